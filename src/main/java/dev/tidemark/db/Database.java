@@ -1,0 +1,101 @@
+package dev.tidemark.db;
+
+import io.agroal.api.AgroalDataSource;
+import io.quarkus.agroal.DataSource;
+import io.quarkus.narayana.jta.QuarkusTransaction;
+import io.quarkus.narayana.jta.QuarkusTransactionException;
+import jakarta.inject.Singleton;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lends connections. Every method blocks, and throws {@link DatabaseException} for a failed statement. Work must leave
+ * no session state behind ({@code set local}, never {@code set}), since a pooler may give each transaction another
+ * backend.
+ */
+@Singleton
+public class Database {
+    private static final String READ_COMMITTED = "set transaction isolation level read committed";
+
+    private final AgroalDataSource catalogPool;
+    private final AgroalDataSource requestPool;
+    private final AgroalDataSource sealingPool;
+    private final EntityManager entities;
+
+    Database(
+            AgroalDataSource catalogPool,
+            @DataSource("requests") AgroalDataSource requestPool,
+            @DataSource("sealing") AgroalDataSource sealingPool,
+            EntityManager entities) {
+        this.catalogPool = catalogPool;
+        this.requestPool = requestPool;
+        this.sealingPool = sealingPool;
+        this.entities = entities;
+    }
+
+    /** Each statement is its own transaction. */
+    public <T extends @Nullable Object> T autoCommit(Work<T> work) {
+        return borrow(requestPool, work);
+    }
+
+    /** A read-only transaction in which all statements see the same commits. */
+    public <T extends @Nullable Object> T snapshot(Work<T> work) {
+        return borrow(requestPool, committing("set transaction isolation level repeatable read, read only", work));
+    }
+
+    /** A read-committed transaction, rolled back if the work throws. */
+    public <T extends @Nullable Object> T transaction(Work<T> work) {
+        return borrow(requestPool, committing(READ_COMMITTED, work));
+    }
+
+    /** A read-committed transaction shared by Panache and the given connection. A nested call joins the outer one. */
+    public <T extends @Nullable Object> T catalogTransaction(Work<T> work) {
+        boolean outermost = !QuarkusTransaction.isActive();
+        try {
+            return QuarkusTransaction.joiningExisting().call(() -> {
+                try (var connection = catalogPool.getConnection()) {
+                    if (outermost) {
+                        Sql.execute(connection, READ_COMMITTED);
+                    }
+                    T result = work.run(connection);
+                    entities.flush();
+                    return result;
+                }
+            });
+        } catch (PersistenceException | QuarkusTransactionException failure) {
+            for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+                if (cause instanceof SQLException failedStatement) {
+                    throw new DatabaseException(failedStatement);
+                }
+            }
+            throw failure;
+        }
+    }
+
+    /** An auto-commit connection from a pool that requests cannot exhaust. A transaction left open is rolled back. */
+    public <T extends @Nullable Object> T sealing(Work<T> work) {
+        return borrow(sealingPool, work);
+    }
+
+    private static <T extends @Nullable Object> Work<T> committing(String characteristics, Work<T> work) {
+        return connection -> {
+            connection.setAutoCommit(false);
+            Sql.execute(connection, characteristics);
+            T result = work.run(connection);
+            connection.commit();
+            return result;
+        };
+    }
+
+    private static <T extends @Nullable Object> T borrow(AgroalDataSource pool, Work<T> work) {
+        try (Connection connection = pool.getConnection();
+                var loan = new Loan(connection)) {
+            return work.run(loan.connection());
+        } catch (SQLException failure) {
+            throw new DatabaseException(failure);
+        }
+    }
+}

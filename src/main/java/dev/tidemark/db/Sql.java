@@ -1,0 +1,87 @@
+package dev.tidemark.db;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one statement. Parameters are whatever the driver binds (arrays and UUIDs included), instants, or null. */
+public final class Sql {
+    private Sql() {}
+
+    public static <T> List<T> list(Connection connection, String sql, RowMapper<T> mapper, @Nullable Object... params)
+            throws SQLException {
+        try (var statement = prepare(connection, sql, params);
+                var rows = statement.executeQuery()) {
+            var mapped = new ArrayList<T>();
+            while (rows.next()) {
+                mapped.add(mapper.map(rows));
+            }
+            return mapped;
+        }
+    }
+
+    /** The first row; empty if there is none or it maps to null. */
+    public static <T> Optional<T> first(
+            Connection connection, String sql, RowMapper<T> mapper, @Nullable Object... params) throws SQLException {
+        try (var statement = prepare(connection, sql, params);
+                var rows = statement.executeQuery()) {
+            return rows.next() ? Optional.ofNullable(mapper.map(rows)) : Optional.empty();
+        }
+    }
+
+    /** The first row of a statement that always returns one. */
+    public static <T> T one(Connection connection, String sql, RowMapper<T> mapper, @Nullable Object... params)
+            throws SQLException {
+        try (var statement = prepare(connection, sql, params);
+                var rows = statement.executeQuery()) {
+            if (!rows.next()) {
+                throw new IllegalStateException("No row from: " + sql);
+            }
+            return mapper.map(rows);
+        }
+    }
+
+    /** Returns the number of rows written. A statement that returns rows, such as a function call, gives -1. */
+    public static int update(Connection connection, String sql, @Nullable Object... params) throws SQLException {
+        try (var statement = prepare(connection, sql, params)) {
+            statement.execute();
+            return statement.getUpdateCount();
+        }
+    }
+
+    /** Runs statements exactly as written: {@code ?} and braces mean nothing to the driver here. */
+    public static void execute(Connection connection, String sql) throws SQLException {
+        try (var statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+        }
+    }
+
+    /** A bound statement for the caller to run and close, for instance to stream its rows. */
+    public static PreparedStatement prepare(Connection connection, String sql, @Nullable Object... params)
+            throws SQLException {
+        var statement = connection.prepareStatement(sql);
+        try {
+            for (int i = 0; i < params.length; i++) {
+                statement.setObject(i + 1, params[i] instanceof Instant at ? at.atOffset(ZoneOffset.UTC) : params[i]);
+            }
+            return statement;
+        } catch (SQLException | RuntimeException failure) {
+            statement.close();
+            throw failure;
+        }
+    }
+
+    /** Reads a {@code timestamptz} column that is never null. */
+    public static Instant instant(ResultSet row, String column) throws SQLException {
+        return row.getObject(column, OffsetDateTime.class).toInstant();
+    }
+}
