@@ -9,83 +9,85 @@ import java.util.StringJoiner;
 
 /** Composites as JSON objects. On input, a field that is left out is NULL. */
 final class CompositeType extends ValueType {
-  private final List<String> names = new ArrayList<>();
-  private final List<ValueType> types = new ArrayList<>();
+    private final List<String> names = new ArrayList<>();
+    private final List<ValueType> types = new ArrayList<>();
 
-  /** Each field's {@code "name":}, after a comma where one is due. */
-  private final List<byte[]> labels = new ArrayList<>();
+    /** Each field's {@code "name":}, after a comma where one is due. */
+    private final List<byte[]> labels = new ArrayList<>();
 
-  CompositeType(JsonNode fields) {
-    for (JsonNode field : fields) {
-      String name = field.path("name").asText();
-      var label = new JsonBuffer().appendAscii(names.isEmpty() ? "" : ",");
-      labels.add(label.appendString(name).append(':').toByteArray());
-      names.add(name);
-      types.add(ValueType.of(field.path("type")));
+    CompositeType(JsonNode fields) {
+        for (JsonNode field : fields) {
+            String name = field.path("name").asText();
+            var label = new JsonBuffer().appendAscii(names.isEmpty() ? "" : ",");
+            labels.add(label.appendString(name).append(':').toByteArray());
+            names.add(name);
+            types.add(ValueType.of(field.path("type")));
+        }
     }
-  }
 
-  @Override
-  public boolean dependsOnSearchPath() {
-    return types.stream().anyMatch(ValueType::dependsOnSearchPath);
-  }
+    @Override
+    public boolean dependsOnSearchPath() {
+        return types.stream().anyMatch(ValueType::dependsOnSearchPath);
+    }
 
-  @Override
-  boolean tryWriteJson(byte[] text, int from, int to, JsonBuffer out) {
-    var image = new RowImage();
-    if (!image.tryParse(text, from, to) || !image.hasFields(types.size())) {
-      return false;
+    @Override
+    boolean tryWriteJson(byte[] text, int from, int to, JsonBuffer out) {
+        var image = new RowImage();
+        if (!image.tryParse(text, from, to) || !image.hasFields(types.size())) {
+            return false;
+        }
+        out.append('{');
+        for (int i = 0; i < types.size(); i++) {
+            image.writeJson(i, types.get(i), out.append(labels.get(i)));
+        }
+        out.append('}');
+        return true;
     }
-    out.append('{');
-    for (int i = 0; i < types.size(); i++) {
-      image.writeJson(i, types.get(i), out.append(labels.get(i)));
-    }
-    out.append('}');
-    return true;
-  }
 
-  @Override
-  String sqlText(JsonInput input) {
-    if (!input.isObject()) {
-      throw input.isNot(form());
+    @Override
+    String sqlText(JsonInput input) {
+        if (!input.isObject()) {
+            throw input.isNot(form());
+        }
+        JsonRow given = JsonRow.ofInput(input.raw());
+        for (String name : given.names()) {
+            if (!names.contains(name)) {
+                throw new ApiException(
+                        ErrorCode.INVALID_REQUEST,
+                        "The column's type has no field \"" + name + "\".",
+                        "Send " + form() + ".");
+            }
+        }
+        var literal = new StringJoiner(",", "(", ")");
+        for (int i = 0; i < types.size(); i++) {
+            String json = given.raw(names.get(i));
+            String text = json == null ? null : types.get(i).toSqlText(json);
+            literal.add(text == null ? "" : Literals.recordField(text));
+        }
+        return literal.toString();
     }
-    JsonRow given = JsonRow.ofInput(input.raw());
-    for (String name : given.names()) {
-      if (!names.contains(name)) {
-        throw new ApiException(
-            ErrorCode.INVALID_REQUEST, "The column's type has no field \"" + name + "\".", "Send " + form() + ".");
-      }
-    }
-    var literal = new StringJoiner(",", "(", ")");
-    for (int i = 0; i < types.size(); i++) {
-      String json = given.raw(names.get(i));
-      String text = json == null ? null : types.get(i).toSqlText(json);
-      literal.add(text == null ? "" : Literals.recordField(text));
-    }
-    return literal.toString();
-  }
 
-  private String form() {
-    return "an object with the fields " + names;
-  }
-
-  @Override
-  boolean printsBySettings() {
-    return types.stream().anyMatch(ValueType::printsBySettings);
-  }
-
-  @Override
-  String defaultText(String outputText) {
-    byte[] text = Bytes.of(outputText);
-    var image = new RowImage();
-    if (!image.tryParse(text, 0, text.length) || !image.hasFields(types.size())) {
-      return outputText;
+    private String form() {
+        return "an object with the fields " + names;
     }
-    var literal = new StringJoiner(",", "(", ")");
-    for (int i = 0; i < types.size(); i++) {
-      String field = image.text(i);
-      literal.add(field == null ? "" : Literals.recordField(types.get(i).defaultText(field)));
+
+    @Override
+    boolean printsBySettings() {
+        return types.stream().anyMatch(ValueType::printsBySettings);
     }
-    return literal.toString();
-  }
+
+    @Override
+    String defaultText(String outputText) {
+        byte[] text = Bytes.of(outputText);
+        var image = new RowImage();
+        if (!image.tryParse(text, 0, text.length) || !image.hasFields(types.size())) {
+            return outputText;
+        }
+        var literal = new StringJoiner(",", "(", ")");
+        for (int i = 0; i < types.size(); i++) {
+            String field = image.text(i);
+            literal.add(field == null ? "" : Literals.recordField(types.get(i).defaultText(field)));
+        }
+        return literal.toString();
+    }
 }

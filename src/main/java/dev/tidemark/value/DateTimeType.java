@@ -6,126 +6,127 @@ import org.jspecify.annotations.Nullable;
 
 /** Dates and times as ISO 8601. The infinities are not dates, and so stay PostgreSQL's text. */
 final class DateTimeType extends ValueType {
-  static final DateTimeType DATE = new DateTimeType(true, false, false, "a date such as \"2027-01-02\"");
-  static final DateTimeType TIME = new DateTimeType(false, true, false, "a time with no offset, such as \"09:30:00\"");
-  static final DateTimeType TIMETZ =
-      new DateTimeType(false, true, true, "a time with an offset, such as \"09:30:00+02:00\"");
-  static final DateTimeType TIMESTAMP =
-      new DateTimeType(true, true, false, "a date and time with no offset and no Z, such as \"2027-01-02T09:30:00\"");
-  static final DateTimeType TIMESTAMPTZ =
-      new DateTimeType(true, true, true, "a date and time with an offset, such as \"2027-01-02T09:30:00Z\"");
+    static final DateTimeType DATE = new DateTimeType(true, false, false, "a date such as \"2027-01-02\"");
+    static final DateTimeType TIME =
+            new DateTimeType(false, true, false, "a time with no offset, such as \"09:30:00\"");
+    static final DateTimeType TIMETZ =
+            new DateTimeType(false, true, true, "a time with an offset, such as \"09:30:00+02:00\"");
+    static final DateTimeType TIMESTAMP = new DateTimeType(
+            true, true, false, "a date and time with no offset and no Z, such as \"2027-01-02T09:30:00\"");
+    static final DateTimeType TIMESTAMPTZ =
+            new DateTimeType(true, true, true, "a date and time with an offset, such as \"2027-01-02T09:30:00Z\"");
 
-  /** A query string turns an offset's plus sign into a space. */
-  private static final Pattern SPACE_BEFORE_OFFSET = Pattern.compile("(?<=:\\d\\d|\\.\\d{1,9}) (?:([+-])|(?=\\d))");
+    /** A query string turns an offset's plus sign into a space. */
+    private static final Pattern SPACE_BEFORE_OFFSET = Pattern.compile("(?<=:\\d\\d|\\.\\d{1,9}) (?:([+-])|(?=\\d))");
 
-  private final boolean withDate;
-  private final boolean withTime;
-  private final boolean withOffset;
-  private final String form;
+    private final boolean withDate;
+    private final boolean withTime;
+    private final boolean withOffset;
+    private final String form;
 
-  private DateTimeType(boolean withDate, boolean withTime, boolean withOffset, String form) {
-    this.withDate = withDate;
-    this.withTime = withTime;
-    this.withOffset = withOffset;
-    this.form = form;
-  }
+    private DateTimeType(boolean withDate, boolean withTime, boolean withOffset, String form) {
+        this.withDate = withDate;
+        this.withTime = withTime;
+        this.withOffset = withOffset;
+        this.form = form;
+    }
 
-  @Override
-  boolean tryWriteJson(byte[] text, int from, int to, JsonBuffer out) {
-    Moment moment = read(text, from, to);
-    if (moment == null) {
-      return false;
+    @Override
+    boolean tryWriteJson(byte[] text, int from, int to, JsonBuffer out) {
+        Moment moment = read(text, from, to);
+        if (moment == null) {
+            return false;
+        }
+        out.append('"');
+        if (withDate) {
+            moment.writeIsoDate(out);
+        }
+        if (withTime) {
+            moment.writeTime(withDate ? out.append('T') : out);
+        }
+        if (withOffset && withDate) {
+            out.append('Z');
+        } else if (withOffset) {
+            moment.writeOffset(out);
+        }
+        out.append('"');
+        return true;
     }
-    out.append('"');
-    if (withDate) {
-      moment.writeIsoDate(out);
-    }
-    if (withTime) {
-      moment.writeTime(withDate ? out.append('T') : out);
-    }
-    if (withOffset && withDate) {
-      out.append('Z');
-    } else if (withOffset) {
-      moment.writeOffset(out);
-    }
-    out.append('"');
-    return true;
-  }
 
-  /** A plain date also serves as a timestamp: its midnight, in UTC where that matters. */
-  private @Nullable Moment read(byte[] text, int from, int to) {
-    var in = new TextCursor(text, from, to);
-    var moment = new Moment();
-    if (withDate) {
-      moment.readDate(in);
-    } else {
-      moment.readTime(in);
+    /** A plain date also serves as a timestamp: its midnight, in UTC where that matters. */
+    private @Nullable Moment read(byte[] text, int from, int to) {
+        var in = new TextCursor(text, from, to);
+        var moment = new Moment();
+        if (withDate) {
+            moment.readDate(in);
+        } else {
+            moment.readTime(in);
+        }
+        if (!in.finished() || (moment.hasTime() && (!withTime || moment.hasOffset() != withOffset))) {
+            return null;
+        }
+        if (withDate) {
+            moment.shiftToUtc();
+        }
+        return moment;
     }
-    if (!in.finished() || (moment.hasTime() && (!withTime || moment.hasOffset() != withOffset))) {
-      return null;
-    }
-    if (withDate) {
-      moment.shiftToUtc();
-    }
-    return moment;
-  }
 
-  @Override
-  String sqlText(JsonInput input) {
-    String text = sqlTextOfBound(input.string(form));
-    if (text == null) {
-      throw input.isNot(form);
+    @Override
+    String sqlText(JsonInput input) {
+        String text = sqlTextOfBound(input.string(form));
+        if (text == null) {
+            throw input.isNot(form);
+        }
+        return text;
     }
-    return text;
-  }
 
-  @Override
-  boolean printsBySettings() {
-    return withDate && withOffset;
-  }
+    @Override
+    boolean printsBySettings() {
+        return withDate && withOffset;
+    }
 
-  @Override
-  String defaultText(String outputText) {
-    String text = printsBySettings() ? reprint(outputText) : null;
-    return text == null ? outputText : text;
-  }
+    @Override
+    String defaultText(String outputText) {
+        String text = printsBySettings() ? reprint(outputText) : null;
+        return text == null ? outputText : text;
+    }
 
-  @Override
-  @Nullable
-  String sqlTextOfBound(String bound) {
-    String text = bound.strip();
-    String infinity = withDate ? infinity(text) : null;
-    if (infinity != null) {
-      return infinity;
+    @Override
+    @Nullable
+    String sqlTextOfBound(String bound) {
+        String text = bound.strip();
+        String infinity = withDate ? infinity(text) : null;
+        if (infinity != null) {
+            return infinity;
+        }
+        return reprint(SPACE_BEFORE_OFFSET.matcher(text).replaceFirst(space -> space.group(1) == null ? "+" : "$1"));
     }
-    return reprint(SPACE_BEFORE_OFFSET.matcher(text).replaceFirst(space -> space.group(1) == null ? "+" : "$1"));
-  }
 
-  /** PostgreSQL's spelling of an infinite date or interval, or null for any other text. */
-  static @Nullable String infinity(String text) {
-    String nonFinite = Decimals.nonFinite(text);
-    return nonFinite == null || nonFinite.equals("NaN") ? null : nonFinite.toLowerCase(Locale.ROOT);
-  }
+    /** PostgreSQL's spelling of an infinite date or interval, or null for any other text. */
+    static @Nullable String infinity(String text) {
+        String nonFinite = Decimals.nonFinite(text);
+        return nonFinite == null || nonFinite.equals("NaN") ? null : nonFinite.toLowerCase(Locale.ROOT);
+    }
 
-  /** With the year first and an explicit offset, neither DateStyle nor TimeZone can change the meaning. */
-  private @Nullable String reprint(String given) {
-    byte[] text = Bytes.of(given);
-    Moment moment = read(text, 0, text.length);
-    if (moment == null) {
-      return null;
+    /** With the year first and an explicit offset, neither DateStyle nor TimeZone can change the meaning. */
+    private @Nullable String reprint(String given) {
+        byte[] text = Bytes.of(given);
+        Moment moment = read(text, 0, text.length);
+        if (moment == null) {
+            return null;
+        }
+        var out = new JsonBuffer(48);
+        if (withDate) {
+            moment.writeSqlDate(out);
+        }
+        if (withTime) {
+            moment.writeTime(withDate ? out.append(' ') : out);
+        }
+        if (withDate) {
+            moment.writeSqlEra(withOffset ? out.appendAscii("+00") : out);
+        } else if (withOffset) {
+            moment.writeOffset(out);
+        }
+        return out.toString();
     }
-    var out = new JsonBuffer(48);
-    if (withDate) {
-      moment.writeSqlDate(out);
-    }
-    if (withTime) {
-      moment.writeTime(withDate ? out.append(' ') : out);
-    }
-    if (withDate) {
-      moment.writeSqlEra(withOffset ? out.appendAscii("+00") : out);
-    } else if (withOffset) {
-      moment.writeOffset(out);
-    }
-    return out.toString();
-  }
 }

@@ -2,60 +2,60 @@ package dev.tidemark.value;
 
 /** The quoting of the parts of PostgreSQL's record, range and array literals. */
 final class Literals {
-  private static final String ALWAYS_QUOTED = "\"\\ \t\n\r\f\013";
+    private static final String ALWAYS_QUOTED = "\"\\ \t\n\r\f\013";
 
-  private Literals() {}
+    private Literals() {}
 
-  /** Inside quotes, a quote or a backslash stands before the quote or backslash that is meant. */
-  static boolean isEscape(byte character) {
-    return character == '"' || character == '\\';
-  }
-
-  /** Whether the escape at {@code at} is complete. PostgreSQL prints no other escapes. */
-  static boolean isEscapePair(byte[] text, int at, int to) {
-    return at + 1 < to && (text[at + 1] == '"' || (text[at] == '\\' && text[at + 1] == '\\'));
-  }
-
-  /** Appends what stood between a part's quotes, without its escapes. */
-  static void unescape(byte[] text, int from, int to, JsonBuffer out) {
-    out.ensure(to - from);
-    int copiedTo = from;
-    int at = Bytes.indexOfEither(text, from, to, '"', '\\');
-    while (at < to) {
-      out.append(text, copiedTo, at);
-      copiedTo = at + 1;
-      at = Bytes.indexOfEither(text, at + 2, to, '"', '\\');
+    /** Inside quotes, a quote or a backslash stands before the quote or backslash that is meant. */
+    static boolean isEscape(byte character) {
+        return character == '"' || character == '\\';
     }
-    out.append(text, copiedTo, to);
-  }
 
-  static String string(byte[] text, int from, int to, boolean escaped) {
-    if (!escaped) {
-      return Bytes.string(text, from, to);
+    /** Whether the escape at {@code at} is complete. PostgreSQL prints no other escapes. */
+    static boolean isEscapePair(byte[] text, int at, int to) {
+        return at + 1 < to && (text[at + 1] == '"' || (text[at] == '\\' && text[at + 1] == '\\'));
     }
-    var plain = new JsonBuffer(to - from);
-    unescape(text, from, to, plain);
-    return plain.toString();
-  }
 
-  static String recordField(String text) {
-    return needsQuotes(text, "(),") ? quoted(text, "\"\"") : text;
-  }
+    /** Appends what stood between a part's quotes, without its escapes. */
+    static void unescape(byte[] text, int from, int to, JsonBuffer out) {
+        out.ensure(to - from);
+        int copiedTo = from;
+        int at = Bytes.indexOfEither(text, from, to, '"', '\\');
+        while (at < to) {
+            out.append(text, copiedTo, at);
+            copiedTo = at + 1;
+            at = Bytes.indexOfEither(text, at + 2, to, '"', '\\');
+        }
+        out.append(text, copiedTo, to);
+    }
 
-  static String rangeBound(String text) {
-    return needsQuotes(text, "()[],") ? quoted(text, "\"\"") : text;
-  }
+    static String string(byte[] text, int from, int to, boolean escaped) {
+        if (!escaped) {
+            return Bytes.string(text, from, to);
+        }
+        var plain = new JsonBuffer(to - from);
+        unescape(text, from, to, plain);
+        return plain.toString();
+    }
 
-  static String arrayElement(String text, char delimiter) {
-    return needsQuotes(text, "{}" + delimiter) || text.equalsIgnoreCase("null") ? quoted(text, "\\\"") : text;
-  }
+    static String recordField(String text) {
+        return needsQuotes(text, "(),") ? quoted(text, "\"\"") : text;
+    }
 
-  private static boolean needsQuotes(String text, String punctuation) {
-    String special = ALWAYS_QUOTED + punctuation;
-    return text.isEmpty() || text.chars().anyMatch(character -> special.indexOf(character) >= 0);
-  }
+    static String rangeBound(String text) {
+        return needsQuotes(text, "()[],") ? quoted(text, "\"\"") : text;
+    }
 
-  private static String quoted(String text, String escapedQuote) {
-    return '"' + text.replace("\\", "\\\\").replace("\"", escapedQuote) + '"';
-  }
+    static String arrayElement(String text, char delimiter) {
+        return needsQuotes(text, "{}" + delimiter) || text.equalsIgnoreCase("null") ? quoted(text, "\\\"") : text;
+    }
+
+    private static boolean needsQuotes(String text, String punctuation) {
+        String special = ALWAYS_QUOTED + punctuation;
+        return text.isEmpty() || text.chars().anyMatch(character -> special.indexOf(character) >= 0);
+    }
+
+    private static String quoted(String text, String escapedQuote) {
+        return '"' + text.replace("\\", "\\\\").replace("\"", escapedQuote) + '"';
+    }
 }

@@ -4,23 +4,23 @@ import java.math.BigDecimal;
 
 /** {@code numeric}: a string with every digit, trailing zeros included. */
 final class NumericType extends TextType {
-  private static final String FORM = "a decimal number such as \"12.50\", or \"NaN\", \"Infinity\" or \"-Infinity\"";
+    private static final String FORM = "a decimal number such as \"12.50\", or \"NaN\", \"Infinity\" or \"-Infinity\"";
 
-  NumericType() {
-    super(false);
-  }
+    NumericType() {
+        super(false);
+    }
 
-  @Override
-  String sqlText(JsonInput input) {
-    String text = input.numberOrString(FORM);
-    String nonFinite = Decimals.nonFinite(text);
-    if (nonFinite != null) {
-      return nonFinite;
+    @Override
+    String sqlText(JsonInput input) {
+        String text = input.numberOrString(FORM);
+        String nonFinite = Decimals.nonFinite(text);
+        if (nonFinite != null) {
+            return nonFinite;
+        }
+        BigDecimal value = Decimals.parse(text);
+        if (value == null) {
+            throw input.isNot(FORM);
+        }
+        return (value.signum() == 0 && value.scale() < 0 ? BigDecimal.ZERO : value).toPlainString();
     }
-    BigDecimal value = Decimals.parse(text);
-    if (value == null) {
-      throw input.isNot(FORM);
-    }
-    return (value.signum() == 0 && value.scale() < 0 ? BigDecimal.ZERO : value).toPlainString();
-  }
 }

@@ -6,127 +6,127 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a row as {@code record_out} prints it, found in place. Reusable, and not thread-safe. */
 public final class RowImage {
-  private static final byte[] NO_TEXT = {};
+    private static final byte[] NO_TEXT = {};
 
-  private enum Form {
-    NULL,
-    PLAIN,
-    ESCAPED
-  }
-
-  private byte[] text = NO_TEXT;
-  private int[] starts = new int[8];
-  private int[] ends = new int[8];
-  private Form[] forms = new Form[8];
-  private int count;
-
-  /**
-   * Points this image at a row, whose array it keeps and does not copy.
-   *
-   * @throws IllegalArgumentException if the text is not a record
-   */
-  public void parse(byte[] recordText) {
-    parse(recordText, 0, recordText.length);
-  }
-
-  public void parse(byte[] recordText, int from, int to) {
-    if (!tryParse(recordText, from, to)) {
-      clear();
-      throw new IllegalArgumentException("A row image of " + (to - from) + " bytes is not record text.");
+    private enum Form {
+        NULL,
+        PLAIN,
+        ESCAPED
     }
-  }
 
-  /** Lets go of the last row's text. */
-  public void clear() {
-    text = NO_TEXT;
-    count = 0;
-  }
+    private byte[] text = NO_TEXT;
+    private int[] starts = new int[8];
+    private int[] ends = new int[8];
+    private Form[] forms = new Form[8];
+    private int count;
 
-  /** At least 1, because {@code ()} is both a row of one NULL and a row of no columns. */
-  public int fieldCount() {
-    return count;
-  }
-
-  /** Whether this can be a row of that many columns. */
-  public boolean hasFields(int expected) {
-    return count == expected || (expected == 0 && count == 1 && isNull(0));
-  }
-
-  public boolean isNull(int field) {
-    return forms[Objects.checkIndex(field, count)] == Form.NULL;
-  }
-
-  /** Whether both rows hold the same text in this field. NULL equals only NULL. */
-  public boolean sameField(int field, RowImage other) {
-    return isNull(field) == other.isNull(field)
-        && Arrays.equals(text, starts[field], ends[field], other.text, other.starts[field], other.ends[field]);
-  }
-
-  public void writeJson(int field, ValueType type, JsonBuffer out) {
-    if (isNull(field)) {
-      out.appendNull();
-    } else if (forms[field] == Form.PLAIN) {
-      type.writeJson(text, starts[field], ends[field], out);
-    } else {
-      type.writeEscaped(text, starts[field], ends[field], out);
+    /**
+     * Points this image at a row, whose array it keeps and does not copy.
+     *
+     * @throws IllegalArgumentException if the text is not a record
+     */
+    public void parse(byte[] recordText) {
+        parse(recordText, 0, recordText.length);
     }
-  }
 
-  /** The field's PostgreSQL text, as its writer's settings printed it. */
-  public @Nullable String text(int field) {
-    return isNull(field) ? null : Literals.string(text, starts[field], ends[field], forms[field] == Form.ESCAPED);
-  }
-
-  boolean tryParse(byte[] source, int from, int to) {
-    return to - from >= 2 && source[from] == '(' && source[to - 1] == ')' && split(source, from + 1, to - 1);
-  }
-
-  /** Finds the fields between a record's brackets, or the bounds between a range's. */
-  boolean split(byte[] source, int from, int to) {
-    text = source;
-    count = 0;
-    int at = from;
-    while (true) {
-      at = at < to && source[at] == '"' ? addQuoted(at + 1, to) : addBare(at, to);
-      if (at == to) {
-        return true;
-      }
-      if (at < 0 || source[at] != ',') {
-        return false;
-      }
-      at++;
+    public void parse(byte[] recordText, int from, int to) {
+        if (!tryParse(recordText, from, to)) {
+            clear();
+            throw new IllegalArgumentException("A row image of " + (to - from) + " bytes is not record text.");
+        }
     }
-  }
 
-  private int addBare(int from, int to) {
-    int end = Bytes.indexOfEither(text, from, to, ',', '"');
-    add(from, end, end == from ? Form.NULL : Form.PLAIN);
-    return end;
-  }
+    /** Lets go of the last row's text. */
+    public void clear() {
+        text = NO_TEXT;
+        count = 0;
+    }
 
-  /** Returns the position after the closing quote, or -1 if there is none. */
-  private int addQuoted(int from, int to) {
-    Form form = Form.PLAIN;
-    int at = Bytes.indexOfEither(text, from, to, '"', '\\');
-    while (Literals.isEscapePair(text, at, to)) {
-      form = Form.ESCAPED;
-      at = Bytes.indexOfEither(text, at + 2, to, '"', '\\');
+    /** At least 1, because {@code ()} is both a row of one NULL and a row of no columns. */
+    public int fieldCount() {
+        return count;
     }
-    if (at == to || text[at] != '"') {
-      return -1;
-    }
-    add(from, at, form);
-    return at + 1;
-  }
 
-  private void add(int from, int to, Form form) {
-    if (count == starts.length) {
-      starts = Arrays.copyOf(starts, count * 2);
-      ends = Arrays.copyOf(ends, count * 2);
-      forms = Arrays.copyOf(forms, count * 2);
+    /** Whether this can be a row of that many columns. */
+    public boolean hasFields(int expected) {
+        return count == expected || (expected == 0 && count == 1 && isNull(0));
     }
-    starts[count] = from;
-    ends[count] = to;
-    forms[count++] = form;
-  }
+
+    public boolean isNull(int field) {
+        return forms[Objects.checkIndex(field, count)] == Form.NULL;
+    }
+
+    /** Whether both rows hold the same text in this field. NULL equals only NULL. */
+    public boolean sameField(int field, RowImage other) {
+        return isNull(field) == other.isNull(field)
+                && Arrays.equals(text, starts[field], ends[field], other.text, other.starts[field], other.ends[field]);
+    }
+
+    public void writeJson(int field, ValueType type, JsonBuffer out) {
+        if (isNull(field)) {
+            out.appendNull();
+        } else if (forms[field] == Form.PLAIN) {
+            type.writeJson(text, starts[field], ends[field], out);
+        } else {
+            type.writeEscaped(text, starts[field], ends[field], out);
+        }
+    }
+
+    /** The field's PostgreSQL text, as its writer's settings printed it. */
+    public @Nullable String text(int field) {
+        return isNull(field) ? null : Literals.string(text, starts[field], ends[field], forms[field] == Form.ESCAPED);
+    }
+
+    boolean tryParse(byte[] source, int from, int to) {
+        return to - from >= 2 && source[from] == '(' && source[to - 1] == ')' && split(source, from + 1, to - 1);
+    }
+
+    /** Finds the fields between a record's brackets, or the bounds between a range's. */
+    boolean split(byte[] source, int from, int to) {
+        text = source;
+        count = 0;
+        int at = from;
+        while (true) {
+            at = at < to && source[at] == '"' ? addQuoted(at + 1, to) : addBare(at, to);
+            if (at == to) {
+                return true;
+            }
+            if (at < 0 || source[at] != ',') {
+                return false;
+            }
+            at++;
+        }
+    }
+
+    private int addBare(int from, int to) {
+        int end = Bytes.indexOfEither(text, from, to, ',', '"');
+        add(from, end, end == from ? Form.NULL : Form.PLAIN);
+        return end;
+    }
+
+    /** Returns the position after the closing quote, or -1 if there is none. */
+    private int addQuoted(int from, int to) {
+        Form form = Form.PLAIN;
+        int at = Bytes.indexOfEither(text, from, to, '"', '\\');
+        while (Literals.isEscapePair(text, at, to)) {
+            form = Form.ESCAPED;
+            at = Bytes.indexOfEither(text, at + 2, to, '"', '\\');
+        }
+        if (at == to || text[at] != '"') {
+            return -1;
+        }
+        add(from, at, form);
+        return at + 1;
+    }
+
+    private void add(int from, int to, Form form) {
+        if (count == starts.length) {
+            starts = Arrays.copyOf(starts, count * 2);
+            ends = Arrays.copyOf(ends, count * 2);
+            forms = Arrays.copyOf(forms, count * 2);
+        }
+        starts[count] = from;
+        ends[count] = to;
+        forms[count++] = form;
+    }
 }
