@@ -1,6 +1,6 @@
 create table tidemark.api_key (
   id          uuid primary key,
-  name        text not null unique,
+  name        text not null,
   role        text not null check (role in ('ADMIN', 'AUDITOR')),
   -- SHA-256 of 256 random bits, which no slower hash would make harder to guess.
   secret_hash text not null unique,

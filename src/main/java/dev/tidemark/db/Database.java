@@ -7,6 +7,7 @@ import io.quarkus.narayana.jta.QuarkusTransactionException;
 import jakarta.inject.Singleton;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
+import jakarta.transaction.Status;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ public class Database {
 
     /** A read-committed transaction shared by Panache and the given connection. A nested call joins the outer one. */
     public <T extends @Nullable Object> T catalogTransaction(Work<T> work) {
-        boolean outermost = !QuarkusTransaction.isActive();
+        boolean outermost = QuarkusTransaction.getStatus() == Status.STATUS_NO_TRANSACTION;
         try {
             return QuarkusTransaction.joiningExisting().call(() -> {
                 try (var connection = catalogPool.getConnection()) {

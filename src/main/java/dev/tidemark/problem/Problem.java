@@ -1,7 +1,10 @@
 package dev.tidemark.problem;
 
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.json.Json;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
+import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 /** The body of every error. */
@@ -16,13 +19,23 @@ public record Problem(String type, String title, int status, ErrorCode code, Str
     }
 
     public Response toResponse() {
-        var response = Response.status(status).type(MEDIA_TYPE).entity(this);
-        if (code.retryable()) {
-            response.header(HttpHeaders.RETRY_AFTER, 1);
-        }
-        if (code == ErrorCode.UNAUTHENTICATED) {
-            response.header(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-        }
+        var response = Response.status(status).type(MEDIA_TYPE).entity(Json.encode(this));
+        headers().forEach(response::header);
         return response.build();
+    }
+
+    /** Answers a request that no resource is handling. */
+    public void send(HttpServerResponse response) {
+        headers().forEach(response::putHeader);
+        response.setStatusCode(status)
+                .putHeader(HttpHeaders.CONTENT_TYPE, MEDIA_TYPE)
+                .end(Json.encode(this));
+    }
+
+    private Map<String, String> headers() {
+        if (code == ErrorCode.UNAUTHENTICATED) {
+            return Map.of(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        }
+        return code.retryable() ? Map.of(HttpHeaders.RETRY_AFTER, "1") : Map.of();
     }
 }

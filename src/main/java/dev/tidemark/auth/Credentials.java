@@ -1,0 +1,78 @@
+package dev.tidemark.auth;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import io.quarkus.security.identity.SecurityIdentity;
+import io.quarkus.security.runtime.QuarkusSecurityIdentity;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jspecify.annotations.Nullable;
+
+/** Tells who a bearer credential belongs to, and remembers the answer so that most requests verify nothing. */
+@Singleton
+public class Credentials {
+    private static final long REMEMBERED_BYTES = 32L << 20;
+
+    /** Bounds how long a JWT outlives its key's removal from the key set. */
+    private static final Duration REMEMBERED_FOR = Duration.ofMinutes(5);
+
+    private final Cache<String, SecurityIdentity> verified = Caffeine.newBuilder()
+            .maximumWeight(REMEMBERED_BYTES)
+            .weigher((String credential, SecurityIdentity identity) -> 1000 + 3 * credential.length())
+            .expireAfterWrite(REMEMBERED_FOR)
+            .build();
+    private final ApiKeys keys;
+    private final EndUserTokens tokens;
+    private final String adminKeyHash;
+
+    Credentials(ApiKeys keys, EndUserTokens tokens, @ConfigProperty(name = "tidemark.admin-key") String adminKey) {
+        this.keys = keys;
+        this.tokens = tokens;
+        this.adminKeyHash = Secrets.hash(adminKey.strip());
+    }
+
+    /** False once the caller's JWT has expired or its key was revoked. Never blocks, so a stream can ask per page. */
+    public boolean stillValid(Caller caller) {
+        var expiresAt = caller.expiresAt();
+        if (expiresAt != null) {
+            return System.currentTimeMillis() < expiresAt.toEpochMilli();
+        }
+        return caller.keyId() == null || !keys.isRevoked(caller.keyId());
+    }
+
+    @Nullable
+    SecurityIdentity remembered(String credential) {
+        var identity = verified.getIfPresent(credential);
+        return identity != null && stillValid(identity.getPrincipal(Caller.class)) ? identity : null;
+    }
+
+    /** Blocks. */
+    SecurityIdentity verify(String credential) {
+        var caller = identify(credential);
+        var identity = QuarkusSecurityIdentity.builder()
+                .setPrincipal(caller)
+                .addRoles(caller.role().granted())
+                .build();
+        verified.put(credential, identity);
+        return identity;
+    }
+
+    private Caller identify(String credential) {
+        // Comparing hashes, the time taken says nothing about the key.
+        if (Secrets.hash(credential).equals(adminKeyHash)) {
+            return Caller.admin("admin");
+        }
+        if (credential.chars().filter(character -> character == '.').count() == 2) {
+            return tokens.verify(credential);
+        }
+        return keys.find(credential)
+                .filter(this::stillValid)
+                .orElseThrow(() -> new ApiException(
+                        ErrorCode.UNAUTHENTICATED,
+                        "The API key is unknown or was revoked.",
+                        "Check that it was copied whole, or ask an admin for a new one."));
+    }
+}

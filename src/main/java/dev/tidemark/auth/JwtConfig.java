@@ -1,0 +1,21 @@
+package dev.tidemark.auth;
+
+import io.smallrye.config.ConfigMapping;
+import java.util.Optional;
+import java.util.Set;
+
+/** How end users' JWTs are verified. */
+@ConfigMapping(prefix = "tidemark.jwt")
+public interface JwtConfig {
+    /** The URL of the key set that signs end users' JWTs. */
+    Optional<String> jwksUrl();
+
+    /** The HS256 secret that signs end users' JWTs, of at least 32 bytes. Set this or the key set. */
+    Optional<String> secret();
+
+    /** The `iss` that a JWT must have. */
+    Optional<String> issuer();
+
+    /** The accepted values of `aud`, separated by commas. */
+    Optional<Set<String>> audience();
+}
