@@ -1,0 +1,69 @@
+package dev.tidemark.catalog;
+
+import dev.tidemark.db.Sql;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Reads the whole catalog in the caller's snapshot, so that it matches the log as that snapshot sees it. */
+@Singleton
+public class CatalogStore {
+    private final Shapes shapes;
+
+    CatalogStore(Shapes shapes) {
+        this.shapes = shapes;
+    }
+
+    /**
+     * Makes every replica reload once the caller's transaction commits. Call it last: it locks a row that all catalog
+     * changes share.
+     */
+    public static void announceChange(Connection connection) throws SQLException {
+        Sql.update(connection, "update tidemark.generation set value = value + 1 where owner = 'catalog'");
+    }
+
+    public Catalog load(Connection connection) throws SQLException {
+        var tables = Sql.list(connection, """
+                select t.id, t.options, t.via_schema, s.shape_id, s.status, s.problem, s.started_version,
+                       coalesce(h.version, 0) as horizon, coalesce(h.committed_at, 'epoch') as horizon_at
+                  from tidemark.tracked_table t
+                  join tidemark.table_state s on s.table_id = t.id
+                  left join tidemark.horizon h on h.table_id = t.id
+                 order by t.id""", row -> table(connection, row));
+        var schemas = Sql.list(
+                        connection,
+                        "select name, options from tidemark.tracked_schema",
+                        row -> Map.entry(row.getString("name"), options(row)))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return Sql.one(
+                connection,
+                "select *, (select sum(value) from tidemark.generation) as generation from tidemark.settings",
+                row -> new Catalog(
+                        row.getLong("generation"),
+                        row.getInt("database_id"),
+                        new Retention(row.getString("retention")),
+                        row.getBoolean("auto_cleanup"),
+                        schemas,
+                        tables));
+    }
+
+    private Table table(Connection connection, ResultSet row) throws SQLException {
+        return new Table(
+                row.getInt("id"),
+                shapes.byId(connection, row.getInt("shape_id")),
+                TableStatus.valueOf(row.getString("status")),
+                row.getString("problem"),
+                options(row),
+                row.getBoolean("via_schema"),
+                row.getLong("started_version"),
+                new Horizon(row.getLong("horizon"), Sql.instant(row, "horizon_at")));
+    }
+
+    private static TrackingOptions options(ResultSet row) throws SQLException {
+        return StoredJson.read(row.getString("options"), TrackingOptions.class);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.tidemark.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tidemark.db.Sql;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Looks up the shapes that log entries name. */
+@Singleton
+public class Shapes {
+    /** A shape and the log position from which it applies. */
+    public record Since(long version, int position, Shape shape) {}
+
+    private static final int CACHED_COLUMNS = 100_000;
+
+    private final Cache<Integer, Shape> cache = Caffeine.newBuilder()
+            .maximumWeight(CACHED_COLUMNS)
+            .weigher((Integer id, Shape shape) -> shape.columns().size() + 1)
+            .build();
+
+    /** Queries only the first time, so the connection must be free but is rarely used. */
+    public Shape byId(Connection connection, int id) throws SQLException {
+        var shape = cache.getIfPresent(id);
+        if (shape == null) {
+            shape = Sql.one(
+                    connection,
+                    "select table_id, body from tidemark.shape where id = ?",
+                    row -> new Shape(id, row.getInt(1), StoredJson.read(row.getString(2), Shape.Body.class)),
+                    id);
+            cache.put(id, shape);
+        }
+        return shape;
+    }
+
+    /** Every shape that the table has had, oldest first. */
+    public List<Since> history(Connection connection, int tableId) throws SQLException {
+        return Sql.list(
+                connection,
+                "select version, position, id from tidemark.shape where table_id = ? order by id",
+                row -> new Since(row.getLong(1), row.getInt(2), byId(connection, row.getInt(3))),
+                tableId);
+    }
+
+    /** After a restore or failover, an id may stand for another shape. */
+    public void forgetAll() {
+        cache.invalidateAll();
+    }
+}

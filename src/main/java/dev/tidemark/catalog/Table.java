@@ -1,0 +1,42 @@
+package dev.tidemark.catalog;
+
+import dev.tidemark.db.TableName;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table that is or was tracked, as it stands now.
+ *
+ * @param problem why it is not capturing, in words for the user
+ * @param startedVersion the version of its first entry, the reset that started tracking
+ */
+public record Table(
+        int id,
+        Shape shape,
+        TableStatus status,
+        @Nullable String problem,
+        TrackingOptions options,
+        boolean viaSchema,
+        long startedVersion,
+        Horizon horizon) {
+
+    public TableName name() {
+        return shape.name();
+    }
+
+    /** Whether the table exists and is tracked, so that its current rows belong to this history. */
+    public boolean isLive() {
+        return status == TableStatus.CAPTURING || status == TableStatus.INTERRUPTED;
+    }
+
+    public Table requireKey() {
+        if (shape.keyColumns().isEmpty()) {
+            throw new ApiException(
+                    ErrorCode.KEY_REQUIRED,
+                    name() + " has no primary key, or only a deferrable one.",
+                    "Add one, or track the table with \"key\" naming a unique index on non-null columns.");
+        }
+        return this;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tidemark.log;
+
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.db.Identifier;
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.RowImage;
+import dev.tidemark.value.ValueType;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+
+/** Writes some columns of a row image as a JSON object. Log entries and current rows both go through it. */
+public final class RowEncoder {
+    private final byte[][] names;
+    private final int[] fields;
+    private final ValueType[] types;
+
+    /** @param fieldOf where each column lies in the images */
+    public RowEncoder(Shape shape, List<Column> columns, ToIntFunction<Column> fieldOf) {
+        names = columns.stream()
+                .map(column -> new JsonBuffer().appendString(column.name()).toByteArray())
+                .toArray(byte[][]::new);
+        fields = columns.stream().mapToInt(fieldOf).toArray();
+        types = columns.stream().map(shape::typeOf).toArray(ValueType[]::new);
+    }
+
+    /** Encodes {@code columns} from images that {@link #imageSql} made of {@code selected}. */
+    public static RowEncoder ofSelected(Shape shape, List<Column> selected, List<Column> columns) {
+        return new RowEncoder(shape, columns, selected::indexOf);
+    }
+
+    /** An SQL expression for the image of these columns. Unlike a cast, it runs none of the table owner's code. */
+    public static String imageSql(String alias, List<Column> selected) {
+        return selected.stream()
+                .map(column -> alias + "." + Identifier.quote(column.name()))
+                .collect(Collectors.joining(", ", "pg_catalog.textin(pg_catalog.record_out(row(", ")))"));
+    }
+
+    public void write(RowImage image, JsonBuffer out) {
+        out.append('{');
+        for (int i = 0; i < fields.length; i++) {
+            if (i > 0) {
+                out.append(',');
+            }
+            out.append(names[i]).append(':');
+            image.writeJson(fields[i], types[i], out);
+        }
+        out.append('}');
+    }
+
+    /** Writes the names of the columns that differ as a JSON array, and says whether any do. */
+    public boolean writeChanged(RowImage before, RowImage after, JsonBuffer out) {
+        boolean any = false;
+        out.append('[');
+        for (int i = 0; i < fields.length; i++) {
+            if (!before.sameField(fields[i], after)) {
+                if (any) {
+                    out.append(',');
+                }
+                out.append(names[i]);
+                any = true;
+            }
+        }
+        out.append(']');
+        return any;
+    }
+
+    public boolean sameIn(RowImage one, RowImage other) {
+        for (int field : fields) {
+            if (!one.sameField(field, other)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
