@@ -7,7 +7,10 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Searches in UTF-8 text, eight bytes at a time. A search that finds nothing returns {@code to}. */
+/**
+ * Searches in UTF-8 text, eight bytes at a time. A search that finds nothing returns {@code to}. It may look past
+ * {@code to}, which is cheaper than finishing a short field byte by byte.
+ */
 final class Bytes {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
@@ -17,33 +20,33 @@ final class Bytes {
 
     static int indexOfEither(byte[] text, int from, int to, char first, char second) {
         int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+        for (; at < to && at <= text.length - Long.BYTES; at += Long.BYTES) {
             long word = (long) WORD.get(text, at);
             long hits = (matches(word, first) | matches(word, second)) & HIGH_BITS;
             if (hits != 0) {
-                return at + (Long.numberOfTrailingZeros(hits) >>> 3);
+                return Math.min(to, at + (Long.numberOfTrailingZeros(hits) >>> 3));
             }
         }
         while (at < to && text[at] != first && text[at] != second) {
             at++;
         }
-        return at;
+        return Math.min(to, at);
     }
 
     /** Finds the first quote, backslash, control character or byte that is not ASCII. */
     static int endOfPlainAscii(byte[] text, int from, int to) {
         int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+        for (; at < to && at <= text.length - Long.BYTES; at += Long.BYTES) {
             long word = (long) WORD.get(text, at);
             long hits = (word | (word - ONES * ' ') | matches(word, '"') | matches(word, '\\')) & HIGH_BITS;
             if (hits != 0) {
-                return at + (Long.numberOfTrailingZeros(hits) >>> 3);
+                return Math.min(to, at + (Long.numberOfTrailingZeros(hits) >>> 3));
             }
         }
         while (at < to && text[at] >= ' ' && text[at] != '"' && text[at] != '\\') {
             at++;
         }
-        return at;
+        return Math.min(to, at);
     }
 
     /** Sets the high bit of the lowest byte that equals {@code wanted}, and of no byte below it. */

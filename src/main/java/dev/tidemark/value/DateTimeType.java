@@ -16,6 +16,8 @@ final class DateTimeType extends ValueType {
     static final DateTimeType TIMESTAMPTZ =
             new DateTimeType(true, true, true, "a date and time with an offset, such as \"2027-01-02T09:30:00Z\"");
 
+    private static final byte[] UTC_OFFSET = Bytes.of("+00");
+
     /** A query string turns an offset's plus sign into a space. */
     private static final Pattern SPACE_BEFORE_OFFSET = Pattern.compile("(?<=:\\d\\d|\\.\\d{1,9}) (?:([+-])|(?=\\d))");
 
@@ -33,6 +35,9 @@ final class DateTimeType extends ValueType {
 
     @Override
     boolean tryWriteJson(byte[] text, int from, int to, JsonBuffer out) {
+        if (withDate && withTime && tryCopyTimestamp(text, from, to, out)) {
+            return true;
+        }
         Moment moment = read(text, from, to);
         if (moment == null) {
             return false;
@@ -51,6 +56,22 @@ final class DateTimeType extends ValueType {
         }
         out.append('"');
         return true;
+    }
+
+    /** The usual timestamp, with a four-digit year, no era and no offset to take out, needs no arithmetic. */
+    private boolean tryCopyTimestamp(byte[] text, int from, int to, JsonBuffer out) {
+        int end = withOffset ? to - UTC_OFFSET.length : to;
+        int space = from + "2027-01-02".length();
+        boolean usual = end > space
+                && text[space] == ' '
+                && Bytes.isDigit(text[end - 1])
+                && (!withOffset || Bytes.equal(text, end, to, UTC_OFFSET))
+                && Bytes.endOfPlainAscii(text, from, end) == end;
+        if (usual) {
+            out.append('"').append(text, from, space).append('T').append(text, space + 1, end);
+            (withOffset ? out.append('Z') : out).append('"');
+        }
+        return usual;
     }
 
     /** A plain date also serves as a timestamp: its midnight, in UTC where that matters. */
@@ -123,7 +144,7 @@ final class DateTimeType extends ValueType {
             moment.writeTime(withDate ? out.append(' ') : out);
         }
         if (withDate) {
-            moment.writeSqlEra(withOffset ? out.appendAscii("+00") : out);
+            moment.writeSqlEra(withOffset ? out.append(UTC_OFFSET) : out);
         } else if (withOffset) {
             moment.writeOffset(out);
         }

@@ -97,7 +97,16 @@ public final class JsonBuffer {
 
     /** Appends UTF-8 text as a quoted, escaped JSON string. A byte that is not UTF-8 becomes U+FFFD. */
     public JsonBuffer appendString(byte[] text, int from, int to) {
-        return appendString(text, from, to, false);
+        if (Bytes.endOfPlainAscii(text, from, to) < to) {
+            return appendString(text, from, to, false);
+        }
+        int length = to - from;
+        ensure(length + 2);
+        bytes[size] = '"';
+        System.arraycopy(text, from, bytes, size + 1, length);
+        bytes[size + length + 1] = '"';
+        size += length + 2;
+        return this;
     }
 
     /** With {@code literalEscapes}, undoes the escapes of a quoted record field or array element on the way. */
@@ -199,6 +208,11 @@ public final class JsonBuffer {
         if (newSize < 0 || newSize > size) {
             throw new IndexOutOfBoundsException("Cannot truncate " + size + " bytes to " + newSize + ".");
         }
+        size = newSize;
+    }
+
+    /** Takes in bytes that were written straight to {@link #array()}, after {@link #ensure}. */
+    void extendTo(int newSize) {
         size = newSize;
     }
 

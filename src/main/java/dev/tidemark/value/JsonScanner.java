@@ -1,6 +1,6 @@
 package dev.tidemark.value;
 
-import java.util.BitSet;
+import java.util.Arrays;
 
 /**
  * Checks and skips JSON in place. Unlike a general parser it has no limit on nesting or on the length of a number
@@ -9,7 +9,10 @@ import java.util.BitSet;
 final class JsonScanner {
     private final byte[] text;
     private final int end;
-    private final BitSet levelIsObject = new BitSet();
+
+    /** The bracket that closes each open object or array. */
+    private byte[] closers = new byte[8];
+
     private int at;
     private int maxDepth;
     private boolean sawWhitespace;
@@ -70,9 +73,9 @@ final class JsonScanner {
         while (true) {
             boolean object = skip('{');
             if (object || take('[')) {
-                maxDepth = Math.max(maxDepth, depth + 1);
-                if (!skip(object ? '}' : ']')) {
-                    levelIsObject.set(depth++, object);
+                open(depth, object ? '}' : ']');
+                if (!skip((char) closers[depth])) {
+                    depth++;
                     if (object && !skipName()) {
                         return false;
                     }
@@ -81,16 +84,24 @@ final class JsonScanner {
             } else if (!skipScalar()) {
                 return false;
             }
-            while (depth > 0 && skip(levelIsObject.get(depth - 1) ? '}' : ']')) {
+            while (depth > 0 && skip((char) closers[depth - 1])) {
                 depth--;
             }
             if (depth == 0) {
                 return true;
             }
-            if (!take(',') || (levelIsObject.get(depth - 1) && !skipName())) {
+            if (!take(',') || (closers[depth - 1] == '}' && !skipName())) {
                 return false;
             }
         }
+    }
+
+    private void open(int depth, char closer) {
+        if (depth == closers.length) {
+            closers = Arrays.copyOf(closers, depth * 2);
+        }
+        closers[depth] = (byte) closer;
+        maxDepth = Math.max(maxDepth, depth + 1);
     }
 
     private boolean skipName() {

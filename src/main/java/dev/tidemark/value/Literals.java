@@ -18,15 +18,16 @@ final class Literals {
 
     /** Appends what stood between a part's quotes, without its escapes. */
     static void unescape(byte[] text, int from, int to, JsonBuffer out) {
+        // JSON has an escape every few bytes, where one plain loop beats searching and copying runs.
         out.ensure(to - from);
-        int copiedTo = from;
-        int at = Bytes.indexOfEither(text, from, to, '"', '\\');
+        byte[] target = out.array();
+        int size = out.size();
+        int at = from;
         while (at < to) {
-            out.append(text, copiedTo, at);
-            copiedTo = at + 1;
-            at = Bytes.indexOfEither(text, at + 2, to, '"', '\\');
+            at += isEscape(text[at]) ? 1 : 0;
+            target[size++] = text[at++];
         }
-        out.append(text, copiedTo, to);
+        out.extendTo(size);
     }
 
     static String string(byte[] text, int from, int to, boolean escaped) {

@@ -8,16 +8,15 @@ import org.jspecify.annotations.Nullable;
 public final class RowImage {
     private static final byte[] NO_TEXT = {};
 
-    private enum Form {
-        NULL,
-        PLAIN,
-        ESCAPED
-    }
+    // A field's forms. Not an enum, because storing a reference per field costs a write barrier.
+    private static final byte NULL = 0;
+    private static final byte PLAIN = 1;
+    private static final byte ESCAPED = 2;
 
     private byte[] text = NO_TEXT;
     private int[] starts = new int[8];
     private int[] ends = new int[8];
-    private Form[] forms = new Form[8];
+    private byte[] forms = new byte[8];
     private int count;
 
     /**
@@ -53,7 +52,7 @@ public final class RowImage {
     }
 
     public boolean isNull(int field) {
-        return forms[Objects.checkIndex(field, count)] == Form.NULL;
+        return forms[Objects.checkIndex(field, count)] == NULL;
     }
 
     /** Whether both rows hold the same text in this field. NULL equals only NULL. */
@@ -65,7 +64,7 @@ public final class RowImage {
     public void writeJson(int field, ValueType type, JsonBuffer out) {
         if (isNull(field)) {
             out.appendNull();
-        } else if (forms[field] == Form.PLAIN) {
+        } else if (forms[field] == PLAIN) {
             type.writeJson(text, starts[field], ends[field], out);
         } else {
             type.writeEscaped(text, starts[field], ends[field], out);
@@ -74,7 +73,7 @@ public final class RowImage {
 
     /** The field's PostgreSQL text, as its writer's settings printed it. */
     public @Nullable String text(int field) {
-        return isNull(field) ? null : Literals.string(text, starts[field], ends[field], forms[field] == Form.ESCAPED);
+        return isNull(field) ? null : Literals.string(text, starts[field], ends[field], forms[field] == ESCAPED);
     }
 
     boolean tryParse(byte[] source, int from, int to) {
@@ -100,16 +99,16 @@ public final class RowImage {
 
     private int addBare(int from, int to) {
         int end = Bytes.indexOfEither(text, from, to, ',', '"');
-        add(from, end, end == from ? Form.NULL : Form.PLAIN);
+        add(from, end, end == from ? NULL : PLAIN);
         return end;
     }
 
     /** Returns the position after the closing quote, or -1 if there is none. */
     private int addQuoted(int from, int to) {
-        Form form = Form.PLAIN;
+        byte form = PLAIN;
         int at = Bytes.indexOfEither(text, from, to, '"', '\\');
         while (Literals.isEscapePair(text, at, to)) {
-            form = Form.ESCAPED;
+            form = ESCAPED;
             at = Bytes.indexOfEither(text, at + 2, to, '"', '\\');
         }
         if (at == to || text[at] != '"') {
@@ -119,7 +118,7 @@ public final class RowImage {
         return at + 1;
     }
 
-    private void add(int from, int to, Form form) {
+    private void add(int from, int to, byte form) {
         if (count == starts.length) {
             starts = Arrays.copyOf(starts, count * 2);
             ends = Arrays.copyOf(ends, count * 2);
