@@ -94,11 +94,7 @@ final class DateTimeType extends ValueType {
 
     @Override
     String sqlText(JsonInput input) {
-        String text = sqlTextOfBound(input.string(form));
-        if (text == null) {
-            throw input.isNot(form);
-        }
-        return text;
+        return input.orRefuse(sqlTextOfBound(input.string(form)), form);
     }
 
     @Override

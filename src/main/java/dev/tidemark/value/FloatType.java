@@ -30,10 +30,7 @@ final class FloatType extends ValueType {
         if (nonFinite != null) {
             return nonFinite;
         }
-        BigDecimal given = Decimals.parseSmall(text);
-        if (given == null) {
-            throw input.isNot(FORM);
-        }
+        BigDecimal given = input.orRefuse(Decimals.parseSmall(text), FORM);
         String sign = text.startsWith("-") ? "-" : "";
         if (given.signum() == 0) {
             return sign + "0";

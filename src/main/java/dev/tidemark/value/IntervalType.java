@@ -20,11 +20,7 @@ final class IntervalType extends ValueType {
 
     @Override
     String sqlText(JsonInput input) {
-        String text = sqlTextOfBound(input.string(FORM));
-        if (text == null) {
-            throw input.isNot(FORM);
-        }
-        return text;
+        return input.orRefuse(sqlTextOfBound(input.string(FORM)), FORM);
     }
 
     @Override

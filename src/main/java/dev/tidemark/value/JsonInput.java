@@ -4,6 +4,7 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One valid JSON value from a caller. Its problems name the kind of value and never quote it. */
 final class JsonInput {
@@ -98,6 +99,14 @@ final class JsonInput {
             scanner.skip(',');
         }
         return elements;
+    }
+
+    /** Passes on what was read from this value, where null means that it did not have the {@code form}. */
+    <T> T orRefuse(@Nullable T read, String form) {
+        if (read == null) {
+            throw isNot(form);
+        }
+        return read;
     }
 
     /** The problem to throw when this value does not have the {@code form}, such as "true or false". */

@@ -53,11 +53,7 @@ final class MoneyType extends ValueType {
     @Override
     String sqlText(JsonInput input) {
         String form = "an amount with at most " + scale + " decimals and no currency sign, as a string or a number";
-        String text = sqlTextOfBound(input.numberOrString(form));
-        if (text == null) {
-            throw input.isNot(form);
-        }
-        return text;
+        return input.orRefuse(sqlTextOfBound(input.numberOrString(form)), form);
     }
 
     @Override

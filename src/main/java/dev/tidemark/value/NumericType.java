@@ -17,10 +17,7 @@ final class NumericType extends TextType {
         if (nonFinite != null) {
             return nonFinite;
         }
-        BigDecimal value = Decimals.parse(text);
-        if (value == null) {
-            throw input.isNot(FORM);
-        }
+        BigDecimal value = input.orRefuse(Decimals.parse(text), FORM);
         return (value.signum() == 0 && value.scale() < 0 ? BigDecimal.ZERO : value).toPlainString();
     }
 }

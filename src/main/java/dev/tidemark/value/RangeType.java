@@ -38,11 +38,7 @@ final class RangeType extends ValueType {
         String form =
                 (multirange ? "a multirange such as \"{[1,3),[5,8)}\"" : "a range such as \"[1,10)\" or \"empty\"")
                         + ", with any dates in ISO 8601, and an offset where their type has one";
-        String text = sqlTextOfBound(input.string(form));
-        if (text == null) {
-            throw input.isNot(form);
-        }
-        return text;
+        return input.orRefuse(sqlTextOfBound(input.string(form)), form);
     }
 
     @Override

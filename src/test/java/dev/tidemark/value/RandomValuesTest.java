@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.testing.Fuzz;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,9 +31,9 @@ class RandomValuesTest {
                     random.nextLong(Math.max(-bound, -200_000_000_000L), bound), random.nextInt(1_000_000) * 1000L);
             db.use(ValueSession.DEFAULTS);
             String input = db.query(
-                    "select (to_timestamp(0) + ?::int * interval '1 day' + ?::interval)::text",
+                    "select (to_timestamp(0) + ?::int * interval '1 day' + ?::time::interval)::text",
                     String.valueOf(Math.floorDiv(instant.getEpochSecond(), 86_400)),
-                    (Math.floorMod(instant.getEpochSecond(), 86_400) * 1_000_000L + instant.getNano() / 1000) + " us");
+                    LocalTime.ofInstant(instant, ZoneOffset.UTC).toString());
             String json = db.json("timestamptz", input);
             assertThat(Instant.parse(Json.parse(json).asText())).isEqualTo(instant);
             assertForm(random, "timestamptz", input, json);
