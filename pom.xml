@@ -273,7 +273,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Werror</arg>
+                    <arg>${warnings}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -XepOpt:NullAway:AnnotatedPackages=dev.tidemark -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity,jakarta.persistence.Embeddable -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.ws.rs.QueryParam,jakarta.ws.rs.PathParam,jakarta.ws.rs.HeaderParam,jakarta.ws.rs.BeanParam,jakarta.ws.rs.core.Context</arg>
@@ -284,7 +284,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Werror</arg>
+                    <arg>${warnings}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:OFF</arg>
@@ -307,6 +307,8 @@
         </plugins>
       </build>
       <properties>
+        <!-- javac stops at the first file that warns. -Dwarnings=-g lists every warning without failing. -->
+        <warnings>-Werror</warnings>
         <!-- Records carry encoded rows as byte arrays, and are never compared by them. -->
         <errorprone.options>-Xep:ArrayRecordComponent:OFF</errorprone.options>
       </properties>

@@ -5,9 +5,6 @@ do $$
 declare
   v_revoke text;
 begin
-  -- Replicas that start together would otherwise update the same catalog rows and fail.
-  perform pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtextextended('tidemark.privileges', 0));
-
   for v_revoke in
     with object (kind, name, owner, acl) as (
       select case relkind when 'S' then 'sequence' else 'table' end, pg_catalog.format('tidemark.%I', relname),

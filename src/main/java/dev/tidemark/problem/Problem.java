@@ -5,12 +5,8 @@ import io.vertx.core.json.Json;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.util.Map;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 /** The body of every error. */
-@Schema(
-        description = "An error in the form of RFC 9457. Branch on `code`; show `detail` to a person.",
-        requiredProperties = {"type", "title", "status", "code", "detail"})
 public record Problem(String type, String title, int status, ErrorCode code, String detail) {
     public static final String MEDIA_TYPE = "application/problem+json";
 

@@ -17,7 +17,7 @@ class StrictJson implements ObjectMapperCustomizer {
 
     private final int maxNesting;
 
-    StrictJson(@ConfigProperty(name = "tidemark.limits.json-nesting", defaultValue = "200") int maxNesting) {
+    StrictJson(@ConfigProperty(name = "tidemark.limits.json-nesting") int maxNesting) {
         this.maxNesting = maxNesting;
     }
 

@@ -1,0 +1,90 @@
+package dev.tidemark.ops;
+
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.problem.Problem;
+import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.MediaType;
+
+/** What holds for every request and answer, whichever operation handles it. */
+@Singleton
+class HttpDefaults {
+    /** Ahead of authentication, so that its refusals get the same headers. */
+    static final int PRIORITY = 400;
+
+    /** Below this, an answer fits one packet, and setting up gzip costs more than the request itself. */
+    private static final int SMALLEST_COMPRESSED = 1024;
+
+    private final long maxBodyBytes;
+
+    HttpDefaults(LimitsConfig limits) {
+        this.maxBodyBytes = limits.bodySize().asLongValue();
+    }
+
+    void register(@Observes Filters filters) {
+        filters.register(this::apply, PRIORITY);
+    }
+
+    private void apply(RoutingContext context) {
+        var headers = context.request().headers();
+        context.addHeadersEndHandler(ignored -> complete(context));
+        if (contentLength(headers, 0) > maxBodyBytes) {
+            var detail = "The body is over the limit of " + maxBodyBytes + " bytes. Send it in smaller parts.";
+            Problem.of(ErrorCode.TOO_LARGE, detail).send(context.response());
+            return;
+        }
+        if (!isDecodable(context)) {
+            var detail = "The URL has a % that starts no escape. Write a percent sign as %25.";
+            Problem.of(ErrorCode.INVALID_REQUEST, detail).send(context.response());
+            return;
+        }
+        // These are what curl -d and fetch() send with JSON unless they are told otherwise.
+        var type = headers.get(HttpHeaders.CONTENT_TYPE);
+        if (type != null
+                && (type.startsWith(MediaType.APPLICATION_FORM_URLENCODED) || type.startsWith(MediaType.TEXT_PLAIN))) {
+            headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON);
+        }
+        context.next();
+    }
+
+    private static void complete(RoutingContext context) {
+        var headers = context.response().headers().set("X-Content-Type-Options", "nosniff");
+        var type = headers.get(HttpHeaders.CONTENT_TYPE);
+        boolean eventStream = type != null && type.startsWith(MediaType.SERVER_SENT_EVENTS);
+        if (eventStream) {
+            headers.set("X-Accel-Buffering", "no");
+        }
+        // A compressor would hold 256 KB for as long as a stream stays open.
+        if (eventStream || contentLength(headers, Long.MAX_VALUE) < SMALLEST_COMPRESSED) {
+            headers.set(HttpHeaders.CONTENT_ENCODING, HttpHeaders.IDENTITY);
+        }
+        if (context.user() != null || context.response().getStatusCode() >= 400) {
+            // No shared cache may keep an answer, and a browser must ask again, so access is checked every time.
+            boolean read = HttpMethod.GET.equals(context.request().method());
+            headers.set(HttpHeaders.CACHE_CONTROL, read ? "private, no-cache" : "no-store")
+                    .add(HttpHeaders.VARY, "Authorization, Accept");
+        }
+    }
+
+    private static boolean isDecodable(RoutingContext context) {
+        var uri = context.request().uri();
+        for (int at = uri.indexOf('%'); at >= 0; at = uri.indexOf('%', at + 1)) {
+            if (at + 2 >= uri.length()
+                    || Character.digit(uri.charAt(at + 1), 16) < 0
+                    || Character.digit(uri.charAt(at + 2), 16) < 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static long contentLength(MultiMap headers, long unknown) {
+        var length = headers.get(HttpHeaders.CONTENT_LENGTH);
+        return length == null ? unknown : Long.parseLong(length);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.tidemark.ops;
+
+import dev.tidemark.problem.Problems;
+import dev.tidemark.problem.StartupRefusal;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusBindException;
+import io.quarkus.runtime.annotations.QuarkusMain;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.smallrye.config.ConfigValidationException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Finds or starts the database, and then runs Quarkus on it. */
+@QuarkusMain
+public final class Main {
+    private Main() {}
+
+    public static void main(String... args) {
+        if (args.length > 0) {
+            System.err.println("Tidemark takes no arguments. Set it up with TIDEMARK_ environment variables.");
+            System.exit(2);
+        }
+        var stopped = new CompletableFuture<Void>();
+        try {
+            Bootstrap.prepare(stopped);
+        } catch (StartupRefusal refusal) {
+            exit(stopped, 1, refusal);
+        }
+        Quarkus.run(null, (status, failure) -> exit(stopped, status, failure));
+    }
+
+    private static void exit(CompletableFuture<Void> stopped, int status, @Nullable Throwable failure) {
+        if (failure != null) {
+            plainReason(failure).ifPresentOrElse(System.err::println, failure::printStackTrace);
+        }
+        stopped.complete(null);
+        System.exit(status);
+    }
+
+    private static Optional<String> plainReason(Throwable failure) {
+        return Problems.cause(failure, StartupRefusal.class)
+                .map(Throwable::getMessage)
+                .or(() -> Problems.cause(failure, QuarkusBindException.class)
+                        .map(bind -> "Cannot listen on " + bind.getHost() + ":" + bind.getPort()
+                                + ". Free that port, or set QUARKUS_HTTP_PORT to another."))
+                .or(() ->
+                        Problems.cause(failure, ConfigValidationException.class).map(Throwable::getMessage))
+                .or(() -> Problems.cause(failure, ConfigurationException.class).map(Throwable::getMessage))
+                .map(reason -> reason.replaceAll("\\s+", " ").replaceAll("java.lang.\\w+: |SRCFG\\d+: ", ""));
+    }
+}

@@ -1,0 +1,147 @@
+package dev.tidemark.auth;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.StartupRefusal;
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestJson;
+import dev.tidemark.testing.TestTokens;
+import io.quarkus.test.junit.QuarkusTest;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import io.smallrye.jwt.build.Jwt;
+import io.smallrye.jwt.build.JwtClaimsBuilder;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jose4j.jwk.EcJwkGenerator;
+import org.jose4j.jwk.JsonWebKeySet;
+import org.jose4j.jwk.PublicJsonWebKey;
+import org.jose4j.jwk.RsaJwkGenerator;
+import org.jose4j.jws.JsonWebSignature;
+import org.jose4j.keys.EllipticCurves;
+import org.jose4j.keys.HmacKey;
+import org.jose4j.lang.JoseException;
+import org.junit.jupiter.api.Test;
+
+/** G7: only a token that the configured party signed for this service names a user. */
+@QuarkusTest
+class EndUserTokensTest {
+    private static final String SECRET = TestTokens.JWT_SECRET;
+
+    @Inject TestApi api;
+
+    @Test
+    void checksSignatureExpiryIssuerAndAudience() {
+        var tokens = verifier(Map.of("secret", SECRET, "issuer", "login", "audience", "shop,app"));
+
+        assertThat(tokens.verify(valid().signWithSecret(SECRET)).name()).isEqualTo("u1");
+        assertRefused(tokens, valid().signWithSecret(SECRET.replace('a', 'b')), "not signed with the configured key");
+        assertRefused(tokens, valid().expiresAt(Instant.now().minusSeconds(2)).signWithSecret(SECRET), "expired");
+        assertRefused(tokens, valid().issuer("other").signWithSecret(SECRET), "iss claim");
+        assertRefused(tokens, valid().audience("other").signWithSecret(SECRET), "aud claim");
+        assertRefused(tokens, valid().remove("sub").signWithSecret(SECRET), "no sub claim");
+        var unsigned = Base64.getUrlEncoder().withoutPadding().encodeToString("{\"alg\":\"none\"}".getBytes(StandardCharsets.UTF_8))
+                + valid().signWithSecret(SECRET).replaceAll("^[^.]*|[^.]*$", "");
+        assertRefused(tokens, unsigned, "not signed");
+        assertRefused(tokens, "a.b.c", "damaged");
+    }
+
+    @Test
+    void needsOnlySubAndExpAndKeepsEveryDigitOfAClaim() throws JoseException {
+        var tokens = verifier(Map.of("secret", SECRET));
+
+        var caller = tokens.verify(sign("{\"sub\":\"u1\",\"exp\":4102444800,\"org\":9007199254740993,\"rate\":0.10000000000000000001}"));
+
+        assertThat(caller.claims())
+                .containsEntry("org", 9007199254740993L)
+                .containsEntry("rate", new BigDecimal("0.10000000000000000001"));
+        assertRefused(tokens, sign("{\"sub\":\"u1\"}"), "no exp claim");
+    }
+
+    @Test
+    void aRememberedTokenStopsWorkingWhenItExpires() {
+        var user = api.as(TestTokens.jwt("u1", Map.of(), Instant.now().plusSeconds(3)));
+        user.get("/v1/keys").assertProblem(403, "forbidden");
+
+        await().until(() -> user.get("/v1/keys").status() == 401);
+    }
+
+    @Test
+    void followsARotationOfTheKeySet() throws IOException, JoseException {
+        var published = new AtomicReference<PublicJsonWebKey>();
+        var provider = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        provider.createContext("/", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(published.get() == null ? 500 : 200, 0);
+                if (published.get() != null) {
+                    exchange.getResponseBody().write(new JsonWebKeySet(published.get()).toJson().getBytes(StandardCharsets.UTF_8));
+                }
+            }
+        });
+        provider.start();
+        try {
+            var url = "http://127.0.0.1:" + provider.getAddress().getPort() + "/jwks";
+            var tokens = verifier(Map.of("jwks-url", url, "audience", "app"));
+            var old = RsaJwkGenerator.generateJwk(2048);
+            old.setKeyId("old");
+            var next = EcJwkGenerator.generateJwk(EllipticCurves.P256);
+            next.setKeyId("next");
+            assertRefused(tokens, signWith(old), "cannot be fetched");
+
+            published.set(old);
+            assertThat(tokens.verify(signWith(old)).name()).isEqualTo("u1");
+            assertRefused(tokens, signWith(next), "not signed");
+            assertRefused(tokens, valid().jws().keyId("old").signWithSecret(SECRET), "not signed");
+            assertRefused(verifier(Map.of("jwks-url", url)), signWith(old), "TIDEMARK_JWT_AUDIENCE is not set");
+
+            published.set(next);
+            await().ignoreExceptions().until(() -> tokens.verify(signWith(next)).name().equals("u1"));
+            assertRefused(tokens, signWith(old), "not signed");
+        } finally {
+            provider.stop(0);
+        }
+    }
+
+    @Test
+    void refusesToStartWithAShortSecret() {
+        assertThatThrownBy(() -> verifier(Map.of("secret", "short"))).isInstanceOf(StartupRefusal.class);
+    }
+
+    private static JwtClaimsBuilder valid() {
+        return Jwt.subject("u1").issuer("login").audience("app");
+    }
+
+    private static String signWith(PublicJsonWebKey key) {
+        return valid().jws().keyId(key.getKeyId()).sign(key.getPrivateKey());
+    }
+
+    /** Signs the claims exactly as written; the builder would add iat and exp. */
+    private static String sign(String claims) throws JoseException {
+        var signature = new JsonWebSignature();
+        signature.setAlgorithmHeaderValue("HS256");
+        signature.setKey(new HmacKey(SECRET.getBytes(StandardCharsets.UTF_8)));
+        signature.setPayload(claims);
+        return signature.getCompactSerialization();
+    }
+
+    private static EndUserTokens verifier(Map<String, String> settings) {
+        var config = new SmallRyeConfigBuilder().withMapping(JwtConfig.class);
+        settings.forEach((name, value) -> config.withDefaultValue("tidemark.jwt." + name, value));
+        return new EndUserTokens(config.build().getConfigMapping(JwtConfig.class), TestJson.MAPPER);
+    }
+
+    private static void assertRefused(EndUserTokens tokens, String token, String reason) {
+        assertThatThrownBy(() -> tokens.verify(token)).isInstanceOf(ApiException.class).hasMessageContaining(reason);
+    }
+}
