@@ -179,6 +179,7 @@
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
         <version>${quarkus.version}</version>
+        <extensions>true</extensions>
         <executions>
           <execution>
             <goals>
@@ -201,6 +202,8 @@
         <configuration>
           <argLine>${test.jvm.options}</argLine>
           <systemPropertyVariables>
+            <jqwik.database>target/jqwik-database</jqwik.database>
+            <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
           </systemPropertyVariables>
         </configuration>
@@ -211,6 +214,9 @@
         <configuration>
           <argLine>${test.jvm.options}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <systemPropertyVariables>
+            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>

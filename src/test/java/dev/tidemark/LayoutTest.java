@@ -17,6 +17,7 @@ class LayoutTest {
             List.of("catalog"),
             List.of("log"),
             List.of("capture"),
+            List.of("rules", "rows"),
             List.of("feed", "retention"),
             List.of("sync", "push", "audit"),
             List.of("compat", "ops"));

@@ -9,6 +9,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.util.List;
 import java.util.UUID;
@@ -47,12 +48,16 @@ public class KeyResource {
     @ResponseStatus(201)
     @Operation(operationId = "createKey", summary = "Create an API key")
     @RequestBody(
-            content = @Content(example = "{\"name\": \"finance\", \"role\": \"auditor\", \"tables\": [\"orders\"]}"))
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            example = "{\"name\": \"finance\", \"role\": \"auditor\", \"tables\": [\"orders\"]}"))
     @APIResponse(
             responseCode = "201",
             description = "The key, with its secret",
             content =
                     @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = ApiKey.class),
                             example = "{" + EXAMPLE_FIELDS + ", \"key\": \"tmk_example\"}"))
     public ApiKey create(@Context SecurityContext security, @Nullable KeyRequest request) {
@@ -69,6 +74,7 @@ public class KeyResource {
             description = "The keys, without their secrets",
             content =
                     @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = KeyList.class),
                             example = "{\"items\": [{" + EXAMPLE_FIELDS + "}], \"hasMore\": false}"))
     public KeyList list() {

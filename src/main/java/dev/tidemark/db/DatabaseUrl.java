@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a database is and how to log in, read from a {@code postgres://} or JDBC URL. */
 public record DatabaseUrl(String hosts, String database, Map<String, String> properties) {
-    private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?";
+    private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::[1-9]\\d{0,4})?";
     private static final String PLACE =
             "(?<hosts>" + HOST + "(?:," + HOST + ")*)(?:/(?<database>[^?@]*))?(?:\\?(?<query>.*))?";
 
@@ -28,7 +28,7 @@ public record DatabaseUrl(String hosts, String database, Map<String, String> pro
     /** Refuses without quoting the text, which may hold a password. */
     public static DatabaseUrl parse(String text) {
         var url = URL.matcher(text.strip());
-        if (!url.matches()) {
+        if (!url.matches() || !portsAreInRange(url.group("hosts"))) {
             throw new StartupRefusal("TIDEMARK_DATABASE_URL is not a PostgreSQL URL."
                     + " Write it as postgres://user:password@host:5432/database.");
         }
@@ -70,6 +70,13 @@ public record DatabaseUrl(String hosts, String database, Map<String, String> pro
     @Override
     public String toString() {
         return hosts + "/" + database;
+    }
+
+    private static boolean portsAreInRange(String hosts) {
+        return Pattern.compile(":(\\d+)(?:,|$)")
+                .matcher(hosts)
+                .results()
+                .allMatch(port -> Integer.parseInt(port.group(1)) <= 65_535);
     }
 
     /** A plus, and a percent sign that starts no escape, stand for themselves. */

@@ -32,12 +32,8 @@ public final class Preflight {
 
     /** A connection outside the pools, for use before they exist. */
     static Connection connect(DatabaseUrl url) throws SQLException {
-        var driver = new Driver();
-        var jdbc = url.with("loginTimeout", "15").jdbc();
-        if (!driver.acceptsURL(jdbc)) {
-            throw new SQLException("The port is out of range", "08001");
-        }
-        return Objects.requireNonNull(driver.connect(jdbc, new Properties()));
+        return Objects.requireNonNull(
+                new Driver().connect(url.with("loginTimeout", "15").jdbc(), new Properties()));
     }
 
     private static String fixFor(String sqlState) {

@@ -1,25 +1,34 @@
 package dev.tidemark.ops;
 
-import io.quarkus.vertx.http.HttpServerStart;
-import jakarta.enterprise.event.ObservesAsync;
+import io.quarkus.arc.Unremovable;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.vertx.http.HttpServer;
 import jakarta.inject.Singleton;
 
 /** Tells the person who started the service what to do next. Printed, never logged: it can hold secrets. */
 @Singleton
-class Banner {
+@Unremovable
+class Banner implements QuarkusApplication {
     private final StartConfig config;
+    private final HttpServer server;
 
-    Banner(StartConfig config) {
+    Banner(StartConfig config, HttpServer server) {
         this.config = config;
+        this.server = server;
     }
 
-    void print(@ObservesAsync HttpServerStart started) {
-        if (config.logJson()) {
-            return;
+    @Override
+    public int run(String... args) {
+        if (!config.logJson()) {
+            print();
         }
-        var host = started.options().getHost();
-        var url = "http://" + (host.equals("0.0.0.0") ? "localhost" : host) + ":"
-                + started.options().getPort();
+        Quarkus.waitForExit();
+        return 0;
+    }
+
+    private void print() {
+        var url = "http://" + server.getLocalBaseUri().getAuthority();
         var key = System.getProperty(Bootstrap.GENERATED_KEY, "$TIDEMARK_ADMIN_KEY");
         var database = System.getProperty(Bootstrap.EMBEDDED_URL, "$TIDEMARK_DATABASE_URL");
         var firstCall = config.demo() ? "/v1/changes?order=desc&limit=3" : "/v1/tables?tracked=false";

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Finds or starts the database, and then runs Quarkus on it. */
 @QuarkusMain
 public final class Main {
-    private Main() {}
-
     public static void main(String... args) {
         if (args.length > 0) {
             System.err.println("Tidemark takes no arguments. Set it up with TIDEMARK_ environment variables.");
@@ -27,7 +25,7 @@ public final class Main {
         } catch (StartupRefusal refusal) {
             exit(stopped, 1, refusal);
         }
-        Quarkus.run(null, (status, failure) -> exit(stopped, status, failure));
+        Quarkus.run(Banner.class, (status, failure) -> exit(stopped, status, failure));
     }
 
     private static void exit(CompletableFuture<Void> stopped, int status, @Nullable Throwable failure) {

@@ -33,6 +33,11 @@ public class SharedApiDescription implements OASFilter {
     @Override
     public Operation filterOperation(Operation operation) {
         var responses = new TreeMap<>(operation.getResponses().getAPIResponses());
+        // Quarkus adds these two for @RolesAllowed, and they say less than the shared ones.
+        responses
+                .values()
+                .removeIf(response ->
+                        Arrays.asList("Not Authorized", "Not Allowed").contains(response.getDescription()));
         responses.forEach((status, response) -> {
             if (status.compareTo("400") >= 0 && response.getRef() == null) {
                 var description = Objects.requireNonNullElse(response.getDescription(), "");

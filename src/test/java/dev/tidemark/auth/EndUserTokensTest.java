@@ -39,7 +39,8 @@ import org.junit.jupiter.api.Test;
 class EndUserTokensTest {
     private static final String SECRET = TestTokens.JWT_SECRET;
 
-    @Inject TestApi api;
+    @Inject
+    TestApi api;
 
     @Test
     void checksSignatureExpiryIssuerAndAudience() {
@@ -47,11 +48,18 @@ class EndUserTokensTest {
 
         assertThat(tokens.verify(valid().signWithSecret(SECRET)).name()).isEqualTo("u1");
         assertRefused(tokens, valid().signWithSecret(SECRET.replace('a', 'b')), "not signed with the configured key");
-        assertRefused(tokens, valid().expiresAt(Instant.now().minusSeconds(2)).signWithSecret(SECRET), "expired");
+        assertRefused(
+                tokens,
+                valid().issuedAt(Instant.now().minusSeconds(60))
+                        .expiresAt(Instant.now().minusSeconds(2))
+                        .signWithSecret(SECRET),
+                "expired");
         assertRefused(tokens, valid().issuer("other").signWithSecret(SECRET), "iss claim");
         assertRefused(tokens, valid().audience("other").signWithSecret(SECRET), "aud claim");
         assertRefused(tokens, valid().remove("sub").signWithSecret(SECRET), "no sub claim");
-        var unsigned = Base64.getUrlEncoder().withoutPadding().encodeToString("{\"alg\":\"none\"}".getBytes(StandardCharsets.UTF_8))
+        var unsigned = Base64.getUrlEncoder()
+                        .withoutPadding()
+                        .encodeToString("{\"alg\":\"none\"}".getBytes(StandardCharsets.UTF_8))
                 + valid().signWithSecret(SECRET).replaceAll("^[^.]*|[^.]*$", "");
         assertRefused(tokens, unsigned, "not signed");
         assertRefused(tokens, "a.b.c", "damaged");
@@ -61,7 +69,8 @@ class EndUserTokensTest {
     void needsOnlySubAndExpAndKeepsEveryDigitOfAClaim() throws JoseException {
         var tokens = verifier(Map.of("secret", SECRET));
 
-        var caller = tokens.verify(sign("{\"sub\":\"u1\",\"exp\":4102444800,\"org\":9007199254740993,\"rate\":0.10000000000000000001}"));
+        var caller = tokens.verify(
+                sign("{\"sub\":\"u1\",\"exp\":4102444800,\"org\":9007199254740993,\"rate\":0.10000000000000000001}"));
 
         assertThat(caller.claims())
                 .containsEntry("org", 9007199254740993L)
@@ -85,7 +94,8 @@ class EndUserTokensTest {
             try (exchange) {
                 exchange.sendResponseHeaders(published.get() == null ? 500 : 200, 0);
                 if (published.get() != null) {
-                    exchange.getResponseBody().write(new JsonWebKeySet(published.get()).toJson().getBytes(StandardCharsets.UTF_8));
+                    exchange.getResponseBody()
+                            .write(new JsonWebKeySet(published.get()).toJson().getBytes(StandardCharsets.UTF_8));
                 }
             }
         });
@@ -106,7 +116,8 @@ class EndUserTokensTest {
             assertRefused(verifier(Map.of("jwks-url", url)), signWith(old), "TIDEMARK_JWT_AUDIENCE is not set");
 
             published.set(next);
-            await().ignoreExceptions().until(() -> tokens.verify(signWith(next)).name().equals("u1"));
+            await().ignoreExceptions()
+                    .until(() -> tokens.verify(signWith(next)).name().equals("u1"));
             assertRefused(tokens, signWith(old), "not signed");
         } finally {
             provider.stop(0);
@@ -142,6 +153,8 @@ class EndUserTokensTest {
     }
 
     private static void assertRefused(EndUserTokens tokens, String token, String reason) {
-        assertThatThrownBy(() -> tokens.verify(token)).isInstanceOf(ApiException.class).hasMessageContaining(reason);
+        assertThatThrownBy(() -> tokens.verify(token))
+                .isInstanceOf(ApiException.class)
+                .hasMessageContaining(reason);
     }
 }

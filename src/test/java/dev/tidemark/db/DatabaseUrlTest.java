@@ -35,7 +35,13 @@ class DatabaseUrlTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"mysql://u:secret@h/d", "host=h password=secret", "postgres://u:secret@h:port/d"})
+    @ValueSource(
+            strings = {
+                "mysql://u:secret@h/d",
+                "host=h password=secret",
+                "postgres://u:secret@h:port/d",
+                "postgres://u:secret@h:99999/d"
+            })
     void refusesOtherTextWithoutQuotingIt(String text) {
         assertThatThrownBy(() -> DatabaseUrl.parse(text))
                 .isInstanceOf(StartupRefusal.class)

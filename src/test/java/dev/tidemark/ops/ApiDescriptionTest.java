@@ -14,17 +14,24 @@ import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class ApiDescriptionTest {
-    @Inject TestApi api;
+    @Inject
+    TestApi api;
 
     @Test
     void everyOperationHasAnIdASummaryTypedResponsesErrorsAndAnExample() {
         var document = document();
         var operations = operations(document);
 
-        assertThat(operations.values()).extracting(operation -> operation.path("operationId").asText()).doesNotHaveDuplicates();
+        assertThat(operations.values())
+                .extracting(operation -> operation.path("operationId").asText())
+                .doesNotHaveDuplicates();
         assertSoftly(softly -> operations.forEach((name, operation) -> {
-            softly.assertThat(operation.path("operationId").asText()).as("id of %s", name).isNotBlank();
-            softly.assertThat(operation.path("summary").asText()).as("summary of %s", name).isNotBlank();
+            softly.assertThat(operation.path("operationId").asText())
+                    .as("id of %s", name)
+                    .isNotBlank();
+            softly.assertThat(operation.path("summary").asText())
+                    .as("summary of %s", name)
+                    .isNotBlank();
             var responses = operation.path("responses");
             softly.assertThat(responses.propertyStream().map(Map.Entry::getKey))
                     .as("responses of %s", name)
@@ -33,10 +40,15 @@ class ApiDescriptionTest {
             responses.forEachEntry((status, declared) -> {
                 if (!status.equals("204") && !status.equals("304")) {
                     var bodies = resolve(document, declared).path("content");
-                    softly.assertThat(!bodies.isEmpty() && bodies.valueStream().noneMatch(body -> body.path("schema").isEmpty()))
+                    softly.assertThat(!bodies.isEmpty()
+                                    && bodies.valueStream()
+                                            .noneMatch(
+                                                    body -> body.path("schema").isEmpty()))
                             .as("%s of %s is typed", status, name)
                             .isTrue();
-                    softly.assertThat(bodies.valueStream().anyMatch(body -> hasExample(body) || hasExample(resolve(document, body.path("schema")))))
+                    softly.assertThat(bodies.valueStream()
+                                    .anyMatch(body ->
+                                            hasExample(body) || hasExample(resolve(document, body.path("schema")))))
                             .as("%s of %s has an example", status, name)
                             .isTrue();
                 }
@@ -54,7 +66,8 @@ class ApiDescriptionTest {
 
     @Test
     void servesSwaggerUi() {
-        assertThat(api.anonymous().get("/q/swagger-ui/").assertStatus(200).body()).contains("/q/openapi");
+        assertThat(api.anonymous().get("/q/swagger-ui/").assertStatus(200).body())
+                .contains("/q/openapi");
     }
 
     private JsonNode document() {
@@ -63,11 +76,12 @@ class ApiDescriptionTest {
 
     private static Map<String, JsonNode> operations(JsonNode document) {
         var operations = new LinkedHashMap<String, JsonNode>();
-        document.get("paths").forEachEntry((path, item) -> item.forEachEntry((method, operation) -> {
-            if (operation.has("responses")) {
-                operations.put(method.toUpperCase(Locale.ROOT) + " " + path, operation);
-            }
-        }));
+        document.get("paths")
+                .forEachEntry((path, item) -> item.forEachEntry((method, operation) -> {
+                    if (operation.has("responses")) {
+                        operations.put(method.toUpperCase(Locale.ROOT) + " " + path, operation);
+                    }
+                }));
         assertThat(operations).isNotEmpty();
         return operations;
     }

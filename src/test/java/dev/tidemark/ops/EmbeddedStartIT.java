@@ -6,8 +6,6 @@ import static org.awaitility.Awaitility.await;
 import dev.tidemark.db.DatabaseUrl;
 import dev.tidemark.db.Sql;
 import dev.tidemark.testing.ServiceProcess;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -28,17 +26,28 @@ class EmbeddedStartIT {
             key = printed(first, "Admin key");
             url = printed(first, "Database");
             assertThat(first.output()).contains("curl -H \"Authorization: Bearer " + key, ":" + first.port() + "/v1/");
-            first.api().as(key).post("/v1/keys", Map.of("role", "auditor", "name", "kept")).assertStatus(201);
+            first.api()
+                    .as(key)
+                    .post("/v1/keys", Map.of("role", "auditor", "name", "kept"))
+                    .assertStatus(201);
             assertThat(refusal(environment)).contains("Another Tidemark is using");
             first.kill();
         }
 
-        try (var application = DriverManager.getConnection(DatabaseUrl.parse(url).jdbc());
+        try (var application =
+                        DriverManager.getConnection(DatabaseUrl.parse(url).jdbc());
                 var adopting = ServiceProcess.launch(environment).awaitListening()) {
             assertThat(printed(adopting, "Admin key")).isEqualTo(key);
-            assertThat(Sql.list(application, "select setting from pg_settings where name in ('fsync', 'synchronous_commit')", row -> row.getString(1)))
+            assertThat(Sql.list(
+                            application,
+                            "select setting from pg_settings where name in ('fsync', 'synchronous_commit')",
+                            row -> row.getString(1)))
                     .containsExactly("on", "on");
-            assertThat(refusal(Map.of("TIDEMARK_DATABASE_URL", url.replaceFirst(":\\w+@", ":mistyped@"), "TIDEMARK_ADMIN_KEY", "k")))
+            assertThat(refusal(Map.of(
+                            "TIDEMARK_DATABASE_URL",
+                            url.replaceFirst(":\\w+@", ":mistyped@"),
+                            "TIDEMARK_ADMIN_KEY",
+                            "k")))
                     .contains("Check the user and password")
                     .doesNotContain("mistyped");
         }
@@ -58,7 +67,8 @@ class EmbeddedStartIT {
         var url = "postgres://u@127.0.0.1/unused";
 
         assertThat(refusal(Map.of("TIDEMARK_DATABASE_URL", url))).contains("TIDEMARK_ADMIN_KEY is not set");
-        assertThat(refusal(Map.of("TIDEMARK_DATABASE_URL", url, "TIDEMARK_DEMO", "true"))).contains("TIDEMARK_DEMO");
+        assertThat(refusal(Map.of("TIDEMARK_DATABASE_URL", url, "TIDEMARK_DEMO", "true")))
+                .contains("TIDEMARK_DEMO");
     }
 
     /** The one line that the service prints before it exits with a failure. */
