@@ -16,7 +16,7 @@ public final class RowEncoder {
     private final int[] fields;
     private final ValueType[] types;
 
-    /** @param fieldOf where each column lies in the images */
+    /** {@code fieldOf} says where each column lies in the images. */
     public RowEncoder(Shape shape, List<Column> columns, ToIntFunction<Column> fieldOf) {
         names = columns.stream()
                 .map(column -> new JsonBuffer().appendString(column.name()).toByteArray())

@@ -17,7 +17,7 @@ public final class RowId {
 
     private RowId() {}
 
-    /** @param key a key object as the log holds it: canonical values, in key order */
+    /** The key must be an object as the log holds it: canonical values, in key order. */
     public static UUID of(int tableId, byte[] key) {
         var members = JsonRow.of(key);
         long table = (long) tableId << 32;

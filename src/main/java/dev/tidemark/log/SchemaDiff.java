@@ -1,0 +1,46 @@
+package dev.tidemark.log;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code diff} in a ddl entry's detail. */
+@Schema(description = "What a schema change did to one table, read from the catalogs. Empty parts are left out.")
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record SchemaDiff(
+        @Schema(description = "New columns") List<TypedColumn> added,
+        @Schema(description = "Dropped columns") List<TypedColumn> dropped,
+        @Schema(description = "Renamed columns") List<Renaming> renamed,
+
+        @Schema(description = "Columns whose type, or the make-up of whose type, changed")
+        List<Retyping> retyped,
+
+        @Schema(description = "Columns that gained or lost NOT NULL, a default or generation")
+        List<String> altered,
+
+        @Nullable KeyChange key,
+        @Nullable Renaming name,
+        List<String> indexesAdded,
+        List<String> indexesDropped,
+        List<String> constraintsAdded,
+        List<String> constraintsDropped,
+        List<String> partitionsAdded,
+        List<String> partitionsDropped) {
+
+    @Schema(requiredProperties = {"name", "type"})
+    public record TypedColumn(String name, String type) {}
+
+    @Schema(requiredProperties = {"from", "to"})
+    public record Renaming(String from, String to) {}
+
+    @Schema(requiredProperties = {"name", "from", "to"})
+    public record Retyping(String name, String from, String to) {}
+
+    @Schema(requiredProperties = {"from", "to"})
+    public record KeyChange(List<String> from, List<String> to) {}
+
+    public static final SchemaDiff NONE = new SchemaDiff(
+            List.of(), List.of(), List.of(), List.of(), List.of(), null, null, List.of(), List.of(), List.of(),
+            List.of(), List.of(), List.of());
+}
