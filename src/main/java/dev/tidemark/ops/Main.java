@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Main {
     public static void main(String... args) {
         if (args.length > 0) {
-            System.err.println("Tidemark takes no arguments. Set it up with TIDEMARK_ environment variables.");
-            System.exit(2);
+            System.exit(CommandLine.answer(args[0]));
         }
         var stopped = new CompletableFuture<Void>();
         try {

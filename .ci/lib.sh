@@ -1,0 +1,36 @@
+# Shared by the suites: a scratch directory, and background processes that end with the script.
+scratch=$(mktemp -d)
+started=()
+
+finish() {
+  local status=$? i
+  for ((i = ${#started[@]} - 1; i >= 0; i--)); do
+    kill "${started[i]}" 2>/dev/null || true
+    wait "${started[i]}" 2>/dev/null || true
+  done
+  ((status == 0)) || tail -n 20 "$scratch"/*.log >&2 || true
+  rm -rf "$scratch"
+}
+trap finish EXIT
+
+# background NAME COMMAND...: its output goes to $scratch/NAME.log.
+background() {
+  "${@:2}" >"$scratch/$1.log" 2>&1 &
+  started+=($!)
+}
+
+# eventually COMMAND...: tries for two minutes, or until the last background process ends.
+eventually() {
+  local deadline=$((SECONDS + 120))
+  until "$@" >/dev/null 2>&1; do
+    if ((SECONDS > deadline)) || ! kill -0 "${started[-1]}" 2>/dev/null; then
+      echo "Gave up on: $*" >&2
+      return 1
+    fi
+    sleep 0.3
+  done
+}
+
+free_port() {
+  python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
+}

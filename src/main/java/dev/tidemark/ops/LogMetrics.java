@@ -1,0 +1,76 @@
+package dev.tidemark.ops;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.tidemark.db.Database;
+import dev.tidemark.db.DatabaseException;
+import dev.tidemark.db.Sql;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The state of the intake and the log, read from the database when metrics are scraped. All replicas report alike. */
+@Singleton
+class LogMetrics implements MeterBinder {
+    /** Each gauge is the column of the same name in {@link #QUERY}. */
+    private static final Map<String, String> GAUGES = Map.of(
+            "intake.backlog", "Committed changes that wait to be sealed, counted up to a million",
+            "sealing.lag.seconds", "Time since the oldest of those changes was written",
+            "intake.size.bytes", "The intake on disk",
+            "log.size.bytes", "The log on disk, with its indexes",
+            "log.version", "The newest version in the log",
+            "horizon.timestamp.seconds", "Commit time of the newest entry that retention has removed");
+
+    private static final String QUERY = """
+            select count(*) as "intake.backlog",
+                   coalesce(extract(epoch from now() - min(at)), 0) as "sealing.lag.seconds",
+                   pg_total_relation_size('tidemark.intake') as "intake.size.bytes",
+                   pg_total_relation_size('tidemark.log') + pg_total_relation_size('tidemark.commit')
+                     as "log.size.bytes",
+                   (select max(version) from tidemark.commit) as "log.version",
+                   (select extract(epoch from max(committed_at)) from tidemark.horizon) as "horizon.timestamp.seconds"
+              from (select at from tidemark.intake limit 1000000) waiting
+            """;
+
+    private final Database database;
+
+    /** One query serves all gauges of a scrape, and bounds what anonymous scrapes can cost. */
+    private final LoadingCache<String, Map<String, Double>> readings =
+            Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(2)).build(this::read);
+
+    LogMetrics(Database database) {
+        this.database = database;
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        GAUGES.forEach((name, description) -> Gauge.builder("tidemark." + name, () -> readings.get(QUERY).getOrDefault(name, Double.NaN))
+                .description(description)
+                .register(registry));
+        Gauge.builder("tidemark.database.reachable", () -> readings.get(QUERY).isEmpty() ? 0 : 1)
+                .description("1 if this replica can query the database")
+                .register(registry);
+    }
+
+    private Map<String, Double> read(String query) {
+        try {
+            return database.sealing(connection -> Sql.one(connection, query, LogMetrics::toReadings));
+        } catch (DatabaseException unreachable) {
+            return Map.of();
+        }
+    }
+
+    private static Map<String, Double> toReadings(ResultSet row) throws SQLException {
+        var values = new HashMap<String, Double>();
+        for (var name : GAUGES.keySet()) {
+            values.put(name, row.getDouble(name));
+        }
+        return values;
+    }
+}
