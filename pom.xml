@@ -17,6 +17,7 @@
     <surefire.version>3.5.6</surefire.version>
     <!-- The embedded server. Pass another version to run the tests against it. -->
     <postgres.version>18.4.0</postgres.version>
+    <argLine/>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it saves. -->
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -Xmx1500m -XX:MetaspaceSize=256m</test.jvm.options>
   </properties>
@@ -200,8 +201,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
-          <argLine>${test.jvm.options}</argLine>
+          <argLine>@{argLine} ${test.jvm.options}</argLine>
           <systemPropertyVariables>
+            <!-- As Main sets it. -->
+            <vertx.disableURIValidation>true</vertx.disableURIValidation>
             <jqwik.database>target/jqwik-database</jqwik.database>
             <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
@@ -212,7 +215,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
-          <argLine>${test.jvm.options}</argLine>
+          <argLine>@{argLine} ${test.jvm.options}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>

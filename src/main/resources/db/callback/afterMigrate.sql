@@ -18,6 +18,8 @@ begin
              proowner, coalesce(proacl, pg_catalog.acldefault('f', proowner))
         from pg_catalog.pg_proc
        where pronamespace = 'tidemark'::regnamespace
+         -- Adding a partition copies the trigger, which takes EXECUTE. The sealer ignores rows of untracked tables.
+         and proname <> 'capture_row'
       union all
       select 'schema', 'tidemark', nspowner, nspacl from pg_catalog.pg_namespace where nspname = 'tidemark')
     select distinct pg_catalog.format(

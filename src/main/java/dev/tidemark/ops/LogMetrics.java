@@ -50,7 +50,8 @@ class LogMetrics implements MeterBinder {
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        GAUGES.forEach((name, description) -> Gauge.builder("tidemark." + name, () -> readings.get(QUERY).getOrDefault(name, Double.NaN))
+        GAUGES.forEach((name, description) -> Gauge.builder(
+                        "tidemark." + name, () -> readings.get(QUERY).getOrDefault(name, Double.NaN))
                 .description(description)
                 .register(registry));
         Gauge.builder("tidemark.database.reachable", () -> readings.get(QUERY).isEmpty() ? 0 : 1)

@@ -18,6 +18,9 @@ public final class Main {
         if (args.length > 0) {
             System.exit(CommandLine.answer(args[0]));
         }
+        // People type key={"id":7} unescaped, which Quarkus would refuse without saying why. No access check
+        // rests on the form of a URL, and HttpDefaults refuses broken escapes.
+        System.setProperty("vertx.disableURIValidation", "true");
         var stopped = new CompletableFuture<Void>();
         try {
             Bootstrap.prepare(stopped);

@@ -103,6 +103,7 @@ class DatabaseTest {
         assertThat(db.strings("""
                 select proname from pg_proc
                  where pronamespace = 'tidemark'::regnamespace and has_function_privilege(?, oid, 'execute')
+                   and proname <> 'capture_row'
                 """, db.createRole())).isEmpty();
         assertThat(db.strings("""
                 select relname from pg_class c

@@ -48,6 +48,7 @@ class InstallationTest {
                 union all
                 select proname from pg_proc
                  where pronamespace = 'tidemark'::regnamespace and has_function_privilege(?, oid, 'execute')
+                   and proname <> 'capture_row'
                 """;
 
         migrate(fresh);

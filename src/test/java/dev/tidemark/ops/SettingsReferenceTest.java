@@ -35,7 +35,9 @@ class SettingsReferenceTest {
         var manual = Files.readString(MANUAL);
         Files.writeString(GENERATED, TABLE.matcher(manual).replaceFirst(Matcher.quoteReplacement(table)));
 
-        assertThat(manual).withFailMessage("Out of date. Run: cp %s %s", GENERATED, MANUAL).contains(table + "<!--");
+        assertThat(manual)
+                .withFailMessage("Out of date. Run: cp %s %s", GENERATED, MANUAL)
+                .contains(table + "<!--");
     }
 
     private static void addSettings(String source, Map<String, String> rows) {
@@ -54,7 +56,10 @@ class SettingsReferenceTest {
                     .replaceAll("\\{@code ([^}]*)}", "`$1`")
                     .strip();
             var preset = DEFAULT.matcher(setting.group("annotations"));
-            rows.put(variable, "| `%s` | %s | %s |\n".formatted(variable, preset.find() ? "`" + preset.group(1) + "`" : "", meaning));
+            rows.put(
+                    variable,
+                    "| `%s` | %s | %s |\n"
+                            .formatted(variable, preset.find() ? "`" + preset.group(1) + "`" : "", meaning));
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.tidemark.testing;
 
-import java.net.ConnectException;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -81,7 +81,10 @@ public record LoopbackProxy(Process process, int port) implements AutoCloseable 
         // Started by root, both programs change to another user.
         Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
         var log = directory.resolve("output.log");
-        var process = shell("exec \"$0\" \"$@\"", command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        var process = shell("exec \"$0\" \"$@\"", command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         await().ignoreException(ConnectException.class).until(() -> {
             if (!process.isAlive()) {
                 throw new IllegalStateException(Files.readString(log));

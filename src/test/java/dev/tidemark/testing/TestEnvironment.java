@@ -14,9 +14,14 @@ public class TestEnvironment implements QuarkusTestResourceLifecycleManager {
         cluster = TestCluster.start(Map.of());
         var database = cluster.createDatabase();
         return Map.of(
-                "jdbc.url", database.jdbcUrl(),
-                "tidemark.admin-key", TestTokens.ADMIN_KEY,
-                "tidemark.jwt.secret", TestTokens.JWT_SECRET);
+                "jdbc.url",
+                database.jdbcUrl(),
+                "tidemark.cors-origins",
+                "https://App.example.com/",
+                "tidemark.admin-key",
+                TestTokens.ADMIN_KEY,
+                "tidemark.jwt.secret",
+                TestTokens.JWT_SECRET);
     }
 
     @Override

@@ -1,0 +1,124 @@
+package dev.tidemark.ops;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tidemark.testing.LoopbackProxy;
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestJson;
+import dev.tidemark.testing.TestTokens;
+import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@QuarkusTest
+class HttpDefaultsTest {
+    @Inject
+    TestApi api;
+
+    @Test // G7
+    void aSharedCacheNeverServesOneCallersAnswerToAnother(@TempDir Path directory) throws Exception {
+        assumeTrue(LoopbackProxy.isInstalled("nginx"));
+        try (var nginx = LoopbackProxy.nginx(directory, api.base().getPort())) {
+            var admin = new TestApi(URI.create("http://127.0.0.1:" + nginx.port()));
+            admin.anonymous().get("/q/openapi");
+            assertThat(admin.anonymous().get("/q/openapi").header("X-Cache")).isEqualTo("HIT");
+
+            admin.get("/v1/keys").assertStatus(200);
+            admin.anonymous().get("/v1/keys").assertProblem(401, "unauthenticated");
+            admin.asUser("u1").get("/v1/keys").assertProblem(403, "forbidden");
+            assertThat(admin.get("/v1/keys").assertStatus(200).header("X-Cache"))
+                    .isEqualTo("MISS");
+        }
+    }
+
+    @Test
+    void compressesOnlyAnswersThatAreWorthIt() throws IOException {
+        var gzip = api.withHeader("Accept-Encoding", "gzip");
+        for (int i = 0; i < 10; i++) {
+            assertThat(gzip.post("/v1/keys", Map.of("role", "auditor")).header("Content-Encoding"))
+                    .isNull();
+        }
+
+        try (var body = new GZIPInputStream(
+                gzip.open(BodyHandlers.ofInputStream(), "/v1/keys").body())) {
+            assertThat(TestJson.MAPPER.readTree(body).get("items")).hasSizeGreaterThanOrEqualTo(10);
+        }
+    }
+
+    @Test
+    void readsJsonThatCurlSendsAsAForm() {
+        api.withHeader("Content-Type", "application/x-www-form-urlencoded")
+                .post("/v1/keys", Map.of("role", "auditor"))
+                .assertStatus(201);
+    }
+
+    @Test
+    void refusesABodyThatIsTooLargeOrTooDeep() {
+        api.post("/v1/keys", " ".repeat(11 << 20)).assertProblem(413, "too_large");
+        api.post("/v1/keys", "{\"other\": " + "[".repeat(300) + "]".repeat(300) + "}")
+                .assertProblem(413, "too_large");
+        api.anonymous().post("/v1/keys", " ".repeat(2 << 20)).assertProblem(401, "unauthenticated");
+        api.get("/v1/keys").assertStatus(200);
+    }
+
+    @Test
+    void readsUnescapedPunctuationAndNamesAStrayPercentSign() throws IOException {
+        assertThat(rawGet("/v1/keys?key={\"id\":7}")).contains(" 400 ", "'key' is not a parameter");
+        assertThat(rawGet("/v1/{\"a\"}")).contains(" 404 ", "not_found");
+        assertThat(rawGet("/v1/keys?q=100%")).contains(" 400 ", "%25");
+        assertThat(rawGet("/v1/100%")).contains(" 400 ");
+    }
+
+    @Test
+    void allowsOnlyTheConfiguredOrigins() {
+        var page = api.withHeader("Origin", "https://app.example.com");
+        var preflight = page.anonymous().send("OPTIONS", "/v1/keys", null).assertStatus(204);
+
+        assertThat(preflight.header("Access-Control-Allow-Headers")).contains("Authorization");
+        assertThat(page.anonymous().get("/v1/keys").header("Access-Control-Allow-Origin"))
+                .isEqualTo("https://app.example.com");
+        assertThat(api.withHeader("Origin", "https://other.example.com")
+                        .get("/v1/keys")
+                        .assertStatus(200)
+                        .header("Access-Control-Allow-Origin"))
+                .isNull();
+    }
+
+    @Test
+    void exportsEveryMetricThatTheAlertsAndTheManualName() throws IOException {
+        api.get("/v1/keys");
+        var exported = api.anonymous()
+                .withHeader("Accept", "text/plain")
+                .get("/q/metrics")
+                .body();
+        var named = Files.readString(Path.of("k8s/alerts.yaml")) + Files.readString(Path.of("docs/operations.md"));
+
+        assertThat(Pattern.compile("\\b(tidemark|http_server)_[a-z]+_[a-z_]+")
+                        .matcher(named)
+                        .results())
+                .isNotEmpty()
+                .allSatisfy(metric -> assertThat(exported).containsPattern("(?m)^" + metric.group() + "[ {]"));
+        assertThat(exported).contains("tidemark_database_reachable 1.0");
+    }
+
+    /** The JDK's client would refuse these URLs itself. */
+    private String rawGet(String target) throws IOException {
+        var request = "GET " + target + " HTTP/1.0\r\nAuthorization: Bearer " + TestTokens.ADMIN_KEY + "\r\n\r\n";
+        try (var socket = new Socket(api.base().getHost(), api.base().getPort())) {
+            socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}
