@@ -1,0 +1,115 @@
+package dev.tidemark.rows;
+
+import dev.tidemark.db.Database;
+import dev.tidemark.db.DatabaseException;
+import dev.tidemark.db.Sql;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import jakarta.inject.Singleton;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.ServerErrorMessage;
+
+/**
+ * Reads a table's current rows in pages, each from a short transaction of its own. Every method blocks.
+ *
+ * <p>A page may be newer than the caller's head, and may come from a table that DDL changed or put in the place of the
+ * one meant. So take a fresh head after reading, and check the log for what happened to the table in between.
+ */
+@Singleton
+public class LiveRows {
+    /** @param more whether rows were left out for lack of room */
+    public record Page(List<LiveRow> rows, boolean more) {}
+
+    private interface Reading {
+        Page read(PageReader reader, KeyOrder order) throws SQLException;
+    }
+
+    private static final int KEYS_PER_STATEMENT = 200;
+    private static final String NO_PRIVILEGE = "42501";
+    /** An unknown table, column, type, operator or schema, or types that no longer go together. */
+    private static final Set<String> DEFINITION_CHANGED =
+            Set.of("42P01", "42703", "42704", "42883", "3F000", "42804", "42809", "42846");
+
+    // With row_security off, a policy that would hide rows raises an error. The lock comes before the snapshot, because
+    // a table that was truncated or rewritten looks empty to an older one.
+    private static final String PREPARE = """
+            set local row_security = off; set local lock_timeout = '2s'; set local search_path = pg_catalog, pg_temp;
+            set local quote_all_identifiers = off; set local jit = off; set local plan_cache_mode = force_custom_plan;
+            lock table %s in access share mode""";
+
+    private final Database database;
+
+    LiveRows(Database database) {
+        this.database = database;
+    }
+
+    /**
+     * The rows that follow a key in the order of the key's index. The row that reaches {@code maxBytes} is the last.
+     *
+     * @param afterKey the previous page's last key, or null to begin
+     */
+    public Page after(RowQuery query, byte @Nullable [] afterKey, int maxRows, long maxBytes) {
+        return read(
+                query,
+                (reader, order) ->
+                        reader.read(afterKey == null ? RowFilter.ALL : order.after(afterKey), maxRows, maxBytes));
+    }
+
+    /** Those rows with these keys that exist and pass the filter. Each key lists its values in key order. */
+    public Page withKeys(RowQuery query, List<byte[]> keys, long maxBytes) {
+        return read(query, (reader, order) -> {
+            var rows = new ArrayList<LiveRow>();
+            long room = maxBytes;
+            for (int from = 0; from < keys.size(); from += KEYS_PER_STATEMENT) {
+                if (room <= 0 && !rows.isEmpty()) {
+                    return new Page(rows, true);
+                }
+                var some = keys.subList(from, Math.min(keys.size(), from + KEYS_PER_STATEMENT));
+                var page = reader.read(order.among(some), some.size(), room);
+                rows.addAll(page.rows());
+                if (page.more()) {
+                    return new Page(rows, true);
+                }
+                room -= page.rows().stream().mapToLong(row -> row.row().length).sum();
+            }
+            return new Page(rows, false);
+        });
+    }
+
+    private Page read(RowQuery query, Reading reading) {
+        try {
+            return database.snapshot(connection -> {
+                Sql.execute(connection, PREPARE.formatted(query.shape().fromSql()));
+                var order = KeyOrder.of(connection, query.shape());
+                return reading.read(new PageReader(connection, query, order), order);
+            });
+        } catch (DatabaseException failure) {
+            throw explain(failure, query);
+        }
+    }
+
+    private static ApiException explain(DatabaseException failure, RowQuery query) {
+        var table = query.shape().name();
+        if (DEFINITION_CHANGED.contains(failure.sqlState())) {
+            return new TableChangedException(table);
+        }
+        if (!failure.sqlState().equals(NO_PRIVILEGE)) {
+            return failure;
+        }
+        // Both causes share one SQLSTATE, and the message's language is the server's choice.
+        var routine = failure.serverError().map(ServerErrorMessage::getRoutine).orElse("");
+        return routine.equals("check_enable_rls")
+                ? new ApiException(
+                        ErrorCode.CONFLICT,
+                        "Row-level security would hide rows from the service's database role while it reads " + table + ".",
+                        "Give that role BYPASSRLS.")
+                : new ApiException(
+                        ErrorCode.CONFLICT,
+                        "The service's database role may not read " + table + ", or a table that its rule names.",
+                        "Grant that role SELECT on the table and USAGE on its schema.");
+    }
+}

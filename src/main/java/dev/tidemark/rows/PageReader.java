@@ -1,0 +1,110 @@
+package dev.tidemark.rows;
+
+import dev.tidemark.catalog.Column;
+import dev.tidemark.db.Identifier;
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.RowEncoder;
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.RowImage;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Fetches and encodes one page. The driver holds a whole batch in memory, so a batch carries only the key of a wide row,
+ * which is then fetched alone.
+ */
+final class PageReader {
+    private static final int WIDE_ROW_BYTES = 32 << 10;
+    private static final int FIRST_BATCH = 4;
+    private static final int BATCH_GROWTH = 16;
+    private static final int LARGEST_BATCH = 1024;
+
+    private final Connection connection;
+    private final RowQuery query;
+    private final KeyOrder order;
+    private final String imageSql;
+    private final RowEncoder keyEncoder;
+    private final RowEncoder rowEncoder;
+    private final RowImage image = new RowImage();
+    private final JsonBuffer buffer = new JsonBuffer();
+
+    PageReader(Connection connection, RowQuery query, KeyOrder order) {
+        this.connection = connection;
+        this.query = query;
+        this.order = order;
+        var shape = query.shape();
+        // The key comes first, so that one encoder reads it from a whole image and from an image of the key alone.
+        var selected = Stream.concat(shape.keyColumns().stream(), query.columns().stream())
+                .distinct()
+                .toList();
+        imageSql = RowEncoder.imageSql(RowFilter.ALIAS, selected);
+        keyEncoder = RowEncoder.ofSelected(shape, selected, shape.keyColumns());
+        rowEncoder = RowEncoder.ofSelected(shape, selected, query.columns());
+    }
+
+    LiveRows.Page read(RowFilter range, int maxRows, long maxBytes) throws SQLException {
+        var filter = query.filter().and(range);
+        var keyAliases = eachKeyColumn(column -> "k" + column.id());
+        var keyList = eachKeyColumn(column -> RowFilter.ALIAS + "." + Identifier.quote(column.name()));
+        var sql = """
+                select octet_length(image) > %1$d,
+                       case when octet_length(image) > %1$d then textin(record_out(row(%2$s))) else image end
+                  from (select %3$s, %4$s from %5$s %6$s where %7$s order by %8$s limit ?) page (image, %2$s)""".formatted(
+                WIDE_ROW_BYTES, keyAliases, imageSql, keyList, query.shape().fromSql(), RowFilter.ALIAS, filter.sql(), order.orderBy());
+        var params = Stream.concat(filter.params().stream(), Stream.of(maxRows + 1L)).toArray();
+        try (var statement = Sql.prepare(connection, sql, params)) {
+            statement.setFetchSize(FIRST_BATCH);
+            try (var fetched = statement.executeQuery()) {
+                return collect(fetched, maxRows, maxBytes);
+            }
+        }
+    }
+
+    private LiveRows.Page collect(ResultSet fetched, int maxRows, long maxBytes) throws SQLException {
+        var rows = new ArrayList<LiveRow>();
+        long bytes = 0;
+        while (fetched.next()) {
+            if (rows.size() == maxRows || (bytes >= maxBytes && !rows.isEmpty())) {
+                return new LiveRows.Page(rows, true);
+            }
+            image.parse(fetched.getBytes(2));
+            byte[] key = encode(keyEncoder);
+            if (fetched.getBoolean(1)) {
+                image.parse(wideImage(key));
+            }
+            byte[] row = encode(rowEncoder);
+            rows.add(new LiveRow(key, row));
+            bytes += key.length + row.length;
+            // The server prints every row of a batch, also those that the page turns out to have no room for.
+            long fitting = Math.max(0, maxBytes - bytes) / (bytes / rows.size()) + 1;
+            fetched.setFetchSize((int) Math.min(fitting, Math.min(LARGEST_BATCH, BATCH_GROWTH * rows.size())));
+        }
+        return new LiveRows.Page(rows, false);
+    }
+
+    private byte[] wideImage(byte[] key) throws SQLException {
+        var filter = order.among(List.of(key));
+        return Sql.one(
+                connection,
+                "select %s from %s %s where %s".formatted(imageSql, query.shape().fromSql(), RowFilter.ALIAS, filter.sql()),
+                row -> row.getBytes(1),
+                filter.params().toArray());
+    }
+
+    private String eachKeyColumn(Function<Column, String> sql) {
+        return query.shape().keyColumns().stream().map(sql).collect(Collectors.joining(", "));
+    }
+
+    private byte[] encode(RowEncoder encoder) {
+        encoder.write(image, buffer);
+        byte[] json = buffer.toByteArray();
+        buffer.clear();
+        return json;
+    }
+}
