@@ -5,7 +5,11 @@ create table tidemark.settings (
   -- Goes into every token, so that one from another database is recognised.
   database_id  integer not null,
   retention    text not null,
-  auto_cleanup boolean not null
+  auto_cleanup boolean not null,
+  -- False after remove_event_triggers().
+  event_triggers boolean not null default true,
+  -- Lets the event triggers tell our own DDL from anybody else's.
+  secret       uuid not null default pg_catalog.gen_random_uuid()
 );
 insert into tidemark.settings values (1, pg_catalog.hashtext(pg_catalog.gen_random_uuid()::text), 'P60D', true);
 
@@ -57,12 +61,17 @@ create table tidemark.intake (
 ) with (
   -- Shrinking the file takes a lock that writers would wait for.
   vacuum_truncate = false,
-  toast.vacuum_truncate = false
+  toast.vacuum_truncate = false,
+  autovacuum_vacuum_scale_factor = 0,
+  autovacuum_vacuum_threshold = 10000
 );
 create index intake_xid on tidemark.intake (xid);
 alter table tidemark.intake replica identity full;
 -- Rows live here for milliseconds: compressing them would only cost the writer.
 alter table tidemark.intake alter old_row set storage external, alter new_row set storage external;
+-- Statistics would keep samples of excluded and erased values.
+alter table tidemark.intake alter old_row set statistics 0, alter new_row set statistics 0,
+  alter actor set statistics 0, alter context set statistics 0;
 
 -- Column layouts that writers have used, so that later intake rows can carry an id instead.
 create table tidemark.layout (
@@ -76,6 +85,9 @@ create table tidemark.layout (
 -- Never holds a row. Locking it, unlike calling an advisory lock function, takes no snapshot, and
 -- no application role can do it.
 create table tidemark.round_lock (unused boolean primary key);
+
+-- PostgreSQL empties unlogged tables after a crash or a promotion, which is how the sealer learns of one.
+create unlogged table tidemark.boot (id uuid primary key default pg_catalog.gen_random_uuid());
 
 -- No later commit gets a time before this, so that an answered time range stays as it was.
 create table tidemark.time_floor (
@@ -100,13 +112,20 @@ create table tidemark.table_state (
   status          text not null,
   problem         text,
   started_version bigint not null,
+  -- Where the table was last seen. An OID means nothing outside its home; see tidemark.home().
+  home            text not null,
+  relation        oid not null,
+  schema_name     name not null,
+  table_name      name not null,
   -- Capture health, as shown to users.
   health          jsonb not null,
   -- What the sealer compares the next definition with.
   memory          jsonb not null
 );
+create index table_state_by_name on tidemark.table_state (schema_name, table_name);
+create index table_state_by_relation on tidemark.table_state (relation);
 
--- One disordered transaction's steps, when they are too many for memory. Empty between rounds.
+-- One transaction's steps, when they are too many for memory. Empty between rounds.
 create unlogged table tidemark.step (
   row_id   uuid not null,
   era      integer not null,
@@ -163,6 +182,10 @@ create index log_by_row on tidemark.log (row_id, version, position) where row_id
 -- An index entry has a size limit and an actor has none.
 create index log_by_actor on tidemark.log (pg_catalog.left(actor, 128), version, position) where actor is not null;
 create index log_events on tidemark.log (version, position) where op in ('T', 'S', 'R');
+alter table tidemark.log alter key set statistics 0, alter previous_key set statistics 0, alter row_id set statistics 0,
+  alter before set statistics 0, alter after set statistics 0, alter actor set statistics 0,
+  alter context set statistics 0, alter row_id set (n_distinct = -0.5);
+alter index tidemark.log_by_actor alter 1 set statistics 0;
 
 do $$
 begin

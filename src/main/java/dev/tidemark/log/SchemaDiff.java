@@ -40,7 +40,10 @@ public record SchemaDiff(
     @Schema(requiredProperties = {"from", "to"})
     public record KeyChange(List<String> from, List<String> to) {}
 
-    public static final SchemaDiff NONE = new SchemaDiff(
-            List.of(), List.of(), List.of(), List.of(), List.of(), null, null, List.of(), List.of(), List.of(),
-            List.of(), List.of(), List.of());
+    public static final SchemaDiff NONE = ofColumns(List.of(), List.of());
+
+    public static SchemaDiff ofColumns(List<TypedColumn> added, List<TypedColumn> dropped) {
+        List<String> none = List.of();
+        return new SchemaDiff(added, dropped, List.of(), List.of(), none, null, null, none, none, none, none, none, none);
+    }
 }

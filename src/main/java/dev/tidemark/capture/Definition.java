@@ -1,0 +1,116 @@
+package dev.tidemark.capture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.db.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as {@code tidemark.describe_table} read it from the catalogs.
+ *
+ * @param home OIDs, column numbers and stamps can be compared only between definitions with the same home
+ * @param watch equal and not null in two definitions if event triggers saw every statement between them
+ * @param refusal why the table cannot be tracked, if so
+ * @param labels of the enums in its columns, by OID
+ * @param members the table and its partitions, by OID; empty if not known
+ */
+record Definition(
+        String home,
+        long relation,
+        String schema,
+        String name,
+        boolean partitioned,
+        @Nullable String watch,
+        @Nullable String refusal,
+        List<Attribute> columns,
+        List<Index> indexes,
+        List<String> constraints,
+        Map<String, String> labels,
+        Map<String, Member> members) {
+
+    /**
+     * A column.
+     *
+     * @param virtual computed when read, so triggers do not see its value
+     * @param stamp moves when the column's catalog row does; null if the column is known only from a row's layout
+     * @param filled rows older than the column show a default that is not stored in them
+     */
+    record Attribute(
+            int number,
+            String name,
+            long typeId,
+            String type,
+            JsonNode form,
+            boolean generated,
+            boolean virtual,
+            boolean notNull,
+            boolean hasDefault,
+            @Nullable String stamp,
+            boolean filled) {
+
+        Attribute named(int newNumber, String newName, long newTypeId) {
+            return new Attribute(
+                    newNumber, newName, newTypeId, type, form, generated, virtual, notNull, hasDefault, stamp, filled);
+        }
+
+        Attribute typed(String newType, JsonNode newForm) {
+            return new Attribute(
+                    number, name, typeId, newType, newForm, generated, virtual, notNull, hasDefault, stamp, filled);
+        }
+    }
+
+    /** An index, which {@code identifies} rows if it is unique at all times, whole, and on non-null columns. */
+    record Index(long id, String name, List<String> columns, boolean primary, boolean identifies) {}
+
+    /**
+     * A table or partition that carries our triggers.
+     *
+     * @param triggers moves whenever one of our triggers is touched, even if it ends up as it was
+     * @param fault "missing" or "disabled" if one of them is
+     */
+    record Member(String name, long storage, String triggers, @Nullable String fault) {}
+
+    TableName tableName() {
+        return new TableName(schema, name);
+    }
+
+    Optional<String> triggerFault() {
+        return members.values().stream()
+                .filter(member -> member.fault() != null)
+                .map(member -> "A capture trigger on " + member.name() + " is " + member.fault() + ".")
+                .findFirst();
+    }
+
+    Definition withIndexes(List<Index> newIndexes) {
+        return new Definition(
+                home, relation, schema, name, partitioned, watch, refusal, columns, newIndexes, constraints, labels,
+                members);
+    }
+
+    /** Takes from {@code other} only what can change without a lock on the table: types and names around it. */
+    Definition withSurroundingsOf(Definition other) {
+        if (!home.equals(other.home)) {
+            return this;
+        }
+        var retyped = columns.stream()
+                .map(column -> other.columns.stream()
+                        .filter(same -> same.number() == column.number() && same.typeId() == column.typeId())
+                        .map(same -> column.typed(same.type(), same.form()))
+                        .findFirst()
+                        .orElse(column))
+                .toList();
+        var renamedIndexes = indexes.stream()
+                .map(index -> other.indexes.stream()
+                        .filter(same -> same.id() == index.id())
+                        .map(same ->
+                                new Index(index.id(), same.name(), index.columns(), index.primary(), index.identifies()))
+                        .findFirst()
+                        .orElse(index))
+                .toList();
+        return new Definition(
+                home, relation, other.schema, name, partitioned, watch, refusal, retyped, renamedIndexes, constraints,
+                other.labels, members);
+    }
+}

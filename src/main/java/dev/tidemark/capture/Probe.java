@@ -1,0 +1,95 @@
+package dev.tidemark.capture;
+
+import dev.tidemark.db.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One look at the database: whether there is work, and where the log ends.
+ *
+ * @param startedAt precedes the snapshot, so whatever the snapshot does not see committed later
+ * @param incarnation null until a round has marked this start of the server
+ */
+record Probe(
+        String snapshot,
+        Instant startedAt,
+        @Nullable String incarnation,
+        boolean backlog,
+        long version,
+        Instant committedAt,
+        long generation,
+        long sealerGeneration,
+        @Nullable String watch,
+        Instant floor) {
+
+    /** The intake's statistics always say that it is empty, so the planner must be told to use its index. */
+    private static final String SETTINGS = "set local enable_seqscan = off; set local jit = off;";
+
+    private static final String QUERY = "with bounds as " + Backlog.BOUNDS + """
+            select pg_current_snapshot()::text as snapshot, transaction_timestamp() as started_at,
+                   (select concat_ws(' ', id, extract(epoch from pg_postmaster_start_time()), 'tidemark.intake'::regclass::oid)
+                      from tidemark.boot) as incarnation,
+                   exists (select from tidemark.intake where\s""" + Backlog.CONDITION + """
+            ) as backlog,
+                   coalesce(head.version, 0) as version, coalesce(head.committed_at, 'epoch') as committed_at,
+                   (select sum(value) from tidemark.generation) as generation,
+                   (select value from tidemark.generation where owner = 'sealer') as sealer_generation,
+                   tidemark.watch_stamp() as watch, floor.at as floor
+              from tidemark.time_floor floor
+              left join (select version, committed_at from tidemark.commit order by version desc limit 1) head on true""";
+
+    /** Not serializable, whatever the database's default: that could make writers fail against our read. */
+    private static final String GLANCE =
+            "start transaction isolation level read committed, read only;" + SETTINGS + QUERY + "; commit";
+
+    /**
+     * Nothing before the lock may take a snapshot. A commit that is lost after clients saw it would break their tokens,
+     * so it must be synchronous. The idle timeout frees the lock of a replica that froze between statements.
+     */
+    private static final String OPEN_ROUND = "set transaction isolation level repeatable read;" + SETTINGS + """
+            set local search_path = pg_catalog, pg_temp; set local statement_timeout = 0; set local work_mem = '32MB';
+            set local idle_in_transaction_session_timeout = '30s'; set local lock_timeout = '2s';
+            lock table tidemark.round_lock in exclusive mode;
+            set local lock_timeout = 0;
+            select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local');
+            """ + QUERY;
+
+    /** On an auto-commit connection, without the lock. */
+    static Probe glance(Connection connection, Backlog backlog) throws SQLException {
+        return run(connection, GLANCE, backlog);
+    }
+
+    /** Opens a round: takes the lock, then the snapshot that the whole round works in. */
+    static Probe openRound(Connection connection, Backlog backlog) throws SQLException {
+        connection.setAutoCommit(false);
+        return run(connection, OPEN_ROUND, backlog);
+    }
+
+    private static Probe run(Connection connection, String statements, Backlog backlog) throws SQLException {
+        try (var statement = Sql.prepare(connection, statements, backlog.sinceSnapshot())) {
+            for (boolean hasRows = statement.execute(); ; hasRows = statement.getMoreResults()) {
+                if (hasRows && statement.getResultSet().getMetaData().getColumnCount() > 1) {
+                    return read(statement.getResultSet());
+                }
+            }
+        }
+    }
+
+    private static Probe read(ResultSet row) throws SQLException {
+        row.next();
+        return new Probe(
+                row.getString("snapshot"),
+                Sql.instant(row, "started_at"),
+                row.getString("incarnation"),
+                row.getBoolean("backlog"),
+                row.getLong("version"),
+                Sql.instant(row, "committed_at"),
+                row.getLong("generation"),
+                row.getLong("sealer_generation"),
+                row.getString("watch"),
+                Sql.instant(row, "floor"));
+    }
+}

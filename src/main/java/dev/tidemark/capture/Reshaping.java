@@ -1,0 +1,130 @@
+package dev.tidemark.capture;
+
+import dev.tidemark.capture.Definition.Attribute;
+import dev.tidemark.capture.Definition.Index;
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.TrackingOptions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a table's next shape: which columns carry on, which are captured, and what the key is. */
+final class Reshaping {
+    private final List<Column> older;
+    private final int[] match;
+    private final Definition definition;
+    private final TrackingOptions options;
+    private final Shape.Body body;
+    private int lastColumnId;
+
+    /**
+     * Follows {@code previous} to a new definition.
+     *
+     * @param newOptions what an admin has just asked for, which overrides what was captured so far
+     */
+    Reshaping(@Nullable TableState previous, Definition definition, @Nullable TrackingOptions newOptions) {
+        this.definition = definition;
+        older = previous == null ? List.of() : previous.shape().columns();
+        options = newOptions != null || previous == null
+                ? Optional.ofNullable(newOptions).orElse(TrackingOptions.DEFAULTS)
+                : previous.memory().options();
+        lastColumnId = previous == null ? 0 : previous.memory().lastColumnId();
+        boolean sameRelation = previous != null
+                && previous.definition().home().equals(definition.home())
+                && previous.definition().relation() == definition.relation();
+        List<Attribute> olderAttributes = previous == null ? List.of() : previous.definition().columns();
+        match = sameRelation
+                ? ColumnMatch.byNumber(olderAttributes, definition.columns().stream().map(Attribute::number).toList())
+                : ColumnMatch.byName(olderAttributes, definition.columns().stream().map(Attribute::name).toList());
+
+        List<String> keyNames = keyIndex(previous).map(Index::columns).orElse(List.of());
+        // Matched by name, a new column may be an excluded one that was renamed out of sight.
+        boolean suspectNewColumns = !sameRelation && newOptions == null && lostAnExcludedColumn();
+        var columns = new ArrayList<Column>();
+        for (int place = 0; place < match.length; place++) {
+            Attribute attribute = definition.columns().get(place);
+            Column was = match[place] == ColumnMatch.NEW ? null : older.get(match[place]);
+            boolean captured = was == null || newOptions != null
+                    ? isAskedFor(attribute, keyNames) && !suspectNewColumns
+                    : staysCaptured(was, attribute, keyNames);
+            columns.add(new Column(
+                    was == null ? ++lastColumnId : was.id(),
+                    attribute.name(),
+                    attribute.type(),
+                    attribute.form(),
+                    captured && !attribute.virtual(),
+                    attribute.generated()));
+        }
+        var key = keyNames.stream()
+                .flatMap(name -> columns.stream().filter(column -> column.name().equals(name) && column.captured()))
+                .map(Column::id)
+                .toList();
+        body = new Shape.Body(
+                definition.schema(),
+                definition.name(),
+                definition.partitioned(),
+                options.captureOrDefault(),
+                columns,
+                key.size() == keyNames.size() ? key : List.of());
+    }
+
+    Shape.Body body() {
+        return body;
+    }
+
+    /** For each column, its place in the previous definition, or {@link ColumnMatch#NEW}. */
+    int olderPlaceOf(int place) {
+        return match[place];
+    }
+
+    boolean keeps(int olderPlace) {
+        return Arrays.stream(match).anyMatch(place -> place == olderPlace);
+    }
+
+    TableState.Memory memory(boolean empty) {
+        return new TableState.Memory(definition, options, lastColumnId, empty);
+    }
+
+    private boolean isAskedFor(Attribute attribute, List<String> keyNames) {
+        return options.captures(attribute.name())
+                || (options.includeColumns() != null && keyNames.contains(attribute.name()));
+    }
+
+    /** A choice follows its column through a rename, and a listed name also claims a column renamed to it. */
+    private boolean staysCaptured(Column was, Attribute attribute, List<String> keyNames) {
+        boolean renamed = !was.name().equals(attribute.name());
+        return options.includeColumns() == null
+                ? was.captured() && (!renamed || options.captures(attribute.name()))
+                : was.captured() || (renamed && isAskedFor(attribute, keyNames));
+    }
+
+    private boolean lostAnExcludedColumn() {
+        return IntStream.range(0, older.size()).anyMatch(place -> !older.get(place).captured() && !keeps(place));
+    }
+
+    /** The index that the admin named, under that name or on the same columns as before; else the primary key. */
+    private Optional<Index> keyIndex(@Nullable TableState previous) {
+        var candidates = definition.indexes().stream().filter(Index::identifies).toList();
+        var primary = candidates.stream().filter(Index::primary).findFirst();
+        if (options.key() == null) {
+            return primary;
+        }
+        List<Column> olderKey = previous == null ? List.of() : previous.shape().keyColumns();
+        var olderKeyNow = olderKey.stream()
+                .flatMap(column -> IntStream.range(0, match.length)
+                        .filter(place -> match[place] == older.indexOf(column))
+                        .mapToObj(place -> definition.columns().get(place).name()))
+                .toList();
+        return candidates.stream()
+                .filter(index -> index.name().equals(options.key()))
+                .findFirst()
+                .or(() -> candidates.stream()
+                        .filter(index -> index.columns().equals(olderKeyNow))
+                        .findFirst())
+                .or(() -> primary);
+    }
+}

@@ -1,0 +1,184 @@
+package dev.tidemark.capture;
+
+import dev.tidemark.capture.Comparison.Evidence;
+import dev.tidemark.capture.DefinitionStore.Sighting;
+import dev.tidemark.capture.SchemaSealer.Statement;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.db.Sql;
+import dev.tidemark.db.TableName;
+import dev.tidemark.log.ResetReason;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The work of one round, inside its lock and snapshot: the intake, then the catalogs. */
+final class Round {
+    private final SealerMemory memory;
+    private final TableStates states;
+    private final LogWriter log;
+    private final TransactionSteps steps;
+    private final SchemaSealer schema;
+    private final NoticeSealer notices;
+    private final RowSealer rows;
+    private final Map<Long, String> storageByRelation = new HashMap<>();
+    private final Set<Integer> unreadableTables = new HashSet<>();
+    private boolean sawSchemaChange;
+    private boolean sawNewLayout;
+
+    Round(SealerMemory memory, LogWriter log) {
+        this.memory = memory;
+        this.log = log;
+        states = memory.states;
+        steps = new TransactionSteps(log);
+        schema = new SchemaSealer(states, log);
+        notices = new NoticeSealer(states, schema, log);
+        rows = new RowSealer(log, steps);
+    }
+
+    /** Moves the backlog into the log, and returns its number of rows. */
+    long sealIntake(Backlog backlog) throws SQLException {
+        long read;
+        try (var intake = new IntakeCursor(log, backlog)) {
+            while (intake.next()) {
+                if (intake.beginsTransaction()) {
+                    endTransaction();
+                    log.begin(intake.lastWriteMicros());
+                    steps.begin(intake.mayRevisitKeys());
+                }
+                log.setAuthor(intake.author());
+                if (intake.relation() == 0) {
+                    sealNotice(intake);
+                } else {
+                    sealRow(intake);
+                }
+            }
+            endTransaction();
+            read = intake.rowsRead();
+        }
+        steps.flush();
+        // Under the round's snapshot this meets exactly the rows that were read, whatever has committed since.
+        int deleted = Sql.update(
+                log.connection(),
+                "with bounds as " + Backlog.BOUNDS + " delete from tidemark.intake where " + Backlog.CONDITION,
+                backlog.sinceSnapshot());
+        if (deleted != read) {
+            throw new IllegalStateException("Read " + read + " intake rows but would delete " + deleted + ".");
+        }
+        return read;
+    }
+
+    /** Logs what the catalogs show and no event said. They are as of the snapshot, so this follows every sealed row. */
+    void compareCatalogs(Instant now) throws SQLException {
+        states.save(log.connection());
+        log.begin(LogWriter.micros(now));
+        log.setAuthor(Author.NOBODY);
+        for (Sighting sighting : DefinitionStore.sightings(log.connection())) {
+            TableState state = Objects.requireNonNull(states.get(sighting.tableId()));
+            if (sighting.equals(memory.sightings.put(sighting.tableId(), sighting))) {
+                continue;
+            }
+            var definition = DefinitionStore.describe(log.connection(), state.id(), sighting.relation());
+            if (definition.isEmpty()) {
+                schema.drop(state, Statement.UNKNOWN);
+            } else if (!definition.get().equals(state.definition()) || state.status() == TableStatus.DROPPED) {
+                schema.evolve(state, definition.get(), Statement.UNKNOWN, Evidence.CATALOGS);
+            }
+        }
+        log.end();
+    }
+
+    boolean sawSchemaChange() {
+        return sawSchemaChange;
+    }
+
+    boolean sawNewLayout() {
+        return sawNewLayout;
+    }
+
+    private void endTransaction() throws SQLException {
+        steps.end();
+        log.end();
+        notices.endStatement();
+        unreadableTables.clear();
+    }
+
+    private void sealNotice(IntakeCursor intake) throws SQLException {
+        Source source = intake.source();
+        var kind = Notice.Kind.valueOf(source.kind());
+        var json = new String(Objects.requireNonNull(intake.takeNewRow()), StandardCharsets.UTF_8);
+        if (kind != Notice.Kind.TRUNCATE) {
+            notices.endStatement();
+            noteSchemaChange(source.tableId());
+        }
+        steps.beginEra(source.tableId());
+        notices.seal(source, kind, StoredJson.read(json, Notice.class));
+    }
+
+    private void sealRow(IntakeCursor intake) throws SQLException {
+        Source source = intake.source();
+        TableState state = states.get(source.tableId());
+        if (state == null || state.status() == TableStatus.UNTRACKED) {
+            return;
+        }
+        notices.endStatement();
+        String storage = storageByRelation.put(intake.relation(), source.kind());
+        if (storage != null && !storage.equals(source.kind())) {
+            steps.beginEra(state.id());
+        }
+        RowCodec codec = codecFor(state, source);
+        if (codec != null && !rows.seal(codec, intake)) {
+            resetUnreadable(state.id());
+        }
+    }
+
+    /** Null if the row is not to be logged. */
+    private @Nullable RowCodec codecFor(TableState known, Source source) throws SQLException {
+        SealerMemory.Reading cached = memory.readings.get(source);
+        if (cached != null && cached.isFor(known)) {
+            return cached.codec();
+        }
+        Layout layout = memory.layouts.resolve(log.connection(), source.layout()).orElse(null);
+        boolean sameHome = known.definition().home().equals(source.home());
+        if (layout == null
+                || !notices.isOf(known, source.home(), layout.relation(), new TableName(layout.schema(), layout.name()))) {
+            // Within one home, a row of another table is a forgery, or that table gets a reset when it takes over.
+            if (layout == null || !sameHome) {
+                resetUnreadable(known.id());
+            }
+            return null;
+        }
+        TableState state = known;
+        if (!sameHome || !layout.matches(known.definition())) {
+            noteSchemaChange(known.id());
+            Definition inferred = DefinitionStore.inferFrom(log.connection(), known.definition(), source.home(), layout);
+            state = schema.evolve(known, inferred, Statement.UNKNOWN, Evidence.LAYOUT);
+            steps.beginEra(state.id());
+        }
+        if (state.memory().empty()) {
+            state = state.withRows();
+            states.put(state);
+        }
+        sawNewLayout |= memory.layouts.register(log.connection(), source.layout());
+        var codec = RowCodec.of(state.shape(), layout);
+        memory.remember(source, new SealerMemory.Reading(state, codec));
+        return codec;
+    }
+
+    private void noteSchemaChange(int tableId) {
+        sawSchemaChange = true;
+        memory.sightings.remove(tableId);
+    }
+
+    private void resetUnreadable(int tableId) throws SQLException {
+        if (unreadableTables.add(tableId)) {
+            schema.reset(Objects.requireNonNull(states.get(tableId)), ResetReason.ROW_UNREADABLE);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.tidemark.capture;
+
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.catalog.TrackingOptions;
+import org.jspecify.annotations.Nullable;
+
+/** What the sealer knows of a table at its place in the log. The shape's columns line up with the definition's. */
+record TableState(
+        Shape shape,
+        TableStatus status,
+        @Nullable String problem,
+        long startedVersion,
+        CaptureHealth health,
+        Memory memory) {
+
+    /**
+     * The part that only the sealer reads.
+     *
+     * @param empty the table was created while tracked and has had no row yet, so no change to it needs a reset
+     */
+    record Memory(Definition definition, TrackingOptions options, int lastColumnId, boolean empty) {}
+
+    int id() {
+        return shape.tableId();
+    }
+
+    Definition definition() {
+        return memory.definition();
+    }
+
+    TableState withRows() {
+        return new TableState(
+                shape,
+                status,
+                problem,
+                startedVersion,
+                health,
+                new Memory(memory.definition(), memory.options(), memory.lastColumnId(), false));
+    }
+
+    TableState ended(TableStatus endStatus, String why) {
+        return new TableState(shape, endStatus, why, startedVersion, health, withRows().memory());
+    }
+}

@@ -1,0 +1,45 @@
+create or replace function tidemark.capture_row() returns trigger
+language plpgsql security definer as $$
+-- Appends one changed row to the intake. Its argument is the table's id.
+-- Raises: nothing of its own, and catches nothing, since a swallowed error would lose a change.
+--
+-- This runs for every tracked write, so it has no SET clause, which would add a third to its cost. It
+-- therefore runs on the writer's search_path, and every function, type and operator must be qualified.
+-- "case when false then new end" is a constant null of the row type, which lets the planner fold the
+-- calls that take it; see relation_of.
+declare
+  v_old pg_catalog.text;
+  v_new pg_catalog.text;
+begin
+  if pg_catalog.starts_with(pg_catalog.current_setting('DateStyle'), 'ISO')
+     and pg_catalog.current_setting('extra_float_digits') operator(pg_catalog.~>=~) '1'
+     and tidemark.plain_relation_of(case when false then new end) operator(pg_catalog.=) tg_relid then
+    v_old := pg_catalog.textin(pg_catalog.record_out(old));
+    v_new := pg_catalog.textin(pg_catalog.record_out(new));
+  else
+    v_old := tidemark.pinned_image(old);
+    v_new := tidemark.pinned_image(new);
+  end if;
+
+  insert into tidemark.intake values (
+    pg_catalog.pg_current_xact_id(),
+    pg_catalog.nextval('tidemark.intake_order'),
+    pg_catalog.clock_timestamp(),
+    coalesce(tidemark.relation_of(case when false then new end), tg_relid),
+    old.ctid,
+    new.ctid,
+    coalesce(
+      tidemark.source_of(case when false then new end, tidemark.relation_of(case when false then new end), null),
+      tidemark.source_of(case when false then new end, tg_relid, coalesce(tg_argv[0]::pg_catalog.int4, 0))),
+    pg_catalog.current_setting('tidemark.actor', true),
+    pg_catalog.current_setting('tidemark.context', true),
+    session_user,
+    pg_catalog.current_setting('role'),
+    v_old,
+    v_new);
+  return null;
+end $$;
+
+-- PostgreSQL checks this right when a table's owner adds a partition. The function cannot be called
+-- directly, and the sealer ignores rows from any table but the one that an id was given to.
+grant execute on function tidemark.capture_row() to public;

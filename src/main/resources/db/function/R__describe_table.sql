@@ -1,0 +1,64 @@
+create or replace function tidemark.describe_table(p_table_id integer, p_relation oid) returns jsonb
+language plpgsql stable
+set search_path = pg_catalog, pg_temp set quote_all_identifiers = off set enable_seqscan = off set jit = off as $$
+-- p_relation as Definition.java reads it, or null if it does not exist.
+-- Locks: none. That rules out pg_get_expr, pg_get_indexdef and the like, which would make the sealer
+-- wait for a running migration.
+declare
+  v_members oid[] := tidemark.members_of(p_relation);
+  v_types oid[] := array(select tidemark.types_of(p_relation));
+begin
+  return (
+    select jsonb_build_object(
+      'home', tidemark.home(),
+      'relation', c.oid::int8,
+      'schema', (select nspname from pg_namespace where oid = c.relnamespace),
+      'name', c.relname,
+      'partitioned', c.relkind = 'p',
+      'watch', tidemark.watch_stamp(),
+      'refusal', tidemark.refusal(c.oid),
+      'columns', array(
+        select jsonb_build_object(
+                 'number', a.attnum, 'name', a.attname, 'typeId', a.atttypid::int8,
+                 'type', format_type(a.atttypid, a.atttypmod), 'form', tidemark.describe_type(a.atttypid),
+                 'generated', a.attgenerated <> '' or a.attidentity = 'a', 'virtual', a.attgenerated = 'v',
+                 'notNull', a.attnotnull, 'hasDefault', a.atthasdef, 'stamp', a.xmin::text,
+                 'filled', exists (select from pg_attribute
+                                    where attrelid = any (v_members) and attname = a.attname and atthasmissing))
+          from pg_attribute a
+         where a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
+         order by a.attnum),
+      'indexes', array(
+        select jsonb_build_object(
+                 'id', i.indexrelid::int8, 'name', (select relname from pg_class where oid = i.indexrelid),
+                 'columns', indexed.names, 'primary', i.indisprimary,
+                 'identifies', i.indisunique and i.indimmediate and i.indisvalid and not i.indisexclusion
+                               and i.indpred is null and i.indexprs is null and indexed.not_null)
+          from pg_index i
+          cross join lateral (
+            select coalesce(array_agg(a.attname order by part.place), '{}') as names,
+                   coalesce(bool_and(a.attnotnull), false) as not_null
+              from unnest(i.indkey) with ordinality part (number, place)
+              join pg_attribute a on a.attrelid = c.oid and a.attnum = part.number
+             where part.place <= i.indnkeyatts) indexed
+         where i.indrelid = c.oid
+         order by i.indexrelid),
+      -- PostgreSQL 18 lists NOT NULL here too, which the columns already say.
+      'constraints', array(select conname from pg_constraint where conrelid = c.oid and contype <> 'n' order by 1),
+      'labels', (select coalesce(jsonb_object_agg(oid::text, enumlabel), '{}')
+                   from pg_enum where enumtypid = any (v_types)),
+      'members', (
+        select jsonb_object_agg(m.oid::text, jsonb_build_object(
+                 'name', m.oid::regclass::text, 'storage', m.relfilenode::int8, 'triggers', ours.stamp,
+                 'fault', case when ours.present < 2 then 'missing' when ours.always < 2 then 'disabled' end))
+          from pg_class m
+          cross join lateral (
+            select coalesce(string_agg(xmin::text, ',' order by oid), '') as stamp,
+                   count(distinct tgfoid) as present, count(distinct tgfoid) filter (where tgenabled = 'A') as always
+              from pg_trigger
+             where tgrelid = m.oid and tidemark.table_id_of(tgargs) = p_table_id
+               and tgfoid in ('tidemark.capture_row'::regproc, 'tidemark.capture_truncate'::regproc)) ours
+         where m.oid = any (v_members)))
+      from pg_class c
+     where c.oid = p_relation);
+end $$;

@@ -1,0 +1,72 @@
+create or replace function tidemark.note_commands(p_details jsonb) returns void
+language plpgsql set search_path = pg_catalog, pg_temp as $$
+-- At ddl_command_end: notes the statement once for each tracked table that it concerns, and starts
+-- capturing tables that it brought into a tracked schema.
+declare
+  v_command text := p_details ->> 'command';
+  v_table record;
+  v_table_id integer;
+begin
+  for v_table in
+    with recursive command as (
+      select classid, objid from pg_event_trigger_ddl_commands()
+       where schema_name is distinct from 'pg_temp' and schema_name is distinct from 'tidemark' and not in_extension
+    ), target (relation, locked) as (
+      select coalesce((select indrelid from pg_index where indexrelid = objid), objid), v_command <> 'ALTER INDEX'
+        from command where classid = 'pg_class'::regclass
+      union
+      select tgrelid, true from command join pg_trigger t on t.oid = objid where classid = 'pg_trigger'::regclass
+      union
+      select polrelid, true from command join pg_policy p on p.oid = objid where classid = 'pg_policy'::regclass
+      union
+      select ev_class, true from command join pg_rewrite r on r.oid = objid where classid = 'pg_rewrite'::regclass
+      union
+      select conrelid, true from command join pg_constraint c on c.oid = objid where classid = 'pg_constraint'::regclass
+      union
+      -- A change to a parent reaches the tables that inherit from it.
+      select inhrelid, locked from target join pg_inherits on inhparent = relation where v_command = 'ALTER TABLE'
+    ), indirect (relation) as (
+      select t.tgrelid
+        from command, pg_trigger t
+       where v_command in ('ALTER SCHEMA', 'ALTER TYPE', 'ALTER DOMAIN')
+         and t.tgfoid = 'tidemark.capture_row'::regproc and t.tgparentid = 0
+         and case when classid = 'pg_namespace'::regclass
+               then objid = (select relnamespace from pg_class where oid = t.tgrelid)
+               else coalesce((select reltype from pg_class where oid = objid and classid = 'pg_class'::regclass), objid)
+                    in (select tidemark.types_of(t.tgrelid)) end
+      union
+      -- A table that gains or loses an heir.
+      select inhparent from target join pg_inherits on inhrelid = relation
+       where (select not relispartition from pg_class where oid = relation)
+    )
+    select relation, bool_or(locked) as locked
+      from (select relation, locked from target
+            union all select pg_partition_root(relation), locked from target
+            union all select relation, false from indirect) concerned
+     where (select relkind in ('r', 'p') from pg_class where oid = relation)
+     group by relation
+     order by relation
+  loop
+    if v_table.locked and v_command in ('CREATE TABLE', 'CREATE TABLE AS', 'SELECT INTO', 'CREATE SCHEMA', 'ALTER TABLE') then
+      -- "create table if not exists" reports no table when it skips, so these commands mean a new, empty one.
+      v_table_id := tidemark.adopt(v_table.relation, p_details || jsonb_build_object('created', v_command <> 'ALTER TABLE'));
+      if v_table_id is not null and v_command in ('CREATE TABLE AS', 'SELECT INTO') then
+        perform tidemark.capture_existing_rows(v_table_id, v_table.relation);
+      end if;
+      continue when v_table_id is not null;
+    end if;
+
+    v_table_id := tidemark.known_id(v_table.relation);
+    continue when v_table_id is null;
+    if v_table.locked and tidemark.attached_id(v_table.relation) is not null
+       and tidemark.missing_right(v_table.relation) is null and tidemark.refusal(v_table.relation) is null then
+      -- Only new partitions, which this transaction has locked already. Other repairs are the service's.
+      perform tidemark.attach_triggers(v_table_id, v_table.relation, array(
+        select member from unnest(tidemark.members_of(v_table.relation)) member
+         where member <> v_table.relation and not exists (
+           select from pg_trigger where tgrelid = member and tgfoid = 'tidemark.capture_truncate'::regproc
+              and tidemark.table_id_of(tgargs) = v_table_id)));
+    end if;
+    perform tidemark.note_definition(v_table_id, v_table.relation, v_table.locked, p_details);
+  end loop;
+end $$;
