@@ -6,6 +6,7 @@ declare
   v_command text := p_details ->> 'command';
   v_table record;
   v_table_id integer;
+  v_created boolean;
 begin
   for v_table in
     with recursive command as (
@@ -47,9 +48,10 @@ begin
      group by relation
      order by relation
   loop
-    if v_table.locked and v_command in ('CREATE TABLE', 'CREATE TABLE AS', 'SELECT INTO', 'CREATE SCHEMA', 'ALTER TABLE') then
-      -- "create table if not exists" reports no table when it skips, so these commands mean a new, empty one.
-      v_table_id := tidemark.adopt(v_table.relation, p_details || jsonb_build_object('created', v_command <> 'ALTER TABLE'));
+    v_created := exists (select from pg_event_trigger_ddl_commands()
+                          where objid = v_table.relation and command_tag in ('CREATE TABLE', 'CREATE TABLE AS', 'SELECT INTO'));
+    if v_created or (v_table.locked and v_command = 'ALTER TABLE') then
+      v_table_id := tidemark.adopt(v_table.relation, p_details || jsonb_build_object('created', v_created));
       if v_table_id is not null and v_command in ('CREATE TABLE AS', 'SELECT INTO') then
         perform tidemark.capture_existing_rows(v_table_id, v_table.relation);
       end if;
