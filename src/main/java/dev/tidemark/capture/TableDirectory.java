@@ -101,7 +101,7 @@ class TableDirectory {
                             row.getBoolean("watched") ? DdlSource.EVENT_TRIGGERS : DdlSource.CATALOGS,
                             StoredJson.read(row.getString("health"), CaptureHealth.class),
                             new HistorySize(row.getLong("entries"), row.getLong("bytes")),
-                            MIN_TOKEN);
+                            null);
                 },
                 tables.stream().mapToInt(Table::id).toArray());
     }

@@ -28,9 +28,10 @@ final class TriggerStore {
                         relation));
     }
 
+    /** The doubt makes the next round see the repair. */
     static int repair(Connection connection, int tableId) throws SQLException {
         return Sql.update(connection, """
-                select tidemark.attach_triggers(id, relation, tidemark.members_of(relation))
+                select tidemark.attach_triggers(id, relation, tidemark.members_of(relation)), tidemark.note(0, 'DOUBT', '{}')
                   from tidemark.tracked_table t, tidemark.locate(id, tidemark.home()) relation
                  where id = ? and wanted and relation is not null and tidemark.refusal(relation) is null
                    for update of t skip locked""", tableId);
