@@ -1,0 +1,64 @@
+package dev.tidemark.rules;
+
+import dev.tidemark.db.Sql;
+import dev.tidemark.db.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What rules need to know of columns beyond their {@link Shape}, from PostgreSQL's catalogs. */
+final class ColumnFactStore {
+    /**
+     * @param baseType the type's spelling with domains unwrapped, or {@code enum}
+     * @param leadsIndex whether a valid index over all rows starts with the column
+     */
+    record Facts(String baseType, boolean nullable, boolean hasDefault, boolean leadsIndex) {}
+
+    private ColumnFactStore() {}
+
+    /** By column name. Empty if the table is gone. */
+    static Map<String, Facts> of(Connection connection, TableName table) throws SQLException {
+        var facts = Sql.list(
+                connection,
+                """
+                select a.attname, not a.attnotnull as nullable, a.atthasdef or a.attidentity <> '' as has_default,
+                       (with recursive chain as (
+                          select oid, typtype, typbasetype from pg_catalog.pg_type where oid = a.atttypid
+                          union all
+                          select t.oid, t.typtype, t.typbasetype
+                            from pg_catalog.pg_type t join chain on t.oid = chain.typbasetype)
+                        select case typtype when 'e' then 'enum' else pg_catalog.format_type(oid, null) end
+                          from chain where typtype <> 'd') as base_type,
+                       exists (select from pg_catalog.pg_index i
+                                where i.indrelid = a.attrelid and i.indkey[0] = a.attnum
+                                  and i.indisvalid and i.indpred is null) as leads_index
+                  from pg_catalog.pg_attribute a
+                  join pg_catalog.pg_class c on c.oid = a.attrelid
+                  join pg_catalog.pg_namespace n on n.oid = c.relnamespace
+                 where n.nspname = ?::name and c.relname = ?::name and a.attnum > 0 and not a.attisdropped""",
+                row -> Map.entry(
+                        row.getString("attname"),
+                        new Facts(
+                                row.getString("base_type"),
+                                row.getBoolean("nullable"),
+                                row.getBoolean("has_default"),
+                                row.getBoolean("leads_index"))),
+                table.schema(),
+                table.name());
+        return facts.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** Schema, table and name of each column in which different strings can be equal. */
+    static Set<List<String>> looselyCollated(Connection connection) throws SQLException {
+        return Set.copyOf(Sql.list(connection, """
+                select n.nspname, c.relname, a.attname
+                  from pg_catalog.pg_collation l
+                  join pg_catalog.pg_attribute a on a.attcollation = l.oid
+                  join pg_catalog.pg_class c on c.oid = a.attrelid
+                  join pg_catalog.pg_namespace n on n.oid = c.relnamespace
+                 where not l.collisdeterministic""", row -> List.of(row.getString(1), row.getString(2), row.getString(3))));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tidemark.rules;
+
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.db.Sql;
+import dev.tidemark.value.JsonRow;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The set of one column's values over the rows of a table that meet a condition. Equal memberships are the same set, so
+ * a bound one serves as a map key.
+ *
+ * @param from the table as a FROM item
+ */
+public record Membership(int tableId, String from, RuleColumn column, Condition where) {
+    /** Answers for the sets as they stood at some moment. */
+    @FunctionalInterface
+    public interface Lookup {
+        /** @param value in its normal form */
+        boolean contains(Membership membership, String value);
+    }
+
+    /** The value that a row of the membership table puts into the set, or null if it puts in none. */
+    public @Nullable String contribution(Shape shape, JsonRow row, Lookup nested) {
+        return where.matches(shape, row, nested) ? column.valueIn(shape, row) : null;
+    }
+
+    /** A query for the set as it is now. Pass each result through {@link Comparison#ofStored}. */
+    public SqlText valuesSql() {
+        return valuesSql(where);
+    }
+
+    /** Like {@link #valuesSql()}, for only these values. */
+    public SqlText valuesSql(Set<String> among) {
+        return valuesSql(new Condition.And(List.of(where, new Condition.Equals(column, among))));
+    }
+
+    /** Reads the set as the connection sees it, in normal forms. */
+    public Set<String> load(Connection connection) throws SQLException {
+        var query = valuesSql();
+        return new HashSet<>(Sql.list(
+                connection,
+                query.text(),
+                row -> column.comparison().ofStored(row.getString(1)),
+                query.params().toArray()));
+    }
+
+    Membership with(Condition other) {
+        return new Membership(tableId, from, column, other);
+    }
+
+    private SqlText valuesSql(Condition condition) {
+        var test = condition.sql("m");
+        String value = column.sql("m");
+        return new SqlText(
+                "select distinct pg_catalog.concat(%s) from %s m where %s is not null and %s"
+                        .formatted(value, from, value, test.text()),
+                test.params());
+    }
+}

@@ -1,0 +1,33 @@
+package dev.tidemark.rules;
+
+import dev.tidemark.catalog.StoredJson;
+import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
+import jakarta.persistence.Id;
+import java.util.List;
+import java.util.Optional;
+import org.hibernate.annotations.ColumnTransformer;
+
+@Entity
+@jakarta.persistence.Table(name = "collection")
+class StoredCollection extends PanacheEntityBase {
+    @Id
+    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    int id;
+
+    String name = "";
+
+    /** An array of {@link Rule} as JSON. */
+    @ColumnTransformer(write = "?::jsonb")
+    String rules = "[]";
+
+    static Optional<StoredCollection> named(String name) {
+        return find("name", name).firstResultOptional();
+    }
+
+    List<Rule> readRules() {
+        return List.of(StoredJson.read(rules, Rule[].class));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.tidemark.rules;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import jakarta.ws.rs.DELETE;
+import java.util.Locale;
+
+/** What an end user may do to a row. */
+public enum WriteOp {
+    @JsonProperty("insert")
+    INSERT,
+    @JsonProperty("update")
+    UPDATE,
+    @JsonProperty("delete")
+    DELETE;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
