@@ -23,6 +23,13 @@ groups:
           severity: critical
         annotations:
           summary: Committed changes have waited over a minute to reach the log. Read the replicas' logs.
+      - alert: TidemarkCaptureIsUnhealthy
+        expr: max(tidemark_tables_unhealthy) > 0
+        for: 10m
+        labels:
+          severity: critical
+        annotations:
+          summary: Changes to a tracked table are not being captured. GET /v1/tables says which, and why.
       - alert: TidemarkIntakeIsLarge
         expr: max(tidemark_intake_size_bytes) > 5e9
         for: 30m

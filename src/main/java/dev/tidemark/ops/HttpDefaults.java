@@ -20,6 +20,10 @@ class HttpDefaults {
     /** Below this, an answer fits one packet, and setting up gzip costs more than the request itself. */
     private static final int SMALLEST_COMPRESSED = 1024;
 
+    private static final String CONSOLE_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
+            + " img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+            + " require-trusted-types-for 'script'";
+
     private final long maxBodyBytes;
 
     HttpDefaults(LimitsConfig limits) {
@@ -68,6 +72,11 @@ class HttpDefaults {
             boolean read = HttpMethod.GET.equals(context.request().method());
             headers.set(HttpHeaders.CACHE_CONTROL, read ? "private, no-cache" : "no-store")
                     .add(HttpHeaders.VARY, "Authorization, Accept");
+        } else if (!context.request().path().startsWith("/q/")) {
+            // The console's files keep their names across releases, so a browser must not keep them unchecked.
+            headers.set(HttpHeaders.CACHE_CONTROL, "no-cache")
+                    .set("Content-Security-Policy", CONSOLE_POLICY)
+                    .set("Referrer-Policy", "no-referrer");
         }
     }
 

@@ -29,6 +29,7 @@ class KeysTest {
         var secret = created.get("key").asText();
 
         assertThat(created.get("tables")).hasToString("[\"public.orders\"]");
+        assertThat(api.as(secret).get("/v1/me").ok().get("schemas")).isEqualTo(created.get("schemas"));
         assertThat(api.get("/v1/keys").body())
                 .contains(created.get("id").asText())
                 .doesNotContain(secret);

@@ -55,6 +55,13 @@ class EmbeddedStartIT {
 
         try (var restarted = ServiceProcess.launch(environment).awaitListening()) {
             assertThat(printed(restarted, "Database")).isEqualTo(url);
+            assertThat(restarted
+                            .api()
+                            .as(key)
+                            .get("/v1/changes", "table", "shop.orders", "op", "update")
+                            .items())
+                    .extracting(entry -> entry.get("actor").asText())
+                    .containsExactly("payments", "payments", "warehouse", "support");
             assertThat(restarted.api().as(key).get("/v1/keys").body()).contains("kept");
             restarted.stop();
             assertThat(restarted.output()).doesNotContain("WARN", "ERROR", "Exception");

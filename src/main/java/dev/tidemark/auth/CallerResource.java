@@ -1,0 +1,49 @@
+package dev.tidemark.auth;
+
+import dev.tidemark.db.Identifier;
+import dev.tidemark.db.TableName;
+import io.smallrye.common.annotation.NonBlocking;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.SecurityContext;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+
+@Path("/v1/me")
+@RolesAllowed({"auditor", "user"})
+@Tag(name = "Keys")
+public class CallerResource {
+    @Schema(
+            description = "A credential's holder. `tables` and `schemas` are empty unless it is a restricted auditor.",
+            requiredProperties = {"name", "role", "tables", "schemas"})
+    public record Identity(String name, Role role, List<String> tables, List<String> schemas) {}
+
+    @GET
+    @NonBlocking
+    @Operation(operationId = "getIdentity", summary = "Tell whose credential this is")
+    @APIResponse(
+            responseCode = "200",
+            description = "The key's name or the JWT's subject, and its role",
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = Identity.class),
+                            example = """
+                    {"name": "finance", "role": "auditor", "tables": ["public.orders"], "schemas": []}
+                    """))
+    public Identity get(@Context SecurityContext security) {
+        var caller = Caller.of(security);
+        return new Identity(
+                caller.name(),
+                caller.role(),
+                caller.tables().stream().map(TableName::toString).sorted().toList(),
+                caller.schemas().stream().map(Identifier::display).sorted().toList());
+    }
+}

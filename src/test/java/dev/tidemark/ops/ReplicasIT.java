@@ -1,0 +1,174 @@
+package dev.tidemark.ops;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tidemark.db.TableName;
+import dev.tidemark.testing.LoopbackProxy;
+import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestCluster;
+import dev.tidemark.testing.TestDatabase;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Two replicas that start together on an empty database, one of them through PgBouncer in transaction mode. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ReplicasIT {
+    private static TestDatabase db;
+    private static TestDatabase pooledDb;
+    private static LoopbackProxy pooler;
+    private static ServiceProcess direct;
+    private static ServiceProcess pooled;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) throws IOException, InterruptedException {
+        assumeTrue(LoopbackProxy.isInstalled("pgbouncer") && LoopbackProxy.isInstalled("nginx"));
+        db = TestCluster.shared().createDatabase();
+        pooler = LoopbackProxy.pgBouncer(directory, db.port());
+        pooledDb = new TestDatabase(pooler.port(), db.name(), "postgres");
+        pooled = ServiceProcess.launch(pooledDb, Map.of());
+        direct = ServiceProcess.start(
+                db, Map.of("TIDEMARK_LIMITS_KEY_OPEN_REQUESTS", "2", "TIDEMARK_LIMITS_QUERY_SECONDS", "3"));
+        pooled.awaitListening();
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        for (var running : new AutoCloseable[] {direct, pooled, pooler}) {
+            if (running != null) {
+                running.close();
+            }
+        }
+    }
+
+    @Test // G3
+    void aTokenFromOneWorksOnTheOther() {
+        var table = trackedTable();
+        var reader = pooled.api().readerFromNow("table", table);
+
+        // Past the driver's threshold for preparing a statement on the server.
+        for (int id = 1; id <= 12; id++) {
+            var since = reader.token();
+            db.insert(table, id);
+            assertThat(reader.pollKeys()).containsExactly(id);
+            assertThat(direct.api()
+                            .get("/v1/changes", "table", table, "since", since)
+                            .items())
+                    .hasSize(1);
+        }
+        assertThat(pooled.output() + direct.output()).doesNotContain("ERROR");
+    }
+
+    @Test
+    void leavesNoSettingsOnThePoolersBackends() {
+        assertThat(IntStream.range(0, 20)
+                        .mapToObj(turn -> pooledDb.strings(
+                                "select name from pg_settings where source = 'session' and name <> all ('{application_name,TimeZone,DateStyle,client_encoding}') -- "
+                                        + turn)))
+                .allSatisfy(changed -> assertThat(changed).isEmpty());
+    }
+
+    @Test // G7
+    void revokingAKeyOnOneEndsItsStreamOnTheOther() {
+        var table = trackedTable();
+        var key = pooled.api().post("/v1/keys", Map.of("role", "auditor")).ok();
+        var auditor = direct.api().as(key.get("key").asText());
+
+        try (var stream = auditor.open(BodyHandlers.ofLines(), "/v1/changes/stream", "table", table)
+                .body()) {
+            pooled.api().delete("/v1/keys/" + key.get("id").asText()).assertStatus(204);
+            stream.forEach(line -> {});
+        }
+
+        auditor.get("/v1/token").assertProblem(401, "unauthenticated");
+    }
+
+    @Test
+    void limitsOneCallersStreamsAndFreesThemWhenTheyClose() throws IOException {
+        var auditor = direct.api().withNewKey(Map.of("role", "auditor"));
+        var first = auditor.open(BodyHandlers.ofInputStream(), "/v1/changes/stream");
+        var second = auditor.open(BodyHandlers.ofInputStream(), "/v1/changes/stream");
+
+        assertThat(auditor.get("/v1/token").assertProblem(429, "rate_limited").header("Retry-After"))
+                .isEqualTo("1");
+        direct.api().get("/v1/token").assertStatus(200);
+
+        first.body().close();
+        await().until(() -> auditor.get("/v1/token").status() == 200);
+        second.body().close();
+    }
+
+    @Test
+    void cancelsAStatementAtTheTimeLimit() {
+        var table = trackedTable();
+        try (var migration = db.begin()) {
+            migration.execute("lock table " + table);
+
+            direct.api().get("/v1/sync", "table", table).assertProblem(503, "unavailable");
+        }
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE - 1)
+    void readinessFollowsTheDatabase() {
+        var probes = direct.api().anonymous();
+        try (var maintenance = new TestDatabase(db.port(), "postgres", "postgres")) {
+            db.close();
+            maintenance.execute("alter database " + db.name() + " allow_connections false");
+            try {
+                maintenance.execute(
+                        "select pg_terminate_backend(pid) from pg_stat_activity where datname = ?", db.name());
+
+                await().until(() -> probes.get("/q/health/ready").status() == 503);
+                probes.get("/q/health/live").assertStatus(200);
+                direct.api().get("/v1/token").assertProblem(503, "unavailable");
+            } finally {
+                maintenance.execute("alter database " + db.name() + " allow_connections true");
+            }
+        }
+
+        await().until(() -> probes.get("/q/health/ready").status() == 200
+                && direct.api().get("/v1/token").status() == 200);
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void streamsThroughNginxUntilShutdownEndsTheStreamCleanly(@TempDir Path directory) throws IOException {
+        var table = db.createTable("id int primary key, note text");
+        var since = direct.api().track(table).readerFromNow().token();
+        try (var nginx = LoopbackProxy.nginx(directory, direct.port());
+                var stream = new TestApi(URI.create("http://127.0.0.1:" + nginx.port()))
+                        .open(BodyHandlers.ofLines(), "/v1/changes/stream", "table", table, "since", since)
+                        .body()) {
+            db.insert(table, 1, "written while listening");
+
+            // A stream that is cut off, and not ended, fails this read.
+            var stops = stream.filter(line -> line.contains("written while listening"))
+                    .map(line -> {
+                        direct.stop();
+                        return line;
+                    });
+            assertThat(stops).hasSize(1);
+        }
+        assertThat(direct.output()).doesNotContain("Timed out waiting for graceful shutdown");
+    }
+
+    private static TableName trackedTable() {
+        return pooled.api().track(db.createTable("id int primary key")).table();
+    }
+}
