@@ -1,0 +1,101 @@
+package dev.tidemark.feed;
+
+import dev.tidemark.auth.Caller;
+import dev.tidemark.auth.Credentials;
+import dev.tidemark.problem.Problems;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a whole list. Each part is read in a snapshot of its own, so a slow client holds no connection or thread. */
+public final class Export {
+    /** A list that is read part by part, on worker threads, one call at a time. */
+    public interface Source {
+        /** The finished part after the one before. The first call must fix the list's end. */
+        Items next();
+
+        /** Asked after the first part. */
+        List<CsvColumn> columns();
+    }
+
+    /** A good limit for each part. */
+    public static final int PART_ITEMS = 5000;
+
+    /** HTTP/2's code for a stream that the server gave up on. */
+    private static final int INTERNAL_ERROR = 2;
+
+    private record Part(Buffer bytes, boolean hasMore) {}
+
+    final CompletableFuture<byte @Nullable []> ended = new CompletableFuture<>();
+
+    private final HttpServerResponse response;
+    private final EventLoop loop;
+    private final Caller caller;
+    private final Credentials credentials;
+    private final ExportFormat format;
+    private final String name;
+    private final Source source;
+
+    Export(RoutingContext request, Credentials credentials, ExportFormat format, String name, Source source) {
+        this.credentials = credentials;
+        this.format = format;
+        this.name = name;
+        this.source = source;
+        response = request.response();
+        loop = EventLoop.of(request);
+        caller = Caller.of(request);
+        request.addEndHandler(closed -> ended.complete(null));
+    }
+
+    void sendNextPart() {
+        boolean first = !response.headWritten();
+        var unused = loop.blocking(() -> read(first)).thenAccept(this::send).exceptionally(failure -> {
+            fail(failure.getCause() == null ? failure : failure.getCause());
+            return null;
+        });
+    }
+
+    private Part read(boolean first) {
+        if (!credentials.stillValid(caller)) {
+            throw Subscription.lapsed();
+        }
+        Items items = source.next();
+        Buffer bytes = format.write(items, source.columns());
+        return new Part(first ? format.start(source.columns()).appendBuffer(bytes) : bytes, items.hasMore());
+    }
+
+    private void send(Part part) {
+        if (response.closed()) {
+            ended.complete(null);
+            return;
+        }
+        if (!response.headWritten()) {
+            String file = name + "." + format.name().toLowerCase(Locale.ROOT);
+            response.setChunked(true)
+                    .putHeader(HttpHeaders.CONTENT_TYPE, format.contentType)
+                    .putHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + file + "\"")
+                    // Quarkus sets this to identity on answers that it does not write itself, which turns gzip off.
+                    .headers()
+                    .remove(HttpHeaders.CONTENT_ENCODING);
+        }
+        if (part.hasMore()) {
+            response.write(part.bytes()).onSuccess(sent -> sendNextPart());
+        } else {
+            response.end(part.bytes());
+        }
+    }
+
+    /** The status is already out. So the body says what happened, and the connection ends without a last chunk. */
+    private void fail(Throwable failure) {
+        if (!response.headWritten()) {
+            ended.completeExceptionally(failure);
+            return;
+        }
+        response.write(format.broken(Problems.from(failure))).onComplete(sent -> response.reset(INTERNAL_ERROR));
+    }
+}

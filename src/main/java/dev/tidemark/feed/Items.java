@@ -1,0 +1,109 @@
+package dev.tidemark.feed;
+
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.value.JsonBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A list answer as it is written: JSON objects, bounded in number and in bytes. */
+public final class Items {
+    public static final int MAX_LIMIT = 50_000;
+
+    /** A page ends with the item that passes this. */
+    private static final int MAX_BYTES = 8 << 20;
+
+    private final int limit;
+    private final JsonBuffer out = new JsonBuffer().appendAscii("{\"items\":[");
+    private int[] starts = new int[8];
+    private int count;
+    private int end;
+    private String next = "";
+    private boolean hasMore;
+
+    public Items(int limit) {
+        this.limit = requireLimit(limit);
+    }
+
+    public static int requireLimit(int limit) {
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST, "limit was " + limit + ".", "Use a limit from 1 to " + MAX_LIMIT + ".");
+        }
+        return limit;
+    }
+
+    /** Starts an item. The caller writes exactly one JSON object to the result. */
+    public JsonBuffer add() {
+        if (count > 0) {
+            out.append(',');
+        }
+        if (count == starts.length) {
+            starts = Arrays.copyOf(starts, 2 * count);
+        }
+        starts[count++] = out.size();
+        return out;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    /** How many more items the limit allows. */
+    public int room() {
+        return limit - count;
+    }
+
+    public boolean isFull() {
+        return count >= limit || out.size() >= MAX_BYTES;
+    }
+
+    /** Ends the list. A null {@code next} is for a list that cannot be resumed past its end. */
+    public Items finish(@Nullable String nextToken, boolean more) {
+        end = out.size();
+        next = nextToken == null ? "" : nextToken;
+        hasMore = more;
+        out.append(']');
+        with("next", nextToken);
+        out.appendAscii(more ? ",\"hasMore\":true" : ",\"hasMore\":false");
+        return this;
+    }
+
+    /** Adds a member to a finished list. */
+    public Items with(String name, @Nullable String text) {
+        out.append(',').appendString(name).append(':');
+        if (text == null) {
+            out.appendNull();
+        } else {
+            out.appendString(text);
+        }
+        return this;
+    }
+
+    public boolean hasMore() {
+        return hasMore;
+    }
+
+    public String next() {
+        return next;
+    }
+
+    /** The whole answer of a finished list. */
+    public Page toPage() {
+        byte[] json = Arrays.copyOf(out.array(), out.size() + 1);
+        json[out.size()] = '}';
+        return new Page(json, next, hasMore, count == 0);
+    }
+
+    byte[] bytes() {
+        return out.array();
+    }
+
+    int from(int item) {
+        return starts[item];
+    }
+
+    int to(int item) {
+        return item + 1 < count ? starts[item + 1] - 1 : end;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tidemark.log;
+
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.JsonRow;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of the log. The arrays are shared and must not be changed. {@code actor}, {@code dbUser} and {@code dbRole}
+ * are UTF-8 text; the others are JSON as it is served.
+ *
+ * @param storedBefore only the stretch of the old row that differs from {@code after}; use {@link #before()}
+ * @param size roughly the bytes of all its arrays
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Entry(
+        long version,
+        int position,
+        long committedMicros,
+        Shape shape,
+        Op op,
+        @Nullable UUID rowId,
+        byte @Nullable [] key,
+        byte @Nullable [] previousKey,
+        byte @Nullable [] changed,
+        int sharedHead,
+        int sharedTail,
+        byte @Nullable [] storedBefore,
+        byte @Nullable [] after,
+        byte @Nullable [] detail,
+        byte @Nullable [] erased,
+        byte @Nullable [] actor,
+        byte @Nullable [] context,
+        byte @Nullable [] dbUser,
+        byte @Nullable [] dbRole,
+        long size) {
+
+    public int tableId() {
+        return shape.tableId();
+    }
+
+    public Position at() {
+        return new Position(version, position);
+    }
+
+    public Mark mark() {
+        return new Mark(at(), committedMicros);
+    }
+
+    /** The whole old row, built anew on each call. */
+    public byte @Nullable [] before() {
+        if (storedBefore == null || sharedHead + sharedTail == 0) {
+            return storedBefore;
+        }
+        var whole = new JsonBuffer(sharedHead + storedBefore.length + sharedTail);
+        writeBefore(whole);
+        return whole.array();
+    }
+
+    /** Writes the whole old row, or null. */
+    public void writeBefore(JsonBuffer out) {
+        if (storedBefore == null) {
+            out.appendNull();
+        } else if (after == null) {
+            out.append(storedBefore);
+        } else {
+            out.append(after, 0, sharedHead).append(storedBefore).append(after, after.length - sharedTail, after.length);
+        }
+    }
+
+    /** Whether this is a reset that leaves a hole. The start of tracking is the one reset that does not. */
+    public boolean breaksHistory() {
+        return op == Op.RESET && !ResetReason.TRACKING_STARTED.label().equals(reason());
+    }
+
+    /** A reset's reason, as its label. */
+    public @Nullable String reason() {
+        String quoted = detail == null ? null : JsonRow.of(detail).raw("reason");
+        return quoted == null ? null : quoted.substring(1, quoted.length() - 1);
+    }
+}

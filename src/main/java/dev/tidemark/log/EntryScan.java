@@ -1,0 +1,144 @@
+package dev.tidemark.log;
+
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Shapes;
+import dev.tidemark.db.Sql;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
+
+/**
+ * One open query on the log. The driver fetches by rows, not bytes, so the query leaves out large values and each is
+ * read by itself when its entry's turn comes. Measuring a stored value does not load it.
+ */
+final class EntryScan implements Entries {
+    static final int MAX_FETCHED_ROWS = 1000;
+
+    private static final int INLINE_BYTES = 8192;
+    private static final long POSTGRES_EPOCH_MICROS = 946_684_800_000_000L;
+    private static final int ENTRY_OVERHEAD_BYTES = 300;
+
+    /** The columns that a writer can make as large as it likes. */
+    private static final List<String> UNBOUNDED = List.of("before", "after", "detail", "actor", "context");
+
+    private static final String LARGE = UNBOUNDED.stream()
+            .map(column -> "octet_length(" + column + ")")
+            .collect(Collectors.joining(", ", "greatest(", ") > " + INLINE_BYTES));
+
+    /** The select list that a scan's statement must have. */
+    static final String COLUMNS = "version, position, timestamptz_send(committed_at), shape_id, op, row_id, key,"
+            + " previous_key, changed, shared_head, shared_tail, erased, db_user, db_role, " + LARGE
+            + UNBOUNDED.stream()
+                    .map(column -> ", case when octet_length(%1$s) <= %2$s then %1$s end".formatted(column, INLINE_BYTES))
+                    .collect(Collectors.joining());
+
+    private static final int LARGE_COLUMN = 15;
+    private static final String LARGE_VALUES =
+            "select " + String.join(", ", UNBOUNDED) + " from tidemark.log where version = ? and position = ?";
+
+    private final Connection connection;
+    private final Shapes shapes;
+    private final PreparedStatement statement;
+    private final ResultSet row;
+    private Position position = Position.ORIGIN;
+    private @Nullable Shape shape;
+
+    EntryScan(Connection connection, Shapes shapes, String sql, int fetchedRows, Object... params) throws SQLException {
+        this.connection = connection;
+        this.shapes = shapes;
+        statement = prepareBinary(connection, sql, params);
+        statement.setFetchSize(Math.max(2, Math.min(fetchedRows, MAX_FETCHED_ROWS)));
+        row = statement.executeQuery();
+    }
+
+    /** As text, a bytea is twice the size. A URL that turns prepared statements off, for a pooler, is respected. */
+    static PreparedStatement prepareBinary(Connection connection, String sql, Object... params) throws SQLException {
+        var statement = Sql.prepare(connection, sql, params);
+        var driver = statement.unwrap(PGStatement.class);
+        if (driver.getPrepareThreshold() > 0) {
+            driver.setPrepareThreshold(-1);
+        }
+        return statement;
+    }
+
+    @Override
+    public @Nullable Entry next() throws SQLException {
+        return advance() ? entry() : null;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        row.close();
+        statement.close();
+    }
+
+    boolean advance() throws SQLException {
+        if (!row.next()) {
+            return false;
+        }
+        position = new Position(row.getLong(1), row.getInt(2));
+        return true;
+    }
+
+    Position position() {
+        return position;
+    }
+
+    Entry entry() throws SQLException {
+        if (!row.getBoolean(LARGE_COLUMN)) {
+            return entry(row, LARGE_COLUMN + 1);
+        }
+        try (var single = prepareBinary(connection, LARGE_VALUES, position.version(), position.position());
+                var values = single.executeQuery()) {
+            values.next();
+            return entry(values, 1);
+        }
+    }
+
+    private Entry entry(ResultSet values, int first) throws SQLException {
+        int shapeId = row.getInt(4);
+        if (shape == null || shape.id() != shapeId) {
+            shape = shapes.byId(connection, shapeId);
+        }
+        byte[] key = row.getBytes(7);
+        byte[] changed = row.getBytes(9);
+        byte[] before = values.getBytes(first);
+        byte[] after = values.getBytes(first + 1);
+        byte[] detail = values.getBytes(first + 2);
+        byte[] actor = values.getBytes(first + 3);
+        byte[] context = values.getBytes(first + 4);
+        return new Entry(
+                position.version(),
+                position.position(),
+                ByteBuffer.wrap(row.getBytes(3)).getLong() + POSTGRES_EPOCH_MICROS,
+                shape,
+                Op.ofCode(row.getBytes(5)[0]),
+                (UUID) row.getObject(6),
+                key,
+                row.getBytes(8),
+                changed,
+                row.getInt(10),
+                row.getInt(11),
+                before,
+                after,
+                detail,
+                row.getBytes(12),
+                actor,
+                context,
+                row.getBytes(13),
+                row.getBytes(14),
+                ENTRY_OVERHEAD_BYTES + size(key) + size(changed) + size(before) + size(after) + size(detail)
+                        + size(actor) + size(context));
+    }
+
+    private static long size(byte @Nullable [] value) {
+        return value == null ? 0 : value.length;
+    }
+}

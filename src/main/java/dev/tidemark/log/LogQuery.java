@@ -1,0 +1,48 @@
+package dev.tidemark.log;
+
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which entries to read: those after {@code after}, up to and including {@code until}. All conditions must hold.
+ *
+ * @param tableIds null for every table
+ * @param rowIds if given, entries come row by row, and in log order within each row
+ * @param eventsOnly only truncate, ddl and reset entries
+ * @param expected about how many entries the caller will take, which only sizes the fetches
+ */
+public record LogQuery(
+        @Nullable List<Integer> tableIds,
+        Position after,
+        Position until,
+        boolean descending,
+        @Nullable List<UUID> rowIds,
+        @Nullable String actor,
+        boolean eventsOnly,
+        int expected) {
+
+    public static LogQuery of(@Nullable List<Integer> tableIds, Position after, Position until) {
+        return new LogQuery(tableIds, after, until, false, null, null, false, Integer.MAX_VALUE);
+    }
+
+    public LogQuery newestFirst() {
+        return new LogQuery(tableIds, after, until, true, rowIds, actor, eventsOnly, expected);
+    }
+
+    public LogQuery ofRows(List<UUID> rows) {
+        return new LogQuery(tableIds, after, until, descending, rows, actor, eventsOnly, expected);
+    }
+
+    public LogQuery byActor(@Nullable String name) {
+        return new LogQuery(tableIds, after, until, descending, rowIds, name, eventsOnly, expected);
+    }
+
+    public LogQuery events() {
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, true, expected);
+    }
+
+    public LogQuery expecting(int entries) {
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, entries);
+    }
+}

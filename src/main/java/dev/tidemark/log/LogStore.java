@@ -1,0 +1,197 @@
+package dev.tidemark.log;
+
+import dev.tidemark.catalog.Shapes;
+import dev.tidemark.db.Database;
+import dev.tidemark.db.Sql;
+import dev.tidemark.db.Work;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the log. It checks no horizon and no grant: see {@link History} and {@link Coverage}.
+ *
+ * <p>The log's statistics are stale just when it matters, after a burst of writes. So each statement asks for an order
+ * that only one index has, and sorting is off. It says {@code = any} for a single value, since the planner would drop a
+ * column compared by {@code =} from that order.
+ */
+@Singleton
+public class LogStore {
+    /** Columns of {@code tidemark.log}, unqualified. */
+    public static final String COLUMNS = EntryScan.COLUMNS;
+
+    /** With more tables than this in a range, one pass over the log beats a merge. */
+    private static final int MAX_MERGED_TABLES = 32;
+
+    private static final String IN_RANGE = "(version, position) > (?, ?) and (version, position) <= (?, ?)";
+
+    private final Database database;
+    private final Shapes shapes;
+
+    LogStore(Database database, Shapes shapes) {
+        this.database = database;
+        this.shapes = shapes;
+    }
+
+    /** A read-only snapshot, set up for the methods below. */
+    public <T extends @Nullable Object> T snapshot(Work<T> work) {
+        return database.snapshot(connection -> {
+            useIndexes(connection);
+            return work.run(connection);
+        });
+    }
+
+    /** Sets up a transaction of the caller's own for the methods below. It lasts until that transaction ends. */
+    public static void useIndexes(Connection connection) throws SQLException {
+        Sql.execute(connection, """
+                set local enable_seqscan = off; set local enable_bitmapscan = off; set local enable_sort = off;
+                set local jit = off; set local max_parallel_workers_per_gather = 0""");
+    }
+
+    /** Streams the entries in bounded memory, whatever their number and size. */
+    public Entries open(Connection connection, LogQuery query) throws SQLException {
+        var scans = scans(connection, query);
+        return scans.size() == 1 ? scans.get(0) : new MergedEntries(scans, query.descending());
+    }
+
+    /** Streams the result of a statement of the caller's own, whose select list is {@link #COLUMNS}. */
+    public Entries open(Connection connection, String sql, Object... params) throws SQLException {
+        return new EntryScan(connection, shapes, sql, EntryScan.MAX_FETCHED_ROWS, params);
+    }
+
+    /** The entries of two queries that have one direction and no entry in common, in log order. */
+    public Entries openBoth(Connection connection, LogQuery one, LogQuery other) throws SQLException {
+        var scans = new ArrayList<>(scans(connection, one));
+        scans.addAll(scans(connection, other));
+        return new MergedEntries(scans, one.descending());
+    }
+
+    /** Each row's first entry after its own start and up to {@code until}, in the order given. Rows may have none. */
+    public Entries firstOfEach(Connection connection, List<UUID> rowIds, List<Position> starts, Position until)
+            throws SQLException {
+        return new EntryScan(
+                connection,
+                shapes,
+                """
+                select found.*
+                  from unnest(?::uuid[], ?::bigint[], ?::integer[]) with ordinality asked (id, v, p, n),
+                       lateral (select %s from tidemark.log
+                                 where row_id = any (array[asked.id]) and row_id is not null
+                                   and (version, position) > (asked.v, asked.p) and (version, position) <= (?, ?)
+                                 order by row_id, version, position limit 1) found
+                 order by asked.n""".formatted(EntryScan.COLUMNS),
+                rowIds.size() + 1,
+                rowIds.toArray(UUID[]::new),
+                starts.stream().mapToLong(Position::version).toArray(),
+                starts.stream().mapToInt(Position::position).toArray(),
+                until.version(),
+                until.position());
+    }
+
+    /** Where each row's last entry in the range lies, or its last insert. Rows that have none are left out. */
+    public Map<UUID, Position> lastOfEach(
+            Connection connection, List<UUID> rowIds, Position after, Position until, boolean insertsOnly)
+            throws SQLException {
+        var last = new HashMap<UUID, Position>();
+        if (rowIds.isEmpty() || !until.isAfter(after)) {
+            return last;
+        }
+        String sql = """
+                select asked.id, found.version, found.position
+                  from unnest(?::uuid[]) asked (id),
+                       lateral (select version, position from tidemark.log
+                                 where row_id = any (array[asked.id]) and row_id is not null and %s %s
+                                 order by row_id desc, version desc, position desc limit 1) found"""
+                .formatted(IN_RANGE, insertsOnly ? "and op = 'I'" : "");
+        try (var statement = EntryScan.prepareBinary(
+                        connection, sql, withRange(rowIds.toArray(UUID[]::new), after, until));
+                var rows = statement.executeQuery()) {
+            while (rows.next()) {
+                last.put((UUID) rows.getObject(1), new Position(rows.getLong(2), rows.getInt(3)));
+            }
+        }
+        return last;
+    }
+
+    /** Those of the tables that have an entry in the range. */
+    public List<Integer> touched(Connection connection, List<Integer> tableIds, Position after, Position until)
+            throws SQLException {
+        return Sql.list(
+                connection,
+                """
+                select asked.id
+                  from unnest(?::integer[]) asked (id),
+                       lateral (select from tidemark.log where table_id = any (array[asked.id]) and %s
+                                 order by table_id, version, position limit 1) found""".formatted(IN_RANGE),
+                row -> row.getInt(1),
+                withRange(array(tableIds), after, until));
+    }
+
+    static int[] array(List<Integer> ids) {
+        return ids.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    private List<EntryScan> scans(Connection connection, LogQuery query) throws SQLException {
+        var tableIds = query.tableIds();
+        var scans = new ArrayList<EntryScan>();
+        if (!query.until().isAfter(query.after())) {
+            return scans;
+        }
+        if (tableIds != null && query.rowIds() == null && query.actor() == null && !query.eventsOnly()) {
+            tableIds = tableIds.size() == 1 ? tableIds : touched(connection, tableIds, query.after(), query.until());
+            if (tableIds.size() <= MAX_MERGED_TABLES) {
+                for (int tableId : tableIds) {
+                    int share = Math.min(query.expected(), EntryScan.MAX_FETCHED_ROWS) / tableIds.size();
+                    scans.add(scan(connection, query, List.of(tableId), "table_id", share + 1));
+                }
+                return scans;
+            }
+        }
+        String leading = query.rowIds() != null
+                ? "row_id"
+                : query.actor() != null && !query.eventsOnly() ? "left(actor, 128)" : null;
+        scans.add(scan(connection, query, tableIds, leading, query.expected()));
+        return scans;
+    }
+
+    /** @param leading the first column of the index to use, or null for one that starts with the version */
+    private EntryScan scan(
+            Connection connection, LogQuery query, @Nullable List<Integer> tableIds, @Nullable String leading, int rows)
+            throws SQLException {
+        var sql = new StringBuilder("select " + EntryScan.COLUMNS + " from tidemark.log where " + IN_RANGE);
+        var params = new ArrayList<Object>();
+        Position after = query.after();
+        Collections.addAll(params, after.version(), after.position(), query.until().version(), query.until().position());
+        if (tableIds != null) {
+            sql.append(" and table_id = any (?)");
+            params.add(array(tableIds));
+        }
+        if (query.rowIds() != null) {
+            sql.append(" and row_id = any (?::uuid[]) and row_id is not null");
+            params.add(query.rowIds().toArray(UUID[]::new));
+        }
+        if (query.actor() != null) {
+            sql.append(" and left(actor, 128) = any (array[left(?, 128)]) and actor = ?");
+            Collections.addAll(params, query.actor(), query.actor());
+        }
+        if (query.eventsOnly()) {
+            sql.append(" and op in ('T', 'S', 'R')");
+        }
+        String direction = query.descending() ? " desc" : "";
+        sql.append(" order by ")
+                .append(leading == null ? "" : leading + direction + ", ")
+                .append("version" + direction + ", position" + direction);
+        return new EntryScan(connection, shapes, sql.toString(), rows, params.toArray());
+    }
+
+    private static Object[] withRange(Object ids, Position after, Position until) {
+        return new Object[] {ids, after.version(), after.position(), until.version(), until.position()};
+    }
+}
