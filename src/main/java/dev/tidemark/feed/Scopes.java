@@ -3,17 +3,32 @@ package dev.tidemark.feed;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.log.Coverage;
 import dev.tidemark.log.Head;
-import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rules.CollectionCache;
 import jakarta.inject.Singleton;
+import java.util.concurrent.CompletableFuture;
 
 /** Finds the tables that a request's scope stands for. */
 @Singleton
 public class Scopes {
-    public Coverage cover(ScopeParameters scope, Head head, Caller caller) {
-        if (scope.requireOneKind().collection() != null) {
-            throw new ApiException(ErrorCode.NOT_FOUND, "No collection has this name.", "Check it against GET /v1/collections.");
+    private final CollectionCache collections;
+
+    Scopes(CollectionCache collections) {
+        this.collections = collections;
+    }
+
+    /** Never blocks. It is complete at once, unless collections must be loaded after a change to the catalog. */
+    public CompletableFuture<Coverage> cover(ScopeParameters scope, Head head, Caller caller) {
+        String name = scope.requireOneKind().collection();
+        var catalog = head.catalog();
+        if (name == null) {
+            return CompletableFuture.completedFuture(scope.cover(catalog, caller));
         }
-        return scope.cover(head.catalog(), caller);
+        return collections.at(head).thenApply(all -> {
+            var collection = all.require(name);
+            var tables = collection.tableIds().stream()
+                    .flatMap(id -> catalog.byId(id).stream())
+                    .toList();
+            return Coverage.collection(collection.name(), tables, catalog, caller);
+        });
     }
 }
