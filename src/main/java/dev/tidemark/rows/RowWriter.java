@@ -1,0 +1,199 @@
+package dev.tidemark.rows;
+
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.db.Identifier;
+import dev.tidemark.db.RowMapper;
+import dev.tidemark.log.RowEncoder;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.RowImage;
+import dev.tidemark.value.ValueType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PGobject;
+
+/**
+ * Reads and writes single rows of one table by key, in the caller's transaction and with the caller's settings. It
+ * checks no access. Not thread-safe.
+ *
+ * <p>Values are JSON texts by column name. A key is such a map too, with at least the key's columns. Each method queues
+ * a statement whose result has the row's key and the wanted columns, or no row if there was none. A value that does not
+ * fit its column gives an {@link ApiException} at once, or an SQLSTATE of class 22 or 23 from PostgreSQL.
+ */
+public final class RowWriter {
+    /** How to select and encode some columns. */
+    private record Projection(String sql, RowEncoder key, RowEncoder row) {}
+
+    private final Shape shape;
+    private final Pipeline pipeline;
+    private final String table;
+    private final String keyTest;
+    private final Map<String, ValueType> types = new HashMap<>();
+    private final Map<List<Integer>, Projection> projections = new HashMap<>();
+
+    public RowWriter(Shape shape, Pipeline pipeline) {
+        this.shape = shape;
+        this.pipeline = pipeline;
+        for (Column column : shape.capturedColumns()) {
+            types.put(column.name(), shape.typeOf(column));
+        }
+        table = shape.fromSql() + " as " + RowFilter.ALIAS;
+        keyTest = shape.keyColumns().stream()
+                .map(column -> RowFilter.ALIAS + "." + Identifier.quote(column.name()) + " = "
+                        // Beside "=", PostgreSQL would take an untyped value for an anonymous record.
+                        + (column.form().path("kind").asText().equals("composite") ? cast(column) : "?"))
+                .collect(Collectors.joining(" and "));
+    }
+
+    /** An object's members in the form that this class takes. */
+    public static Map<String, String> members(byte[] jsonObject) {
+        var row = JsonRow.of(jsonObject);
+        var members = new LinkedHashMap<String, String>();
+        for (int i = 0; i < row.size(); i++) {
+            members.put(row.name(i), row.raw(i));
+        }
+        return members;
+    }
+
+    public Pipeline.Result<LiveRow> read(Map<String, String> key, List<Column> wanted, RowFilter filter)
+            throws SQLException {
+        var params = keyParams(key);
+        params.addAll(filter.params());
+        return queue("select ", wanted, " from " + table + " where " + keyTest + " and " + filter.sql(), params);
+    }
+
+    /** Reads the row and keeps others from changing it. Unlike FOR UPDATE, it lets them add rows that refer to it. */
+    public Pipeline.Result<LiveRow> lock(Map<String, String> key, List<Column> wanted) throws SQLException {
+        return queue("select ", wanted, " from " + table + " where " + keyTest + " for no key update", keyParams(key));
+    }
+
+    /** A value given for an identity column is used, also where that is GENERATED ALWAYS. */
+    public Pipeline.Result<LiveRow> insert(Map<String, String> values, List<Column> wanted) throws SQLException {
+        String source = values.isEmpty()
+                ? " default values"
+                : " (" + each(values, Identifier::quote) + ") overriding system value values ("
+                        + each(values, name -> "?") + ")";
+        String sql = "insert into " + shape.name().sql() + " as " + RowFilter.ALIAS + source + " returning ";
+        return queue(sql, wanted, "", params(values));
+    }
+
+    public Pipeline.Result<LiveRow> update(Map<String, String> key, Map<String, String> values, List<Column> wanted)
+            throws SQLException {
+        var params = params(values);
+        params.addAll(keyParams(key));
+        String changes = each(values, name -> Identifier.quote(name) + " = ?");
+        return queue("update " + table + " set " + changes + " where " + keyTest + " returning ", wanted, "", params);
+    }
+
+    public Pipeline.Result<LiveRow> delete(Map<String, String> key) throws SQLException {
+        return queue("delete from " + table + " where " + keyTest + " returning ", List.of(), "", keyParams(key));
+    }
+
+    /** The value respelled as far as that needs no database. */
+    public String canonical(String column, String json) {
+        return convert(column, type -> type.canonicalJson(json));
+    }
+
+    /** The JSON that the column would give back for this value: rounded, padded or respelled by its type. */
+    public String asStored(Column column, String json) throws SQLException {
+        var encoder = RowEncoder.ofSelected(shape, List.of(column), List.of(column));
+        String sql = "select " + RowEncoder.imageSql("given", List.of(column)) + " from (select " + cast(column)
+                + " as " + Identifier.quote(column.name()) + ") given";
+        var stored = pipeline.query(
+                marked(sql), row -> encode(encoder, image(row)), List.of(param(column.name(), json)));
+        return JsonRow.of(stored.first().orElseThrow()).raw(0);
+    }
+
+    private Pipeline.Result<LiveRow> queue(String head, List<Column> wanted, String tail, List<Object> params)
+            throws SQLException {
+        var projection =
+                projections.computeIfAbsent(wanted.stream().map(Column::id).toList(), ids -> projection(wanted));
+        RowMapper<LiveRow> mapper = row -> {
+            var image = image(row);
+            return new LiveRow(encode(projection.key(), image), encode(projection.row(), image));
+        };
+        return pipeline.query(marked(head + projection.sql() + tail), mapper, params);
+    }
+
+    /** A prepared statement keeps the parameter types that it first inferred, so each shape needs its own. */
+    private String marked(String sql) {
+        return sql + " /* shape " + shape.id() + " */";
+    }
+
+    private Projection projection(List<Column> wanted) {
+        var selected = Stream.concat(shape.keyColumns().stream(), wanted.stream())
+                .distinct()
+                .toList();
+        return new Projection(
+                RowEncoder.imageSql(RowFilter.ALIAS, selected),
+                RowEncoder.ofSelected(shape, selected, shape.keyColumns()),
+                RowEncoder.ofSelected(shape, selected, wanted));
+    }
+
+    private static RowImage image(ResultSet row) throws SQLException {
+        var image = new RowImage();
+        image.parse(row.getBytes(1));
+        return image;
+    }
+
+    private static byte[] encode(RowEncoder encoder, RowImage image) {
+        var json = new JsonBuffer(256);
+        encoder.write(image, json);
+        return json.toByteArray();
+    }
+
+    private List<Object> keyParams(Map<String, String> key) throws SQLException {
+        var params = new ArrayList<Object>();
+        for (Column column : shape.keyColumns()) {
+            params.add(param(column.name(), Objects.requireNonNull(key.get(column.name()), "a key lacks a column")));
+        }
+        return params;
+    }
+
+    private List<Object> params(Map<String, String> values) throws SQLException {
+        var params = new ArrayList<Object>();
+        for (var value : values.entrySet()) {
+            params.add(param(value.getKey(), value.getValue()));
+        }
+        return params;
+    }
+
+    /** Untyped, so that it is assigned as a literal would be. A cast would cut an over-long string without a word. */
+    private PGobject param(String column, String json) throws SQLException {
+        var param = new PGobject();
+        param.setType("unknown");
+        param.setValue(this.<@Nullable String>convert(column, type -> type.toSqlText(json)));
+        return param;
+    }
+
+    private <T extends @Nullable Object> T convert(String column, Function<ValueType, T> conversion) {
+        var type = Objects.requireNonNull(types.get(column), "no such captured column");
+        try {
+            return conversion.apply(type);
+        } catch (ApiException misfit) {
+            throw new ApiException(
+                    misfit.code(), shape.name() + "." + Identifier.display(column) + ":", misfit.problem().detail());
+        }
+    }
+
+    private static String cast(Column column) {
+        return "cast(? as " + column.type() + ")";
+    }
+
+    private static String each(Map<String, String> values, UnaryOperator<String> sql) {
+        return values.keySet().stream().map(sql).collect(Collectors.joining(", "));
+    }
+}
