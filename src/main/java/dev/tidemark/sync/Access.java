@@ -1,0 +1,113 @@
+package dev.tidemark.sync;
+
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.log.Entry;
+import dev.tidemark.rules.Condition;
+import dev.tidemark.rules.Membership;
+import dev.tidemark.value.JsonRow;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A condition together with the past of its memberships. It says not whether a row is visible, but when. */
+final class Access {
+    private final Condition where;
+    private final Map<Membership, Timeline> timelines = new IdentityHashMap<>(2);
+
+    Access(Condition where, Function<Membership, Timeline> timelineOf) {
+        this.where = where;
+        membershipTests().forEach(in -> timelines.put(in.membership(), timelineOf.apply(in.membership())));
+    }
+
+    Condition where() {
+        return where;
+    }
+
+    Timeline timeline(Condition.In test) {
+        return Objects.requireNonNull(timelines.get(test.membership()));
+    }
+
+    Collection<Timeline> timelines() {
+        return timelines.values();
+    }
+
+    /** False if an erasure took the entry's key, or a value that the condition tests. */
+    boolean canJudge(Entry entry) {
+        return entry.key() != null
+                && (entry.erased() == null
+                        || Conditions.columnIds(entry.shape(), entry.erased())
+                                .noneMatch(erased -> where.columnIds().anyMatch(erased::equals)));
+    }
+
+    /** The versions at which the memberships admit a row with these values, whether or not it had them then. */
+    Spans versionsOf(Shape shape, byte @Nullable [] row) {
+        if (where instanceof Condition.All) {
+            return Spans.ALL;
+        }
+        return row == null ? Spans.NONE : versionsOf(where, shape, JsonRow.of(row));
+    }
+
+    Spans versionsBefore(Entry entry) {
+        return switch (entry.op()) {
+            case UPDATE, DELETE -> where instanceof Condition.All ? Spans.ALL : versionsOf(entry.shape(), entry.before());
+            default -> Spans.NONE;
+        };
+    }
+
+    Spans versionsAfter(Entry entry) {
+        return switch (entry.op()) {
+            case INSERT, UPDATE -> versionsOf(entry.shape(), entry.after());
+            default -> Spans.NONE;
+        };
+    }
+
+    /** Whether any membership was gained or lost after {@code first}, up to {@code last}. */
+    boolean variesWithin(long first, long last) {
+        return timelines.values().stream()
+                .anyMatch(timeline -> !timeline.changedWithin(first, last).isEmpty());
+    }
+
+    /** Admits every row that is visible at any known version, and reads no other table. */
+    Condition everVisible() {
+        return where.mapTests(test -> test instanceof Condition.In in
+                ? new Condition.Equals(in.column(), timeline(in).values())
+                : test);
+    }
+
+    /** Admits every row whose visibility may have changed after {@code first}, up to {@code last}. */
+    Condition changedWithin(long first, long last) {
+        List<Condition> changed = membershipTests().stream()
+                .<Condition>map(in -> new Condition.Equals(in.column(), timeline(in).changedWithin(first, last)))
+                .toList();
+        return new Condition.And(List.of(new Condition.AnyOf(changed), everVisible()));
+    }
+
+    boolean hasSameTimelines(Access other) {
+        return Set.copyOf(timelines()).equals(Set.copyOf(other.timelines()));
+    }
+
+    private List<Condition.In> membershipTests() {
+        return where.tests()
+                .filter(Condition.In.class::isInstance)
+                .map(Condition.In.class::cast)
+                .toList();
+    }
+
+    private Spans versionsOf(Condition condition, Shape shape, JsonRow row) {
+        if (condition instanceof Condition.In in) {
+            return timeline(in).versionsOf(in.column().valueIn(shape, row));
+        }
+        if (condition instanceof Condition.And and) {
+            return and.parts().stream().map(part -> versionsOf(part, shape, row)).reduce(Spans.ALL, Spans::and);
+        }
+        if (condition instanceof Condition.AnyOf anyOf) {
+            return anyOf.parts().stream().map(part -> versionsOf(part, shape, row)).reduce(Spans.NONE, Spans::or);
+        }
+        return condition.matches(shape, row, (membership, value) -> false) ? Spans.ALL : Spans.NONE;
+    }
+}

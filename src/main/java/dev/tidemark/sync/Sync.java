@@ -1,0 +1,73 @@
+package dev.tidemark.sync;
+
+import dev.tidemark.feed.Tail;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Token;
+import jakarta.inject.Singleton;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The sync loop's one call, for /v1/sync and for adapters to other protocols. */
+@Singleton
+public class Sync {
+    /**
+     * What this process knows of a client that has stayed connected since its last page.
+     *
+     * @param incarnation of that page's head
+     * @param quietThrough nothing up to this version concerns the client
+     */
+    record Vouched(String incarnation, long quietThrough) {}
+
+    /**
+     * @param wasCaughtUp whether the page before was the end of a loop
+     * @param accessByTable for a page that ends the loop, what the client would next want to hear of
+     */
+    record Pulled(SyncPage page, Head head, boolean wasCaughtUp, Map<Integer, Access> accessByTable) {}
+
+    private final Sources.Services services;
+    private final Views views;
+    private final SyncTokens tokens;
+
+    Sync(Sources.Services services, Views views, SyncTokens tokens) {
+        this.services = services;
+        this.views = views;
+        this.tokens = tokens;
+    }
+
+    /**
+     * The page after a token, or the first. It may be short or empty and still have more. Blocks, and must be called
+     * with no database connection in hand.
+     */
+    public SyncPage pull(SyncRequest request, @Nullable String since) {
+        var tail = services.recent().upTo(services.sealer().awaitFresh()).join();
+        return pull(request, since, null, tail, true).page();
+    }
+
+    Pulled pull(SyncRequest request, @Nullable String since, @Nullable Vouched vouched, Tail tail, boolean mayBlock) {
+        var sources = new Sources(services, tail, mayBlock);
+        var view = views.of(request, sources);
+        var progress = since == null
+                ? Pull.firstLoad(view, sources.head().version())
+                : resume(request, view, Token.parse("since", since), vouched, sources);
+        boolean wasCaughtUp = progress.caughtUp;
+        var pull = new Pull(sources, () -> views.of(request, sources), view, progress, request.limit());
+        var items = pull.fill();
+        var page = new SyncPage(
+                items,
+                tokens.write(request, view, progress, sources),
+                !progress.caughtUp,
+                progress.position.version(),
+                pull.view().withoutKey());
+        return new Pulled(page, sources.head(), wasCaughtUp, pull.finalAccess());
+    }
+
+    private Progress resume(SyncRequest request, View view, Token token, @Nullable Vouched vouched, Sources sources) {
+        var progress = tokens.read(request, view, token, sources);
+        if (vouched != null && vouched.incarnation().equals(sources.head().incarnation())) {
+            progress.skipTo(Math.min(vouched.quietThrough(), sources.head().version()));
+        } else {
+            sources.requireKnown(token.mark());
+        }
+        return progress;
+    }
+}

@@ -1,0 +1,83 @@
+package dev.tidemark.sync;
+
+import dev.tidemark.feed.EventLoop;
+import dev.tidemark.feed.Follower;
+import dev.tidemark.feed.Page;
+import dev.tidemark.feed.Tail;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One request's way through the sync loop. It tries each page on the event loop first, from memory alone. */
+final class SyncFollower implements Follower {
+    private record Answer(Sync.Pulled pulled, Page page) {}
+
+    private final Sync sync;
+    private final Sources.Services services;
+    private final LiveClients clients;
+    private final SyncRequest request;
+    private final EventLoop loop;
+    private @Nullable String token;
+    private @Nullable String incarnation;
+    private @Nullable Waiter waiter;
+    private boolean knowsItIsCaughtUp;
+
+    SyncFollower(
+            Sync sync,
+            Sources.Services services,
+            LiveClients clients,
+            SyncRequest request,
+            @Nullable String since,
+            EventLoop loop) {
+        this.sync = sync;
+        this.services = services;
+        this.clients = clients;
+        this.request = request;
+        this.token = since;
+        this.loop = loop;
+    }
+
+    @Override
+    public CompletableFuture<Page> next() {
+        var vouched = incarnation == null ? null : new Sync.Vouched(incarnation, waiter == null ? 0 : waiter.quietThrough());
+        var head = vouched == null
+                ? services.sealer().fresh()
+                : CompletableFuture.completedFuture(services.sealer().latest().orElseThrow());
+        var tail = head.thenCompose(services.recent()::upTo);
+        return (tail.isDone() ? tail : loop.adopt(tail)).thenCompose(known -> answer(vouched, known)).thenApply(this::accept);
+    }
+
+    @Override
+    public CompletableFuture<?> changed() {
+        return clients.await(Objects.requireNonNull(waiter));
+    }
+
+    private CompletableFuture<Answer> answer(Sync.@Nullable Vouched vouched, Tail tail) {
+        try {
+            return CompletableFuture.completedFuture(pull(vouched, tail, false));
+        } catch (WouldBlock needsDatabase) {
+            return loop.blocking(() -> pull(vouched, tail, true));
+        }
+    }
+
+    private Answer pull(Sync.@Nullable Vouched vouched, Tail tail, boolean mayBlock) {
+        var pulled = sync.pull(request, token, vouched, tail, mayBlock);
+        var page = pulled.page();
+        if (vouched == null) {
+            knowsItIsCaughtUp = pulled.wasCaughtUp();
+        }
+        // That the loop has ended is news, and must not wait for a change.
+        boolean empty = page.items().isEmpty() && (page.hasMore() || knowsItIsCaughtUp);
+        return new Answer(pulled, new Page(page.toJson(), page.next(), page.hasMore(), empty));
+    }
+
+    private Page accept(Answer answer) {
+        var pulled = answer.pulled();
+        var page = answer.page();
+        token = page.next();
+        incarnation = pulled.head().incarnation();
+        waiter = page.hasMore() ? null : new Waiter(pulled.head(), pulled.page().version(), pulled.accessByTable());
+        knowsItIsCaughtUp = page.empty() ? knowsItIsCaughtUp : !page.hasMore();
+        return page;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.tidemark.sync;
+
+import dev.tidemark.db.TableName;
+import java.util.List;
+import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+
+/** Describes for OpenAPI what {@link SyncPage#toJson} writes. */
+final class SyncSchemas {
+    private SyncSchemas() {}
+
+    @Schema(
+            name = "SyncPage",
+            description = "One page of the sync loop",
+            requiredProperties = {"items", "next", "hasMore"})
+    record Page(
+            List<Item> items,
+            @Schema(description = "Send it as `since`. Store it in the same transaction as the items.") String next,
+            @Schema(description = "False when the client holds its scope as of one commit") boolean hasMore,
+            @Schema(description = "That commit. Present whenever `hasMore` is false.") Long version,
+            @Schema(description = "Tables of the schema or database that are left out because they have no key")
+            List<TableName> tablesWithoutKey) {}
+
+    @Schema(
+            name = "SyncItem",
+            description = "One step for the client's copy",
+            requiredProperties = {"table", "op"})
+    record Item(
+            TableName table,
+            @Schema(
+                    description = "`upsert` replaces the row. `delete` removes it if it is there. `clear` empties the table.",
+                    enumeration = {"upsert", "delete", "clear"})
+            String op,
+            @Schema(description = "Absent from a clear", type = SchemaType.OBJECT, additionalProperties = Schema.True.class)
+            Map<String, Object> key,
+            @Schema(
+                    description = "Only in an upsert. A column that it lacks is null.",
+                    type = SchemaType.OBJECT,
+                    additionalProperties = Schema.True.class)
+            Map<String, Object> row) {}
+}

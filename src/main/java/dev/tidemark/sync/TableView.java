@@ -1,0 +1,126 @@
+package dev.tidemark.sync;
+
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.log.Entry;
+import dev.tidemark.rows.RowQuery;
+import dev.tidemark.rules.Condition;
+import dev.tidemark.rules.Membership;
+import dev.tidemark.rules.TableRule;
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.JsonRow;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows and columns of one table that one caller gets. */
+final class TableView {
+    static final long NO_RULE = 0;
+
+    private static final Condition EVERY_ROW = new Condition.All();
+
+    private final Table table;
+    private final @Nullable TableRule rule;
+    private final List<Column> columns;
+    private final long grant;
+
+    /** @param rule bound to the caller; null for the whole table */
+    TableView(Table table, @Nullable TableRule rule) {
+        this.table = table;
+        this.rule = rule;
+        columns = rule == null ? table.shape().capturedColumns() : rule.columns();
+        grant = rule == null ? NO_RULE : rule.fingerprint();
+    }
+
+    int id() {
+        return table.id();
+    }
+
+    Table table() {
+        return table;
+    }
+
+    Shape shape() {
+        return table.shape();
+    }
+
+    /** Differs once the rule, or a claim that it uses, does. */
+    long grant() {
+        return grant;
+    }
+
+    Condition where() {
+        return rule == null ? EVERY_ROW : rule.where();
+    }
+
+    boolean isFiltered() {
+        return !(where() instanceof Condition.All);
+    }
+
+    /** This table, and those that its rule reads for membership. */
+    Stream<Integer> sourceIds() {
+        return Stream.concat(Stream.of(id()), where().memberships().map(Membership::tableId));
+    }
+
+    RowQuery visibleRows() {
+        return Conditions.query(shape(), columns, where());
+    }
+
+    /** Rows with enough columns to be judged by the rule and then sent. */
+    RowQuery candidateRows(Condition among) {
+        return Conditions.query(shape(), neededColumns(), among);
+    }
+
+    /** The caller's columns of a row that was encoded under this table's shape or an earlier one. */
+    byte[] project(Shape encodedAs, byte[] row) {
+        if (rule == null || (encodedAs.id() == shape().id() && columns.size() == encodedAs.capturedColumns().size())) {
+            return row;
+        }
+        var out = new JsonBuffer(row.length);
+        JsonRow.of(row).writeProjection(name -> isAmong(columns, name), out);
+        return out.toByteArray();
+    }
+
+    /** Whether an update changed anything that the caller gets or that the rule tests. */
+    boolean notices(Entry update) {
+        if (rule == null || columns.size() == shape().capturedColumns().size()) {
+            return true;
+        }
+        var needed = neededColumns();
+        return Conditions.columnIds(update.shape(), update.changed())
+                .anyMatch(id -> needed.stream().anyMatch(column -> column.id() == id));
+    }
+
+    /** Whether rows of the older shape can stand beside those of the newer. A column that a row lacks reads as null. */
+    boolean survives(Shape older, Shape newer) {
+        return older.name().equals(newer.name())
+                && older.body().key().equals(newer.body().key())
+                && older.capturedColumns().stream()
+                        .filter(column -> rule == null
+                                || rule.lists(column.id())
+                                || older.keyColumns().contains(column))
+                        .allMatch(column -> newer.columnById(column.id())
+                                .filter(later -> isSentAlike(column, later))
+                                .isPresent());
+    }
+
+    private List<Column> neededColumns() {
+        return Stream.concat(columns.stream(), Conditions.testedColumns(shape(), where()))
+                .distinct()
+                .toList();
+    }
+
+    private static boolean isAmong(List<Column> columns, String name) {
+        for (var column : columns) {
+            if (column.name().equals(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isSentAlike(Column older, Column newer) {
+        return newer.captured() && older.name().equals(newer.name()) && older.form().equals(newer.form());
+    }
+}
