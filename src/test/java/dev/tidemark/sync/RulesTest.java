@@ -6,6 +6,7 @@ import static dev.tidemark.sync.Workspace.rule;
 import static dev.tidemark.testing.SyncClient.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.log.Token;
 import dev.tidemark.testing.SyncClient;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
@@ -87,8 +88,10 @@ class RulesTest {
     @Test
     void refusesAnotherUsersTokenAndAnAlteredOne() {
         var token = app.synced("ann").token();
-        int middle = token.length() - 12;
-        var altered = token.substring(0, middle) + (token.charAt(middle) == 'A' ? 'B' : 'A') + token.substring(middle + 1);
+        var parsed = Token.parse("since", token);
+        byte[] payload = parsed.payload().clone();
+        payload[payload.length - 1] ^= 1;
+        var altered = parsed.with(Token.Purpose.SYNC, payload);
 
         api.asUser("bob").get("/v1/sync", "collection", app.name, "since", token).assertProblem(400, "invalid_token");
         api.asUser("ann").get("/v1/sync", "collection", app.name, "since", altered).assertProblem(400, "invalid_token");
