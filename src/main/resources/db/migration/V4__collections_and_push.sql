@@ -14,9 +14,9 @@ create table tidemark.push_receipt (
   applied_at timestamptz not null default now(),
   -- Set before the first answer.
   version    bigint,
-  -- For each mutation: the row's id as in the log, its shape, and the row as stored. A deleted row has only its key.
+  -- The rows touched, as the log names them.
   row_ids    uuid[] not null,
-  shape_ids  integer[] not null,
-  images     bytea[] not null
+  table_ids  integer[] not null,
+  -- The rows that were answered, as JSON. Null once erased, or purged from the log.
+  result     text
 );
-create index push_receipt_age on tidemark.push_receipt (applied_at);

@@ -58,6 +58,11 @@ public final class TableRule {
         return shape.capturedColumns().stream().filter(this::shows).toList();
     }
 
+    /** Whether the rule names this column or takes all. The column may since have been dropped. */
+    public boolean lists(int columnId) {
+        return rule.columnIds() == null || rule.columnIds().contains(columnId);
+    }
+
     /** Whether a value may be pushed for this column. An insert may always name its key. */
     public boolean mayWrite(Column column, WriteOp op) {
         return shows(column)
@@ -78,7 +83,7 @@ public final class TableRule {
 
     private boolean shows(Column column) {
         return table.shape().columnById(column.id()).filter(Column::captured).isPresent()
-                && (rule.columnIds() == null || rule.columnIds().contains(column.id()) || isKey(column));
+                && (lists(column.id()) || isKey(column));
     }
 
     private boolean isKey(Column column) {
