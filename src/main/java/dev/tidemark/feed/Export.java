@@ -29,7 +29,7 @@ public final class Export {
     /** HTTP/2's code for a stream that the server gave up on. */
     private static final int INTERNAL_ERROR = 2;
 
-    private record Part(Buffer bytes, boolean hasMore) {}
+    private record Part(Buffer bytes, boolean hasMore, @Nullable String completeFrom) {}
 
     final CompletableFuture<byte @Nullable []> ended = new CompletableFuture<>();
 
@@ -66,7 +66,7 @@ public final class Export {
         }
         Items items = source.next();
         Buffer bytes = format.write(items, source.columns());
-        return new Part(first ? format.start(source.columns()).appendBuffer(bytes) : bytes, items.hasMore());
+        return new Part(first ? format.start(source.columns()).appendBuffer(bytes) : bytes, items.hasMore(), items.completeFrom());
     }
 
     private void send(Part part) {
@@ -76,6 +76,9 @@ public final class Export {
         }
         if (!response.headWritten()) {
             String file = name + "." + format.name().toLowerCase(Locale.ROOT);
+            if (part.completeFrom() != null) {
+                response.putHeader("Tidemark-Complete-From", part.completeFrom());
+            }
             response.setChunked(true)
                     .putHeader(HttpHeaders.CONTENT_TYPE, format.contentType)
                     .putHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + file + "\"")

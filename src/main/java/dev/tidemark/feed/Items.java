@@ -1,5 +1,6 @@
 package dev.tidemark.feed;
 
+import dev.tidemark.log.Mark;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.value.JsonBuffer;
@@ -20,6 +21,7 @@ public final class Items {
     private int end;
     private String next = "";
     private boolean hasMore;
+    private @Nullable String completeFrom;
 
     public Items(int limit) {
         this.limit = requireLimit(limit);
@@ -78,6 +80,20 @@ public final class Items {
             out.appendString(text);
         }
         return this;
+    }
+
+    /** For a read without a start: the time of the horizon that it began at, or null if nothing was ever purged. */
+    public Items completeFrom(@Nullable Mark horizon) {
+        if (horizon == null) {
+            return this;
+        }
+        completeFrom = horizon.committedAtText();
+        return with("completeFrom", completeFrom);
+    }
+
+    @Nullable
+    String completeFrom() {
+        return completeFrom;
     }
 
     public boolean hasMore() {

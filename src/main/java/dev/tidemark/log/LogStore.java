@@ -55,6 +55,13 @@ public class LogStore {
                 set local jit = off; set local max_parallel_workers_per_gather = 0""");
     }
 
+    /** Undoes {@link #useIndexes}, before statements that were not written for it. */
+    public static void stopForcingIndexes(Connection connection) throws SQLException {
+        Sql.execute(connection, """
+                set local enable_seqscan to default; set local enable_bitmapscan to default;
+                set local enable_sort to default""");
+    }
+
     /** Streams the entries in bounded memory, whatever their number and size. */
     public Entries open(Connection connection, LogQuery query) throws SQLException {
         var scans = scans(connection, query);

@@ -2,6 +2,7 @@ package dev.tidemark.log;
 
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A position with its version's commit time. The time tells this history from one that a restore replaced. */
 public record Mark(Position position, long committedMicros) {
@@ -43,6 +44,11 @@ public record Mark(Position position, long committedMicros) {
 
     public Instant committedAt() {
         return Times.instant(committedMicros);
+    }
+
+    /** As entries spell it. Null for the origin, which has no commit. */
+    public @Nullable String committedAtText() {
+        return version() == 0 ? null : Times.format(committedAt());
     }
 
     public Mark endOfVersion() {

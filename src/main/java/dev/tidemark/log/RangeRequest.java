@@ -37,6 +37,11 @@ public record RangeRequest(@Nullable Token since, @Nullable Token until, @Nullab
         return until != null || to != null;
     }
 
+    /** Whether commits still to come may fall into it. */
+    public boolean isOpen() {
+        return until == null && (to == null || to.isAfter(Instant.now()));
+    }
+
     /** The same range, from a later position on. */
     public RangeRequest resumedAt(Token position) {
         return new RangeRequest(position, until, from, to);

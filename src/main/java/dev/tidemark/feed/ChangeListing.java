@@ -1,0 +1,143 @@
+package dev.tidemark.feed;
+
+import dev.tidemark.catalog.Shapes;
+import dev.tidemark.log.Coverage;
+import dev.tidemark.log.Entries;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.EntryJson;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.History;
+import dev.tidemark.log.LogQuery;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.Range;
+import dev.tidemark.log.RangeRequest;
+import dev.tidemark.log.Token;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Pages of entries in either direction, from the log or from its tail in memory. */
+final class ChangeListing implements Listing {
+    private final LogStore log;
+    private final Shapes shapes;
+    private final ChangeQuery query;
+    private final int limit;
+    private @Nullable Token cursor;
+
+    /** The horizon at which a request without a start began. */
+    private @Nullable Mark completeFrom;
+
+    ChangeListing(LogStore log, Shapes shapes, ChangeQuery query, int limit) {
+        this.log = log;
+        this.shapes = shapes;
+        this.query = query;
+        this.limit = limit;
+        cursor = query.cursor();
+    }
+
+    @Override
+    public Instant settleUntil() {
+        return query.range().settleUntil();
+    }
+
+    @Override
+    public Items next(Connection connection, History history, Coverage coverage) throws SQLException {
+        String column = query.filters().column();
+        var filter = new EntryFilter(
+                query.filters(), coverage, column == null ? null : ColumnFilter.of(column, coverage, shapes, connection));
+        Mark horizon = query.schemaHistory() ? Mark.ORIGIN : history.horizon(coverage.tableIds());
+        Range range = query.descending() && cursor != null
+                ? descendingRange(cursor, history, coverage)
+                : rest().resolve(history, coverage, horizon);
+        if (range.fromHorizon()) {
+            completeFrom = range.after();
+        }
+        if (query.descending()) {
+            return descending(connection, filter, range, horizon, coverage);
+        }
+        var entries = LogQuery.of(coverage.tableIds(), range.after().position(), range.until().endOfVersion().position());
+        try (var found = filter.open(log, connection, entries.expecting(limit + 1))) {
+            return ascending(found, filter, range, coverage);
+        }
+    }
+
+    /** Where the next page starts, if it is one that can be made from memory. */
+    Optional<Mark> plainStart(Coverage coverage) {
+        RangeRequest rest = rest();
+        if (rest.since() == null || rest.from() != null || rest.hasEnd() || query.filters().column() != null) {
+            return Optional.empty();
+        }
+        return Optional.of(rest.since()
+                .require(Token.Purpose.POSITION, coverage.scope(), coverage.catalog())
+                .mark());
+    }
+
+    /** The next page, from entries of any table that lie after {@link #plainStart} and reach to the head. */
+    Items next(Entries recent, Mark start, Head head, Coverage coverage) {
+        Predicate<Entry> filter = new EntryFilter(query.filters(), coverage, null);
+        var tableIds = start.equals(Mark.of(head)) ? null : coverage.tableIds();
+        if (tableIds != null) {
+            var inScope = Set.copyOf(tableIds);
+            filter = ((Predicate<Entry>) entry -> inScope.contains(entry.tableId())).and(filter);
+        }
+        try {
+            return ascending(recent, filter, new Range(start, Mark.of(head), false), coverage);
+        } catch (SQLException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    private RangeRequest rest() {
+        return cursor == null ? query.range() : query.range().resumedAt(cursor);
+    }
+
+    private Items ascending(Entries entries, Predicate<Entry> filter, Range range, Coverage coverage) throws SQLException {
+        var items = new Items(limit);
+        Optional<Mark> stop = scan(items, filter, coverage).ascending(entries, range);
+        cursor = coverage.token(stop.orElse(range.until()));
+        return items.finish(cursor.toString(), stop.isPresent()).completeFrom(completeFrom);
+    }
+
+    /** The horizon may have passed the range's start since the first page. Only the page that gets there fails. */
+    private Items descending(Connection connection, EntryFilter filter, Range range, Mark horizon, Coverage coverage)
+            throws SQLException {
+        var items = new Items(limit);
+        var until = range.until();
+        boolean matchFollows = false;
+        var beyond = LogQuery.of(coverage.tableIds(), until.position(), until.endOfVersion().position());
+        try (var entries = filter.open(log, connection, beyond.expecting(100))) {
+            for (Entry entry = entries.next(); entry != null && !matchFollows; entry = entries.next()) {
+                matchFollows = filter.test(entry);
+            }
+        }
+        Optional<Mark> stop;
+        var kept = LogQuery.of(coverage.tableIds(), range.after().max(horizon).position(), until.position());
+        try (var entries = filter.open(log, connection, kept.newestFirst().expecting(limit + 1))) {
+            stop = scan(items, filter, coverage).descending(entries, range, matchFollows);
+        }
+        if (stop.isEmpty() && horizon.isAfter(range.after())) {
+            throw History.expired();
+        }
+        cursor = stop.map(mark -> coverage.token(mark).with(Token.Purpose.DESCENDING, range.after())).orElse(null);
+        return items.finish(cursor == null ? null : cursor.toString(), cursor != null).completeFrom(completeFrom);
+    }
+
+    private static Range descendingRange(Token cursor, History history, Coverage coverage) throws SQLException {
+        cursor.require(Token.Purpose.DESCENDING, coverage.scope(), coverage.catalog());
+        return new Range(cursor.readPayload(Mark::read), history.requireKnown(cursor.mark()), false);
+    }
+
+    private ChangeScan scan(Items items, Predicate<Entry> filter, Coverage coverage) {
+        return new ChangeScan(
+                items,
+                filter,
+                query.schemaHistory()
+                        ? (entry, last) -> EntryJson.writeDdl(entry, coverage, items.add())
+                        : (entry, last) -> EntryJson.write(entry, coverage, last, items.add()));
+    }
+}

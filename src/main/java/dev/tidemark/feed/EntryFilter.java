@@ -1,0 +1,78 @@
+package dev.tidemark.feed;
+
+import dev.tidemark.catalog.Table;
+import dev.tidemark.log.Coverage;
+import dev.tidemark.log.Entries;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.LogQuery;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Op;
+import dev.tidemark.log.RowId;
+import dev.tidemark.log.RowKey;
+import dev.tidemark.log.Scope;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A request's filters, bound to its scope: which entries match, and which index finds them. */
+final class EntryFilter implements Predicate<Entry> {
+    private record Row(UUID id, List<Integer> keyColumnIds) {}
+
+    private final FilterParameters parameters;
+    private final Coverage coverage;
+    private final @Nullable ColumnFilter column;
+    private final byte @Nullable [] actor;
+    private final @Nullable Row row;
+
+    EntryFilter(FilterParameters parameters, Coverage coverage, @Nullable ColumnFilter column) {
+        this.parameters = parameters;
+        this.coverage = coverage;
+        this.column = column;
+        actor = parameters.actor() == null ? null : parameters.actor().getBytes(StandardCharsets.UTF_8);
+        row = parameters.key() == null ? null : row(coverage, parameters.key());
+    }
+
+    /** For an entry of one of the scope's tables. */
+    @Override
+    public boolean test(Entry entry) {
+        return (parameters.op().isEmpty() || parameters.op().contains(entry.op()))
+                && (actor == null || Arrays.equals(actor, entry.actor()))
+                && (row == null || concerns(row, entry))
+                && (column == null || column.test(entry))
+                && coverage.shows(entry);
+    }
+
+    /** The entries that may match. */
+    Entries open(LogStore log, Connection connection, LogQuery range) throws SQLException {
+        var query = range.byActor(parameters.actor());
+        if (row != null) {
+            return log.openBoth(connection, query.ofRows(List.of(row.id())), query.events());
+        }
+        boolean eventsOnly = !parameters.op().isEmpty() && parameters.op().stream().noneMatch(Op::changesOneRow);
+        return log.open(connection, eventsOnly ? query.events() : query);
+    }
+
+    /** Without its table's truncates and resets, a row's history would have holes that nothing shows. */
+    private static boolean concerns(Row row, Entry entry) {
+        if (!entry.op().changesOneRow()) {
+            return entry.op() == Op.TRUNCATE || entry.breaksHistory();
+        }
+        // Under an earlier key of other columns, the same values named another row.
+        return row.id().equals(entry.rowId()) && entry.shape().body().key().equals(row.keyColumnIds());
+    }
+
+    private static Row row(Coverage coverage, String key) {
+        if (coverage.scope().kind() != Scope.Kind.TABLES || coverage.tables().size() != 1) {
+            throw new ApiException(ErrorCode.INVALID_REQUEST, "key needs a scope of one table.", "Give table once.");
+        }
+        Table table = coverage.tables().iterator().next();
+        return new Row(RowId.of(table.id(), RowKey.parse(table, key)), table.shape().body().key());
+    }
+}

@@ -1,0 +1,92 @@
+package dev.tidemark.feed;
+
+import dev.tidemark.auth.Caller;
+import dev.tidemark.capture.Sealer;
+import dev.tidemark.log.Coverage;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.History;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Answers with one page of a {@link Listing}, or with all of it if an export was asked for. */
+@Singleton
+class Listings {
+    /** A scope as it stands at a head. */
+    record View(Head head, Coverage coverage) {}
+
+    private static final int DEFAULT_LIMIT = 1000;
+
+    private final Sealer sealer;
+    private final Scopes scopes;
+    private final LogStore log;
+    private final Delivery delivery;
+
+    Listings(Sealer sealer, Scopes scopes, LogStore log, Delivery delivery) {
+        this.sealer = sealer;
+        this.scopes = scopes;
+        this.log = log;
+        this.delivery = delivery;
+    }
+
+    static int pageLimit(@Nullable Integer limit) {
+        return limit == null ? DEFAULT_LIMIT : Items.requireLimit(limit);
+    }
+
+    CompletionStage<byte @Nullable []> answer(
+            RoutingContext request,
+            ScopeParameters scope,
+            @Nullable Integer limit,
+            IntFunction<Listing> withLimit,
+            String name,
+            List<CsvColumn> columns) {
+        var format = ExportFormat.of(request);
+        if (format.isPresent() && limit != null) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    "An export holds the whole range, so it takes no limit.",
+                    "Leave limit out, and narrow the range instead.");
+        }
+        var listing = withLimit.apply(format.isPresent() ? Export.PART_ITEMS : pageLimit(limit));
+        var loop = EventLoop.of(request);
+        return view(loop, sealer.settled(listing.settleUntil()), scope, Caller.of(request))
+                .thenCompose(view -> format.isPresent()
+                        ? delivery.export(request, format.get(), name, source(listing, view, columns))
+                        : loop.blocking(() -> read(listing, view).toPage().json()));
+    }
+
+    /** Completes on the event loop. */
+    CompletableFuture<View> view(EventLoop loop, CompletableFuture<Head> head, ScopeParameters scope, Caller caller) {
+        return loop.adopt(head).thenCompose(reached -> {
+            var coverage = scopes.cover(scope, reached, caller);
+            return (coverage.isDone() ? coverage : loop.adopt(coverage)).thenApply(found -> new View(reached, found));
+        });
+    }
+
+    /** Blocks. */
+    Items read(Listing listing, View view) {
+        return log.snapshot(connection -> listing.next(connection, History.of(connection, view.head()), view.coverage()));
+    }
+
+    /** Every part is read against one head, so an export ends although writes go on. */
+    private Export.Source source(Listing listing, View view, List<CsvColumn> columns) {
+        return new Export.Source() {
+            @Override
+            public Items next() {
+                return read(listing, view);
+            }
+
+            @Override
+            public List<CsvColumn> columns() {
+                return columns;
+            }
+        };
+    }
+}

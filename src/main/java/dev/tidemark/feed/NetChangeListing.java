@@ -1,0 +1,70 @@
+package dev.tidemark.feed;
+
+import dev.tidemark.log.Coverage;
+import dev.tidemark.log.History;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.Range;
+import dev.tidemark.log.RangeRequest;
+import dev.tidemark.log.Token;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Pages of net changes. The cursor holds the range that the first page fixed, and how far the pages have got. */
+final class NetChangeListing implements Listing {
+    private record Progress(Range range, Mark reached) {}
+
+    private final LogStore log;
+    private final RangeRequest request;
+    private final int limit;
+    private @Nullable Token cursor;
+
+    NetChangeListing(LogStore log, RangeRequest request, @Nullable Token cursor, int limit) {
+        this.log = log;
+        this.request = request;
+        this.cursor = cursor;
+        this.limit = limit;
+    }
+
+    @Override
+    public Instant settleUntil() {
+        return cursor == null ? request.settleUntil() : Instant.EPOCH;
+    }
+
+    @Override
+    public Items next(Connection connection, History history, Coverage coverage) throws SQLException {
+        Progress progress = cursor == null ? begin(history, coverage) : resume(cursor, history, coverage);
+        Range range = progress.range();
+        var net = NetRange.of(log, connection, coverage, range);
+        if (cursor == null) {
+            net.requireKeys(log, connection);
+        }
+        var items = new Items(limit);
+        Token until = coverage.token(range.until());
+        cursor = new NetChangeScan(log, connection, net, progress.reached(), items)
+                .run()
+                .map(reached -> until.with(Token.Purpose.NET_CHANGES, range.after(), reached))
+                .orElse(null);
+        return items.finish(cursor == null ? null : cursor.toString(), cursor != null)
+                .with("until", until.toString())
+                .completeFrom(range.fromHorizon() ? range.after() : null);
+    }
+
+    private Progress begin(History history, Coverage coverage) throws SQLException {
+        Range range = request.resolve(history, coverage);
+        return new Progress(range, range.after());
+    }
+
+    private static Progress resume(Token cursor, History history, Coverage coverage) throws SQLException {
+        Mark until = cursor.require(Token.Purpose.NET_CHANGES, coverage.scope(), coverage.catalog()).mark();
+        Progress progress = cursor.readPayload(payload -> {
+            Mark after = Mark.read(payload);
+            return new Progress(new Range(after, until, false), after.max(Mark.read(payload)));
+        });
+        history.requireKnown(until);
+        history.requireValid(progress.range().after(), coverage.tableIds());
+        return progress;
+    }
+}

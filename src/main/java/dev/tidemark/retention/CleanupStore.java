@@ -1,0 +1,142 @@
+package dev.tidemark.retention;
+
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Position;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+
+/** The statements of a cleanup. See {@link LogStore} for why they order by the table and say {@code = any}. */
+final class CleanupStore {
+    /**
+     * What may go from one table.
+     *
+     * @param before entries committed before this time
+     * @param dueBefore nothing goes unless some entry is older than this
+     */
+    record Limit(int tableId, Instant before, Instant dueBefore) {}
+
+    /** The newest entry to purge from a table. */
+    record Cut(int tableId, long previousVersion, Position newest, Instant committedAt) {}
+
+    /** One step of deleting. */
+    record Swept(long entries, long commits, boolean done) {}
+
+    private record Stretch(Position after, Position until) {}
+
+    private static final int BATCH_ENTRIES = 5000;
+    private static final long BATCH_BYTES = 64L << 20;
+
+    private CleanupStore() {}
+
+    /** Waits for another replica's step. */
+    static void lock(Connection connection) throws SQLException {
+        Sql.execute(connection, "select from tidemark.cleanup_lock for update");
+    }
+
+    static List<Cut> cuts(Connection connection, List<Limit> limits, long throughVersion) throws SQLException {
+        return Sql.list(
+                connection,
+                """
+                select asked.id, kept.version as previous, newest.*
+                  from unnest(?::integer[], ?::text[]::timestamptz[], ?::text[]::timestamptz[]) asked (id, before, due),
+                       lateral (select coalesce(max(version), 0) as version
+                                  from tidemark.horizon where table_id = asked.id) kept,
+                       lateral (select committed_at from tidemark.log
+                                 where table_id = any (array[asked.id]) and version > kept.version and op <> 'S'
+                                 order by table_id, version, position limit 1) oldest,
+                       lateral (select version, position, committed_at from tidemark.log
+                                 where oldest.committed_at < asked.due
+                                   and table_id = any (array[asked.id]) and version > kept.version and op <> 'S'
+                                   and version <= least(?, (select version from tidemark.commit
+                                                             where committed_at < asked.before
+                                                             order by committed_at desc limit 1))
+                                 order by table_id desc, version desc, position desc limit 1) newest""",
+                row -> new Cut(
+                        row.getInt("id"),
+                        row.getLong("previous"),
+                        new Position(row.getLong("version"), row.getInt("position")),
+                        Sql.instant(row, "committed_at")),
+                limits.stream().mapToInt(Limit::tableId).toArray(),
+                limits.stream().map(limit -> limit.before().toString()).toArray(String[]::new),
+                limits.stream().map(limit -> limit.dueBefore().toString()).toArray(String[]::new),
+                throughVersion);
+    }
+
+    static void moveHorizon(Connection connection, Cut cut) throws SQLException {
+        Sql.update(connection, """
+                insert into tidemark.horizon (table_id, version, position, committed_at) values (?, ?, ?, ?)
+                on conflict (table_id) do update
+                  set version = excluded.version, position = excluded.position, committed_at = excluded.committed_at""",
+                cut.tableId(), cut.newest().version(), cut.newest().position(), cut.committedAt());
+    }
+
+    /** The tables that still hold entries below their horizon. */
+    static List<Integer> unswept(Connection connection) throws SQLException {
+        return Sql.list(connection, """
+                select table_id from tidemark.horizon
+                 where (swept_version, swept_position) < (version, position) order by table_id""", row -> row.getInt(1));
+    }
+
+    /** Deletes one batch below the table's horizon. The caller holds the lock. */
+    static Swept sweep(Connection connection, int tableId) throws SQLException {
+        Stretch rest = Sql.one(
+                connection,
+                "select swept_version, swept_position, version, position from tidemark.horizon where table_id = ?",
+                row -> new Stretch(new Position(row.getLong(1), row.getInt(2)), new Position(row.getLong(3), row.getInt(4))),
+                tableId);
+        var batch = new Stretch(rest.after(), batchEnd(connection, tableId, rest));
+        var versions = Sql.list(connection, """
+                delete from tidemark.log
+                 where ctid = any (array(select ctid from tidemark.log
+                                          where table_id = any (array[?]) and op <> 'S'
+                                            and (version, position) > (?, ?) and (version, position) <= (?, ?)
+                                          order by table_id, version, position))
+                returning version""", row -> row.getLong(1), parameters(tableId, batch));
+        Sql.update(
+                connection,
+                "update tidemark.horizon set swept_version = ?, swept_position = ? where table_id = ?",
+                batch.until().version(),
+                batch.until().position(),
+                tableId);
+        long entries = versions.size();
+        // The commit of the horizon before this one was kept for as long as it was a horizon.
+        versions.add(rest.after().version());
+        return new Swept(entries, deleteEmptyCommits(connection, versions), batch.until().equals(rest.until()));
+    }
+
+    private static Position batchEnd(Connection connection, int tableId, Stretch rest) throws SQLException {
+        return Sql.first(connection, """
+                        select version, position
+                          from (select version, position, row_number() over batch as entries,
+                                       sum(coalesce(pg_column_size(before), 0) + coalesce(pg_column_size(after), 0))
+                                         over batch as bytes
+                                  from tidemark.log
+                                 where table_id = any (array[?])
+                                   and (version, position) > (?, ?) and (version, position) <= (?, ?)
+                                window batch as (order by table_id, version, position rows unbounded preceding)) counted
+                         where entries >= %s or bytes >= %s limit 1""".formatted(BATCH_ENTRIES, BATCH_BYTES),
+                        row -> new Position(row.getLong(1), row.getInt(2)),
+                        parameters(tableId, rest))
+                .orElse(rest.until());
+    }
+
+    /** Tokens and times are checked against anchors, horizons and the head, so those commits stay. */
+    private static long deleteEmptyCommits(Connection connection, List<Long> versions) throws SQLException {
+        return Sql.update(connection, """
+                delete from tidemark.commit c
+                 where version = any (?) and not anchor
+                   and version < (select max(version) from tidemark.commit)
+                   and version <> all (array(select version from tidemark.horizon))
+                   and (select 1 from tidemark.log where version = c.version order by position desc limit 1) is null""",
+                versions.stream().distinct().mapToLong(Long::longValue).toArray());
+    }
+
+    private static Object[] parameters(int tableId, Stretch stretch) {
+        return new Object[] {
+            tableId, stretch.after().version(), stretch.after().position(), stretch.until().version(), stretch.until().position()
+        };
+    }
+}

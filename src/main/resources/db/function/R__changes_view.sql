@@ -1,0 +1,33 @@
+-- The entries of /v1/changes, for SQL. The columns are json because jsonb refuses \u0000, which a row may hold.
+create or replace view tidemark.changes as
+select l.version,
+       l.position,
+       l.committed_at,
+       pg_catalog.format('%I.%I', s.body ->> 'schema', s.body ->> 'name') as "table",
+       case l.op when 'I' then 'insert' when 'U' then 'update' when 'D' then 'delete'
+                 when 'T' then 'truncate' when 'S' then 'ddl' when 'R' then 'reset' end as op,
+       pg_catalog.convert_from(l.key, 'UTF8')::json as key,
+       pg_catalog.convert_from(l.previous_key, 'UTF8')::json as previous_key,
+       pg_catalog.convert_from(l.changed, 'UTF8')::json as changed,
+       pg_catalog.convert_from(
+         case when l.shared_head is null then l.before
+              else pg_catalog.substr(l.after, 1, l.shared_head) || l.before
+                   || pg_catalog.substr(l.after, pg_catalog.octet_length(l.after) - l.shared_tail + 1) end,
+         'UTF8')::json as before,
+       pg_catalog.convert_from(l.after, 'UTF8')::json as after,
+       d.detail ->> 'reason' as reason,
+       d.detail ->> 'command' as command,
+       d.detail ->> 'statement' as statement,
+       d.detail -> 'diff' as diff,
+       pg_catalog.convert_from(l.erased, 'UTF8')::json as erased,
+       l.actor,
+       pg_catalog.convert_from(l.context, 'UTF8')::json as context,
+       l.db_user,
+       l.db_role,
+       not exists (select from tidemark.log later where later.version = l.version and later.position > l.position) as last
+  from tidemark.log l
+  join tidemark.shape s on s.id = l.shape_id
+  left join tidemark.horizon h on h.table_id = l.table_id
+ cross join lateral (select pg_catalog.convert_from(l.detail, 'UTF8')::json as detail) d
+ -- Entries below a horizon are being deleted, so what is left of them has holes.
+ where l.op = 'S' or l.version > coalesce(h.version, 0);
