@@ -82,6 +82,11 @@ public final class Items {
         return this;
     }
 
+    public Items with(String name, long number) {
+        out.append(',').appendString(name).append(':').appendLong(number);
+        return this;
+    }
+
     /** For a read without a start: the time of the horizon that it began at, or null if nothing was ever purged. */
     public Items completeFrom(@Nullable Mark horizon) {
         if (horizon == null) {
