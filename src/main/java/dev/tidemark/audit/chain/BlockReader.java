@@ -1,0 +1,148 @@
+package dev.tidemark.audit.chain;
+
+import dev.tidemark.db.Sql;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.postgresql.PGConnection;
+
+/** Reads one block's stretch of the log, with all that hashing its entries needs. */
+final class BlockReader {
+    /** An erased field's commitment, and the link of the erasure that vouches for it. */
+    record Redaction(long link, int field, ByteBuffer commitment) {}
+
+    private static final int COPY_HEADER_BYTES = 19;
+
+    private final Connection connection;
+    private final Block block;
+    private final Map<Long, EntryHasher.Commit> commits = new HashMap<>();
+    private final Map<Place, List<Redaction>> redactions = new HashMap<>();
+    private final Map<Place, byte[]> keptSalts = new HashMap<>();
+
+    BlockReader(Connection connection, Block block) throws SQLException {
+        this.connection = connection;
+        this.block = block;
+        Sql.list(
+                        connection,
+                        """
+                        select version, committed_at, sealed_at, entries from tidemark.commit
+                         where version between ? and ?""",
+                        row -> Map.entry(row.getLong("version"), commit(row)),
+                        block.firstVersion(),
+                        block.until().version())
+                .forEach(commit -> commits.put(commit.getKey(), commit.getValue()));
+    }
+
+    /** For a block that is already in the chain, and so may have erased entries. */
+    BlockReader withErasures() throws SQLException {
+        Sql.list(
+                        connection,
+                        "select * from tidemark.chain_redaction where " + range(),
+                        row -> Map.entry(
+                                place(row),
+                                new Redaction(
+                                        row.getLong("link"),
+                                        row.getInt("field"),
+                                        ByteBuffer.wrap(row.getBytes("commitment")))))
+                .forEach(found -> redactions
+                        .computeIfAbsent(found.getKey(), place -> new ArrayList<>())
+                        .add(found.getValue()));
+        Sql.list(
+                        connection,
+                        "select * from tidemark.chain_salt where " + range(),
+                        row -> Map.entry(place(row), row.getBytes("salts")))
+                .forEach(found -> keptSalts.put(found.getKey(), found.getValue()));
+        return this;
+    }
+
+    /** Passes each entry that meets an SQL condition. The connection is busy meanwhile. */
+    void forEach(String condition, Consumer<StoredEntry> action) throws SQLException {
+        // COPY hands over one row at a time, so a block of huge rows needs no more memory than one of them.
+        var copy = connection
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyOut("copy (select " + StoredEntry.COLUMNS + " from tidemark.log where " + range() + " and "
+                        + condition + " order by version, position) to stdout (format binary)");
+        try {
+            int skip = COPY_HEADER_BYTES;
+            for (byte[] message = copy.readFromCopy(); message != null; message = copy.readFromCopy()) {
+                var tuple = ByteBuffer.wrap(message).position(skip);
+                skip = 0;
+                if (tuple.getShort() > 0) {
+                    action.accept(new StoredEntry(tuple));
+                }
+            }
+        } finally {
+            // A cancel request could hit the connection's next statement, and a block is short.
+            while (copy.isActive()) {
+                copy.readFromCopy();
+            }
+        }
+    }
+
+    /** Adds an entry to its segment's hash. */
+    void hash(Fields fields, Segment segment) {
+        var entry = fields.entry;
+        // A ddl entry outlives its commit's row.
+        var commit = entry.isDdl() ? EntryHasher.Commit.NONE : commitOf(entry).orElse(EntryHasher.Commit.NONE);
+        var erased = redactionsOf(entry);
+        segment.add(
+                fields,
+                commit,
+                fieldSalts(fields, segment),
+                erased.isEmpty()
+                        ? Map.of()
+                        : erased.stream()
+                                .collect(Collectors.toMap(Redaction::field, found -> found.commitment().array())));
+    }
+
+    byte[] fieldSalts(Fields fields, Segment segment) {
+        byte[] kept = keptSalts.get(fields.entry.place);
+        return kept == null ? segment.fieldSalts(fields) : Arrays.copyOf(kept, fields.count * EntryHasher.SALT_BYTES);
+    }
+
+    Optional<EntryHasher.Commit> commitOf(StoredEntry entry) {
+        return Optional.ofNullable(commits.get(entry.place.version()));
+    }
+
+    List<Redaction> redactionsOf(StoredEntry entry) {
+        return redactions.getOrDefault(entry.place, List.of());
+    }
+
+    Set<Long> erasureLinks() {
+        return redactions.values().stream()
+                .flatMap(List::stream)
+                .map(Redaction::link)
+                .collect(Collectors.toSet());
+    }
+
+    /** COPY takes no parameters, and these are only numbers. */
+    private String range() {
+        return "(version, position) > " + sql(block.after()) + " and (version, position) <= " + sql(block.until());
+    }
+
+    static String sql(Place place) {
+        return "('" + place.version() + "'::bigint, '" + place.position() + "'::integer)";
+    }
+
+    static Place place(ResultSet row) throws SQLException {
+        return new Place(row.getLong("version"), row.getInt("position"));
+    }
+
+    private static EntryHasher.Commit commit(ResultSet row) throws SQLException {
+        return new EntryHasher.Commit(
+                Micros.of(Sql.instant(row, "committed_at")),
+                Micros.of(Sql.instant(row, "sealed_at")),
+                row.getInt("entries"));
+    }
+}

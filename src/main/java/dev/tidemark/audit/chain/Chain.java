@@ -1,0 +1,106 @@
+package dev.tidemark.audit.chain;
+
+import dev.tidemark.capture.Sealer;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.db.Database;
+import dev.tidemark.db.Sql;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Extends the hash chain over what has been sealed. Neither writers nor the sealer ever wait for it. */
+@Singleton
+public class Chain {
+    private static final int SUBJECTS_PER_QUERY = 1000;
+
+    private final Database database;
+    private final Sealer sealer;
+
+    Chain(Database database, Sealer sealer) {
+        this.database = database;
+        this.sealer = sealer;
+    }
+
+    /** Covers everything that was committed before the call. */
+    public Digest digest() {
+        long version = sealer.awaitFresh().version();
+        catchUp(version);
+        return database.snapshot(connection -> {
+            var store = new ChainStore(connection);
+            var last = store.last();
+            return new Digest(last.number() + "-" + last.hex(), store.covered().wholeVersion());
+        });
+    }
+
+    /** Commits each block by itself, so that others get their turn and an interruption loses little. */
+    public void catchUp(long version) {
+        boolean done;
+        do {
+            done = database.transaction(connection -> extend(connection, version));
+        } while (!done);
+    }
+
+    /** Catches up within the caller's transaction, which holds the chain from here to its end. */
+    static void lockAndCatchUp(Connection connection, long version) throws SQLException {
+        boolean done;
+        do {
+            done = extend(connection, version);
+        } while (!done);
+    }
+
+    /** Links new shapes and admin events, then at most one block. Returns whether the chain now covers the version. */
+    static boolean extend(Connection connection, long version) throws SQLException {
+        var store = new ChainStore(connection);
+        store.lock();
+        for (var subject : Subject.values()) {
+            linkAll(store, subject);
+        }
+        var after = store.covered();
+        if (after.wholeVersion() >= version) {
+            return true;
+        }
+        var until = Sql.first(
+                        connection,
+                        """
+                        select version, position from tidemark.log
+                         where (version, position) > (?, ?) and version <= ?
+                         order by version, position offset ? limit 1""",
+                        BlockReader::place,
+                        after.version(),
+                        after.position(),
+                        version,
+                        Block.MAX_ENTRIES - 1)
+                .orElse(Place.endOf(version));
+        appendBlock(connection, store, new Block(after, until, List.of()));
+        return until.wholeVersion() >= version;
+    }
+
+    private static void linkAll(ChainStore store, Subject subject) throws SQLException {
+        List<Map.Entry<Long, String>> rows;
+        do {
+            rows = store.unlinked(subject, SUBJECTS_PER_QUERY);
+            for (var row : rows) {
+                store.append(subject.kind, row.getKey(), row.getValue());
+            }
+        } while (rows.size() == SUBJECTS_PER_QUERY);
+    }
+
+    private static void appendBlock(Connection connection, ChainStore store, Block range) throws SQLException {
+        var hasher = new EntryHasher();
+        var segments = new TreeMap<Integer, Segment>();
+        var reader = new BlockReader(connection, range);
+        reader.forEach("true", entry -> {
+            var segment = segments.computeIfAbsent(entry.segment(), table -> Segment.begin(table, range, hasher));
+            reader.hash(new Fields(entry), segment);
+            segment.mark();
+        });
+        var block = new Block(
+                range.after(),
+                range.until(),
+                segments.values().stream().map(Segment::summary).toList());
+        store.insertSegments(store.append(Link.BLOCK, block.until().version(), StoredJson.write(block)), segments.values());
+    }
+}

@@ -1,0 +1,192 @@
+package dev.tidemark.audit.chain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.db.Sql;
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.JsonRow;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Blanks fields of log entries so that the chain still verifies. One instance does one erasure, in one transaction. */
+public final class Redactor {
+    public static final String KEY = "$key";
+    public static final String ACTOR = "$actor";
+    public static final String CONTEXT = "$context";
+
+    /** What was done. The link is the erasure's record in the chain. */
+    public record Outcome(long link, Instant at, long entries, List<String> erased) {}
+
+    /** An entry to erase from, and the names to erase. */
+    public record Target(Place place, Set<String> names) {}
+
+    private final Connection connection;
+    private final ChainStore store;
+    private final int tableId;
+    private final long horizon;
+    private final long link;
+    private final EntryHasher hasher = new EntryHasher();
+    private final Set<String> erased = new TreeSet<>();
+    private long entries;
+    private long firstVersion;
+    private long lastVersion;
+
+    /** Holds the chain, and so keeps purges and other erasures out, until the transaction ends. */
+    public Redactor(Connection connection, int tableId, long headVersion) throws SQLException {
+        Chain.lockAndCatchUp(connection, headVersion);
+        this.connection = connection;
+        this.tableId = tableId;
+        store = new ChainStore(connection);
+        horizon = store.purgedVersion(tableId);
+        link = store.last().number() + 1;
+    }
+
+    /** @param targets in log order, none after the head version */
+    public void erase(List<Target> targets) throws SQLException {
+        Link holder = null;
+        Segment segment = null;
+        BlockReader reader = null;
+        Place reached = Place.START;
+        Place until = Place.START;
+        for (var target : targets) {
+            var place = target.place();
+            if (place.version() <= horizon) {
+                // Purged already, and waiting for cleanup to get to it.
+                update("delete from tidemark.log", place);
+                continue;
+            }
+            if (holder == null || segment == null || reader == null || place.compareTo(until) > 0) {
+                save(holder, segment);
+                holder = store.blockAt(place);
+                var block = holder.read(Block.class);
+                segment = store.segments(holder, block, hasher).get(tableId);
+                if (segment == null) {
+                    throw new Tampering("The chain has no salts for version " + place.version() + ".", place.version());
+                }
+                reader = new BlockReader(connection, block).withErasures();
+                reached = block.after();
+                until = block.until();
+            }
+            segment.skip(countBetween(reached, place));
+            var found = new ArrayList<StoredEntry>();
+            reader.forEach("(version, position) = " + BlockReader.sql(place), found::add);
+            erase(new Fields(found.get(0)), target.names(), reader, segment);
+            segment.skip(1);
+            reached = place;
+        }
+        save(holder, segment);
+    }
+
+    public Outcome finish(String actor) throws SQLException {
+        var body = new ErasureRecord(
+                store.now(), actor, List.copyOf(erased), entries, firstVersion, lastVersion, store.hashRedactions(link));
+        store.append(Link.ERASURE, tableId, StoredJson.write(body));
+        return new Outcome(link, Micros.toInstant(body.at()), entries, body.erased());
+    }
+
+    private void erase(Fields fields, Set<String> names, BlockReader reader, Segment segment) throws SQLException {
+        var entry = fields.entry;
+        var earlier = reader.redactionsOf(entry).stream()
+                .map(BlockReader.Redaction::field)
+                .collect(Collectors.toSet());
+        byte[] salts = reader.fieldSalts(fields, segment);
+        var listed = new LinkedHashSet<String>();
+        boolean any = false;
+        for (int field = 0; field < fields.count; field++) {
+            if (earlier.contains(field)) {
+                listed.add(fields.name(field));
+            } else if (names.contains(fields.name(field)) && !fields.isImplied(field)) {
+                Sql.update(
+                        connection,
+                        "insert into tidemark.chain_redaction values (?, ?, ?, ?, ?)",
+                        entry.place.version(),
+                        entry.place.position(),
+                        field,
+                        link,
+                        hasher.commit(fields, field, salts));
+                Arrays.fill(salts, field * EntryHasher.SALT_BYTES, (field + 1) * EntryHasher.SALT_BYTES, (byte) 0);
+                listed.add(fields.name(field));
+                erased.add(fields.name(field));
+                any = true;
+            }
+        }
+        if (any) {
+            segment.destroySalts(segment.index(), segment.index() + 1);
+            rewrite(fields, listed, salts);
+            firstVersion = entries++ == 0 ? entry.place.version() : Math.min(firstVersion, entry.place.version());
+            lastVersion = Math.max(lastVersion, entry.place.version());
+        }
+    }
+
+    private void rewrite(Fields fields, Set<String> names, byte[] salts) throws SQLException {
+        var place = fields.entry.place;
+        Sql.update(connection, """
+                insert into tidemark.chain_salt values (?, ?, ?, ?)
+                on conflict (version, position) do update set salts = excluded.salts""", place.version(), place.position(), tableId, salts);
+        // The old row is stored whole, since the length of what it shared with the new one says something about both.
+        update(
+                "update tidemark.log set after = ?, before = ?, shared_head = null, shared_tail = null, erased = ?"
+                        + (names.contains(KEY) ? ", key = null, previous_key = null, row_id = null" : "")
+                        + (names.contains(ACTOR) ? ", actor = null" : "")
+                        + (names.contains(CONTEXT) ? ", context = null" : ""),
+                place,
+                blank(fields.after, names),
+                blank(fields.before, names),
+                StoredJson.write(names).getBytes(UTF_8));
+    }
+
+    private static byte @Nullable [] blank(@Nullable JsonRow row, Set<String> names) {
+        if (row == null) {
+            return null;
+        }
+        var out = new JsonBuffer().append('{');
+        for (int member = 0; member < row.size(); member++) {
+            if (member > 0) {
+                out.append(',');
+            }
+            if (names.contains(row.name(member))) {
+                row.writeName(member, out);
+                out.append(':').appendNull();
+            } else {
+                row.writeMember(member, out);
+            }
+        }
+        return out.append('}').toByteArray();
+    }
+
+    private int countBetween(Place after, Place before) throws SQLException {
+        return Sql.one(
+                connection,
+                """
+                select count(*) from tidemark.log
+                 where table_id = ? and (version, position) > (?, ?) and (version, position) < (?, ?)
+                   and op <> 'S' and version > ?""",
+                row -> row.getInt(1),
+                tableId,
+                after.version(),
+                after.position(),
+                before.version(),
+                before.position(),
+                horizon);
+    }
+
+    private void save(@Nullable Link holder, @Nullable Segment segment) throws SQLException {
+        if (holder != null && segment != null) {
+            store.saveSalts(holder, segment);
+        }
+    }
+
+    private void update(String statement, Place place, @Nullable Object... params) throws SQLException {
+        Sql.update(connection, statement + " where (version, position) = " + BlockReader.sql(place), params);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.tidemark.audit.chain;
+
+import dev.tidemark.capture.Sealer;
+import dev.tidemark.catalog.Catalog;
+import dev.tidemark.db.Database;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the log against the chain, and the chain against a digest. */
+@Singleton
+public class Verifier {
+    /** How far a verification has come. */
+    @Schema(name = "VerificationProgress")
+    public record Progress(long version, long lastVersion, long entries) {}
+
+    private static final int MAX_REMOVALS = 10_000;
+
+    private final Database database;
+    private final Sealer sealer;
+
+    Verifier(Database database, Sealer sealer) {
+        this.database = database;
+        this.sealer = sealer;
+    }
+
+    public Verdict verify(@Nullable Digest digest, Consumer<Progress> listener) {
+        var head = sealer.awaitFresh();
+        Tampering unreadable = null;
+        try {
+            boolean done;
+            do {
+                listener.accept(new Progress(0, head.version(), 0));
+                done = database.transaction(connection -> Chain.extend(connection, head.version()));
+            } while (!done);
+        } catch (Tampering found) {
+            unreadable = found;
+        }
+        var known = unreadable;
+        return database.snapshot(connection -> verify(connection, head.catalog(), digest, known, listener));
+    }
+
+    private static Verdict verify(
+            Connection connection,
+            Catalog catalog,
+            @Nullable Digest digest,
+            @Nullable Tampering known,
+            Consumer<Progress> listener)
+            throws SQLException {
+        var links = new LinkCheck(connection);
+        var entries = new EntryCheck(connection, links.purges());
+        List<Removal> removals = List.of();
+        Tampering tampering = known;
+        try {
+            removals = Removal.after(connection, catalog, digest == null ? 0 : digest.link(), MAX_REMOVALS + 1);
+            links.run(digest);
+            entries.run(listener);
+        } catch (Tampering found) {
+            tampering = found;
+        }
+        var listed = removals.subList(0, Math.min(removals.size(), MAX_REMOVALS));
+        return new Verdict(
+                tampering == null,
+                digest != null,
+                entries.firstVersion(),
+                entries.checkedVersion(),
+                entries.count(),
+                tampering == null ? null : tampering.version(),
+                tampering == null ? null : tampering.finding(),
+                ofKind(listed, Link.PURGE),
+                ofKind(listed, Link.ERASURE),
+                listed.size() < removals.size()
+                        ? Long.toString(listed.get(listed.size() - 1).id())
+                        : null);
+    }
+
+    private static List<Removal> ofKind(List<Removal> removals, String kind) {
+        return removals.stream().filter(removal -> removal.kind().equals(kind)).toList();
+    }
+}
