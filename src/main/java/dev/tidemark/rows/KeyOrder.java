@@ -117,6 +117,28 @@ final class KeyOrder {
         return RowFilter.joined(" or ", alternatives);
     }
 
+    List<Integer> rank(Connection connection, List<byte[]> keys, RowFilter filter) throws SQLException {
+        var rows = keys.stream().map(JsonRow::of).toList();
+        var params = new ArrayList<Object>();
+        for (int i = 0; i < parts.size(); i++) {
+            int member = i;
+            var type = shape.typeOf(parts.get(i).column());
+            params.add(rows.stream().map(key -> type.toSqlText(key.raw(member))).toArray(String[]::new));
+        }
+        params.addAll(filter.params());
+        var sql = """
+                select k.place - 1 from rows from (%s) with ordinality k (%s, place), lateral (select %s) %s
+                 where %s order by %s""".formatted(
+                        each(part -> "unnest(cast(? as text[]))"),
+                        each(part -> "c" + part.column().id()),
+                        each(part -> "cast(k.c" + part.column().id() + " as " + part.column().type() + ") as "
+                                + Identifier.quote(part.column().name())),
+                        RowFilter.ALIAS,
+                        filter.sql(),
+                        orderBy());
+        return Sql.list(connection, sql, row -> row.getInt(1), params.toArray());
+    }
+
     private RowFilter compare(int place, Function<Part, String> operator, List<Object> values) {
         var part = parts.get(place);
         return new RowFilter(

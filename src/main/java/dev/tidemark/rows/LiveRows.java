@@ -80,6 +80,13 @@ public class LiveRows {
         });
     }
 
+    /** The indexes of the keys that follow {@code afterKey} (null: all), in that order. No such rows need exist. */
+    public static List<Integer> rank(Connection connection, Shape shape, List<byte[]> keys, byte @Nullable [] afterKey)
+            throws SQLException {
+        var order = KeyOrder.of(connection, shape);
+        return order.rank(connection, keys, afterKey == null ? RowFilter.ALL : order.after(afterKey));
+    }
+
     private Page read(RowQuery query, Reading reading) {
         try {
             return database.snapshot(connection -> {

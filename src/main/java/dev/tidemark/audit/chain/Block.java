@@ -4,9 +4,12 @@ import java.util.List;
 import java.util.Objects;
 
 /** The body of a link that covers the entries after one place and up to another. */
-record Block(Place after, Place until, List<Summary> segments) {
+record Block(Position after, Position until, List<Summary> segments) {
     /** Bounds the work of checking or erasing one entry, and the time for which the chain stays locked. */
     static final int MAX_ENTRIES = 4096;
+
+    /** Before anything, a forged negative version included. */
+    static final Position START = new Position(Long.MIN_VALUE, Integer.MIN_VALUE);
 
     /** One table's entries in a block: how many, and the hash state after the last. */
     record Summary(int table, int entries, long version, long time, String hash) {}
@@ -18,6 +21,6 @@ record Block(Place after, Place until, List<Summary> segments) {
     }
 
     long firstVersion() {
-        return after.wholeVersion() + 1;
+        return Versions.wholeAt(after) + 1;
     }
 }

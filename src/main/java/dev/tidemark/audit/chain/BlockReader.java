@@ -26,8 +26,8 @@ final class BlockReader {
     private final Connection connection;
     private final Block block;
     private final Map<Long, EntryHasher.Commit> commits = new HashMap<>();
-    private final Map<Place, List<Redaction>> redactions = new HashMap<>();
-    private final Map<Place, byte[]> keptSalts = new HashMap<>();
+    private final Map<Position, List<Redaction>> redactions = new HashMap<>();
+    private final Map<Position, byte[]> keptSalts = new HashMap<>();
 
     BlockReader(Connection connection, Block block) throws SQLException {
         this.connection = connection;
@@ -131,18 +131,18 @@ final class BlockReader {
         return "(version, position) > " + sql(block.after()) + " and (version, position) <= " + sql(block.until());
     }
 
-    static String sql(Place place) {
+    static String sql(Position place) {
         return "('" + place.version() + "'::bigint, '" + place.position() + "'::integer)";
     }
 
-    static Place place(ResultSet row) throws SQLException {
-        return new Place(row.getLong("version"), row.getInt("position"));
+    static Position place(ResultSet row) throws SQLException {
+        return new Position(row.getLong("version"), row.getInt("position"));
     }
 
     private static EntryHasher.Commit commit(ResultSet row) throws SQLException {
         return new EntryHasher.Commit(
-                Micros.of(Sql.instant(row, "committed_at")),
-                Micros.of(Sql.instant(row, "sealed_at")),
+                Times.micros(Sql.instant(row, "committed_at")),
+                Times.micros(Sql.instant(row, "sealed_at")),
                 row.getInt("entries"));
     }
 }

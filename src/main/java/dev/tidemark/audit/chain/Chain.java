@@ -31,8 +31,13 @@ public class Chain {
         return database.snapshot(connection -> {
             var store = new ChainStore(connection);
             var last = store.last();
-            return new Digest(last.number() + "-" + last.hex(), store.covered().wholeVersion());
+            return new Digest(last.number() + "-" + last.hex(), Versions.wholeAt(store.covered()));
         });
+    }
+
+    /** The newest version that the chain covers whole. */
+    public static long coveredVersion(Connection connection) throws SQLException {
+        return Versions.wholeAt(new ChainStore(connection).covered());
     }
 
     /** Commits each block by itself, so that others get their turn and an interruption loses little. */
@@ -55,11 +60,12 @@ public class Chain {
     static boolean extend(Connection connection, long version) throws SQLException {
         var store = new ChainStore(connection);
         store.lock();
+        LogStore.useIndexes(connection);
         for (var subject : Subject.values()) {
             linkAll(store, subject);
         }
         var after = store.covered();
-        if (after.wholeVersion() >= version) {
+        if (Versions.wholeAt(after) >= version) {
             return true;
         }
         var until = Sql.first(
@@ -73,9 +79,9 @@ public class Chain {
                         after.position(),
                         version,
                         Block.MAX_ENTRIES - 1)
-                .orElse(Place.endOf(version));
+                .orElse(Position.endOf(version));
         appendBlock(connection, store, new Block(after, until, List.of()));
-        return until.wholeVersion() >= version;
+        return Versions.wholeAt(until) >= version;
     }
 
     private static void linkAll(ChainStore store, Subject subject) throws SQLException {

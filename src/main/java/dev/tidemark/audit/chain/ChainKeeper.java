@@ -77,7 +77,7 @@ class ChainKeeper {
                        (select coalesce(sum(entries), 0) >= ? from latest where sealed_at > now() - interval '5 s')
                   from next having count(*) > 0""",
                 row -> new Backlog(row.getLong(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4)),
-                new ChainStore(connection).covered().wholeVersion(),
+                Chain.coveredVersion(connection),
                 Block.MAX_ENTRIES,
                 RUSH_ENTRIES,
                 Block.MAX_ENTRIES,

@@ -39,14 +39,14 @@ final class ChainStore {
     }
 
     /** Where the last block ends. */
-    Place covered() throws SQLException {
+    Position covered() throws SQLException {
         return first("where kind = 'block' order by ref desc, link desc")
                 .map(link -> link.read(Block.class).until())
-                .orElse(Place.START);
+                .orElse(Block.START);
     }
 
     /** The block that covers a place. */
-    Link blockAt(Place place) throws SQLException {
+    Link blockAt(Position place) throws SQLException {
         // A large transaction has many blocks with the same ref, so they are told apart by their bodies.
         return first("""
                         where kind = 'block' and ref >= ?
@@ -173,7 +173,7 @@ final class ChainStore {
     }
 
     long now() throws SQLException {
-        return Micros.of(Sql.one(connection, "select clock_timestamp() as at", row -> Sql.instant(row, "at")));
+        return Times.micros(Sql.one(connection, "select clock_timestamp() as at", row -> Sql.instant(row, "at")));
     }
 
     private Optional<Link> first(String clauses, Object... params) throws SQLException {

@@ -47,7 +47,8 @@ final class EntryCheck {
     }
 
     void run(Consumer<Verifier.Progress> listener) throws SQLException {
-        long end = store.covered().wholeVersion();
+        LogStore.useIndexes(connection);
+        long end = Versions.wholeAt(store.covered());
         store.forEachLink(link -> {
             if (link.kind().equals(Link.BLOCK)) {
                 var block = link.read(Block.class);
@@ -56,7 +57,7 @@ final class EntryCheck {
                     checkedVersion = Math.max(checkedVersion, firstBad - 1);
                     throw new Tampering("An entry of version " + firstBad + " was edited, removed or inserted.", firstBad);
                 }
-                checkedVersion = block.until().wholeVersion();
+                checkedVersion = Versions.wholeAt(block.until());
                 listener.accept(new Verifier.Progress(checkedVersion, end, count));
             }
         });

@@ -14,7 +14,7 @@ final class LinkCheck {
     private final ChainStore store;
     private final Map<Integer, PurgeRecord> purges = new HashMap<>();
     private Link previous = Link.ORIGIN;
-    private Place covered = Place.START;
+    private Position covered = Block.START;
 
     LinkCheck(Connection connection) {
         this.connection = connection;
@@ -36,7 +36,7 @@ final class LinkCheck {
         if (digest != null && previous.number() < digest.link()) {
             throw new Tampering(
                     "The chain ends before the digest: the log was cut short or restored, or the digest is from another database.",
-                    covered.wholeVersion() + 1);
+                    Versions.wholeAt(covered) + 1);
         }
         for (var subject : Subject.values()) {
             checkRows(subject);
@@ -63,7 +63,7 @@ final class LinkCheck {
             }
             case Link.PURGE -> {
                 var purge = link.read(PurgeRecord.class);
-                require(link.ref() > 0 && link.ref() <= Integer.MAX_VALUE && purge.version() <= covered.wholeVersion(), link);
+                require(link.ref() > 0 && link.ref() <= Integer.MAX_VALUE && purge.version() <= Versions.wholeAt(covered), link);
                 purges.merge((int) link.ref(), purge, (one, other) -> one.version() > other.version() ? one : other);
             }
             case Link.ERASURE -> require(store.hashRedactions(link.number()).equals(link.read(ErasureRecord.class).redactions()), link);
@@ -76,7 +76,7 @@ final class LinkCheck {
             return;
         }
         if (!digest.hash().equals(previous.hex())
-                || (digest.version() != null && digest.version() != covered.wholeVersion())) {
+                || (digest.version() != null && digest.version() != Versions.wholeAt(covered))) {
             throw new Tampering(
                     "The chain does not lead to the digest: it was recomputed, or the digest is from another database.", null);
         }
@@ -107,13 +107,15 @@ final class LinkCheck {
     private void checkHorizons() throws SQLException {
         var horizons = Sql.list(
                         connection,
-                        "select table_id, version from tidemark.horizon where version > 0",
-                        row -> Map.entry(row.getInt(1), row.getLong(2)))
+                        "select * from tidemark.horizon where version > 0",
+                        row -> Map.entry(
+                                row.getInt("table_id"),
+                                new Horizon(row.getLong("version"), Sql.instant(row, "committed_at"))))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         var recorded = purges.entrySet().stream()
                 .filter(purge -> purge.getValue().version() > 0)
-                .collect(Collectors.toMap(Map.Entry::getKey, purge -> purge.getValue().version()));
+                .collect(Collectors.toMap(Map.Entry::getKey, purge -> purge.getValue().horizon()));
         if (!horizons.equals(recorded)) {
             throw new Tampering("A table's horizon is not where its recorded purges left it.", null);
         }

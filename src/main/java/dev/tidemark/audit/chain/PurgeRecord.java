@@ -1,4 +1,8 @@
 package dev.tidemark.audit.chain;
 
 /** The body of a link that lets a table's entries go, up to a version and its commit time. Times are microseconds. */
-record PurgeRecord(long at, long version, long time) {}
+record PurgeRecord(long at, long version, long time) {
+    Horizon horizon() {
+        return new Horizon(version, Times.instant(time));
+    }
+}

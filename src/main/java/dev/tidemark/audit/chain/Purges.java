@@ -11,10 +11,23 @@ import java.util.Optional;
 /** Puts a purge on record before its entries go, and destroys their salts. */
 @Singleton
 class Purges {
-    void record(Connection connection, int tableId, Horizon horizon) throws SQLException {
+    void record(@Observes HorizonMove move) {
+        try {
+            var committedAt = Sql.one(
+                    move.connection(),
+                    "select committed_at from tidemark.commit where version = ?",
+                    row -> Sql.instant(row, "committed_at"),
+                    move.version());
+            record(move.connection(), move.tableId(), new Horizon(move.version(), committedAt));
+        } catch (SQLException failure) {
+            throw new DatabaseException(failure);
+        }
+    }
+
+    private static void record(Connection connection, int tableId, Horizon horizon) throws SQLException {
         Chain.lockAndCatchUp(connection, horizon.version());
         var store = new ChainStore(connection);
-        var purge = new PurgeRecord(store.now(), horizon.version(), Micros.of(horizon.committedAt()));
+        var purge = new PurgeRecord(store.now(), horizon.version(), Times.micros(horizon.committedAt()));
         long previous = store.purgedVersion(tableId);
         if (horizon.version() <= previous) {
             return;

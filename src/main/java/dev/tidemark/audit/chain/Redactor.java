@@ -28,7 +28,7 @@ public final class Redactor {
     public record Outcome(long link, Instant at, long entries, List<String> erased) {}
 
     /** An entry to erase from, and the names to erase. */
-    public record Target(Place place, Set<String> names) {}
+    public record Target(Position place, Set<String> names) {}
 
     private final Connection connection;
     private final ChainStore store;
@@ -56,8 +56,8 @@ public final class Redactor {
         Link holder = null;
         Segment segment = null;
         BlockReader reader = null;
-        Place reached = Place.START;
-        Place until = Place.START;
+        Position reached = Block.START;
+        Position until = Block.START;
         for (var target : targets) {
             var place = target.place();
             if (place.version() <= horizon) {
@@ -91,7 +91,7 @@ public final class Redactor {
         var body = new ErasureRecord(
                 store.now(), actor, List.copyOf(erased), entries, firstVersion, lastVersion, store.hashRedactions(link));
         store.append(Link.ERASURE, tableId, StoredJson.write(body));
-        return new Outcome(link, Micros.toInstant(body.at()), entries, body.erased());
+        return new Outcome(link, Times.instant(body.at()), entries, body.erased());
     }
 
     private void erase(Fields fields, Set<String> names, BlockReader reader, Segment segment) throws SQLException {
@@ -164,7 +164,7 @@ public final class Redactor {
         return out.append('}').toByteArray();
     }
 
-    private int countBetween(Place after, Place before) throws SQLException {
+    private int countBetween(Position after, Position before) throws SQLException {
         return Sql.one(
                 connection,
                 """
@@ -186,7 +186,7 @@ public final class Redactor {
         }
     }
 
-    private void update(String statement, Place place, @Nullable Object... params) throws SQLException {
+    private void update(String statement, Position place, @Nullable Object... params) throws SQLException {
         Sql.update(connection, statement + " where (version, position) = " + BlockReader.sql(place), params);
     }
 }

@@ -43,11 +43,11 @@ public record Removal(
             return new Removal(
                     link.number(),
                     link.kind(),
-                    Micros.toInstant(purge.at()),
+                    Times.instant(purge.at()),
                     table,
                     null,
                     purge.version(),
-                    Micros.toInstant(purge.time()),
+                    Times.instant(purge.time()),
                     null,
                     null,
                     null);
@@ -57,7 +57,7 @@ public record Removal(
         return new Removal(
                 link.number(),
                 link.kind(),
-                Micros.toInstant(erasure.at()),
+                Times.instant(erasure.at()),
                 table,
                 any ? erasure.firstVersion() : null,
                 any ? erasure.lastVersion() : null,

@@ -15,7 +15,7 @@ final class StoredEntry {
 
     private static final long POSTGRES_EPOCH_MICROS = 946_684_800_000_000L;
 
-    final Place place;
+    final Position place;
     final long time;
     final int tableId;
     final int shapeId;
@@ -35,7 +35,7 @@ final class StoredEntry {
 
     /** Reads {@link #COLUMNS} from a tuple of binary COPY, after its field count. */
     StoredEntry(ByteBuffer tuple) {
-        place = new Place(fixed(tuple).getLong(), fixed(tuple).getInt());
+        place = new Position(fixed(tuple).getLong(), fixed(tuple).getInt());
         time = fixed(tuple).getLong() + POSTGRES_EPOCH_MICROS;
         tableId = fixed(tuple).getInt();
         shapeId = fixed(tuple).getInt();

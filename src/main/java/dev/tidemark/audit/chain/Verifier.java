@@ -51,6 +51,7 @@ public class Verifier {
             @Nullable Tampering known,
             Consumer<Progress> listener)
             throws SQLException {
+        Sql.execute(connection, "set local jit = off");
         var links = new LinkCheck(connection);
         var entries = new EntryCheck(connection, links.purges());
         List<Removal> removals = List.of();

@@ -59,3 +59,25 @@ alter table tidemark.chain_salt alter salts set statistics 0;
 -- Both are nearly always empty. One lets an erasure follow a key change, the other finds what it left without a key.
 create index log_key_changes on tidemark.log (version, position) where previous_key is not null;
 create index log_erased_keys on tidemark.log (table_id, version) where erased is not null and row_id is null;
+
+-- Entry counts over stretches of about a thousand entries, so that charts and large transactions need no pass over the
+-- log. A stretch holds whole commits, and a commit of a thousand entries or more has one to itself.
+create table tidemark.tally (
+  first_version  bigint not null,
+  last_version   bigint not null,
+  first_at       timestamptz not null,
+  last_at        timestamptz not null,
+  table_id       integer not null,
+  shape_id       integer not null,
+  op             "char" not null,
+  entries        bigint not null,
+  first_position integer not null,
+  primary key (first_version, shape_id, op)
+);
+create index tally_by_table on tidemark.tally (table_id, last_version);
+
+create table tidemark.tally_progress (
+  id      integer primary key check (id = 1),
+  version bigint not null
+);
+insert into tidemark.tally_progress values (1, 0);

@@ -1,0 +1,38 @@
+package dev.tidemark.audit.count;
+
+import dev.tidemark.log.Op;
+import java.time.Instant;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** How many entries were committed when. */
+@Schema(
+        description = "Entries per bucket of time",
+        requiredProperties = {"bucketSeconds", "total", "buckets"})
+public record Activity(
+        @Schema(description = "The start of the first bucket; null if there is none") @Nullable Instant from,
+        @Schema(description = "The end of the last bucket") @Nullable Instant to,
+        long bucketSeconds,
+        long total,
+
+        @Schema(description = "If no start was given and history has been purged: the counts are of later commits")
+        @Nullable Instant completeFrom,
+
+        @Schema(description = "Oldest first, empty ones included. The first and last count only what is in range.")
+        List<Bucket> buckets) {
+
+    @Schema(name = "ActivityBucket")
+    public record Bucket(Instant at, long insert, long update, long delete, long truncate, long ddl, long reset) {
+        static Bucket of(Instant at, Counts counts) {
+            return new Bucket(
+                    at,
+                    counts.of(Op.INSERT),
+                    counts.of(Op.UPDATE),
+                    counts.of(Op.DELETE),
+                    counts.of(Op.TRUNCATE),
+                    counts.of(Op.DDL),
+                    counts.of(Op.RESET));
+        }
+    }
+}

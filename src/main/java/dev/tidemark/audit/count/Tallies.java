@@ -1,0 +1,97 @@
+package dev.tidemark.audit.count;
+
+import dev.tidemark.audit.chain.Chain;
+import dev.tidemark.db.Database;
+import dev.tidemark.db.DatabaseException;
+import dev.tidemark.db.Sql;
+import dev.tidemark.problem.ApiException;
+import io.quarkus.scheduler.Scheduled;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+
+/** Keeps {@code tidemark.tally} up to date. It only speeds counting up: what it lacks is counted from the log. */
+@Singleton
+class Tallies {
+    static final int STRETCH_ENTRIES = 1000;
+
+    private static final Logger LOG = Logger.getLogger(Tallies.class);
+    private static final int COMMITS_PER_STEP = 20_000;
+    private static final int ENTRIES_PER_STEP = 500_000;
+
+    private final Database database;
+
+    Tallies(Database database) {
+        this.database = database;
+    }
+
+    /** Leaves less than one stretch up to the version uncounted, so that frequent callers do not make short ones. */
+    void catchUp(long version) {
+        boolean more = true;
+        while (more) {
+            more = database.transaction(connection -> step(connection, version));
+        }
+    }
+
+    /** Follows the chain, which knows when to hold back. */
+    @Scheduled(every = "1m", delayed = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void keepUp() {
+        try {
+            catchUp(database.autoCommit(Chain::coveredVersion));
+        } catch (ApiException failure) {
+            LOG.warnf("Entries were not tallied. %s", failure.getMessage());
+        }
+    }
+
+    void dropPurged(@Observes HorizonMove move) {
+        try {
+            Sql.update(
+                    move.connection(),
+                    "delete from tidemark.tally where table_id = ? and last_version <= ? and op <> 'S'",
+                    move.tableId(),
+                    move.version());
+        } catch (SQLException failure) {
+            throw new DatabaseException(failure);
+        }
+    }
+
+    private static boolean step(Connection connection, long version) throws SQLException {
+        LogStore.useIndexes(connection);
+        if (nextEnd(connection, progress(connection, ""), version).isEmpty()) {
+            return false;
+        }
+        long after = progress(connection, " for update");
+        var until = nextEnd(connection, after, version);
+        if (until.isEmpty()) {
+            return false;
+        }
+        Sql.update(connection, """
+                insert into tidemark.tally
+                select stretch.*, counted.*
+                  from (select min(version) as first, max(version) as last, min(committed_at), max(committed_at)
+                          from (select *, sum(entries) over (order by version) - entries as earlier
+                                  from tidemark.commit where version > ? and version <= ?) commit
+                         group by earlier / %1$s, entries >= %1$s) stretch,
+                       lateral (select table_id, shape_id, op, count(*), min(position) from tidemark.log
+                                 where version between stretch.first and stretch.last
+                                 group by table_id, shape_id, op) counted""".formatted(STRETCH_ENTRIES), after, until.get());
+        Sql.update(connection, "update tidemark.tally_progress set version = ?", until.get());
+        return true;
+    }
+
+    private static long progress(Connection connection, String lock) throws SQLException {
+        return Sql.one(connection, "select version from tidemark.tally_progress" + lock, row -> row.getLong(1));
+    }
+
+    private static Optional<Long> nextEnd(Connection connection, long after, long version) throws SQLException {
+        return Sql.first(connection, """
+                select max(version)
+                  from (select version, entries, sum(entries) over (order by version) - entries as earlier
+                          from (select * from tidemark.commit where version > ? and version <= ?
+                                 order by version limit ?) next) counted
+                 where earlier < ? having sum(entries) >= ?""", row -> row.getLong(1), after, version, COMMITS_PER_STEP, ENTRIES_PER_STEP, STRETCH_ENTRIES);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.tidemark.audit.count;
+
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import dev.tidemark.db.TableName;
+import dev.tidemark.log.Op;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** One committed transaction, as far as it lies in a scope. */
+@Schema(
+        description = "A committed transaction. Who and why are those of its first entry that matches.",
+        requiredProperties = {"version", "committedAt", "sealedAt", "entries", "tables", "since", "until"})
+public record Transaction(
+        long version,
+        @Schema(format = "date-time") String committedAt,
+
+        @Schema(format = "date-time", description = "The true commit lies between `committedAt` and this")
+        String sealedAt,
+
+        @Nullable String actor,
+
+        @JsonRawValue @Schema(implementation = Object.class, description = "Any JSON")
+        @Nullable String context,
+
+        @Nullable String dbUser,
+        @Nullable String dbRole,
+        long entries,
+        List<TableCounts> tables,
+
+        @Schema(description = "With `until`, the range of its entries in /v1/changes, in the same scope")
+        String since,
+
+        String until) {
+
+    public record TableCounts(TableName table, long insert, long update, long delete, long truncate, long ddl, long reset) {
+        static TableCounts of(TableName table, Counts counts) {
+            return new TableCounts(
+                    table,
+                    counts.of(Op.INSERT),
+                    counts.of(Op.UPDATE),
+                    counts.of(Op.DELETE),
+                    counts.of(Op.TRUNCATE),
+                    counts.of(Op.DDL),
+                    counts.of(Op.RESET));
+        }
+    }
+}

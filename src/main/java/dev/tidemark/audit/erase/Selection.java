@@ -1,0 +1,61 @@
+package dev.tidemark.audit.erase;
+
+import dev.tidemark.audit.chain.Redactor;
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** The fields that an erasure asks for, under the names that each of a table's shapes gave them. */
+final class Selection {
+    private final Set<String> fixedNames = new HashSet<>();
+    private final Set<Integer> columnIds = new HashSet<>();
+    private final boolean allColumns;
+
+    /** @param history the table's shapes */
+    Selection(ErasureRequest request, Table table, List<Shape> history) {
+        allColumns = Boolean.TRUE.equals(request.allColumns());
+        for (var name : Objects.requireNonNullElse(request.columns(), List.<String>of())) {
+            var shapes = table.shape().column(name).isPresent() ? List.of(table.shape()) : history;
+            var ids = shapes.stream().flatMap(shape -> shape.column(name).stream()).map(Column::id).toList();
+            if (ids.isEmpty()) {
+                throw new ApiException(
+                        ErrorCode.INVALID_REQUEST,
+                        table.name() + " never had a column named \"" + name + "\".",
+                        "Nothing was erased. Spell it as the table's entries do.");
+            }
+            columnIds.addAll(ids);
+            // A dropped column may have had the same name.
+            fixedNames.add(name);
+        }
+        if (Boolean.TRUE.equals(request.eraseKey())
+                || table.shape().keyColumns().stream().map(Column::id).anyMatch(columnIds::contains)) {
+            fixedNames.add(Redactor.KEY);
+        }
+        if (Boolean.TRUE.equals(request.eraseActor())) {
+            fixedNames.add(Redactor.ACTOR);
+        }
+        if (Boolean.TRUE.equals(request.eraseContext())) {
+            fixedNames.add(Redactor.CONTEXT);
+        }
+    }
+
+    boolean includesKey() {
+        return fixedNames.contains(Redactor.KEY);
+    }
+
+    Set<String> namesIn(Shape shape) {
+        var names = new HashSet<>(fixedNames);
+        for (var column : shape.columns()) {
+            if (columnIds.contains(column.id()) || (shape.keyColumns().contains(column) ? includesKey() : allColumns)) {
+                names.add(column.name());
+            }
+        }
+        return names;
+    }
+}

@@ -1,0 +1,195 @@
+package dev.tidemark.audit.past;
+
+import dev.tidemark.auth.Caller;
+import dev.tidemark.capture.Sealer;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Shapes;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.RowId;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rows.LiveRow;
+import dev.tidemark.rows.LiveRows;
+import dev.tidemark.rows.RowQuery;
+import dev.tidemark.rows.TableChangedException;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a table as of a moment: its live rows, with whatever happened since undone.
+ *
+ * <p>No transaction spans pages, and rows keep being deleted meanwhile. So each step reads live rows, then takes a fresh
+ * head, and first serves the rows beyond the cursor's key that the log shows as deleted. Live rows that the log shows as
+ * deleted at some time are skipped. That serves each row once, and reads each stretch of the log once.
+ */
+@Singleton
+public class PastRows {
+    /** Bounds a page's work where few of the rows or entries that it passes count. */
+    private static final int STEPS_PER_PAGE = 10;
+
+    private static final int LATER_STEP_ROWS = 2000;
+
+    private final Sealer sealer;
+    private final LogStore log;
+    private final Shapes shapes;
+    private final LiveRows liveRows;
+
+    PastRows(Sealer sealer, LogStore log, Shapes shapes, LiveRows liveRows) {
+        this.sealer = sealer;
+        this.log = log;
+        this.shapes = shapes;
+        this.liveRows = liveRows;
+    }
+
+    /** The table's name and columns at the moment. */
+    public Shape shapeAt(Head head, Caller caller, int tableId, RowCursor cursor) {
+        return log.snapshot(connection -> moment(connection, head, caller, tableId, cursor).shape);
+    }
+
+    /** @param key its values in key order, spelled as the log spells them */
+    public RowPage one(Head head, Caller caller, int tableId, RowCursor cursor, byte[] key) {
+        var before = log.snapshot(connection -> moment(connection, head, caller, tableId, cursor));
+        var liveShape = before.table.shape();
+        var live = before.nextBreak == null
+                ? liveRows.withKeys(RowQuery.whole(liveShape), List.of(key), Long.MAX_VALUE).rows().stream().findFirst()
+                : Optional.<LiveRow>empty();
+        var rowId = RowId.of(tableId, live.map(LiveRow::key).orElse(key));
+        var fresh = sealer.awaitFresh();
+        return log.snapshot(connection -> {
+            var moment = moment(connection, fresh, caller, tableId, cursor);
+            requireSameShape(liveShape, moment);
+            if (!moment.isWholeUntilBreak()) {
+                moment.requireUndoable();
+            }
+            var page = new RowPage(cursor, 1);
+            page.describe(moment.shape);
+            try (var undo = new Undo(connection, log, moment, caller, List.of(rowId))) {
+                undo.rowOf(rowId, live.orElse(null)).ifPresent(page::add);
+            }
+            page.finish();
+            return page;
+        });
+    }
+
+    public RowPage page(Head head, Caller caller, int tableId, RowCursor cursor, int limit) {
+        var page = new RowPage(cursor, limit);
+        var liveShape = head.catalog().byId(tableId).orElseThrow(History::diverged).shape();
+        boolean caughtUp = step(head, caller, liveShape, page, null);
+        int deleted = page.rows().size();
+        for (int step = 0; step < STEPS_PER_PAGE && !page.isFull() && page.next().isPresent(); step++) {
+            var live = caughtUp
+                    ? liveRows.after(
+                            RowQuery.whole(liveShape),
+                            page.cursor.lastKey(),
+                            step == 0 ? page.room() : Math.max(page.room(), LATER_STEP_ROWS),
+                            page.bytesLeft())
+                    : null;
+            caughtUp = step(sealer.awaitFresh(), caller, liveShape, page, live);
+        }
+        if (deleted > 0) {
+            var keys = page.rows().stream().map(PastRow::key).toList();
+            page.reorder(log.snapshot(connection -> LiveRows.rank(connection, liveShape, keys, null)));
+        }
+        return page;
+    }
+
+    /** Returns whether the deletes up to the head are served. Only then are the live rows used. */
+    private boolean step(Head head, Caller caller, Shape liveShape, RowPage page, LiveRows.@Nullable Page live) {
+        return log.snapshot(connection -> {
+            var moment = moment(connection, head, caller, liveShape.tableId(), page.cursor);
+            moment.requireUndoable();
+            requireSameShape(liveShape, moment);
+            moment.projection(liveShape);
+            if (DeleteStore.hadRowWithErasedKey(connection, moment)) {
+                throw Moment.incomplete("The key of a row that existed at that moment has been erased.");
+            }
+            page.describe(moment.shape);
+            var until = moment.liveOnly ? moment.head : addDeleted(connection, moment, caller, page);
+            page.cursor = page.cursor.withDeletes(head, until);
+            boolean caughtUp = !until.isBefore(moment.head);
+            if (caughtUp && live != null) {
+                addLive(connection, moment, caller, page, live);
+            }
+            return caughtUp;
+        });
+    }
+
+    /** Returns how far the log's deletes are served. */
+    private Position addDeleted(Connection connection, Moment moment, Caller caller, RowPage page) throws SQLException {
+        var found = DeleteStore.firstDeletes(connection, moment, page.cursor.deletesUntil());
+        var deletes = found.deletes();
+        if (!deletes.isEmpty() && page.cursor.lastKey() != null) {
+            var keys = deletes.stream().map(DeleteStore.Delete::key).toList();
+            deletes = LiveRows.rank(connection, moment.table.shape(), keys, page.cursor.lastKey()).stream()
+                    .sorted()
+                    .map(found.deletes()::get)
+                    .toList();
+        }
+        if (deletes.isEmpty()) {
+            return found.until();
+        }
+        var served = page.cursor.deletesUntil();
+        var rowIds = deletes.stream().map(DeleteStore.Delete::rowId).toList();
+        try (var undo = new Undo(connection, log, moment, caller, rowIds)) {
+            for (var delete : deletes) {
+                if (page.isFull()) {
+                    return served;
+                }
+                undo.rowOf(delete.rowId(), null).ifPresent(page::add);
+                served = delete.at();
+            }
+        }
+        return found.until();
+    }
+
+    private void addLive(Connection connection, Moment moment, Caller caller, RowPage page, LiveRows.Page live)
+            throws SQLException {
+        var rowIds = live.rows().stream().map(row -> RowId.of(moment.table.id(), row.key())).toList();
+        var deleted = moment.liveOnly ? Set.<UUID>of() : DeleteStore.deletedSince(connection, moment, rowIds);
+        try (var undo = new Undo(connection, log, moment, caller, rowIds)) {
+            for (int i = 0; i < rowIds.size(); i++) {
+                if (page.isFull()) {
+                    return;
+                }
+                var row = live.rows().get(i);
+                if (deleted.contains(rowIds.get(i))) {
+                    undo.skip(rowIds.get(i));
+                } else {
+                    undo.rowOf(rowIds.get(i), row).ifPresent(page::add);
+                }
+                page.cursor = page.cursor.withKey(row.key());
+            }
+        }
+        if (!live.more()) {
+            page.finish();
+        }
+    }
+
+    private Moment moment(Connection connection, Head head, Caller caller, int tableId, RowCursor cursor)
+            throws SQLException {
+        var moment = new Moment(connection, log, shapes, head, tableId, cursor);
+        if (!caller.mayRead(moment.shape.name())) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN,
+                    "At that moment the table had a name that this key may not read.",
+                    "Ask for a later moment.");
+        }
+        if (moment.shape.keyColumns().isEmpty()) {
+            moment.table.requireKey();
+            moment.requireUndoable();
+        }
+        return moment;
+    }
+
+    private static void requireSameShape(Shape read, Moment moment) {
+        if (moment.table.shape().id() != read.id()) {
+            throw new TableChangedException(read.name());
+        }
+    }
+}

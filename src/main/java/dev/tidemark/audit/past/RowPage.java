@@ -1,0 +1,71 @@
+package dev.tidemark.audit.past;
+
+import dev.tidemark.catalog.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A page of past rows, while it fills and once it is done. */
+public final class RowPage {
+    private static final long MAX_BYTES = 8 << 20;
+
+    private final int limit;
+    private List<PastRow> rows = new ArrayList<>();
+    private long bytes;
+    private boolean finished;
+    private @Nullable Shape shape;
+    RowCursor cursor;
+
+    RowPage(RowCursor cursor, int limit) {
+        this.cursor = cursor;
+        this.limit = limit;
+    }
+
+    public List<PastRow> rows() {
+        return rows;
+    }
+
+    /** The table's name and columns at the moment. */
+    public Shape shape() {
+        return Objects.requireNonNull(shape);
+    }
+
+    public Mark moment() {
+        return cursor.moment();
+    }
+
+    public Optional<RowCursor> next() {
+        return finished ? Optional.empty() : Optional.of(cursor);
+    }
+
+    void describe(Shape columns) {
+        shape = columns;
+    }
+
+    void add(PastRow row) {
+        rows.add(row);
+        bytes += row.size();
+    }
+
+    void reorder(List<Integer> indexes) {
+        rows = indexes.stream().map(rows::get).toList();
+    }
+
+    void finish() {
+        finished = true;
+    }
+
+    boolean isFull() {
+        return room() == 0 || bytesLeft() <= 0;
+    }
+
+    int room() {
+        return limit - rows.size();
+    }
+
+    long bytesLeft() {
+        return MAX_BYTES - bytes;
+    }
+}
