@@ -76,7 +76,7 @@ public class AdminEventResource {
             @QueryParam("cursor") @Nullable String cursor,
             @QueryParam("limit") @DefaultValue("1000") int limit) {
         Access.requireUnrestricted(security);
-        int rows = new PageSize(limit).rows();
+        int rows = Items.requireLimit(limit);
         long before = NumberCursor.parse(cursor, Long.MAX_VALUE);
         var found = database.autoCommit(connection -> Sql.list(
                 connection,

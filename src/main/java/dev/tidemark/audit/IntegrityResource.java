@@ -140,7 +140,7 @@ public class IntegrityResource {
             @QueryParam("cursor") @Nullable String cursor,
             @QueryParam("limit") @DefaultValue("1000") int limit) {
         Access.requireUnrestricted(security);
-        int rows = new PageSize(limit).rows();
+        int rows = Items.requireLimit(limit);
         long after = NumberCursor.parse(cursor, 0);
         var catalog = sealer.awaitFresh().catalog();
         var found = database.autoCommit(connection -> Removal.after(connection, catalog, after, rows + 1));

@@ -1,0 +1,157 @@
+package dev.tidemark.audit;
+
+import static dev.tidemark.audit.Shop.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.testing.TestResponse;
+import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+@QuarkusTest
+class RevertTest {
+    @Inject
+    TestDatabase db;
+
+    @Inject
+    TestApi api;
+
+    private Shop shop;
+
+    @BeforeEach
+    void open() {
+        shop = new Shop(db, api);
+    }
+
+    @Test
+    void previewsThenUndoesAsANewTransactionOfTheCaller() {
+        var table = shop.tracked(
+                "id bigint generated always as identity primary key, v text, j jsonb, size int generated always as (length(v)) stored");
+        shop.commit("insert into %s (v, j) values ('a', '{\"n\": 1}'), ('b', null)", table);
+        var before = shop.stored(table);
+        long version = shop.commit("update %1$s set v = 'long' where id = 1; delete from %1$s where id = 2; insert into %1$s (v) values ('c')", table);
+        var after = shop.stored(table);
+
+        var preview = revert(version, "dryRun", true).ok();
+        assertThat(preview.get("changes")).map(change -> change.get("op").asText()).containsExactly("delete", "insert", "update");
+        assertThat(preview.at("/changes/2/after/v").asText()).isEqualTo("a");
+        assertThat(preview.get("version").isNull()).isTrue();
+        assertThat(shop.stored(table)).isEqualTo(after);
+
+        var done = api.withNewKey("{\"name\": \"olga\", \"role\": \"admin\"}").post("/v1/transactions/" + version + "/revert", null).ok();
+        assertThat(shop.stored(table)).isEqualTo(before);
+        var logged = api.get("/v1/transactions/" + done.get("version")).ok();
+        assertThat(logged.get("actor").asText()).isEqualTo("olga");
+        assertThat(logged.at("/context/revertOf").asLong()).isEqualTo(version);
+
+        revert(version).assertProblem(409, "conflict");
+        revert(done.get("version").asLong()).ok();
+        assertThat(shop.stored(table)).isEqualTo(after);
+    }
+
+    @Test
+    void undoesCascadesKeyChangesCyclesAndSwaps() {
+        var parents = shop.tracked("id int primary key, code text unique, boss int");
+        var children = shop.tracked("id int primary key, parent int references " + parents.sql() + " on delete cascade on update cascade");
+        var parts = shop.tracked("id int primary key references " + parents.sql() + " on delete cascade on update cascade");
+        db.execute("alter table %1$s add foreign key (boss) references %1$s on delete set null".formatted(parents.sql()));
+        shop.commit("""
+                insert into %1$s values (1, 'a', null), (2, 'b', 1), (3, 'c', 2);
+                insert into %2$s values (10, 1), (11, 1), (12, 3); insert into %3$s values (1), (3)""", parents, children, parts);
+        var before = List.of(shop.stored(parents), shop.stored(children), shop.stored(parts));
+
+        for (var sql : List.of(
+                "delete from %1$s where id = 1",
+                "delete from %1$s",
+                "update %1$s set id = 30 where id = 3",
+                "insert into %1$s values (4, 'd', null), (5, 'e', 4); update %1$s set boss = 5 where id = 4; insert into %2$s values (13, 5)",
+                "update %1$s set code = 'x' where id = 1; update %1$s set code = 'a' where id = 2; update %1$s set code = 'b' where id = 1")) {
+            revert(shop.commit(sql, parents, children)).ok();
+
+            assertThat(List.of(shop.stored(parents), shop.stored(children), shop.stored(parts))).as(sql).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void keepsLaterChangesToOtherColumnsAndNamesRowsWhoseValuesChanged() {
+        var table = shop.tracked("id int primary key, a int, b int");
+        shop.commit("insert into %s values (1, 0, 0), (2, 0, 0)", table);
+        long first = shop.commit("update %s set a = 1", table);
+        long second = shop.commit("update %s set a = 2 where id = 2", table);
+        shop.commit("alter table %1$s rename a to c; update %1$s set b = 7", table);
+
+        var refusal = revert(first).assertProblem(409, "conflict");
+        assertThat(refusal.detail()).contains(table + " {\"id\":2}");
+        assertThat(refusal.json().get("conflicts"))
+                .containsExactly(json("{'table':'" + table + "','key':{'id':2},'reason':'changed','columns':['c']}"));
+
+        revert(second).ok();
+        revert(first).ok();
+        assertThat(shop.stored(table)).containsExactly(json("{'id':1,'c':0,'b':7}"), json("{'id':2,'c':0,'b':7}"));
+    }
+
+    @Test
+    void neverCascadesIntoRowsThatCameLater() {
+        var parents = shop.tracked("id int primary key");
+        var children = db.createTable("id int primary key, parent int references " + parents.sql() + " on delete cascade");
+        long version = shop.commit("insert into %s values (1), (2)", parents);
+        db.insert(children, 1, 1);
+
+        assertThat(revert(version).assertProblem(409, "conflict").detail()).contains(children.name());
+        assertThat(shop.stored(parents)).hasSize(2);
+        assertThat(shop.stored(children)).hasSize(1);
+    }
+
+    @Test
+    void leavesATotalThatATriggerKeepsAsItWas() {
+        var orders = shop.tracked("id int primary key, total int");
+        var lines = shop.tracked("id int primary key, amount int");
+        db.execute("""
+                create function %1$s() returns trigger language plpgsql as $$ begin
+                  update %1$s set total = total + coalesce(new.amount, 0) - coalesce(old.amount, 0); return null; end $$;
+                create trigger zz after insert or delete on %2$s for each row execute function %1$s();
+                insert into %1$s values (1, 0)""".formatted(orders.sql(), lines.sql()));
+
+        revert(shop.commit("insert into %s values (1, 5), (2, 6)", lines)).ok();
+
+        assertThat(shop.stored(orders)).containsExactly(json("{'id':1,'total':0}"));
+    }
+
+    @Test
+    void refusesWhenTheLogLacksValues() {
+        for (var options : List.of("{\"capture\": \"keys\"}", "{\"excludeColumns\": [\"v\"]}")) {
+            var table = db.createTable("id int primary key, v text");
+            db.insert(table, 1, "a");
+            api.track(table, options);
+            revert(shop.commit("delete from %s", table)).assertProblem(409, "conflict");
+        }
+        var table = shop.tracked("id int primary key, v text");
+        long deleted = shop.commit("insert into %1$s values (1, 'a'); delete from %1$s", table);
+        shop.erase(table, 1, "\"columns\": [\"v\"]").ok();
+        assertThat(revert(deleted).assertProblem(409, "conflict").detail()).contains("erased");
+        revert(shop.commit("truncate %s", table)).assertProblem(409, "conflict");
+        revert(shop.commit("insert into %s values (1)", shop.tracked("v int"))).assertProblem(422, "key_required");
+        revert(Long.MAX_VALUE).assertProblem(404, "not_found");
+    }
+
+    @Test // G4
+    void refusesATransactionThatIsPartlyPurged() {
+        var kept = shop.tracked("id int primary key");
+        var purged = shop.tracked("id int primary key");
+        long whole = shop.commit("insert into %s values (1)", kept);
+        long partial = shop.commit("insert into %s values (2); insert into %s values (2)", kept, purged);
+        api.delete("/v1/tables/" + purged, "purge", true);
+
+        revert(partial).assertProblem(410, "history_incomplete");
+        api.get("/v1/transactions/" + partial).assertProblem(410, "history_incomplete");
+        revert(whole).ok();
+    }
+
+    private TestResponse revert(long version, Object... params) {
+        return api.post("/v1/transactions/" + version + "/revert", null, params);
+    }
+}
