@@ -74,7 +74,7 @@ public class Transactions {
             var found = TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null).stream()
                     .findFirst();
             // One table's short retention need not hide the transactions that never touched it.
-            if (version > 0 && version <= horizon.version() && (found.isEmpty() || !isWhole(connection, found.get()))) {
+            if (version > 0 && version <= horizon.version() && (found.isEmpty() || !hasEntries(connection, version, found.get().entries()))) {
                 throw History.incomplete(horizon);
             }
             return found.orElseThrow(() -> notFound(version));
@@ -93,13 +93,14 @@ public class Transactions {
                 "GET /v1/transactions lists them.");
     }
 
-    private static boolean isWhole(Connection connection, Transaction transaction) throws SQLException {
+    /** Whether the transaction was committed with exactly this many entries. */
+    public static boolean hasEntries(Connection connection, long version, long entries) throws SQLException {
         return Sql.first(
                         connection,
                         "select true from tidemark.commit where version = ? and entries = ?",
                         row -> true,
-                        transaction.version(),
-                        transaction.entries())
+                        version,
+                        entries)
                 .isPresent();
     }
 

@@ -47,11 +47,6 @@ public class PastRows {
         this.liveRows = liveRows;
     }
 
-    /** The table's name and columns at the moment. */
-    public Shape shapeAt(Head head, Caller caller, int tableId, RowCursor cursor) {
-        return log.snapshot(connection -> moment(connection, head, caller, tableId, cursor).shape);
-    }
-
     /** @param key its values in key order, spelled as the log spells them */
     public RowPage one(Head head, Caller caller, int tableId, RowCursor cursor, byte[] key) {
         var before = log.snapshot(connection -> moment(connection, head, caller, tableId, cursor));

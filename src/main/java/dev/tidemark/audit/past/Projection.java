@@ -76,7 +76,7 @@ public final class Projection {
     }
 
     /** The target's names for those of its columns that an entry lists as erased. */
-    List<String> erasedColumns(byte @Nullable [] erased) {
+    public List<String> erasedColumns(byte @Nullable [] erased) {
         if (erased == null) {
             return List.of();
         }

@@ -1,0 +1,158 @@
+package dev.tidemark.audit.revert;
+
+import dev.tidemark.audit.count.Transactions;
+import dev.tidemark.audit.past.Projection;
+import dev.tidemark.catalog.CaptureMode;
+import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.History;
+import dev.tidemark.log.LogQuery;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.ResetReason;
+import dev.tidemark.log.RowId;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rows.LiveRow;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that undo one transaction, last change first. Refuses a transaction that the log does not hold whole. */
+final class RevertPlan {
+    private static final long MAX_BYTES = 32 << 20;
+
+    private final long version;
+    private final Catalog catalog;
+    private final List<RevertStep> steps = new ArrayList<>();
+    private final Map<Integer, Projection> projections = new HashMap<>();
+    private @Nullable UUID justDeleted;
+
+    RevertPlan(Connection connection, LogStore log, Head head, long version) throws SQLException {
+        this.version = version;
+        catalog = head.catalog();
+        var history = History.of(connection, head);
+        if (version < 1 || version > head.version()) {
+            throw Transactions.notFound(version);
+        }
+        long bytes = 0;
+        int count = 0;
+        try (var entries = log.open(connection, LogQuery.of(null, Position.endOf(version - 1), Position.endOf(version)))) {
+            for (var entry = entries.next(); entry != null; entry = entries.next()) {
+                bytes += entry.size() + entry.sharedHead() + entry.sharedTail();
+                if (bytes > MAX_BYTES) {
+                    throw new ApiException(
+                            ErrorCode.TOO_LARGE,
+                            "Transaction " + version + " takes over 32 MB, the most that one revert holds.",
+                            "Export its changes, and undo them in SQL.");
+                }
+                add(entry);
+                count++;
+            }
+        }
+        var tableIds = steps.stream().map(step -> step.shape().tableId()).distinct().toList();
+        if (!Transactions.hasEntries(connection, version, count) || history.horizon(tableIds).version() >= version) {
+            throw new ApiException(
+                    ErrorCode.HISTORY_INCOMPLETE, "Transaction " + version + " has been purged, wholly or in part.", "");
+        }
+        requireNoRewrite(connection, log, head);
+        Collections.reverse(steps);
+    }
+
+    List<RevertStep> steps() {
+        return steps;
+    }
+
+    /** For each key, one step from how the transaction left it to how it found it. */
+    Collection<RevertStep> net() {
+        var net = new LinkedHashMap<UUID, RevertStep>();
+        for (var step : steps) {
+            if (step.from() != null) {
+                var left = net.getOrDefault(step.idOf(step.from()), step).from();
+                net.put(step.idOf(step.from()), new RevertStep(step.shape(), left, null));
+            }
+            if (step.to() != null) {
+                var known = net.get(step.idOf(step.to()));
+                net.put(step.idOf(step.to()), new RevertStep(step.shape(), known == null ? null : known.from(), step.to()));
+            }
+        }
+        return net.values().stream().filter(step -> step.from() != null || step.to() != null).toList();
+    }
+
+    private void add(Entry entry) {
+        if (!entry.op().changesOneRow()) {
+            throw refusal("it holds a " + entry.op().label() + " of " + entry.shape().name());
+        }
+        var table = catalog.byId(entry.tableId()).orElseThrow();
+        var projection = projections.computeIfAbsent(entry.shape().id(), id -> projection(entry.shape(), table));
+        if (entry.key() == null || !projection.erasedColumns(entry.erased()).isEmpty()) {
+            throw refusal("values of " + table.name() + " have been erased from it");
+        }
+        var before = row(projection, entry.key(), entry.before());
+        var after = row(projection, entry.key(), entry.after());
+        var origin = RowId.of(table.id(), Objects.requireNonNullElse(entry.previousKey(), entry.key()));
+        if (entry.op() == Op.INSERT && origin.equals(justDeleted)) {
+            // A key change or a move between partitions. Undone by a delete, it would set off that delete's cascades.
+            before = steps.remove(steps.size() - 1).to();
+        }
+        justDeleted = entry.op() == Op.DELETE ? entry.rowId() : null;
+        steps.add(new RevertStep(table.shape(), after, before));
+    }
+
+    private Projection projection(Shape shape, Table table) {
+        if (table.status() != TableStatus.CAPTURING) {
+            throw refusal("changes to " + table.name() + " are not being captured now");
+        }
+        table.requireKey();
+        if (!shape.body().key().equals(table.shape().body().key())) {
+            throw refusal("the key of " + table.name() + " has been replaced since");
+        }
+        if (shape.capture() == CaptureMode.KEYS
+                || shape.columns().stream().anyMatch(column -> !column.captured() && !column.generated())) {
+            throw refusal("the log lacks values of " + table.name() + ", which has excluded columns or keys capture");
+        }
+        return Projection.of(shape, table.shape())
+                .orElseThrow(() -> refusal("a column of " + table.name() + " has changed its type since"));
+    }
+
+    /** Other rows are compared with the table. A deleted row would come back with values that a migration missed. */
+    private void requireNoRewrite(Connection connection, LogStore log, Head head) throws SQLException {
+        var tableIds = steps.stream()
+                .filter(step -> step.op() == Op.INSERT)
+                .map(step -> step.shape().tableId())
+                .distinct()
+                .toList();
+        var later = LogQuery.of(tableIds, Position.endOf(version), Position.endOf(head.version()));
+        try (var events = log.open(connection, later.events())) {
+            for (var event = events.next(); event != null; event = events.next()) {
+                if (ResetReason.VALUES_REWRITTEN.label().equals(event.reason())) {
+                    throw refusal("version " + event.version() + " rewrote the rows of " + event.shape().name());
+                }
+            }
+        }
+    }
+
+    private static @Nullable LiveRow row(Projection projection, byte[] key, byte @Nullable [] image) {
+        return image == null ? null : new LiveRow(projection.key(key), projection.row(image));
+    }
+
+    private ApiException refusal(String why) {
+        return new ApiException(
+                ErrorCode.CONFLICT,
+                "Transaction " + version + " cannot be reverted: " + why + ".",
+                "Read its changes, and undo what you can in SQL.");
+    }
+}
