@@ -3,6 +3,7 @@ package dev.tidemark.audit;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
+import dev.tidemark.feed.Items;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;

@@ -11,6 +11,7 @@ import dev.tidemark.audit.chain.Verdict;
 import dev.tidemark.audit.chain.Verifier;
 import dev.tidemark.capture.Sealer;
 import dev.tidemark.db.Database;
+import dev.tidemark.feed.Items;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.Problem;
 import dev.tidemark.problem.Problems;

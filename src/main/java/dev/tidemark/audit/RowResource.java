@@ -1,6 +1,7 @@
 package dev.tidemark.audit;
 
 import dev.tidemark.audit.past.PastRows;
+import dev.tidemark.audit.past.RowKeys;
 import dev.tidemark.audit.past.RowPage;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
@@ -155,7 +156,7 @@ public class RowResource {
             page.rows().forEach(row -> row.write(items.add()));
             var next = page.next().map(rest -> rest.toToken(coverage).toString());
             return items.finish(next.orElse(null), next.isPresent())
-                    .with("version", page.moment().version())
+                    .with("version", Long.toString(page.moment().version()))
                     .with("committedAt", Times.format(page.moment().committedAt()));
         }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.audit;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tidemark.audit.count.Activity;
 import dev.tidemark.audit.count.ActivityStore;
 import dev.tidemark.audit.count.Transaction;
@@ -30,6 +31,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
+import java.util.concurrent.CompletionException;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -43,9 +45,9 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Audit", description = "Past states, transactions, revert and erasure")
 public class TransactionResource {
     public enum Direction {
-        @com.fasterxml.jackson.annotation.JsonProperty("asc")
+        @JsonProperty("asc")
         ASC,
-        @com.fasterxml.jackson.annotation.JsonProperty("desc")
+        @JsonProperty("desc")
         DESC
     }
 
@@ -188,6 +190,10 @@ public class TransactionResource {
     }
 
     private Coverage cover(ScopeParameters scope, Head head, SecurityContext security) {
-        return Sealer.await(scopes.cover(scope, head, Caller.of(security)));
+        try {
+            return scopes.cover(scope, head, Caller.of(security)).join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof ApiException problem ? problem : failure;
+        }
     }
 }

@@ -1,11 +1,13 @@
 package dev.tidemark.rows;
 
+import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.inject.Singleton;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

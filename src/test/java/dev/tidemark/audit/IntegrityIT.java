@@ -116,9 +116,12 @@ class IntegrityIT {
         var lasting = shop.tracked("id int primary key");
         shop.commit("insert into %s select generate_series(1, 5000); insert into %s values (1)", brief, lasting);
         long old = shop.commit("alter table %1$s add w int; update %1$s set v = 'a' where id = 1", brief);
+        // Later commits get times an hour ahead, so that the shortest retention ends between these two.
+        db.execute("update tidemark.time_floor set at = now() + interval '1 hour'");
         long recent = shop.commit("update %s set v = 'b' where id <= 2", brief);
         var kept = digest();
-        purgeThrough(brief, old, recent);
+        api.track(brief, "{\"retention\": \"PT0.001S\"}");
+        api.post("/v1/retention/run", null).ok();
         shop.erase(brief, 2, "\"columns\": [\"v\"]").ok();
 
         assertThat(db.number("select count(*) from tidemark.log where version <= ? and op = 'U' and version >= ?", old, old)).isZero();
@@ -186,11 +189,6 @@ class IntegrityIT {
         assertThat(lines.get(lines.size() - 1).at("/result/intact").asBoolean()).isTrue();
         api.post("/v1/integrity/verify", "{\"digest\": \"abc\"}").assertProblem(400, "invalid_request");
         assertThat(verify(Shop.json("{'digest':'9999-" + "0".repeat(64) + "'}")).get("intact").asBoolean()).isFalse();
-    }
-
-    /** Picks a retention that ends between two commits. The cleanup that follows takes far less than their distance. */
-    private static void purgeThrough(TableName table, long version, long next) {
-        throw new UnsupportedOperationException();
     }
 
     /** The index of a version's first entry in its segment. */

@@ -1,5 +1,6 @@
 package dev.tidemark.audit.chain;
 
+import dev.tidemark.log.Position;
 import java.util.List;
 import java.util.Objects;
 

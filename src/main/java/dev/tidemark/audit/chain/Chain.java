@@ -4,6 +4,8 @@ import dev.tidemark.capture.Sealer;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Position;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,8 @@
 package dev.tidemark.audit.chain;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.Times;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -3,6 +3,7 @@ package dev.tidemark.audit.chain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.log.LogStore;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,8 @@
 package dev.tidemark.audit.chain;
 
+import dev.tidemark.catalog.Horizon;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Position;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;

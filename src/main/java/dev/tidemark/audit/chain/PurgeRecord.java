@@ -1,5 +1,8 @@
 package dev.tidemark.audit.chain;
 
+import dev.tidemark.catalog.Horizon;
+import dev.tidemark.log.Times;
+
 /** The body of a link that lets a table's entries go, up to a version and its commit time. Times are microseconds. */
 record PurgeRecord(long at, long version, long time) {
     Horizon horizon() {

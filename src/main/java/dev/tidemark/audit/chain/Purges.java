@@ -2,7 +2,11 @@ package dev.tidemark.audit.chain;
 
 import dev.tidemark.catalog.Horizon;
 import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.HorizonMove;
+import dev.tidemark.log.Times;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.Times;
 import dev.tidemark.value.JsonBuffer;
 import dev.tidemark.value.JsonRow;
 import java.sql.Connection;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.Times;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,6 +1,7 @@
 package dev.tidemark.audit.chain;
 
 import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

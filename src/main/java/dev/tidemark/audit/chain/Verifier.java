@@ -3,6 +3,7 @@ package dev.tidemark.audit.chain;
 import dev.tidemark.capture.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.db.Database;
+import dev.tidemark.db.Sql;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;

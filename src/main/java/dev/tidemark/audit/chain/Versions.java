@@ -1,5 +1,7 @@
 package dev.tidemark.audit.chain;
 
+import dev.tidemark.log.Position;
+
 /** Rounds places in the log to whole transactions. */
 public final class Versions {
     private Versions() {}

@@ -1,7 +1,11 @@
 package dev.tidemark.audit.count;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Coverage;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.History;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.RangeRequest;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;

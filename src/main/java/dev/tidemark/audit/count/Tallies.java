@@ -4,6 +4,8 @@ import dev.tidemark.audit.chain.Chain;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.HorizonMove;
+import dev.tidemark.log.LogStore;
 import dev.tidemark.problem.ApiException;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.enterprise.event.Observes;

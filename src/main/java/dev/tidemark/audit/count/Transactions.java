@@ -2,7 +2,14 @@ package dev.tidemark.audit.count;
 
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Coverage;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.History;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.Range;
+import dev.tidemark.log.RangeRequest;
+import dev.tidemark.log.Token;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.inject.Singleton;

@@ -2,6 +2,7 @@ package dev.tidemark.audit.count;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.Coverage;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;

@@ -2,6 +2,7 @@ package dev.tidemark.audit.erase;
 
 import dev.tidemark.audit.chain.Chain;
 import dev.tidemark.audit.chain.Redactor;
+import dev.tidemark.audit.past.RowKeys;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;

@@ -1,6 +1,7 @@
 package dev.tidemark.audit.erase;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Position;
 import dev.tidemark.log.RowId;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,6 +1,7 @@
 package dev.tidemark.audit.past;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Position;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

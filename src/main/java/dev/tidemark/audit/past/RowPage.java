@@ -1,6 +1,7 @@
 package dev.tidemark.audit.past;
 
 import dev.tidemark.catalog.Shape;
+import dev.tidemark.log.Mark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

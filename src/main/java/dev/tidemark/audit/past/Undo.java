@@ -1,7 +1,11 @@
 package dev.tidemark.audit.past;
 
 import dev.tidemark.auth.Caller;
+import dev.tidemark.log.Entries;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
 import dev.tidemark.rows.LiveRow;
 import java.sql.Connection;
 import java.sql.SQLException;
