@@ -1,0 +1,50 @@
+package dev.tidemark.bench.work;
+
+import dev.tidemark.bench.measure.Arrivals;
+import dev.tidemark.bench.measure.Check;
+import dev.tidemark.bench.measure.Target;
+import dev.tidemark.bench.measure.Timing;
+import dev.tidemark.bench.rig.Debezium;
+import dev.tidemark.bench.rig.SealerPause;
+import dev.tidemark.bench.rig.Service;
+import java.util.List;
+
+/** Committed changes that nothing has looked at yet, drained to a client. */
+final class Backlog {
+    private Backlog() {}
+
+    static void run(Bench bench) throws Exception {
+        int rows = bench.scaled(200_000);
+        Service service = bench.rig().service();
+        var ours = Items.tracked(service, "backlog_ours");
+        var theirs = Items.create(service.sql(), "backlog_debezium");
+        double[] rates = Timing.medians(
+                bench.runs(), List.of(() -> rows / tidemark(service, ours, rows), () -> rows / debezium(bench, theirs, rows)));
+        bench.report().compare("Backlog, from unsealed to an HTTP client", "/s", rates[0], "Debezium", rates[1], Target.atLeast(2));
+    }
+
+    private static double tidemark(Service service, Items items, int rows) throws Exception {
+        long first = items.nextId();
+        var arrivals = new Arrivals(first, rows);
+        service.settle();
+        String since = service.token(items.name());
+        long version = service.seal();
+        long start = SealerPause.during(service, () -> {
+            items.insertInTransactions(first, rows);
+            Check.count("entries sealed early", 0, service.entriesAfter(version));
+        });
+        service.admin().pages("/v1/changes?table=" + items.name() + Bench.LIMIT, "&since=" + since, "since",
+                page -> arrivals.addPage(page, Arrivals.KEY));
+        return (arrivals.requireAll() - start) / 1e9;
+    }
+
+    private static double debezium(Bench bench, Items items, int rows) throws Exception {
+        long first = items.nextId();
+        var arrivals = new Arrivals(first, rows);
+        bench.rig().service().settle();
+        try (var debezium = new Debezium(bench.rig().postgres(), items.sql(), items.name(), arrivals)) {
+            long start = debezium.pausedDuring(() -> items.insertInTransactions(first, rows));
+            return (arrivals.await() - start) / 1e9;
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package dev.tidemark.bench.work;
+
+import dev.tidemark.bench.measure.Report;
+import dev.tidemark.bench.rig.Rig;
+
+/** What every row works with. */
+public record Bench(Rig rig, Report report, double scale, int runs) {
+    /** Asks for the largest pages. */
+    static final String LIMIT = "&limit=50000";
+
+    int scaled(int full) {
+        return (int) Math.max(1, Math.round(full * scale));
+    }
+}
