@@ -52,7 +52,7 @@ public final class CouchDb {
         Path options = Files.writeString(data.resolve("vm.args"), ERLANG_OPTIONS);
         process = Programs.start(
                 List.of(home.resolve("bin/couchdb").toString()),
-                Map.of("COUCHDB_INI_FILES", home.resolve("etc/default.ini") + " " + settings, "COUCHDB_ARGS_FILE", options.toString()),
+                Map.of("COUCHDB_INI_FILES", home.resolve("lib/couchdb/etc/default.ini") + " " + settings, "COUCHDB_ARGS_FILE", options.toString()),
                 scratch.resolve("couchdb.log"));
     }
 

@@ -16,7 +16,7 @@ public final class Postgres {
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
     private static final List<String> SETTINGS = List.of(
             "listen_addresses=127.0.0.1", "unix_socket_directories=", "wal_level=logical", "shared_buffers=2GB",
-            "max_wal_size=16GB", "checkpoint_timeout=1h", "wal_sender_timeout=0", "log_line_prefix=%a: ");
+            "max_wal_size=16GB", "checkpoint_timeout=1h", "wal_sender_timeout=0", "log_line_prefix=%d %a ");
 
     final int port = Programs.freePort();
     final String password = UUID.randomUUID().toString();
@@ -53,7 +53,7 @@ public final class Postgres {
         return Programs.output(command, Map.of("PGPASSWORD", password, "PGOPTIONS", "-c search_path=" + schema));
     }
 
-    /** The server's log. Each line starts with its session's application name. */
+    /** The server's log. Each line starts with its session's database and application name. */
     public Path log() {
         return log;
     }
