@@ -18,7 +18,9 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true,
         mixinStandardHelpOptions = true)
 public final class Main implements Callable<Integer> {
-    @Parameters(paramLabel = "ROW", description = "Any of ${COMPLETION-CANDIDATES}. Without one: all but the wide rows.")
+    @Parameters(
+            paramLabel = "ROW",
+            description = "Any of ${COMPLETION-CANDIDATES}. Without one: all but the wide rows.")
     private List<Work> chosen = new ArrayList<>();
 
     @Option(names = "--scale", description = "Multiplies row counts, client counts and durations.")
@@ -37,7 +39,9 @@ public final class Main implements Callable<Integer> {
     private boolean keep;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+        System.exit(new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 
     @Override

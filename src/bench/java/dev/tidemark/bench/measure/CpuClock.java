@@ -13,7 +13,8 @@ public record CpuClock(Map<File, Long> nanosByThread) {
     public static CpuClock read(List<Long> processes) {
         Map<File, Long> nanos = new HashMap<>();
         for (long process : processes) {
-            for (File thread : Objects.requireNonNullElse(new File("/proc/" + process + "/task").listFiles(), new File[0])) {
+            for (File thread :
+                    Objects.requireNonNullElse(new File("/proc/" + process + "/task").listFiles(), new File[0])) {
                 try {
                     String statistics = Files.readString(thread.toPath().resolve("schedstat"));
                     nanos.put(thread, Long.parseLong(statistics.substring(0, statistics.indexOf(' '))));
@@ -28,7 +29,8 @@ public record CpuClock(Map<File, Long> nanosByThread) {
 
     public double microsSince(CpuClock earlier) {
         return nanosByThread.entrySet().stream()
-                        .mapToLong(thread -> thread.getValue() - earlier.nanosByThread.getOrDefault(thread.getKey(), 0L))
+                        .mapToLong(
+                                thread -> thread.getValue() - earlier.nanosByThread.getOrDefault(thread.getKey(), 0L))
                         .sum()
                 / 1e3;
     }

@@ -9,16 +9,26 @@ import java.util.stream.Collectors;
 
 /** Collects figures into Markdown tables, and echoes each to standard error as it arrives. */
 public final class Report {
-    private static final List<String> TARGETS = List.of("Work", "Tidemark", "Peer", "Peer's figure", "Ratio", "Target", "Result");
+    private static final List<String> TARGETS =
+            List.of("Work", "Tidemark", "Peer", "Peer's figure", "Ratio", "Target", "Result");
     private static final List<String> FIGURES = List.of("Also measured", "Figure");
-    private static final List<String> GROWTH = List.of("Input", "Call", "Small", "Ten times larger", "Growth", "Allowed", "Result");
+    private static final List<String> GROWTH =
+            List.of("Input", "Call", "Small", "Ten times larger", "Growth", "Allowed", "Result");
     private static final List<String> FAILURES = List.of("Failed", "Why");
 
     private final Map<List<String>, List<String>> tables = new LinkedHashMap<>();
 
     public void compare(String work, String unit, double ours, String peer, double theirs, Target target) {
         double ratio = ours / theirs;
-        add(TARGETS, work, amount(ours, unit), peer, amount(theirs, unit), times(ratio), target.toString(), target.verdict(ratio));
+        add(
+                TARGETS,
+                work,
+                amount(ours, unit),
+                peer,
+                amount(theirs, unit),
+                times(ratio),
+                target.toString(),
+                target.verdict(ratio));
     }
 
     public void figure(String what, String unit, double value) {
@@ -27,7 +37,15 @@ public final class Report {
 
     public void growth(String input, String call, double smallMillis, double largeMillis, Target allowed) {
         double ratio = largeMillis / smallMillis;
-        add(GROWTH, input, call, amount(smallMillis, "ms"), amount(largeMillis, "ms"), times(ratio), allowed.toString(), allowed.verdict(ratio));
+        add(
+                GROWTH,
+                input,
+                call,
+                amount(smallMillis, "ms"),
+                amount(largeMillis, "ms"),
+                times(ratio),
+                allowed.toString(),
+                allowed.verdict(ratio));
     }
 
     public void failed(String work, Exception failure) {
@@ -41,7 +59,8 @@ public final class Report {
     public String markdown() {
         return List.of(TARGETS, FIGURES, GROWTH, FAILURES).stream()
                 .filter(tables::containsKey)
-                .map(header -> line(header) + "|---".repeat(header.size()) + "|\n" + String.join("", tables.get(header)))
+                .map(header ->
+                        line(header) + "|---".repeat(header.size()) + "|\n" + String.join("", tables.get(header)))
                 .collect(Collectors.joining("\n"));
     }
 
@@ -56,7 +75,8 @@ public final class Report {
     }
 
     private static String amount(double value, String unit) {
-        return String.format(Locale.ROOT, value >= 100 ? "%,.0f%s%s" : "%.1f%s%s", value, unit.startsWith("/") ? "" : " ", unit);
+        return String.format(
+                Locale.ROOT, value >= 100 ? "%,.0f%s%s" : "%.1f%s%s", value, unit.startsWith("/") ? "" : " ", unit);
     }
 
     private static String times(double ratio) {

@@ -20,6 +20,7 @@ public record Target(boolean upper, double ratio) {
 
     @Override
     public String toString() {
-        return (upper ? "≤ " : "≥ ") + BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString() + "×";
+        return (upper ? "≤ " : "≥ ")
+                + BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString() + "×";
     }
 }

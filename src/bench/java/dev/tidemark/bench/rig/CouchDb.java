@@ -38,7 +38,8 @@ public final class CouchDb {
             view_channels =
             """;
     /** Without a node name, Erlang opens no port of its own. */
-    private static final String ERLANG_OPTIONS = "+K true +A 16 +Bd -noinput -kernel error_logger silent -sasl sasl_error_logger false\n";
+    private static final String ERLANG_OPTIONS =
+            "+SDio 16 +Bd -noinput -kernel error_logger silent -sasl sasl_error_logger false\n";
 
     private final Http http;
     private final Process process;
@@ -47,12 +48,18 @@ public final class CouchDb {
         Path home = Programs.located("COUCHDB_HOME");
         Path data = Files.createDirectory(scratch.resolve("couchdb"));
         String password = UUID.randomUUID().toString();
-        http = new Http(Programs.freePort(), "Basic " + Base64.getEncoder().encodeToString(("bench:" + password).getBytes(UTF_8)));
+        http = new Http(
+                Programs.freePort(),
+                "Basic " + Base64.getEncoder().encodeToString(("bench:" + password).getBytes(UTF_8)));
         Path settings = Files.writeString(data.resolve("local.ini"), SETTINGS.formatted(data, http.port(), password));
         Path options = Files.writeString(data.resolve("vm.args"), ERLANG_OPTIONS);
         process = Programs.start(
                 List.of(home.resolve("bin/couchdb").toString()),
-                Map.of("COUCHDB_INI_FILES", home.resolve("lib/couchdb/etc/default.ini") + " " + settings, "COUCHDB_ARGS_FILE", options.toString()),
+                Map.of(
+                        "COUCHDB_INI_FILES",
+                        home.resolve("lib/couchdb/etc/default.ini") + " " + settings,
+                        "COUCHDB_ARGS_FILE",
+                        options.toString()),
                 scratch.resolve("couchdb.log"));
     }
 
@@ -66,14 +73,16 @@ public final class CouchDb {
         for (int done = 0; done < rows; done += BATCH) {
             http.send("POST", "/" + name + "/_bulk_docs", sql.text("""
                     select jsonb_build_object('docs', jsonb_agg(to_jsonb(t) || jsonb_build_object('_id', lpad(id::text, 8, '0'))))
-                      from %s t where id > %d and id <= %d""".formatted(table, done, Math.min(rows, done + BATCH))));
+                      from %s t where id > %d and id <= %d""".formatted(
+                            table, done, Math.min(rows, done + BATCH))));
         }
     }
 
     /** Reads the whole feed with its documents. Working out a sequence for each row would slow it down. */
     public void readChanges(String name, int rows) throws IOException {
         var arrivals = new Arrivals(1, rows);
-        arrivals.addPage(http.get("/" + name + "/_changes?include_docs=true&seq_interval=" + rows), "\"doc\":{\"_id\":\"");
+        arrivals.addPage(
+                http.get("/" + name + "/_changes?include_docs=true&seq_interval=" + rows), "\"doc\":{\"_id\":\"");
         arrivals.requireAll();
     }
 

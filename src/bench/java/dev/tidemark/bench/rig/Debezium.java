@@ -56,8 +56,12 @@ public final class Debezium implements AutoCloseable {
         this.sql = sql;
         this.arrivals = arrivals;
         var settings = new Properties();
-        settings.load(new StringReader(SETTINGS.formatted(slot, table, postgres.port, postgres.password, sql.connection().getCatalog())));
-        engine = DebeziumEngine.create(ChangeEventFormat.of(Connect.class)).using(settings).notifying(this::receive).build();
+        settings.load(new StringReader(SETTINGS.formatted(
+                slot, table, postgres.port, postgres.password, sql.connection().getCatalog())));
+        engine = DebeziumEngine.create(ChangeEventFormat.of(Connect.class))
+                .using(settings)
+                .notifying(this::receive)
+                .build();
         new Thread(engine, slot).start();
         Check.eventually("Debezium", () -> {
             sql.run("insert into " + table + " (id) values (0) on conflict (id) do update set id = 0");
@@ -84,7 +88,8 @@ public final class Debezium implements AutoCloseable {
     }
 
     private void receive(
-            List<RecordChangeEvent<SourceRecord>> batch, DebeziumEngine.RecordCommitter<RecordChangeEvent<SourceRecord>> committer)
+            List<RecordChangeEvent<SourceRecord>> batch,
+            DebeziumEngine.RecordCommitter<RecordChangeEvent<SourceRecord>> committer)
             throws InterruptedException {
         long now = System.nanoTime();
         for (var event : batch) {

@@ -14,8 +14,10 @@ import java.util.function.Consumer;
 /** Streams of server-sent events, each on a connection of its own, all read on one thread. */
 public final class LiveClients implements AutoCloseable {
     private static final int CONNECTING_AT_ONCE = 32;
-    private static final HttpClient CLIENT =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Runnable::run).build();
+    private static final HttpClient CLIENT = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .executor(Runnable::run)
+            .build();
 
     private final Queue<Flow.Subscription> subscriptions = new ConcurrentLinkedQueue<>();
     private final Queue<String> endings = new ConcurrentLinkedQueue<>();

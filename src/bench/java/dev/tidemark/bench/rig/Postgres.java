@@ -15,8 +15,14 @@ import java.util.UUID;
 public final class Postgres {
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
     private static final List<String> SETTINGS = List.of(
-            "listen_addresses=127.0.0.1", "unix_socket_directories=", "wal_level=logical", "shared_buffers=2GB",
-            "max_wal_size=16GB", "checkpoint_timeout=1h", "wal_sender_timeout=0", "log_line_prefix=%d %a ");
+            "listen_addresses=127.0.0.1",
+            "unix_socket_directories=",
+            "wal_level=logical",
+            "shared_buffers=2GB",
+            "max_wal_size=16GB",
+            "checkpoint_timeout=1h",
+            "wal_sender_timeout=0",
+            "log_line_prefix=%d %a ");
 
     final int port = Programs.freePort();
     final String password = UUID.randomUUID().toString();
@@ -32,8 +38,15 @@ public final class Postgres {
         }
         String data = "--pgdata=" + home.resolve("data");
         Programs.output(
-                command("initdb", data, "--username=bench", "--pwfile=" + passwordFile, "--auth=scram-sha-256",
-                        "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"),
+                command(
+                        "initdb",
+                        data,
+                        "--username=bench",
+                        "--pwfile=" + passwordFile,
+                        "--auth=scram-sha-256",
+                        "--encoding=UTF8",
+                        "--locale=C.UTF-8",
+                        "--no-sync"),
                 Map.of());
         List<String> command = command("postgres", "-D", home.resolve("data").toString(), "--port=" + port);
         SETTINGS.forEach(setting -> command.add("--" + setting));
@@ -44,11 +57,14 @@ public final class Postgres {
     }
 
     public Session connect(String database) throws SQLException {
-        return new Session(DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port + "/" + database, "bench", password));
+        return new Session(
+                DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port + "/" + database, "bench", password));
     }
 
-    public String pgbench(String database, String schema, String... arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(program("pgbench"), url(database).replace(":" + password, "")));
+    public String pgbench(String database, String schema, String... arguments)
+            throws IOException, InterruptedException {
+        List<String> command =
+                new ArrayList<>(List.of(program("pgbench"), url(database).replace(":" + password, "")));
         command.addAll(1, List.of(arguments));
         return Programs.output(command, Map.of("PGPASSWORD", password, "PGOPTIONS", "-c search_path=" + schema));
     }

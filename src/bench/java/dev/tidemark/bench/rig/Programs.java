@@ -16,7 +16,8 @@ import java.util.concurrent.TimeUnit;
 public final class Programs {
     private Programs() {}
 
-    public static String output(List<String> command, Map<String, String> environment) throws IOException, InterruptedException {
+    public static String output(List<String> command, Map<String, String> environment)
+            throws IOException, InterruptedException {
         Process process = builder(command, environment).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         Check.that(process.waitFor() == 0, command.get(0) + " failed: " + output);

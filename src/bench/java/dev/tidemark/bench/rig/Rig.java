@@ -27,9 +27,10 @@ public final class Rig {
         this.jvmOptions = jvmOptions;
         // As root, PostgreSQL runs as another user, who must be able to reach its directory.
         Files.setPosixFilePermissions(scratch, PosixFilePermissions.fromString("rwx--x--x"));
-        cleanups.push(keep
-                ? () -> System.err.println("Kept " + scratch)
-                : () -> Programs.output(List.of("rm", "-rf", scratch.toString()), Map.of()));
+        cleanups.push(
+                keep
+                        ? () -> System.err.println("Kept " + scratch)
+                        : () -> Programs.output(List.of("rm", "-rf", scratch.toString()), Map.of()));
         postgres = new Postgres(scratch, postgresSettings);
         cleanups.push(postgres::stop);
     }
@@ -71,15 +72,21 @@ public final class Rig {
     }
 
     public String describe() throws IOException, SQLException {
-        String processor = Files.readString(Path.of("/proc/cpuinfo")).replaceFirst("(?s).*?model name\\s*: ([^\n]*).*", "$1");
+        String processor =
+                Files.readString(Path.of("/proc/cpuinfo")).replaceFirst("(?s).*?model name\\s*: ([^\n]*).*", "$1");
         try (Session sql = postgres.connect("postgres")) {
-            return "%d cores of %s, PostgreSQL %s, Java %s.".formatted(
-                    Runtime.getRuntime().availableProcessors(), processor, sql.text("show server_version"), System.getProperty("java.version"));
+            return "%d cores of %s, PostgreSQL %s, Java %s."
+                    .formatted(
+                            Runtime.getRuntime().availableProcessors(),
+                            processor,
+                            sql.text("show server_version"),
+                            System.getProperty("java.version"));
         }
     }
 
     public String endOfLogs() throws IOException, InterruptedException {
-        return Programs.output(List.of("sh", "-c", "tail -n 12 \"$0\"/*.log | cut -c -300", scratch.toString()), Map.of());
+        return Programs.output(
+                List.of("sh", "-c", "tail -n 12 \"$0\"/*.log | cut -c -300", scratch.toString()), Map.of());
     }
 
     public void close() {

@@ -38,8 +38,15 @@ public final class Service implements AutoCloseable {
         command.addAll(List.of("-jar", Programs.located("TIDEMARK_JAR").toString()));
         process = Programs.start(
                 command,
-                Map.of("TIDEMARK_DATABASE_URL", postgres.url(database), "TIDEMARK_ADMIN_KEY", adminKey,
-                        "TIDEMARK_JWT_SECRET", jwtSecret, "QUARKUS_HTTP_PORT", String.valueOf(admin.port())),
+                Map.of(
+                        "TIDEMARK_DATABASE_URL",
+                        postgres.url(database),
+                        "TIDEMARK_ADMIN_KEY",
+                        adminKey,
+                        "TIDEMARK_JWT_SECRET",
+                        jwtSecret,
+                        "QUARKUS_HTTP_PORT",
+                        String.valueOf(admin.port())),
                 log);
     }
 
@@ -48,7 +55,10 @@ public final class Service implements AutoCloseable {
     }
 
     public Http user(String name) throws JOSEException {
-        var claims = new JWTClaimsSet.Builder().subject(name).claim("exp", Instant.now().getEpochSecond() + 3600).build();
+        var claims = new JWTClaimsSet.Builder()
+                .subject(name)
+                .claim("exp", Instant.now().getEpochSecond() + 3600)
+                .build();
         var token = new SignedJWT(new JWSHeader(JWSAlgorithm.HS256), claims);
         token.sign(new MACSigner(jwtSecret));
         return new Http(admin.port(), "Bearer " + token.serialize());
@@ -101,7 +111,8 @@ public final class Service implements AutoCloseable {
     /** Reads the clocks of the service and of its database sessions. */
     public CpuClock cpu() throws SQLException {
         List<Long> processes = new ArrayList<>(List.of(process.pid()));
-        sql.texts("select pid from pg_stat_activity where application_name = 'tidemark' and datname = current_database()")
+        sql.texts(
+                        "select pid from pg_stat_activity where application_name = 'tidemark' and datname = current_database()")
                 .forEach(backend -> processes.add(Long.parseLong(backend)));
         return CpuClock.read(processes);
     }

@@ -35,7 +35,10 @@ public record Session(Connection connection) implements AutoCloseable {
 
     /** Receives a table or a parenthesised query through COPY, without decoding it, and gives the number of rows. */
     public long copyOut(String source, String format) throws SQLException {
-        var copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut("copy " + source + " to stdout (format " + format + ")");
+        var copy = connection
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyOut("copy " + source + " to stdout (format " + format + ")");
         while (copy.isActive()) {
             copy.readFromCopy();
         }

@@ -19,8 +19,16 @@ final class Backlog {
         var ours = Items.tracked(service, "backlog_ours");
         var theirs = Items.create(service.sql(), "backlog_debezium");
         double[] rates = Timing.medians(
-                bench.runs(), List.of(() -> rows / tidemark(service, ours, rows), () -> rows / debezium(bench, theirs, rows)));
-        bench.report().compare("Backlog, from unsealed to an HTTP client", "/s", rates[0], "Debezium", rates[1], Target.atLeast(2));
+                bench.runs(),
+                List.of(() -> rows / tidemark(service, ours, rows), () -> rows / debezium(bench, theirs, rows)));
+        bench.report()
+                .compare(
+                        "Backlog, from unsealed to an HTTP client",
+                        "/s",
+                        rates[0],
+                        "Debezium",
+                        rates[1],
+                        Target.atLeast(2));
     }
 
     private static double tidemark(Service service, Items items, int rows) throws Exception {
@@ -33,8 +41,12 @@ final class Backlog {
             items.insertInTransactions(first, rows);
             Check.count("entries sealed early", 0, service.entriesAfter(version));
         });
-        service.admin().pages("/v1/changes?table=" + items.name() + Bench.LIMIT, "&since=" + since, "since",
-                page -> arrivals.addPage(page, Arrivals.KEY));
+        service.admin()
+                .pages(
+                        "/v1/changes?table=" + items.name() + Bench.LIMIT,
+                        "&since=" + since,
+                        "since",
+                        page -> arrivals.addPage(page, Arrivals.KEY));
         return (arrivals.requireAll() - start) / 1e9;
     }
 

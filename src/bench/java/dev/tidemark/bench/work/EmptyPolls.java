@@ -28,7 +28,8 @@ final class EmptyPolls {
 
         Http user = service.user("user-1");
         String sync = "/v1/sync?collection=polled";
-        String sequence = couchDb.http().json("/polled/_changes").required("last_seq").asText();
+        String sequence =
+                couchDb.http().json("/polled/_changes").required("last_seq").asText();
         var changes = new Poll(service.admin(), "/v1/changes?table=polled&since=" + service.token("polled"), "items");
         var synced = new Poll(user, sync + "&since=" + user.pages(sync, "", "since", page -> {}), "items");
         var peer = new Poll(couchDb.http(), "/polled/_changes?since=" + sequence, "results");
@@ -38,16 +39,33 @@ final class EmptyPolls {
         rate(changes, 3 * seconds);
         rate(synced, 2 * seconds);
         double[] rates = Timing.medians(
-                bench.runs(), List.of(() -> rate(changes, seconds), () -> rate(synced, seconds), () -> rate(peer, seconds)));
-        bench.report().compare("Empty polls of changes, with an API key", "/s", rates[0], "CouchDB", rates[2], Target.atLeast(10));
-        bench.report().compare("Empty polls of sync, with a JWT", "/s", rates[1], "CouchDB", rates[2], Target.atLeast(10));
+                bench.runs(),
+                List.of(() -> rate(changes, seconds), () -> rate(synced, seconds), () -> rate(peer, seconds)));
+        bench.report()
+                .compare(
+                        "Empty polls of changes, with an API key",
+                        "/s",
+                        rates[0],
+                        "CouchDB",
+                        rates[2],
+                        Target.atLeast(10));
+        bench.report()
+                .compare("Empty polls of sync, with a JWT", "/s", rates[1], "CouchDB", rates[2], Target.atLeast(10));
     }
 
     private static double rate(Poll poll, int seconds) throws Exception {
-        Check.count("items in a poll", 0, poll.caller().json(poll.path()).required(poll.list()).size());
+        Check.count(
+                "items in a poll",
+                0,
+                poll.caller().json(poll.path()).required(poll.list()).size());
         String output = Programs.output(
-                List.of("wrk", "--threads=1", "--connections=32", "--duration=" + seconds,
-                        "--header=Authorization: " + poll.caller().authorization(), poll.caller().uri(poll.path()).toString()),
+                List.of(
+                        "wrk",
+                        "--threads=1",
+                        "--connections=32",
+                        "--duration=" + seconds,
+                        "--header=Authorization: " + poll.caller().authorization(),
+                        poll.caller().uri(poll.path()).toString()),
                 Map.of());
         Check.that(!output.contains("Non-2xx") && !output.contains("Socket errors"), "Some polls failed: " + output);
         return Double.parseDouble(output.replaceAll("(?s).*Requests/sec:\\s*([\\d.]+).*", "$1"));

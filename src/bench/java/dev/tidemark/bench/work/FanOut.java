@@ -38,17 +38,27 @@ final class FanOut {
             double seconds = Timing.seconds(() -> fanOut.connect(clients, FEW, many));
             double all = fanOut.p99(many);
             clients.requireLive();
-            bench.report().compare("%,d live clients with rules in a 512 MB heap, p99".formatted(many), "ms", all,
-                    FEW + " clients", few, Target.atMost(3));
+            bench.report()
+                    .compare(
+                            "%,d live clients with rules in a 512 MB heap, p99".formatted(many),
+                            "ms",
+                            all,
+                            FEW + " clients",
+                            few,
+                            Target.atMost(3));
             bench.report().figure("New users connected and synced", "/s", (many - FEW) / seconds);
-            bench.report().figure("Resident memory with %,d live clients".formatted(many), "MB", service.residentMegabytes());
+            bench.report()
+                    .figure("Resident memory with %,d live clients".formatted(many), "MB", service.residentMegabytes());
         }
     }
 
     private void connect(LiveClients clients, int from, int users) throws Exception {
         for (int i = from; i < users; i++) {
             int user = i;
-            clients.open(service.user("user-" + user), "/v1/sync/stream?collection=" + items.name(), page -> receive(user, page));
+            clients.open(
+                    service.user("user-" + user),
+                    "/v1/sync/stream?collection=" + items.name(),
+                    page -> receive(user, page));
         }
         clients.requireLive();
     }

@@ -38,7 +38,11 @@ final class Idle {
         Thread.sleep(millis);
         CpuClock before = service.cpu();
         Thread.sleep(millis);
-        bench.report().figure("Idle CPU with its database sessions, " + state, "% of a core", service.cpu().microsSince(before) / millis / 10);
+        bench.report()
+                .figure(
+                        "Idle CPU with its database sessions, " + state,
+                        "% of a core",
+                        service.cpu().microsSince(before) / millis / 10);
 
         long logged = loggedStatements(bench, service);
         service.sql().run("alter system set log_statement = 'all'");
@@ -53,7 +57,8 @@ final class Idle {
 
     private static long loggedStatements(Bench bench, Service service) throws Exception {
         try (var lines = Files.lines(bench.rig().postgres().log())) {
-            return lines.filter(line -> line.startsWith(service.database() + " tidemark LOG:")).count();
+            return lines.filter(line -> line.startsWith(service.database() + " tidemark LOG:"))
+                    .count();
         }
     }
 }

@@ -39,7 +39,8 @@ record Items(Session sql, String name) {
     }
 
     String insertRange(String first, String last) {
-        return "insert into %s select %s from generate_series(%s, %s) n".formatted(name, VALUES.formatted(OWNERS), first, last);
+        return "insert into %s select %s from generate_series(%s, %s) n"
+                .formatted(name, VALUES.formatted(OWNERS), first, last);
     }
 
     /** The statement that changes one column, up to its condition. */

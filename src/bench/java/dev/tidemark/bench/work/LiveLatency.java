@@ -18,18 +18,33 @@ final class LiveLatency {
         var ours = Items.tracked(service, "latency_ours");
         var theirs = Items.create(service.sql(), "latency_debezium");
         service.settle();
-        List<List<Latency>> runs = Timing.interleave(bench.runs(), List.of(() -> tidemark(bench, ours), () -> debezium(bench, theirs)));
-        bench.report().compare("Commit to a live client, p50", "ms", Timing.median(runs.get(0), Latency::p50),
-                "Debezium", Timing.median(runs.get(1), Latency::p50), Target.atMost(1));
-        bench.report().compare("Commit to a live client, p99", "ms", Timing.median(runs.get(0), Latency::p99),
-                "Debezium", Timing.median(runs.get(1), Latency::p99), Target.atMost(1));
+        List<List<Latency>> runs =
+                Timing.interleave(bench.runs(), List.of(() -> tidemark(bench, ours), () -> debezium(bench, theirs)));
+        bench.report()
+                .compare(
+                        "Commit to a live client, p50",
+                        "ms",
+                        Timing.median(runs.get(0), Latency::p50),
+                        "Debezium",
+                        Timing.median(runs.get(1), Latency::p50),
+                        Target.atMost(1));
+        bench.report()
+                .compare(
+                        "Commit to a live client, p99",
+                        "ms",
+                        Timing.median(runs.get(0), Latency::p99),
+                        "Debezium",
+                        Timing.median(runs.get(1), Latency::p99),
+                        Target.atMost(1));
     }
 
     private static Latency tidemark(Bench bench, Items items) throws Exception {
         Service service = bench.rig().service();
         PacedWrites writes = writes(bench, items);
         try (var clients = new LiveClients()) {
-            clients.open(service.admin(), "/v1/changes/stream?table=" + items.name() + "&since=" + service.token(items.name()),
+            clients.open(
+                    service.admin(),
+                    "/v1/changes/stream?table=" + items.name() + "&since=" + service.token(items.name()),
                     page -> writes.arrivals().addPage(page, Arrivals.KEY));
             clients.requireLive();
             return writes.run(Items.OWNERS);

@@ -44,6 +44,13 @@ final class LogBytes {
         Check.count("audit rows", rows, sql.number("select count(*) from audit"));
         double ours = sql.number("select pg_total_relation_size('sized_log') + pg_total_relation_size('sized_commit')");
         double theirs = sql.number("select pg_total_relation_size('audit')");
-        bench.report().compare("Log bytes per update of one column", "B", ours / rows, "`jsonb` audit table", theirs / rows, Target.atMost(0.6));
+        bench.report()
+                .compare(
+                        "Log bytes per update of one column",
+                        "B",
+                        ours / rows,
+                        "`jsonb` audit table",
+                        theirs / rows,
+                        Target.atMost(0.6));
     }
 }

@@ -38,18 +38,30 @@ final class NetChanges {
         String query = PLAIN_QUERY.formatted(items.entriesAfter(version));
         try (Session peer = service.connect()) {
             peer.run("set work_mem = '1GB'; set jit = off");
-            double[] seconds = Timing.medians(bench.runs(), List.of(
-                    () -> Timing.seconds(() -> readPages(service, items, since, rows)),
-                    () -> Timing.seconds(() -> Check.count("net rows", rows, peer.copyOut(query, "binary")))));
-            bench.report().compare("Net changes over %,d entries".formatted(rows * ENTRIES_PER_ROW), "ms", seconds[0] * 1e3,
-                    "one SQL query", seconds[1] * 1e3, Target.atMost(1));
+            double[] seconds = Timing.medians(
+                    bench.runs(),
+                    List.of(
+                            () -> Timing.seconds(() -> readPages(service, items, since, rows)),
+                            () -> Timing.seconds(() -> Check.count("net rows", rows, peer.copyOut(query, "binary")))));
+            bench.report()
+                    .compare(
+                            "Net changes over %,d entries".formatted(rows * ENTRIES_PER_ROW),
+                            "ms",
+                            seconds[0] * 1e3,
+                            "one SQL query",
+                            seconds[1] * 1e3,
+                            Target.atMost(1));
         }
     }
 
     private static void readPages(Service service, Items items, String since, int rows) throws Exception {
         var arrivals = new Arrivals(1, rows);
-        service.admin().pages("/v1/net-changes?table=" + items.name() + Bench.LIMIT, since, "cursor",
-                page -> arrivals.addPage(page, Arrivals.KEY));
+        service.admin()
+                .pages(
+                        "/v1/net-changes?table=" + items.name() + Bench.LIMIT,
+                        since,
+                        "cursor",
+                        page -> arrivals.addPage(page, Arrivals.KEY));
         arrivals.requireAll();
     }
 }

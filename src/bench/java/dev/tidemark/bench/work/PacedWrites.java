@@ -55,6 +55,8 @@ final class PacedWrites {
 
     private double quantile(double share) {
         return Timing.quantile(
-                IntStream.range(warmUp, commitNanos.length).mapToDouble(i -> (arrivals.nanosOf(i) - commitNanos[i]) / 1e6), share);
+                IntStream.range(warmUp, commitNanos.length)
+                        .mapToDouble(i -> (arrivals.nanosOf(i) - commitNanos[i]) / 1e6),
+                share);
     }
 }

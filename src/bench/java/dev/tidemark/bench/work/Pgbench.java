@@ -35,13 +35,19 @@ final class Pgbench {
         service.settle();
         long version = service.seal();
 
-        double[] rates = Timing.medians(bench.runs(), List.of(() -> rate("bank_ours"), () -> rate("bank_plain"), () -> rate("bank_pgq")));
+        double[] rates = Timing.medians(
+                bench.runs(), List.of(() -> rate("bank_ours"), () -> rate("bank_plain"), () -> rate("bank_pgq")));
 
         // A transaction that adds zero to the balances changes only the history.
-        long changes = service.sql().number("select count(*) + 3 * count(nullif(delta, 0)) from bank_ours.pgbench_history");
+        long changes =
+                service.sql().number("select count(*) + 3 * count(nullif(delta, 0)) from bank_ours.pgbench_history");
         Check.count("log entries", changes, service.entriesAfter(version));
-        Check.count("PgQ events", service.sql().number("select 4 * count(*) from bank_pgq.pgbench_history"), queue.events());
-        bench.report().compare("pgbench, tracked and sealed", "tps", rates[0], "untracked", rates[1], Target.atLeast(0.75));
+        Check.count(
+                "PgQ events",
+                service.sql().number("select 4 * count(*) from bank_pgq.pgbench_history"),
+                queue.events());
+        bench.report()
+                .compare("pgbench, tracked and sealed", "tps", rates[0], "untracked", rates[1], Target.atLeast(0.75));
         bench.report().figure("pgbench with PgQ's trigger and no consumer", "tps", rates[2]);
     }
 

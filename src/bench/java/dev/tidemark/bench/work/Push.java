@@ -30,21 +30,31 @@ final class Push {
     static void run(Bench bench) throws Exception {
         var push = new Push(bench);
         push.service.settle();
-        double[] rates = Timing.medians(3 * bench.runs(), List.of(() -> push.rate(push.overHttp()), () -> push.rate(push.overJdbc())));
-        bench.report().compare("Push of %,d single-row transactions".formatted(push.transactions), "/s", rates[0], "JDBC", rates[1], Target.atLeast(0.5));
+        double[] rates = Timing.medians(
+                3 * bench.runs(), List.of(() -> push.rate(push.overHttp()), () -> push.rate(push.overJdbc())));
+        bench.report()
+                .compare(
+                        "Push of %,d single-row transactions".formatted(push.transactions),
+                        "/s",
+                        rates[0],
+                        "JDBC",
+                        rates[1],
+                        Target.atLeast(0.5));
     }
 
     /** Sends a push whose transactions insert these JSON rows, one each, and checks that all applied. */
     static Timing.Action inserting(Http user, String table, List<String> rows) {
-        List<String> transactions = rows.stream().map(row -> """
-                {"id": "%s", "mutations": [{"table": "public.%s", "op": "insert", "values": %s}]}"""
-                .formatted(UUID.randomUUID(), table, row)).toList();
+        List<String> transactions = rows.stream()
+                .map(row -> """
+                {"id": "%s", "mutations": [{"table": "public.%s", "op": "insert", "values": %s}]}""".formatted(UUID.randomUUID(), table, row))
+                .toList();
         String body = """
                 {"collection": "%s", "clientId": "bench", "transactions": [%s]}""".formatted(table, String.join(",", transactions));
         return () -> {
             var results = user.send("POST", "/v1/push", body).required("results");
             Check.count("results", rows.size(), results.size());
-            results.forEach(result -> Check.that(result.path("status").asText().equals("applied"), "A push failed: " + result));
+            results.forEach(
+                    result -> Check.that(result.path("status").asText().equals("applied"), "A push failed: " + result));
         };
     }
 
@@ -57,7 +67,10 @@ final class Push {
     }
 
     private Timing.Action overHttp() throws Exception {
-        return inserting(service.user(OWNER), target.name(), service.sql().texts("select to_json(t) from " + source.name() + " t"));
+        return inserting(
+                service.user(OWNER),
+                target.name(),
+                service.sql().texts("select to_json(t) from " + source.name() + " t"));
     }
 
     private Timing.Action overJdbc() {

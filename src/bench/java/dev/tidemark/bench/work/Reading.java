@@ -20,7 +20,8 @@ final class Reading {
 
         var logged = Items.tracked(service, "reading_changes");
         String since = "&since=" + service.token(logged.name());
-        String log = "(select * from tidemark.log where " + logged.entriesAfter(service.seal()) + " order by version, position)";
+        String log = "(select * from tidemark.log where " + logged.entriesAfter(service.seal())
+                + " order by version, position)";
         logged.insertInTransactions(1, entries);
         var existing = Items.create(service.sql(), "reading_sync");
         existing.insert(1, rows);
@@ -29,27 +30,32 @@ final class Reading {
         couchDb.load("reading", service.sql(), existing.name(), documents);
         service.settle();
 
-        double[] rates = Timing.medians(bench.runs(), List.of(
-                () -> documents / Timing.seconds(() -> couchDb.readChanges("reading", documents)),
-                () -> pageRate(service, "/v1/changes?table=" + logged.name(), since, entries),
-                () -> copyRate(service, log, "binary", entries),
-                () -> pageRate(service, "/v1/sync?table=" + existing.name(), "", rows),
-                () -> copyRate(service, existing.name(), "text", rows)));
+        double[] rates = Timing.medians(
+                bench.runs(),
+                List.of(
+                        () -> documents / Timing.seconds(() -> couchDb.readChanges("reading", documents)),
+                        () -> pageRate(service, "/v1/changes?table=" + logged.name(), since, entries),
+                        () -> copyRate(service, log, "binary", entries),
+                        () -> pageRate(service, "/v1/sync?table=" + existing.name(), "", rows),
+                        () -> copyRate(service, existing.name(), "text", rows)));
         bench.report().compare("Reading sealed changes", "/s", rates[1], "CouchDB", rates[0], Target.atLeast(10));
-        bench.report().compare("Reading sealed changes", "/s", rates[1], "`COPY` of the log", rates[2], Target.atLeast(0.4));
+        bench.report()
+                .compare("Reading sealed changes", "/s", rates[1], "`COPY` of the log", rates[2], Target.atLeast(0.4));
         bench.report().compare("First sync", "/s", rates[3], "CouchDB", rates[0], Target.atLeast(10));
         bench.report().compare("First sync", "/s", rates[3], "`COPY` of the table", rates[4], Target.atLeast(0.25));
     }
 
     private static double pageRate(Service service, String path, String start, int rows) throws Exception {
         var arrivals = new Arrivals(1, rows);
-        double seconds = Timing.seconds(
-                () -> service.admin().pages(path + Bench.LIMIT, start, "since", page -> arrivals.addPage(page, Arrivals.KEY)));
+        double seconds = Timing.seconds(() -> service.admin()
+                .pages(path + Bench.LIMIT, start, "since", page -> arrivals.addPage(page, Arrivals.KEY)));
         arrivals.requireAll();
         return rows / seconds;
     }
 
     private static double copyRate(Service service, String source, String format, int rows) throws Exception {
-        return rows / Timing.seconds(() -> Check.count("copied rows", rows, service.sql().copyOut(source, format)));
+        return rows
+                / Timing.seconds(
+                        () -> Check.count("copied rows", rows, service.sql().copyOut(source, format)));
     }
 }

@@ -19,7 +19,9 @@ public enum Work {
     BYTES;
 
     public static List<Work> defaults() {
-        return Arrays.stream(values()).filter(work -> !work.name().startsWith("WIDE")).toList();
+        return Arrays.stream(values())
+                .filter(work -> !work.name().startsWith("WIDE"))
+                .toList();
     }
 
     public void run(Bench bench) throws Exception {

@@ -38,14 +38,16 @@ final class WriterCost {
         queue = PgQ.create(service.sql(), "writer");
         plainOursAndPgq = List.of(
                 Items.create(service.connect(), "writer_plain"),
-                new Items(service.connect(), Items.tracked(service, "writer_ours").name()),
+                new Items(
+                        service.connect(), Items.tracked(service, "writer_ours").name()),
                 Items.create(service.connect(), "writer_pgq"));
         queue.capture("writer_pgq");
     }
 
     static void run(Bench bench) throws Exception {
         var writers = new WriterCost(bench);
-        List<List<Cost>> rounds = Timing.<List<Cost>>interleave(bench.runs() + 2, List.of(writers::round)).get(0);
+        List<List<Cost>> rounds = Timing.<List<Cost>>interleave(bench.runs() + 2, List.of(writers::round))
+                .get(0);
         for (int i = 0; i < WRITES.size(); i++) {
             int write = i;
             String name = WRITES.get(write).name();
@@ -96,7 +98,8 @@ final class WriterCost {
 
     private static double backendMicros(Items items, Write write, long first, int rows) throws SQLException {
         List<Long> backend = List.of(items.sql().backend());
-        try (var statement = items.sql().connection().prepareStatement(write.statement().apply(items))) {
+        try (var statement =
+                items.sql().connection().prepareStatement(write.statement().apply(items))) {
             CpuClock before = CpuClock.read(backend);
             for (long id = first; id < first + rows; id += write.bulk() ? rows : 1) {
                 statement.setLong(1, id);
