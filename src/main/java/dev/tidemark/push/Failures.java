@@ -1,0 +1,80 @@
+package dev.tidemark.push;
+
+import dev.tidemark.db.DatabaseException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.problem.Problem;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jboss.logging.Logger;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Tells a user why the database refused a transaction. PostgreSQL's own texts can quote hidden rows, so none is used. */
+final class Failures {
+    private static final Logger LOG = Logger.getLogger(Failures.class);
+
+    /** Classes of SQLSTATE that blame the set-up and not the data. The user's work waits until that is mended. */
+    private static final Set<String> SET_UP = Set.of("25", "3F", "42", "58", "XX");
+
+    private static final Map<String, String> CAUSES = Map.of(
+            "22001", "A value is too long for its column.",
+            "22003", "A number is out of its column's range.",
+            "22", "A value does not fit its column's type.",
+            "23502", "A required column is null.",
+            "23503", "A row refers to one that does not exist, or is still referred to.",
+            "23505", "A value must be unique.",
+            "23", "A row breaks a constraint.",
+            "54", "A value is too large for the database.");
+
+    private Failures() {}
+
+    static PushResult explain(String id, DatabaseException failure, List<Edit> edits) {
+        String state = failure.sqlState();
+        boolean raised = routine(failure).equals("exec_stmt_raise");
+        if (failure.code().retryable() || (!raised && SET_UP.contains(state.substring(0, 2)))) {
+            return retry(id, failure);
+        }
+        String constraint =
+                failure.serverError().map(ServerErrorMessage::getConstraint).orElse(null);
+        String cause = raised
+                ? "A trigger refused the change."
+                : CAUSES.getOrDefault(
+                        state, CAUSES.getOrDefault(state.substring(0, 2), "The database refused the change."));
+        String detail = cause
+                + (constraint == null ? "" : " The constraint is " + constraint + ".")
+                + visibleColumn(failure, edits).map(name -> " The column is " + name + ".").orElse("")
+                + " SQLSTATE " + state + ".";
+        return PushResult.rejected(id, constraint, Problem.of(ErrorCode.INVALID_REQUEST, detail));
+    }
+
+    static PushResult retry(String id, DatabaseException failure) {
+        if (failure.code().retryable()) {
+            return PushResult.retry(id, failure.problem());
+        }
+        LOG.warnf("A push must wait for an admin. %s", failure.getMessage());
+        return PushResult.retry(
+                id, Problem.of(ErrorCode.UNAVAILABLE, setUpProblem(failure.sqlState(), routine(failure))));
+    }
+
+    /** Tells apart causes that share an SQLSTATE, whatever the language of the server's messages. */
+    private static String routine(DatabaseException failure) {
+        return failure.serverError().map(ServerErrorMessage::getRoutine).orElse("");
+    }
+
+    private static String setUpProblem(String state, String routine) {
+        if (routine.equals("check_enable_rls")) {
+            return "Row-level security applies to the service's database role. An admin must give it BYPASSRLS.";
+        }
+        return state.equals("42501")
+                ? "The service's database role lacks a privilege for this write. An admin must grant it."
+                : "The table's definition is changing, or one of its triggers is faulty (SQLSTATE " + state
+                        + "). Try again later.";
+    }
+
+    private static Optional<String> visibleColumn(DatabaseException failure, List<Edit> edits) {
+        return failure.serverError()
+                .map(ServerErrorMessage::getColumn)
+                .filter(name -> edits.stream().anyMatch(edit -> edit.target().visible().containsKey(name)));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.tidemark.push;
+
+import dev.tidemark.auth.Caller;
+import dev.tidemark.capture.Sealer;
+import dev.tidemark.db.Database;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rules.CollectionCache;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Applies offline work. A caller that needs all or nothing sends one transaction. */
+@Singleton
+public class Pusher {
+    private final Database database;
+    private final Sealer sealer;
+    private final CollectionCache collections;
+    private final MeterRegistry metrics;
+
+    Pusher(Database database, Sealer sealer, CollectionCache collections, MeterRegistry metrics) {
+        this.database = database;
+        this.sealer = sealer;
+        this.collections = collections;
+        this.metrics = metrics;
+    }
+
+    /** Blocks. If it throws, some transactions may have applied; sending the same request again is always safe. */
+    public PushResponse push(Caller caller, PushRequest request) {
+        var collection = collections.await(sealer.awaitFresh()).require(request.collection());
+        var sender = new Sender(caller, request.clientId(), collection);
+        var results = confirm(
+                sender,
+                database.autoCommit(connection -> new PushRun(connection, sender).apply(request.transactions())));
+        results.stream()
+                .collect(Collectors.groupingBy(PushResult::status, Collectors.counting()))
+                .forEach((status, count) -> metrics.counter(
+                                "tidemark.push.transactions", "status", status.name().toLowerCase(Locale.ROOT))
+                        .increment(count.doubleValue()));
+        return new PushResponse(results);
+    }
+
+    /**
+     * The transactions committed without waiting for the disk. Giving their receipts a version is one commit that does
+     * wait, and so makes them all durable. A receipt that is gone by then was lost in a crash, with its transaction.
+     */
+    private List<PushResult> confirm(Sender sender, List<PushResult> results) {
+        var unconfirmed = results.stream()
+                .filter(Pusher::lacksVersion)
+                .map(result -> sender.receiptId(result.id()))
+                .collect(Collectors.toSet());
+        if (unconfirmed.isEmpty()) {
+            return results;
+        }
+        long version = sealer.awaitFresh().version();
+        var versions = database.autoCommit(connection -> ReceiptStore.confirm(connection, unconfirmed, version));
+        if (versions.size() < unconfirmed.size()) {
+            throw new ApiException(
+                    ErrorCode.UNAVAILABLE, "The database restarted during the push.", "Send the same push again.");
+        }
+        return results.stream()
+                .map(result -> lacksVersion(result)
+                        ? PushResult.applied(result.id(), versions.get(sender.receiptId(result.id())), result.rows())
+                        : result)
+                .toList();
+    }
+
+    private static boolean lacksVersion(PushResult result) {
+        return result.status() == PushResult.PushStatus.APPLIED && result.version() == null;
+    }
+}

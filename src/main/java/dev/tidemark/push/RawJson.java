@@ -1,0 +1,33 @@
+package dev.tidemark.push;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import java.io.IOException;
+import java.io.StringWriter;
+
+/** Reads a value as JSON text with its numbers spelled as sent. A tree would lose the sign of -0 and respell 1e2. */
+final class RawJson extends JsonDeserializer<String> {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    @Override
+    public String deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+        var text = new StringWriter();
+        try (var out = JSON.createGenerator(text)) {
+            do {
+                if (parser.currentToken().isNumeric()) {
+                    out.writeNumber(parser.getText());
+                } else {
+                    out.copyCurrentEvent(parser);
+                }
+            } while (!out.getOutputContext().inRoot() && parser.nextToken() != null);
+        }
+        return text.toString();
+    }
+
+    @Override
+    public String getNullValue(DeserializationContext context) {
+        return "null";
+    }
+}

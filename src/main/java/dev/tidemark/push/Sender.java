@@ -1,0 +1,36 @@
+package dev.tidemark.push;
+
+import dev.tidemark.auth.Caller;
+import dev.tidemark.rules.Digests;
+import dev.tidemark.rules.SyncCollection;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Who is pushing, from which device, into which collection. */
+record Sender(Caller caller, String clientId, SyncCollection collection) {
+    UUID receiptId(String transactionId) {
+        var text = new StringBuilder();
+        Stream.of(caller.toString(), clientId, transactionId).forEach(part -> append(part, text));
+        return Digests.of(text.toString());
+    }
+
+    /** The same for a transaction that a client stored and wrote out again with its columns in another order. */
+    UUID bodyDigest(PushTransaction transaction) {
+        var text = new StringBuilder(collection.name());
+        for (Mutation mutation : transaction.mutations()) {
+            text.append('\n').append(mutation.op()).append(mutation.force()).append(mutation.upsert());
+            append(mutation.table().sql(), text);
+            for (var columns : List.of(mutation.givenKey(), mutation.givenValues(), mutation.givenBase())) {
+                text.append('{');
+                new TreeMap<>(columns).forEach((name, value) -> append(value, append(name, text)));
+            }
+        }
+        return Digests.of(text.toString());
+    }
+
+    private static StringBuilder append(String part, StringBuilder text) {
+        return text.append(part.length()).append(':').append(part);
+    }
+}

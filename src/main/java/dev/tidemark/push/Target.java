@@ -1,0 +1,108 @@
+package dev.tidemark.push;
+
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.log.RowId;
+import dev.tidemark.rows.Pipeline;
+import dev.tidemark.rows.RowFilter;
+import dev.tidemark.rows.RowWriter;
+import dev.tidemark.rules.Condition;
+import dev.tidemark.rules.TableRule;
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.JsonRow;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** One table as one sender may use it, for the length of a push. */
+final class Target {
+    private final TableRule rule;
+    private final Shape shape;
+    private final RowWriter writer;
+    private final Condition writable;
+    private final Map<String, Column> visible = new LinkedHashMap<>();
+    private final List<Column> tested;
+    private final List<Column> needed;
+
+    Target(TableRule rule, Pipeline pipeline) {
+        this.rule = rule;
+        shape = rule.table().shape();
+        writer = new RowWriter(shape, pipeline);
+        writable = new Condition.And(List.of(rule.where(), rule.writeWhere()));
+        rule.columns().forEach(column -> visible.put(column.name(), column));
+        var testedIds = writable.columnIds().collect(Collectors.toSet());
+        tested = shape.capturedColumns().stream()
+                .filter(column -> testedIds.contains(column.id()))
+                .toList();
+        needed = shape.capturedColumns().stream()
+                .filter(column -> visible.containsKey(column.name()) || testedIds.contains(column.id()))
+                .toList();
+    }
+
+    TableRule rule() {
+        return rule;
+    }
+
+    Shape shape() {
+        return shape;
+    }
+
+    RowWriter writer() {
+        return writer;
+    }
+
+    Map<String, Column> visible() {
+        return visible;
+    }
+
+    /** The columns that decide access. */
+    List<Column> tested() {
+        return tested;
+    }
+
+    /** The columns that decide access or are shown. A row of these must go through {@link #show} to reach a user. */
+    List<Column> needed() {
+        return needed;
+    }
+
+    Condition writable() {
+        return writable;
+    }
+
+    String show(byte[] row) {
+        var shown = new JsonBuffer(row.length);
+        JsonRow.of(row).writeProjection(visible.keySet(), shown);
+        return shown.toString();
+    }
+
+    /** The row as it stands, if the sender may see it by the present memberships. */
+    Optional<String> visibleRow(Map<String, String> key) throws SQLException {
+        var where = rule.where().sql(RowFilter.ALIAS);
+        return writer.read(key, List.copyOf(visible.values()), new RowFilter(where.text(), where.params()))
+                .first()
+                .map(found -> new String(found.row(), StandardCharsets.UTF_8));
+    }
+
+    /** The object of these columns' given values, spelled as the log would as far as that needs no database. */
+    byte[] canonical(List<Column> columns, Map<String, String> values) {
+        return columns.stream()
+                .map(column -> new JsonBuffer(64).appendString(column.name()) + ":"
+                        + writer.canonical(column.name(), Objects.requireNonNull(values.get(column.name()))))
+                .collect(Collectors.joining(",", "{", "}"))
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    boolean hasKey(Map<String, String> values) {
+        return shape.keyColumns().stream().allMatch(column -> values.containsKey(column.name()));
+    }
+
+    UUID rowId(byte[] key) {
+        return RowId.of(shape.tableId(), key);
+    }
+}
