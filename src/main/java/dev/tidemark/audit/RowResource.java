@@ -1,7 +1,6 @@
 package dev.tidemark.audit;
 
 import dev.tidemark.audit.past.PastRows;
-import dev.tidemark.audit.past.RowKeys;
 import dev.tidemark.audit.past.RowPage;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
@@ -13,6 +12,7 @@ import dev.tidemark.feed.ExportFormat;
 import dev.tidemark.feed.Items;
 import dev.tidemark.log.Coverage;
 import dev.tidemark.log.LogStore;
+import dev.tidemark.log.RowKey;
 import dev.tidemark.log.Times;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
@@ -71,14 +71,12 @@ public class RowResource {
     private final Sealer sealer;
     private final LogStore log;
     private final PastRows pastRows;
-    private final RowKeys rowKeys;
     private final Delivery delivery;
 
-    RowResource(Sealer sealer, LogStore log, PastRows pastRows, RowKeys rowKeys, Delivery delivery) {
+    RowResource(Sealer sealer, LogStore log, PastRows pastRows, Delivery delivery) {
         this.sealer = sealer;
         this.log = log;
         this.pastRows = pastRows;
-        this.rowKeys = rowKeys;
         this.delivery = delivery;
     }
 
@@ -150,13 +148,13 @@ public class RowResource {
             var key = parameters.key();
             var page = key == null
                     ? pastRows.page(head, caller, table.id(), cursor, limit)
-                    : pastRows.one(head, caller, table.id(), cursor, rowKeys.parse(table, key));
+                    : pastRows.one(head, caller, table.id(), cursor, RowKey.parse(table, key));
             last = page;
             var items = new Items(limit);
             page.rows().forEach(row -> row.write(items.add()));
             var next = page.next().map(rest -> rest.toToken(coverage).toString());
             return items.finish(next.orElse(null), next.isPresent())
-                    .with("version", Long.toString(page.moment().version()))
+                    .with("version", page.moment().version())
                     .with("committedAt", Times.format(page.moment().committedAt()));
         }
 

@@ -1,6 +1,5 @@
 package dev.tidemark.audit;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tidemark.audit.count.Activity;
 import dev.tidemark.audit.count.ActivityStore;
 import dev.tidemark.audit.count.Transaction;
@@ -11,6 +10,7 @@ import dev.tidemark.audit.revert.Reverts;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
 import dev.tidemark.feed.Items;
+import dev.tidemark.feed.Order;
 import dev.tidemark.feed.RangeParameters;
 import dev.tidemark.feed.ScopeParameters;
 import dev.tidemark.feed.Scopes;
@@ -44,13 +44,6 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed("auditor")
 @Tag(name = "Audit", description = "Past states, transactions, revert and erasure")
 public class TransactionResource {
-    public enum Direction {
-        @JsonProperty("asc")
-        ASC,
-        @JsonProperty("desc")
-        DESC
-    }
-
     private static final int MAX_BUCKETS = 500;
     private static final String COUNTS = "\"insert\": 1, \"update\": 2, \"delete\": 0, \"truncate\": 0, \"ddl\": 0, \"reset\": 0";
     private static final String TRANSACTION = """
@@ -93,14 +86,14 @@ public class TransactionResource {
             @BeanParam ScopeParameters scope,
             @BeanParam RangeParameters range,
             @QueryParam("actor") @Parameter(description = "Only those with an entry of this actor") @Nullable String actor,
-            @QueryParam("order") @DefaultValue("asc") Direction order,
+            @QueryParam("order") @DefaultValue("asc") Order order,
             @QueryParam("cursor") @Parameter(description = "The previous page's `next`") @Nullable String cursor,
             @QueryParam("limit") @DefaultValue("1000") int limit) {
         var query = new Transactions.Query(
                 range.parse(),
                 cursor == null || cursor.isBlank() ? null : Token.parse("cursor", cursor),
                 actor,
-                order == Direction.DESC,
+                order == Order.DESC,
                 Items.requireLimit(limit));
         var head = sealer.awaitSettled(query.range().settleUntil());
         return transactions.list(head, cover(scope, head, security), query);

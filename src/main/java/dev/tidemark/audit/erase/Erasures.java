@@ -2,7 +2,6 @@ package dev.tidemark.audit.erase;
 
 import dev.tidemark.audit.chain.Chain;
 import dev.tidemark.audit.chain.Redactor;
-import dev.tidemark.audit.past.RowKeys;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
@@ -15,6 +14,7 @@ import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.RowKey;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rows.LiveRows;
@@ -55,7 +55,6 @@ public class Erasures {
     private final Chain chain;
     private final OpenWriters openWriters;
     private final LiveRows liveRows;
-    private final RowKeys rowKeys;
     private final AdminEvents adminEvents;
     private final Event<RowsErased> rowsErased;
 
@@ -66,7 +65,6 @@ public class Erasures {
             Chain chain,
             OpenWriters openWriters,
             LiveRows liveRows,
-            RowKeys rowKeys,
             AdminEvents adminEvents,
             Event<RowsErased> rowsErased) {
         this.database = database;
@@ -75,14 +73,13 @@ public class Erasures {
         this.chain = chain;
         this.openWriters = openWriters;
         this.liveRows = liveRows;
-        this.rowKeys = rowKeys;
         this.adminEvents = adminEvents;
         this.rowsErased = rowsErased;
     }
 
     public Erasure erase(Caller caller, ErasureRequest request) {
         var table = sealer.awaitFresh().catalog().require(request.table()).requireKey();
-        byte[] key = rowKeys.parse(table, request.key().toString());
+        byte[] key = RowKey.parse(table, request.key().toString());
         var history = database.autoCommit(connection -> shapes.history(connection, table.id()));
         var selection = new Selection(request, table, history.stream().map(Shapes.Since::shape).toList());
         openWriters.await(table);
