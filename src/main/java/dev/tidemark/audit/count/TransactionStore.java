@@ -51,6 +51,11 @@ final class TransactionStore {
                 version);
     }
 
+    /** The place before a transaction's first entry. */
+    static Mark startOf(Mark commit) {
+        return new Mark(new Position(commit.version(), -1), commit.committedMicros());
+    }
+
     /** Reads a few entries at a time, and jumps over the rest of the last one's transaction. */
     static List<Long> versions(
             Connection connection,
@@ -168,7 +173,6 @@ final class TransactionStore {
     private static Transaction transaction(ResultSet row, Coverage coverage, Sums sums) throws SQLException {
         var committedAt = Sql.instant(row, "committed_at");
         var end = Mark.endOf(row.getLong("version"), committedAt);
-        var start = new Mark(new Position(end.version(), -1), end.committedMicros());
         return new Transaction(
                 end.version(),
                 Times.format(committedAt),
@@ -181,7 +185,7 @@ final class TransactionStore {
                 sums.byTable.entrySet().stream()
                         .map(table -> Transaction.TableCounts.of(table.getKey(), table.getValue()))
                         .toList(),
-                coverage.token(start).toString(),
+                coverage.token(startOf(end)).toString(),
                 coverage.token(end).toString());
     }
 }

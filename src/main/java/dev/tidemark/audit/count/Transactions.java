@@ -67,7 +67,7 @@ public class Transactions {
             }
             var served = TransactionStore.commitAtOrBefore(connection, last).orElseThrow();
             var cursor = query.descending()
-                    ? coverage.token(range.after()).with(Token.Purpose.TRANSACTIONS, served.previous())
+                    ? coverage.token(range.after()).with(Token.Purpose.TRANSACTIONS, TransactionStore.startOf(served))
                     : coverage.token(served).with(Token.Purpose.TRANSACTIONS, range.until());
             return new Page(items, cursor.toString(), true, completeFrom);
         });
