@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PGobject;
 
 /**
  * Queues statements and sends them in one round trip once a result is needed. A statement's failure surfaces from
@@ -66,7 +67,7 @@ public final class Pipeline {
     public <T> Result<T> query(String sql, RowMapper<T> mapper, List<?> values) throws SQLException {
         long size = sql.length();
         for (Object value : values) {
-            size += value instanceof Object[] array ? Arrays.toString(array).length() : value.toString().length();
+            size += textOf(value).length();
         }
         if (statements.size() == MAX_STATEMENTS || chars + size > MAX_CHARS) {
             send();
@@ -104,5 +105,12 @@ public final class Pipeline {
         params.clear();
         results.clear();
         chars = 0;
+    }
+
+    private static String textOf(Object value) {
+        if (value instanceof PGobject untyped) {
+            return String.valueOf(untyped.getValue());
+        }
+        return value instanceof Object[] array ? Arrays.toString(array) : value.toString();
     }
 }
