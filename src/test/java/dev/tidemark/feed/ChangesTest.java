@@ -1,41 +1,18 @@
 package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import java.util.Locale;
 
 @QuarkusTest
-class ChangesTest {
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    TableName table;
-    Feed feed;
-    String start;
-
-    @BeforeEach
-    void trackATable() {
-        table = db.createTable("id int primary key, v text, n int");
-        api.track(table);
-        feed = new Feed(api, "table", table);
-        start = feed.token();
-    }
-
+class ChangesTest extends OneTable {
     @Test
     void anEntrySaysWhatChangedAndWhoChangedIt() {
         db.insert(table, 7, "new", 1);
@@ -183,8 +160,8 @@ class ChangesTest {
         write("update % set j = '\"\\u0000\"' where id = 1");
         write("truncate %");
 
-        var rows = db.strings("select row_to_json(c) from tidemark.changes c where \"table\" = ? order by version, position", table.toString());
         var entries = feed.changes();
+        var rows = db.strings("select row_to_json(c) from tidemark.changes c where \"table\" = ? order by version, position", table.toString());
 
         assertThat(rows).hasSameSizeAs(entries);
         for (int i = 0; i < rows.size(); i++) {
@@ -196,10 +173,6 @@ class ChangesTest {
                 }
             }
         }
-    }
-
-    private void write(String sql) {
-        db.execute(sql.replace("%", table.sql()));
     }
 
     private static String lastFlags(List<JsonNode> entries) {
