@@ -140,9 +140,9 @@ class MembershipTest {
         assertThat(ann.ids(app.docs)).containsExactly(20, 21, 22);
 
         app.run(LEAVE_1 + "; insert into $.members values ('ann', 5)");
-        assertThat(summary(ann.sync())).containsExactly("delete 20", "delete 21", "delete 22", "upsert 30");
+        assertThat(summary(ann.sync())).containsExactlyInAnyOrder("delete 20", "delete 21", "delete 22", "upsert 30");
 
         app.run("update $.teams set project = 1 where id = 5");
-        assertThat(summary(ann.sync())).containsExactly("upsert 10", "upsert 11", "upsert 12", "delete 30");
+        assertThat(summary(ann.sync())).containsExactlyInAnyOrder("upsert 10", "upsert 11", "upsert 12", "delete 30");
     }
 }

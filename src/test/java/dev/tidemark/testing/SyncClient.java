@@ -137,7 +137,7 @@ public final class SyncClient {
                 .toList();
     }
 
-    private static JsonNode withoutNulls(JsonNode row) {
+    public static JsonNode withoutNulls(JsonNode row) {
         ObjectNode copy = row.deepCopy();
         copy.properties().removeIf(member -> member.getValue().isNull());
         return copy;

@@ -1,0 +1,187 @@
+package dev.tidemark.sync;
+
+import static dev.tidemark.sync.Workspace.IN_PROJECT;
+import static dev.tidemark.sync.Workspace.rule;
+import static dev.tidemark.testing.SyncClient.summary;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.testing.SyncClient;
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.testing.TestJson;
+import dev.tidemark.testing.TestTokens;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@QuarkusTest
+@Timeout(60)
+class LiveTest {
+    @Inject
+    TestDatabase db;
+
+    @Inject
+    TestApi api;
+
+    @Inject
+    MeterRegistry metrics;
+
+    private Workspace app;
+
+    @BeforeEach
+    void createApp() {
+        app = new Workspace(api, db);
+        app.run("insert into $.todos values (1, 'ann'); insert into $.docs values (10, 1), (20, 2)");
+    }
+
+    @Test
+    void aLongPollAnswersWithTheFirstChangeThatTheUserMaySee() {
+        var ann = app.synced("ann");
+        var answer = api.asUser("ann").getAsync("/v1/sync", ann.query("wait", 50));
+
+        app.run("insert into $.todos values (2, 'bob')");
+        app.run("insert into $.todos values (3, 'ann')");
+
+        assertThat(summary(answer.join().items())).containsExactly("upsert 3");
+    }
+
+    @Test
+    void aLongPollThatRunsOutGivesATokenThatMissesNothing() {
+        var ann = app.synced("ann");
+        var answer = api.asUser("ann").getAsync("/v1/sync", ann.query("wait", 1));
+        app.run("insert into $.todos values (2, 'bob')");
+
+        assertThat(ann.apply(answer.join().ok())).isEmpty();
+        app.run("insert into $.members values ('ann', 1)");
+
+        assertThat(summary(ann.sync())).containsExactly("upsert 10");
+    }
+
+    @Test
+    void aLongPollDoesNotHoldBackTheEndOfALoad() {
+        var nobody = app.client("nobody");
+
+        assertThat(nobody.page("wait", 300)).isEmpty();
+
+        assertThat(nobody.hasMore()).isFalse();
+    }
+
+    @Test
+    void aStreamFollowsRowsMembershipsMigrationsAndRules() {
+        try (var stream = new Events(api.asUser("ann"), app.client("ann"))) {
+            assertThat(stream.next()).containsExactly("upsert 1");
+            app.run("insert into $.members values ('ann', 1)");
+            assertThat(stream.next()).containsExactly("upsert 10");
+            app.run("update $.docs set title = 'x'");
+            assertThat(stream.next()).containsExactly("upsert 10");
+            app.run("update $.todos set owner = 'bob'");
+            assertThat(stream.next()).containsExactly("delete 1");
+            app.run("alter table $.docs rename title to heading");
+            assertThat(stream.next()).containsExactly("clear " + app.docs, "upsert 10");
+            app.define(rule("docs", IN_PROJECT));
+            assertThat(stream.next()).containsExactly("clear " + app.todos);
+            app.run("delete from $.members");
+            assertThat(stream.next()).containsExactly("delete 10");
+        }
+    }
+
+    @Test
+    void aStreamFindsItsRowInATransactionTooLargeForMemory() {
+        try (var stream = new Events(api.asUser("ann"), app.synced("ann"))) {
+            assertThat(stream.next()).isEmpty();
+
+            app.run("insert into $.todos select n, case n when 5900 then 'ann' end from generate_series(2, 6000) n");
+
+            assertThat(stream.next()).containsExactly("upsert 5900");
+        }
+    }
+
+    @Test
+    void aStreamResumesAfterItsLastEvent() {
+        var client = app.synced("ann");
+        app.run("insert into $.todos values (2, 'ann')");
+
+        try (var stream = new Events(api.asUser("ann").withHeader("Last-Event-ID", client.token()), app.client("ann"))) {
+            assertThat(stream.next()).containsExactly("upsert 2");
+        }
+    }
+
+    @Test // G7
+    void aStreamEndsWhenItsCredentialExpires() {
+        var brief = api.as(TestTokens.jwt("ann", Map.of(), Instant.now().plusSeconds(3)));
+
+        var lines = brief.open(BodyHandlers.ofLines(), "/v1/sync/stream", "collection", app.name)
+                .body()
+                .toList();
+
+        assertThat(lines).contains("event: problem").anyMatch(line -> line.contains("unauthenticated"));
+    }
+
+    @Test
+    void aCommitWakesOnlyTheClientsThatItConcerns() {
+        var others = Stream.of("bob", "cy", "di")
+                .map(user -> new Events(api.asUser(user), app.client(user)))
+                .toList();
+        try (var ann = new Events(api.asUser("ann"), app.client("ann"))) {
+            others.forEach(Events::next);
+            ann.next();
+            double before = metrics.counter("tidemark.sync.wakeups").count();
+
+            int commits = 10;
+            for (int i = 0; i < commits; i++) {
+                app.run("update $.todos set title = '" + i + "'");
+                assertThat(ann.next()).containsExactly("upsert 1");
+            }
+
+            // Waking all four would give forty. The margin is for a catalog change, which does wake them all.
+            assertThat(metrics.counter("tidemark.sync.wakeups").count() - before).isBetween(1.0, 2.0 * commits);
+        } finally {
+            others.forEach(Events::close);
+        }
+    }
+
+    /** An open stream, applied to a client. */
+    private static final class Events implements AutoCloseable {
+        private final SyncClient client;
+        private final Stream<String> body;
+        private final Iterator<String> lines;
+
+        Events(TestApi api, SyncClient client) {
+            this.client = client;
+            var response = api.open(BodyHandlers.ofLines(), "/v1/sync/stream", client.query());
+            assertThat(response.headers().firstValue("Content-Type")).hasValue("text/event-stream");
+            body = response.body();
+            lines = body.iterator();
+        }
+
+        /** The items up to the next page that has no more. */
+        List<String> next() {
+            var items = new ArrayList<JsonNode>();
+            while (true) {
+                String line = lines.next();
+                if (line.startsWith("data: ")) {
+                    items.addAll(client.apply(TestJson.parse(line.substring("data: ".length()))));
+                    if (!client.hasMore()) {
+                        return summary(items);
+                    }
+                }
+            }
+        }
+
+        @Override
+        public void close() {
+            body.close();
+        }
+    }
+}
