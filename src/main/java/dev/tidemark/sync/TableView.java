@@ -98,7 +98,7 @@ final class TableView {
                 && older.body().key().equals(newer.body().key())
                 && older.capturedColumns().stream()
                         .filter(column -> rule == null
-                                || newer.columnById(column.id()).isEmpty() || rule.columnsOf(older).contains(column)
+                                || rule.lists(column.id())
                                 || older.keyColumns().contains(column))
                         .allMatch(column -> newer.columnById(column.id())
                                 .filter(later -> isSentAlike(column, later))
