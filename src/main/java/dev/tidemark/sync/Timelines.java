@@ -21,7 +21,8 @@ class Timelines {
     private final Cache<Key, Timeline> cache = Caffeine.newBuilder()
             .maximumWeight(KEPT_BYTES)
             .weigher((Key key, Timeline timeline) -> BYTES_PER_TIMELINE + BYTES_PER_VALUE * timeline.values().size())
-            .expireAfterAccess(Duration.ofHours(1))
+            // Not after access: a membership that was withdrawn, and perhaps erased, must leave memory.
+            .expireAfterWrite(Duration.ofHours(1))
             .build();
 
     /** Valid from that version to the head. */

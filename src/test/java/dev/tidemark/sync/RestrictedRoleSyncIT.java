@@ -70,7 +70,7 @@ class RestrictedRoleSyncIT {
 
     @Test
     void loadsAndFollowsMoreHugeRowsThanItsHeapHolds() {
-        var table = db.createTable("id int primary key, flag bool, body text compression lz4");
+        var table = db.createTable("id int primary key, flag bool, body text");
         db.execute("insert into " + table
                 + " select n, false, repeat('x', case when n > 100 then 20000000 else 1 end) from generate_series(1, 114) n");
         track(table);
