@@ -1,5 +1,6 @@
 package dev.tidemark.ops;
 
+import dev.tidemark.testing.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -27,6 +28,8 @@ class HttpDefaultsTest {
     @Inject
     TestApi api;
 
+@Inject TestDatabase db;
+
     @Test // G7
     void aSharedCacheNeverServesOneCallersAnswerToAnother(@TempDir Path directory) throws Exception {
         assumeTrue(LoopbackProxy.isInstalled("nginx"));
@@ -41,6 +44,21 @@ class HttpDefaultsTest {
             assertThat(admin.get("/v1/keys").assertStatus(200).header("X-Cache"))
                     .isEqualTo("MISS");
         }
+    }
+
+    @Test
+    void answersNotModifiedOnlyWhileThePageIsTheSame() {
+        var table = db.createTable("id int primary key, v text");
+        api.track(table);
+        db.insert(table, 1, "old");
+        var range = new Object[] {"table", table, "until", api.readerFromNow("table", table).token()};
+        var holder = api.withHeader("If-None-Match", api.get("/v1/changes", range).header("ETag"));
+
+        assertThat(holder.get("/v1/changes", range).assertStatus(304).body()).isEmpty();
+        holder.anonymous().get("/v1/changes", range).assertProblem(401, "unauthenticated");
+
+        db.insert(table, 2, "new");
+        assertThat(holder.get("/v1/changes", "table", table).assertStatus(200).body()).contains("new");
     }
 
     @Test
