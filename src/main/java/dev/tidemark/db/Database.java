@@ -2,6 +2,7 @@ package dev.tidemark.db;
 
 import io.agroal.api.AgroalDataSource;
 import io.quarkus.agroal.DataSource;
+import io.quarkus.arc.InjectableInstance;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.narayana.jta.QuarkusTransactionException;
 import jakarta.inject.Singleton;
@@ -10,6 +11,7 @@ import jakarta.persistence.PersistenceException;
 import jakarta.transaction.Status;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,18 +21,22 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 public class Database {
+    private static final String SNAPSHOT = "set transaction isolation level repeatable read, read only";
     private static final String READ_COMMITTED = "set transaction isolation level read committed";
 
     private final AgroalDataSource catalogPool;
     private final AgroalDataSource requestPool;
     private final AgroalDataSource sealingPool;
+    private final @Nullable AgroalDataSource replicaPool;
     private final EntityManager entities;
 
     Database(
             AgroalDataSource catalogPool,
             @DataSource("requests") AgroalDataSource requestPool,
             @DataSource("sealing") AgroalDataSource sealingPool,
+            @DataSource("replica") InjectableInstance<AgroalDataSource> replicaPool,
             EntityManager entities) {
+        this.replicaPool = replicaPool.getHandle().getBean().isActive() ? replicaPool.get() : null;
         this.catalogPool = catalogPool;
         this.requestPool = requestPool;
         this.sealingPool = sealingPool;
@@ -44,7 +50,17 @@ public class Database {
 
     /** A read-only transaction in which all statements see the same commits. */
     public <T extends @Nullable Object> T snapshot(Work<T> work) {
-        return borrow(requestPool, committing("set transaction isolation level repeatable read, read only", work));
+        return borrow(requestPool, committing(SNAPSHOT, work));
+    }
+
+    /** Whether a standby is configured. It may be down, or behind. */
+    public boolean hasReplica() {
+        return replicaPool != null;
+    }
+
+    /** As {@link #snapshot}, on the standby. Fails within a second or two if that cannot be reached. */
+    public <T extends @Nullable Object> T replicaSnapshot(Work<T> work) {
+        return borrow(Objects.requireNonNull(replicaPool), committing(SNAPSHOT, work));
     }
 
     /** A read-committed transaction, rolled back if the work throws. */

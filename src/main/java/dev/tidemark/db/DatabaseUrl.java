@@ -25,19 +25,27 @@ public record DatabaseUrl(String hosts, String database, Map<String, String> pro
             "connect_timeout", "connectTimeout",
             "channel_binding", "channelBinding");
 
-    /** Refuses without quoting the text, which may hold a password. */
     public static DatabaseUrl parse(String text) {
+        return parse("TIDEMARK_DATABASE_URL", text, "primary");
+    }
+
+    public static DatabaseUrl parseStandby(String text) {
+        return parse("TIDEMARK_READ_DATABASE_URL", text, "preferSecondary");
+    }
+
+    /** Refuses without quoting the text, which may hold a password. */
+    private static DatabaseUrl parse(String variable, String text, String wantedAmongHosts) {
         var url = URL.matcher(text.strip());
         if (!url.matches() || !portsAreInRange(url.group("hosts"))) {
-            throw new StartupRefusal("TIDEMARK_DATABASE_URL is not a PostgreSQL URL."
-                    + " Write it as postgres://user:password@host:5432/database.");
+            throw new StartupRefusal(
+                    variable + " is not a PostgreSQL URL. Write it as postgres://user:password@host:5432/database.");
         }
         var properties = new LinkedHashMap<String, String>();
         properties.put("ApplicationName", "tidemark");
         properties.put("tcpKeepAlive", "true");
         properties.put("logServerErrorDetail", "false");
         if (url.group("hosts").contains(",")) {
-            properties.put("targetServerType", "primary");
+            properties.put("targetServerType", wantedAmongHosts);
         }
         for (var part : new String[] {"user", "password"}) {
             if (url.group(part) != null) {

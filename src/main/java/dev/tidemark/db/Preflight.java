@@ -11,16 +11,15 @@ import org.postgresql.PGConnection;
 /** Checks a database before anything is installed in it, so that a mistake gets one line that names the fix. */
 public final class Preflight {
     private static final int OLDEST_VERSION = 14;
+    private static final String PREPARE_THRESHOLD = "prepareThreshold";
 
     private Preflight() {}
 
     /** Returns the URL to use from here on. */
     public static DatabaseUrl check(DatabaseUrl url) {
-        var unprepared = url.with("prepareThreshold", "0");
-        try (var connection = connect(unprepared)) {
+        try (var connection = connect(url.with(PREPARE_THRESHOLD, "0"))) {
             requireSuitable(connection);
-            // A pooler may run each transaction on another backend, which lacks the statements prepared before.
-            return isPooled(connection) && !url.properties().containsKey("prepareThreshold") ? unprepared : url;
+            return isPooled(connection) ? forPooler(url) : url;
         } catch (SQLException failure) {
             throw new StartupRefusal("Cannot use the database at " + url + ": "
                     + String.valueOf(failure.getMessage())
@@ -28,6 +27,20 @@ public final class Preflight {
                             .replaceFirst("\\.? ?$", ". ")
                     + fixFor(Objects.requireNonNullElse(failure.getSQLState(), "")));
         }
+    }
+
+    /** A standby that is down must not stop the service. It is then taken to be behind a pooler, which is safe. */
+    public static DatabaseUrl checkStandby(DatabaseUrl url) {
+        try (var connection = connect(url.with(PREPARE_THRESHOLD, "0").with("connectTimeout", "2"))) {
+            return isPooled(connection) ? forPooler(url) : url;
+        } catch (SQLException down) {
+            return forPooler(url);
+        }
+    }
+
+    /** A pooler may run each transaction on another backend, which lacks the statements prepared before. */
+    private static DatabaseUrl forPooler(DatabaseUrl url) {
+        return url.properties().containsKey(PREPARE_THRESHOLD) ? url : url.with(PREPARE_THRESHOLD, "0");
     }
 
     /** A connection outside the pools, for use before they exist. */

@@ -33,6 +33,10 @@ final class Bootstrap {
                 .getConfigMapping(StartConfig.class);
         var url = config.databaseUrl().isPresent() ? external(config) : embedded(config, serviceStopped);
         System.setProperty(JDBC_URL, Preflight.check(DatabaseUrl.parse(url)).jdbc());
+        config.readDatabaseUrl()
+                .map(DatabaseUrl::parseStandby)
+                .map(Preflight::checkStandby)
+                .ifPresent(standby -> System.setProperty("jdbc.read-url", standby.jdbc()));
     }
 
     private static String external(StartConfig config) {

@@ -11,6 +11,9 @@ public interface StartConfig {
     /** `postgres://user:password@host:port/database` or a JDBC URL. Unset, the embedded database is used. */
     Optional<String> databaseUrl();
 
+    /** A streaming replica of that database, for log reads and first loads. The primary answers when it cannot. */
+    Optional<String> readDatabaseUrl();
+
     /** The most connections that requests may hold at once. A replica opens up to 12 more for its own work. */
     @WithDefault("16")
     int databasePoolSize();

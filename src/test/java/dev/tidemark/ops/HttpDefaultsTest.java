@@ -1,11 +1,11 @@
 package dev.tidemark.ops;
 
-import dev.tidemark.testing.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidemark.testing.LoopbackProxy;
 import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestJson;
 import dev.tidemark.testing.TestTokens;
 import io.quarkus.test.junit.QuarkusTest;
@@ -28,7 +28,8 @@ class HttpDefaultsTest {
     @Inject
     TestApi api;
 
-@Inject TestDatabase db;
+    @Inject
+    TestDatabase db;
 
     @Test // G7
     void aSharedCacheNeverServesOneCallersAnswerToAnother(@TempDir Path directory) throws Exception {
@@ -51,14 +52,18 @@ class HttpDefaultsTest {
         var table = db.createTable("id int primary key, v text");
         api.track(table);
         db.insert(table, 1, "old");
-        var range = new Object[] {"table", table, "until", api.readerFromNow("table", table).token()};
-        var holder = api.withHeader("If-None-Match", api.get("/v1/changes", range).header("ETag"));
+        var range = new Object[] {
+            "table", table, "until", api.readerFromNow("table", table).token()
+        };
+        var holder =
+                api.withHeader("If-None-Match", api.get("/v1/changes", range).header("ETag"));
 
         assertThat(holder.get("/v1/changes", range).assertStatus(304).body()).isEmpty();
         holder.anonymous().get("/v1/changes", range).assertProblem(401, "unauthenticated");
 
         db.insert(table, 2, "new");
-        assertThat(holder.get("/v1/changes", "table", table).assertStatus(200).body()).contains("new");
+        assertThat(holder.get("/v1/changes", "table", table).assertStatus(200).body())
+                .contains("new");
     }
 
     @Test

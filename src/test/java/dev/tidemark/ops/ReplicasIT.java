@@ -25,7 +25,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two replicas that start together on an empty database, one of them through PgBouncer in transaction mode. */
+/** Two replicas that start together on an empty database, one through PgBouncer and with a standby that is not there. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ReplicasIT {
@@ -41,7 +41,7 @@ class ReplicasIT {
         db = TestCluster.shared().createDatabase();
         pooler = LoopbackProxy.pgBouncer(directory, db.port());
         pooledDb = new TestDatabase(pooler.port(), db.name(), "postgres");
-        pooled = ServiceProcess.launch(pooledDb, Map.of());
+        pooled = ServiceProcess.launch(pooledDb, Map.of("TIDEMARK_READ_DATABASE_URL", db.url() + "_absent"));
         direct = ServiceProcess.start(
                 db, Map.of("TIDEMARK_LIMITS_KEY_OPEN_REQUESTS", "2", "TIDEMARK_LIMITS_QUERY_SECONDS", "3"));
         pooled.awaitListening();
@@ -76,10 +76,10 @@ class ReplicasIT {
 
     @Test
     void leavesNoSettingsOnThePoolersBackends() {
-        assertThat(IntStream.range(0, 20)
-                        .mapToObj(turn -> pooledDb.strings(
-                                "select name from pg_settings where source = 'session' and name <> all ('{application_name,TimeZone,DateStyle,client_encoding}') -- "
-                                        + turn)))
+        assertThat(IntStream.range(0, 20).mapToObj(turn -> pooledDb.strings("""
+                        select name from pg_settings
+                         where source = 'session' and name !~ '^(transaction_|application_name|TimeZone|DateStyle|client_enc)'
+                        -- A new text each time, which the driver does not prepare:\s""" + turn)))
                 .allSatisfy(changed -> assertThat(changed).isEmpty());
     }
 
