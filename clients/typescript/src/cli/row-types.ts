@@ -1,0 +1,57 @@
+import type { Schemas } from "../api.js";
+
+/** How the server describes a value's JSON form. */
+interface Form {
+  kind: string;
+  element?: Form;
+  fields?: { name: string; type: Form }[];
+}
+
+const SCALARS = new Map([
+  ["bool", "boolean"],
+  ["int4", "number"],
+  ["float4", "Float"],
+  ["float8", "Float"],
+  ["json", "Json"],
+]);
+
+/** A module that exports `Tables` and `keys`, as `openStore` takes them. */
+export function rowTypes({ name, tables }: Schemas["CollectionDescription"]): string {
+  const rows = tables.flatMap(({ table, fields }) => [
+    `  ${quoted(table)}: {`,
+    // A row that was synced before a nullable column was added does not have it.
+    ...fields.map(({ name, form, nullable }) => {
+      const type = typeOf(form as Form);
+      return `    ${property(name)}${nullable ? `?: ${type} | null` : `: ${type}`};`;
+    }),
+    "  };",
+  ]);
+  const keys = tables.map(({ table, key }) => `  ${quoted(table)}: [${key.map(quoted).join(", ")}],`);
+  return `// Written by tidemark-types for the collection ${quoted(name)}. Run it again after a migration.
+
+export type Float = number | "NaN" | "Infinity" | "-Infinity";
+export type Json = null | boolean | number | string | Json[] | { [member: string]: Json };
+
+export interface Tables {
+${rows.join("\n")}
+}
+
+export const keys = {
+${keys.join("\n")}
+} as const;
+`;
+}
+
+function typeOf({ kind, element, fields }: Form): string {
+  if (element) return `(${typeOf(element)} | null)[]`;
+  if (fields) return `{ ${fields.map(({ name, type }) => `${property(name)}: ${typeOf(type)} | null`).join("; ")} }`;
+  return SCALARS.get(kind) ?? "string";
+}
+
+function property(name: string): string {
+  return /^[A-Za-z_]\w*$/.test(name) ? name : quoted(name);
+}
+
+function quoted(text: string): string {
+  return JSON.stringify(text);
+}

@@ -1,0 +1,11 @@
+export { createApi, TidemarkError, type Api, type ApiOptions, type Problem } from "./api.js";
+export type { Conflict, OnConflict, Resolution } from "./conflicts.js";
+export type { Writer } from "./draft.js";
+export type { components, operations, paths } from "./generated/api.js";
+export type { Failure, Keys, Mutation, Row } from "./model.js";
+export type { StoreOptions } from "./options.js";
+export { indexedDbStorage } from "./storage/indexeddb.js";
+export { memoryStorage } from "./storage/memory.js";
+export { sqliteStorage, type SqliteQuery } from "./storage/sqlite.js";
+export type { Entry, Journal, Storage } from "./storage/storage.js";
+export { openStore, type Status, type Store } from "./store.js";

@@ -1,0 +1,73 @@
+import type { Problem } from "./api.js";
+
+export type Row = Record<string, unknown>;
+
+/** Each table's key columns, by qualified name. `tidemark-types` writes this. */
+export type Keys<Tables> = { readonly [Table in keyof Tables]: readonly (keyof Tables[Table] & string)[] };
+
+export interface Mutation {
+  table: string;
+  op: "insert" | "update" | "delete";
+  /** Absent from an insert whose key the database will choose. */
+  key?: Row;
+  values?: Row;
+  /** What the user saw when they made the change. */
+  base?: Row;
+  force?: boolean;
+}
+
+export interface Transaction {
+  id: string;
+  mutations: Mutation[];
+}
+
+/** A transaction that the server refused. It has been undone locally, and is kept until dismissed. */
+export interface Failure extends Transaction {
+  status: "conflict" | "rejected";
+  problem: Problem | undefined;
+}
+
+/** A key as text. 7 and "7" are one key, since the server takes both for a bigint. */
+export function idOf(key: Row): string {
+  const columns = Object.keys(key);
+  const parts = columns.sort().map((column) => {
+    const value = key[column];
+    return typeof value === "string" ? value : JSON.stringify(value);
+  });
+  return parts.length === 1 ? String(parts[0]) : JSON.stringify(parts);
+}
+
+/** Names a row among those of all tables. */
+export function addressOf(table: string, key: Row): string {
+  return `${table}\0${idOf(key)}`;
+}
+
+/** The key that the row has after the mutation, which an update may change. */
+export function keyAfter(key: Row, values: Row | undefined): Row {
+  return pick({ ...key, ...values }, Object.keys(key));
+}
+
+/** Those of the columns that the row has. */
+export function pick(row: Row, columns: Iterable<string>): Row {
+  return Object.fromEntries([...columns].filter((name) => Object.hasOwn(row, name)).map((name) => [name, row[name]]));
+}
+
+/** The update from `seen` to `wanted`, if they differ. What it leaves alone neither conflicts nor counts as written. */
+export function updateOf(table: string, key: Row, seen: Row, wanted: Row): Mutation | undefined {
+  const changed = Object.keys(wanted).filter((column) => !same(wanted[column], seen[column]));
+  if (changed.length === 0) return undefined;
+  const base = Object.fromEntries(changed.map((column) => [column, seen[column] ?? null]));
+  return { table, op: "update", key, values: pick(wanted, changed), base };
+}
+
+export function same(left: unknown, right: unknown): boolean {
+  return JSON.stringify(left) === JSON.stringify(right);
+}
+
+/** A copy in the forms that the server takes. Left to JSON, NaN would become null and a bigint would throw. */
+export function asJson(row: object): Row {
+  const text = JSON.stringify(row, (_, value: unknown) =>
+    typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value)) ? String(value) : value,
+  );
+  return JSON.parse(text) as Row;
+}

@@ -1,0 +1,27 @@
+import type { ApiOptions } from "./api.js";
+import type { OnConflict } from "./conflicts.js";
+import type { Keys } from "./model.js";
+import type { Storage } from "./storage/storage.js";
+
+export interface StoreOptions<Tables> extends ApiOptions {
+  collection: string;
+  /** The `sub` of the user's JWTs. It chooses the replica, so that the store opens offline, with no token. */
+  user: string;
+  keys: Keys<Tables>;
+  storage: Storage;
+  /** Without it, the server's row stays and the transaction is listed in `status().failures`. */
+  onConflict?: OnConflict;
+  /** False turns background syncing off, leaving only `sync()`. */
+  live?: boolean;
+  /** The most rows to ask for at once. */
+  pageSize?: number;
+}
+
+export function checkOptions<Tables>(options: StoreOptions<Tables>): void {
+  for (const name of ["url", "collection", "user", "token", "keys", "storage"] as const) {
+    if (!options[name]) throw new TypeError(`openStore needs the option "${name}".`);
+  }
+  for (const table of Object.keys(options.keys)) {
+    if (!table.includes(".")) throw new TypeError(`Name tables with their schema, such as "public.${table}".`);
+  }
+}

@@ -1,0 +1,69 @@
+import { TidemarkError } from "./api.js";
+import type { Received, Remote } from "./remote.js";
+import type { Replica } from "./replica.js";
+import { serial } from "./serial.js";
+
+/** Under the 30 seconds after which some proxies drop a silent request. */
+const WAIT_SECONDS = 25;
+
+/** Brings pages from the server into the replica. */
+export class Puller {
+  private readonly inTurn = serial();
+
+  constructor(
+    private readonly replica: Replica,
+    private readonly remote: Remote,
+  ) {}
+
+  /** Resolves once the replica covers everything that was committed before the call. */
+  catchUp(): Promise<void> {
+    return this.inTurn(async () => {
+      await this.replica.refresh();
+      while (!(await this.follow(0)));
+    });
+  }
+
+  /** Waits for changes and takes them in, or returns after a while with none. */
+  async poll(): Promise<void> {
+    await this.follow(WAIT_SECONDS);
+  }
+
+  /** Reads pages up to the last. Returns false if the replica moved meanwhile, or has to be loaded again. */
+  private async follow(wait: number): Promise<boolean> {
+    let since = this.replica.state.pulled.token;
+    try {
+      let request = this.remote.pull(since, wait);
+      for (;;) {
+        const received = await request;
+        const { next, hasMore } = received.page;
+        if (hasMore) {
+          // The next page downloads while this one is stored. If storing fails, nobody awaits it.
+          request = this.remote.pull(next);
+          request.catch(() => undefined);
+        }
+        if (!(await this.store(since, received))) return false;
+        if (!hasMore) break;
+        since = next;
+      }
+    } catch (error) {
+      if (since === undefined || !isUnusableToken(error)) throw error;
+      const resend = error.problem?.code !== "token_expired";
+      await this.replica.record(({ pulled }) => (pulled.token === since ? { type: "reload", resend } : undefined));
+      return false;
+    }
+    await this.replica.compact();
+    return true;
+  }
+
+  private store(since: string | undefined, { page, text }: Received): Promise<boolean> {
+    return this.replica.record(
+      ({ pulled }) => (pulled.token === since ? { type: "page", page } : undefined),
+      `{"type":"page","page":${text}}`,
+    );
+  }
+}
+
+function isUnusableToken(error: unknown): error is TidemarkError {
+  if (!(error instanceof TidemarkError) || !error.problem) return false;
+  return error.status === 410 || ["invalid_token", "token_scope_mismatch"].includes(error.problem.code);
+}

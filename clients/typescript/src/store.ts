@@ -1,0 +1,157 @@
+import { nanoid } from "nanoid/non-secure";
+import { Draft, type TableOf, type Writer } from "./draft.js";
+import { idOf, type Failure, type Row } from "./model.js";
+import { checkOptions, type StoreOptions } from "./options.js";
+import { Remote } from "./remote.js";
+import { Replica } from "./replica.js";
+import { Syncer, type Connection } from "./syncer.js";
+import { TableKeys } from "./table-keys.js";
+
+export interface Status {
+  /** `offline` means that the last pull failed, for the reason in `error`. */
+  readonly connection: Connection;
+  /** The first load has ended, in this run of the app or an earlier one. */
+  readonly loaded: boolean;
+  /** Rows received and not shown yet: the progress of a first load, a reload or a long catch-up. */
+  readonly received: number;
+  /** Transactions that the server has not answered for. */
+  readonly pending: number;
+  readonly failures: readonly Failure[];
+  /** Why pulling or pushing is failing, until it works again. */
+  readonly error: Error | undefined;
+}
+
+/** Opens the user's replica, with no need of the network, and starts syncing it. */
+export async function openStore<Tables = Record<string, Row>>(
+  options: StoreOptions<NoInfer<Tables>>,
+): Promise<Store<Tables>> {
+  checkOptions(options);
+  const { url, collection, user, storage } = options;
+  const replica = new Replica(await storage(`tidemark ${JSON.stringify([url.replace(/\/$/, ""), collection, user])}`));
+  const store = new Store<Tables>(replica, options);
+  try {
+    await store.open(options.live ?? true);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+  return store;
+}
+
+/** A read returns the same object until what it reads changes, as React's `useSyncExternalStore` requires. */
+export class Store<Tables = Record<string, Row>> {
+  private readonly listeners = new Set<() => void>();
+  private readonly keys: TableKeys;
+  private readonly syncer: Syncer;
+  private lastStatus: Status | undefined;
+
+  constructor(
+    private readonly replica: Replica,
+    options: StoreOptions<Tables>,
+  ) {
+    this.keys = new TableKeys(options.keys);
+    this.syncer = new Syncer(replica, new Remote(options), options.onConflict, this.changed);
+  }
+
+  /** Calls the listener after any change to rows or status. Returns the function that stops it. */
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  readonly status = (): Status => {
+    const { pulled, queue } = this.replica.state;
+    const status: Status = {
+      connection: this.syncer.connection,
+      loaded: pulled.version !== undefined,
+      received: pulled.stagedCount,
+      pending: queue.pending,
+      failures: queue.failures,
+      error: this.syncer.error,
+    };
+    const last = this.lastStatus;
+    const unchanged = last && (Object.keys(status) as (keyof Status)[]).every((name) => status[name] === last[name]);
+    return unchanged ? last : (this.lastStatus = status);
+  };
+
+  /** The table's rows, in no particular order. */
+  rows<Table extends TableOf<Tables>>(table: Table): readonly Readonly<Tables[Table]>[] {
+    this.keys.columnsOf(table);
+    return this.replica.state.rows(table) as readonly Tables[Table][];
+  }
+
+  get<Table extends TableOf<Tables>>(table: Table, key: Partial<Tables[Table]>): Readonly<Tables[Table]> | undefined {
+    return this.replica.state.get(table, idOf(this.keys.require(table, key))) as Tables[Table] | undefined;
+  }
+
+  /** Makes changes that apply together or not at all. They show before this returns, and are durable when it resolves. */
+  async transact(write: (writer: Writer<Tables>) => unknown): Promise<void> {
+    const draft = new Draft(this.replica.state, this.keys);
+    if (write(draft) instanceof Promise) throw new TypeError("The function given to transact must not be async.");
+    if (draft.mutations.length > 0) await this.replica.write({ id: nanoid(), mutations: draft.mutations });
+  }
+
+  insert<Table extends TableOf<Tables>>(table: Table, row: Partial<Tables[Table]>): Promise<void> {
+    return this.transact((writer) => writer.insert(table, row));
+  }
+
+  update<Table extends TableOf<Tables>>(
+    table: Table,
+    key: Partial<Tables[Table]>,
+    values: Partial<Tables[Table]>,
+  ): Promise<void> {
+    return this.transact((writer) => writer.update(table, key, values));
+  }
+
+  delete<Table extends TableOf<Tables>>(table: Table, key: Partial<Tables[Table]>): Promise<void> {
+    return this.transact((writer) => writer.delete(table, key));
+  }
+
+  /** Pushes the queue and pulls up to the present, now. Rejects if either fails. */
+  sync(): Promise<void> {
+    return this.syncer.sync();
+  }
+
+  /** Removes an entry from `status().failures`. */
+  async dismiss(id: string): Promise<void> {
+    await this.replica.record(() => ({ type: "dismiss", id }));
+  }
+
+  /** Stops syncing. The replica and its queue stay in storage. */
+  async close(): Promise<void> {
+    this.syncer.stop();
+    await this.replica.close();
+    this.changed();
+  }
+
+  /** For signing out: removes the user's rows and unpushed writes from the device, and closes the store in every tab. */
+  async erase(): Promise<void> {
+    this.syncer.stop();
+    await this.replica.erase();
+    await this.close();
+  }
+
+  /** @internal */
+  async open(live: boolean): Promise<void> {
+    this.replica.onChange = this.changed;
+    this.replica.onErased = () => this.syncer.stop();
+    // A failed read is tried again, and reported, by the next pull or push.
+    this.replica.journal.watch?.(() => void this.replica.refresh().catch(() => undefined));
+    await this.replica.open();
+    if (live) this.syncer.start();
+  }
+
+  private readonly changed = () => {
+    this.syncer.notify();
+    for (const listener of [...this.listeners]) {
+      try {
+        listener();
+      } catch (error) {
+        // Reported as uncaught, like an event listener's, so that it cannot pass for a failed write.
+        setTimeout(() => {
+          throw error;
+        });
+      }
+    }
+  };
+}

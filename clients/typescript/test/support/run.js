@@ -1,0 +1,20 @@
+// Runs the test files named as arguments, or all of them, against one service.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdir } from "node:fs/promises";
+import { startService } from "./service.js";
+
+const named = process.argv.slice(2);
+const all = (await readdir("test")).filter((name) => name.endsWith(".test.js")).map((name) => `test/${name}`);
+const { address, stop } = await startService();
+try {
+  const options = ["--test", "--test-concurrency=2", "--test-timeout=180000", "--test-reporter=spec"];
+  const tests = spawn(process.execPath, [...options, ...(named.length > 0 ? named : all)], {
+    stdio: "inherit",
+    env: { ...process.env, TIDEMARK_TEST_SERVICE: JSON.stringify(address) },
+  });
+  const [status] = await once(tests, "exit");
+  process.exitCode = status ?? 1;
+} finally {
+  await stop();
+}
