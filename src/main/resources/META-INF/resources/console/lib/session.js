@@ -1,0 +1,21 @@
+import { refresh } from "./route.js";
+
+/** @typedef {{key: string, name: string, role: string, restricted: boolean}} Session */
+
+const STORED_AS = "tidemark.session";
+
+/** @returns {Session | null} kept for this tab only */
+export const session = () => JSON.parse(sessionStorage.getItem(STORED_AS) ?? "null");
+
+export const isAdmin = () => session()?.role === "admin";
+
+/** @param {Session} started */
+export function startSession(started) {
+  sessionStorage.setItem(STORED_AS, JSON.stringify(started));
+  refresh();
+}
+
+export function endSession() {
+  sessionStorage.removeItem(STORED_AS);
+  refresh();
+}

@@ -1,0 +1,127 @@
+/** @import { Content } from "../lib/dom.js" */
+/** @import { Authored, Change, Counts, Entry, Op } from "../lib/types.js" */
+import { h } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { href } from "../lib/route.js";
+import { icon } from "./icons.js";
+import { badge, muted, time } from "./layout.js";
+import { schemaEffects } from "./schema-diff.js";
+import { briefDifference, contextChips, fullDifference, keyText, rowLink } from "./values.js";
+
+/** @param {string} op */
+const opName = (op) => (op === "ddl" ? "schema" : op);
+
+/** @type {Op[]} */
+const OPS = ["insert", "update", "delete", "truncate", "ddl", "reset"];
+
+/** @param {Counts} counts */
+export const opCounts = (counts) =>
+  OPS.filter((op) => counts[op] > 0).map((op) => badge(`${counts[op].toLocaleString()} ${opName(op)}`, op));
+
+/** @param {number} version */
+export const transactionLink = (version) =>
+  h("a", { href: href("transaction", { version }), "aria-label": `Transaction ${version}` }, `#${version}`);
+
+/** @param {Pick<Authored, "actor" | "dbUser">} author */
+export function actorName({ actor, dbUser }) {
+  if (actor) return h("bdi", { class: "actor" }, actor);
+  return h("span", { class: "muted", title: "The writer named no actor" }, dbUser ? `${dbUser} (login)` : "No actor");
+}
+
+/**
+ * One change on a line, which opens to show all columns.
+ * @param {Change} change
+ * @param {{open?: boolean, named?: boolean}} [options] `named: false` leaves out the table and key
+ */
+function changeLine(change, { open = false, named = true } = {}) {
+  const { op, table, key, previousKey, statement } = change;
+  const hasDetails = Boolean(change.before ?? change.after ?? statement);
+  const details = h("div", { class: "details", hidden: true });
+  const label = `Details of ${op} on ${table}`;
+  const toggle = h("button", { type: "button", class: "quiet toggle", "aria-label": label }, icon("chevron"));
+  const show = (/** @type {boolean} */ shown) => {
+    if (shown && !details.firstChild) details.append(statement ? h("pre", {}, statement) : fullDifference(change));
+    details.hidden = !shown;
+    toggle.ariaExpanded = String(shown);
+  };
+  toggle.addEventListener("click", () => show(details.hidden));
+  show(open && hasDetails);
+  return h(
+    "li",
+    { class: named ? "change" : "change unnamed" },
+    badge(opName(op), op),
+    named && h("span", { class: "subject" }, h("bdi", {}, table), " ", key && rowLink(table, key)),
+    h("span", { class: "gist" }, previousKey && rowLink(table, previousKey, `was ${keyText(previousKey)}`), gist(change)),
+    hasDetails && toggle,
+    details,
+  );
+}
+
+/**
+ * @param {Change[]} changes
+ * @param {{open?: boolean}} [options]
+ */
+export const changeList = (changes, options) =>
+  h(
+    "div",
+    { class: "commit" },
+    h(
+      "ul",
+      { class: "changes" },
+      changes.map((change) => changeLine(change, options)),
+    ),
+  );
+
+/** @param {Change} change */
+function gist(change) {
+  if (change.op === "truncate") return muted("All rows removed");
+  if (change.op === "reset") return muted(sentence(change.reason ?? "reset"));
+  if (change.op !== "ddl") return briefDifference(change);
+  const effects = schemaEffects(change.diff);
+  return effects.length ? effects : muted(change.command);
+}
+
+/**
+ * Entries under a heading for each transaction, newest first. It grows at both ends, also within a transaction.
+ * @param {{open?: boolean, named?: boolean, aside?: (entry: Entry) => Content}} [options]
+ */
+export function entryFeed(options = {}) {
+  const element = h("div", { class: "feed" });
+  /** @type {Map<number, HTMLElement>} */
+  const lists = new Map();
+
+  /**
+   * @param {Entry} entry
+   * @param {"append" | "prepend"} end
+   */
+  function add(entry, end) {
+    let list = lists.get(entry.version);
+    if (!list) {
+      list = h("ul", { class: "changes" });
+      lists.set(entry.version, list);
+      const head = h(
+        "header",
+        {},
+        actorName(entry),
+        contextChips(entry.context),
+        h("span", { class: "when" }, options.aside?.(entry), time(entry.committedAt), transactionLink(entry.version)),
+      );
+      element[end](h("article", { class: end === "prepend" ? "commit fresh" : "commit" }, head, list));
+    }
+    // Within a transaction, changes read in the order in which they were made.
+    list[end === "append" ? "prepend" : "append"](changeLine(entry, options));
+  }
+
+  return {
+    element,
+    /** @param {Entry[]} entries newest first */
+    addOlder(entries) {
+      entries.forEach((entry) => add(entry, "append"));
+      return element;
+    },
+    /** @param {Entry[]} entries oldest first */
+    addNewer(entries) {
+      entries.forEach((entry) => add(entry, "prepend"));
+    },
+  };
+}

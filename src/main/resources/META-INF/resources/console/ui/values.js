@@ -1,0 +1,121 @@
+/** @import { Change, Json, Row } from "../lib/types.js" */
+import { h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { asText, isObject, pretty } from "../lib/json.js";
+import { href } from "../lib/route.js";
+import { button } from "./forms.js";
+
+const BRIEF_LENGTH = 48;
+const FULL_LENGTH = 2000;
+const BRIEF_COLUMNS = 4;
+
+/** @param {string} label stands where there is no text to show, and must not look like any */
+const absent = (label) => h("span", { class: "absent" }, label);
+
+/**
+ * A stored value on one line.
+ * @param {Json | undefined} value
+ */
+export function brief(value) {
+  if (value === undefined) return absent("not recorded");
+  if (value === null) return absent("null");
+  if (value === "") return absent("empty");
+  const text = asText(value);
+  return h("bdi", { class: "value" }, text.length > BRIEF_LENGTH ? `${text.slice(0, BRIEF_LENGTH)}…` : text);
+}
+
+/**
+ * A stored value in full. A long one waits for a click, since it can be many megabytes.
+ * @param {Json | undefined} value
+ */
+export function full(value) {
+  if (value === undefined || value === null || value === "") return brief(value);
+  const text = isObject(value) ? pretty(value) : asText(value);
+  const element = h("bdi", { class: "value full" }, text.slice(0, FULL_LENGTH));
+  if (text.length > FULL_LENGTH) {
+    element.append(button(`Show all ${count(text.length, "character")}`, () => (element.textContent = text), "quiet"));
+  }
+  return element;
+}
+
+/** @param {Row} key */
+export const keyText = (key) =>
+  Object.entries(key)
+    .map(([name, value]) => `${name} ${asText(value)}`)
+    .join(", ");
+
+/**
+ * @param {string} table
+ * @param {Row} key
+ * @param {string} [label]
+ */
+export const rowLink = (table, key, label = keyText(key)) =>
+  h("a", { href: href("row", { table, key: JSON.stringify(key) }), title: "This row's history" }, label);
+
+/** @param {Json | undefined} context */
+export function contextChips(context) {
+  if (context === null || context === undefined) return [];
+  const chip = (/** @type {[string, Json]} */ [name, value]) =>
+    h("span", { class: "chip", title: asText(value) }, h("span", { class: "muted" }, name), " ", brief(value));
+  return Object.entries(isObject(context) ? context : { context }).map(chip);
+}
+
+/**
+ * The gist of a change: old and new values for an update, otherwise the row's first columns.
+ * @param {Change} change
+ */
+export function briefDifference({ op, key, changed, before, after, erased }) {
+  const image = after ?? before ?? {};
+  const columns = op === "update" ? (changed ?? []) : Object.keys(image).filter((name) => !(key && name in key));
+  const values = (/** @type {string} */ name) => {
+    if (erased?.includes(name)) return absent("erased");
+    if (op !== "update") return brief(image[name]);
+    if (!before && !after) return absent("changed");
+    return [h("del", {}, brief(before?.[name])), " → ", h("ins", {}, brief(after?.[name]))];
+  };
+  return [
+    ...columns
+      .slice(0, BRIEF_COLUMNS)
+      .map((name) => h("span", {}, h("span", { class: "muted" }, name), " ", values(name))),
+    columns.length > BRIEF_COLUMNS && h("span", { class: "muted" }, `+${columns.length - BRIEF_COLUMNS} more`),
+  ];
+}
+
+/**
+ * Every column, before and after.
+ * @param {Change} change
+ */
+export function fullDifference({ op, changed, before, after, erased }) {
+  const names = new Set([...Object.keys({ ...before, ...after }), ...(changed ?? []), ...(erased ?? [])]);
+  const sides = [
+    ...(op === "insert" ? [] : [{ heading: "Before", image: before, mark: /** @type {const} */ ("del") }]),
+    ...(op === "delete" ? [] : [{ heading: "After", image: after, mark: /** @type {const} */ ("ins") }]),
+  ];
+  const row = (/** @type {string} */ name) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, name),
+      sides.map(({ image, mark }) => {
+        const value = erased?.includes(name) ? absent("erased") : full(image?.[name]);
+        return h("td", {}, op === "update" && changed?.includes(name) ? h(mark, {}, value) : value);
+      }),
+    );
+  const headings = ["Column", ...sides.map((side) => side.heading)].map((text) => h("th", { scope: "col" }, text));
+  return h(
+    "table",
+    { class: "columns" },
+    h("thead", {}, h("tr", {}, headings)),
+    h("tbody", {}, [...names].map(row)),
+  );
+}
+
+/**
+ * @param {Row} row
+ * @param {string[]} [erased]
+ */
+export function rowTable(row, erased = []) {
+  const line = (/** @type {string} */ name) =>
+    h("tr", {}, h("th", { scope: "row" }, name), h("td", {}, erased.includes(name) ? absent("erased") : full(row[name])));
+  return h("table", { class: "columns" }, h("tbody", {}, [...new Set([...Object.keys(row), ...erased])].map(line)));
+}

@@ -1,0 +1,32 @@
+/** @import { AdminEvent, View } from "../lib/types.js" */
+import { get } from "../lib/api.js";
+import { sentence } from "../lib/format.js";
+import { actorName } from "../ui/changes.js";
+import { empty } from "../ui/feedback.js";
+import { dataTable, page, time } from "../ui/layout.js";
+import { PAGE_SIZE, paged } from "../ui/paged.js";
+import { contextChips } from "../ui/values.js";
+
+/** @type {View} */
+export const adminEvents = ({ signal }) =>
+  page(
+    { title: "Admin log", lead: "Changes to tracking, retention, collections and keys, and every revert and erasure." },
+    paged(
+      (cursor) => get("admin-events", { cursor, limit: PAGE_SIZE }, signal),
+      (all) => (all.length ? list(all) : empty("Nothing on record yet", "What admins do to Tidemark is listed here.")),
+    ),
+  );
+
+/** @param {AdminEvent[]} events */
+const list = (events) =>
+  dataTable(
+    "Admin events",
+    [
+      ["When", ({ at }) => time(at)],
+      ["Key", actorName],
+      ["Action", ({ action }) => sentence(action)],
+      ["Subject", ({ subject }) => subject],
+      ["Details", ({ details }) => contextChips(details)],
+    ],
+    events,
+  );

@@ -1,0 +1,94 @@
+/** @import { ApiKey, TableInfo, View } from "../lib/types.js" */
+import { call, get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { refresh } from "../lib/route.js";
+import { confirmChange, openDialog } from "../ui/dialog.js";
+import { empty } from "../ui/feedback.js";
+import { actionForm, button, checkbox, copyButton, field, input, select, typed } from "../ui/forms.js";
+import { badge, dataTable, page, time } from "../ui/layout.js";
+
+/** @type {View} */
+export async function keys({ signal }) {
+  const [{ items }, tables] = await Promise.all([get("keys", {}, signal), get("tables", {}, signal)]);
+  return page(
+    {
+      title: "API keys",
+      lead: "An admin key can do everything. An auditor key reads history, of all tables or of some.",
+      actions: button("New key…", () => create(tables.items), "primary"),
+    },
+    items.length
+      ? dataTable(
+          "API keys",
+          [
+            ["Name", ({ name }) => h("strong", {}, name)],
+            ["Role", ({ role }) => badge(role, role === "admin" ? "warn" : "info")],
+            ["Reads", (key) => [...key.tables, ...key.schemas.map((name) => `${name}.*`)].join(", ") || "Every table"],
+            ["Created", ({ createdAt }) => time(createdAt)],
+            ["Access", (key) => button("Revoke…", () => revoke(key), "risky")],
+          ],
+          items,
+        )
+      : empty("No keys yet", "Give each person or program its own key, so that the admin log can tell them apart."),
+  );
+}
+
+/** @param {TableInfo[]} tables */
+function create(tables) {
+  const access = select("access", "all", [
+    ["all", "Auditor of every table"],
+    ["some", "Auditor of some tables"],
+    ["admin", "Admin"],
+  ]);
+  const grants = h(
+    "fieldset",
+    { hidden: true },
+    h("legend", {}, "Tables"),
+    tables.map(({ table }) => checkbox(table, { name: "table", value: table })),
+    field("Whole schemas", input("schemas", "", { placeholder: "None" }), "Separated by commas."),
+  );
+  access.addEventListener("change", () => (grants.hidden = access.value !== "some"));
+
+  /** @param {FormData} data */
+  async function action(data) {
+    const schemas = typed(data, "schemas").match(/(?:"[^"]*"|[^,\s])+/g) ?? [];
+    const body = {
+      name: typed(data, "name"),
+      role: access.value === "admin" ? "admin" : "auditor",
+      ...(access.value === "some" && { tables: data.getAll("table"), schemas }),
+    };
+    const { key = "" } = /** @type {ApiKey} */ (await call("POST", "keys", { body }));
+    dialog.close();
+    reveal(key);
+  }
+
+  const dialog = openDialog("New API key", (close) =>
+    actionForm(
+      { submit: "Create key", action, beside: button("Cancel", close) },
+      field("Name", input("name", "", { required: true, maxlength: 100 }), "Who or what will use it."),
+      field("Role", access),
+      grants,
+    ),
+  );
+}
+
+/** @param {string} secret */
+function reveal(secret) {
+  openDialog("Copy the key now", (close) => [
+    h("p", {}, "It is stored only as a hash, so it cannot be shown again."),
+    h("pre", {}, secret),
+    h(
+      "div",
+      { class: "cluster" },
+      copyButton("Copy", () => secret),
+      button("Done", close, "primary"),
+    ),
+  ]).addEventListener("close", refresh);
+}
+
+/** @param {ApiKey} key */
+function revoke({ id, name }) {
+  confirmChange(
+    { title: `Revoke ${name}?`, submit: "Revoke", tone: "danger", done: "Revoked.", action: () => call("DELETE", `keys/${id}`) },
+    h("p", {}, "Whatever uses this key loses access at once. This cannot be undone."),
+  );
+}

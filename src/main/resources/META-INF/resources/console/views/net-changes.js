@@ -1,0 +1,33 @@
+/** @import { View } from "../lib/types.js" */
+import { get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { href } from "../lib/route.js";
+import { changeList } from "../ui/changes.js";
+import { empty } from "../ui/feedback.js";
+import { filterBar, periodFields, tableField } from "../ui/filters.js";
+import { linkButton, page } from "../ui/layout.js";
+import { PAGE_SIZE, paged } from "../ui/paged.js";
+
+/** @type {View} */
+export async function netChanges({ params, signal }) {
+  const { table, from, to } = params;
+  const { items: tables } = await get("tables", {}, signal);
+  return page(
+    {
+      title: "Net changes",
+      lead: "How each row differs between the start and the end of a range, without the steps between.",
+      actions: linkButton("Export", href("export", { source: "net-changes", table, from, to })),
+    },
+    filterBar(tableField(tables, table, "All tables"), periodFields(params)),
+    paged(
+      (cursor) => get("net-changes", { table, cursor, limit: PAGE_SIZE, ...(cursor ? {} : { from, to }) }, signal),
+      (all) =>
+        all.length
+          ? [...Map.groupBy(all, (change) => change.table)].map(([name, changes]) => [
+              h("h2", {}, name),
+              changeList(changes),
+            ])
+          : empty("No net changes", "Every row ended this range as it began. The timeline shows the steps, if any."),
+    ),
+  );
+}

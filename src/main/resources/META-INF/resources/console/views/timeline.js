@@ -1,0 +1,94 @@
+/** @import { Entry, Params, View } from "../lib/types.js" */
+import { get } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { go, href, hrefWith } from "../lib/route.js";
+import { entryFeed } from "../ui/changes.js";
+import { activityChart } from "../ui/chart.js";
+import { deferred, empty } from "../ui/feedback.js";
+import { actorField, columnField, filterBar, operationField, periodFields, tableField } from "../ui/filters.js";
+import { linkButton, page } from "../ui/layout.js";
+import { liveToggle } from "../ui/live-toggle.js";
+import { PAGE_SIZE, paged } from "../ui/paged.js";
+import { nothingTracked } from "../ui/tracking.js";
+
+const CHART_REFRESH_MILLIS = 3000;
+
+/** @type {View} */
+export async function timeline({ params, signal }) {
+  const { table, op, actor, column, from, to } = params;
+  const head = { title: "Timeline", lead: "Every change, newest first, with who made it and what it replaced." };
+  const { items: tables } = await get("tables", {}, signal);
+  if (!tables.length) return page(head, nothingTracked());
+
+  const filters = { table, op, actor, column };
+  const filtered = Object.values({ ...filters, from, to }).some(Boolean);
+  const chart = chartPanel(params, signal);
+  const controls = h("span", { class: "cluster" });
+  const feed = entryFeed();
+  const nothing = filtered
+    ? empty("No changes match", "Widen the range or remove a filter.")
+    : empty("No changes yet", "Write to a tracked table and the change appears here.");
+
+  async function entries() {
+    // The list ends at this token and the stream starts at it, so that no change is missed or shown twice.
+    const { token: now } = await get("token", { table }, signal);
+    const query = { ...filters, from, to, until: to ? undefined : now, order: "desc", limit: PAGE_SIZE };
+    const list = paged(
+      (cursor) => get("changes", { ...query, cursor }, signal),
+      (_all, added) => [feed.addOlder(added), !feed.element.firstChild && nothing],
+    );
+    if (to) return list;
+    const onEntries = (/** @type {Entry[]} */ arrived) => {
+      if (!arrived.length) return;
+      nothing.remove();
+      feed.addNewer(arrived);
+      chart.refreshSoon();
+    };
+    const live = liveToggle(filters, now, onEntries, signal);
+    fill(controls, live.controls);
+    return [live.problem, list];
+  }
+
+  return page(
+    { ...head, actions: [controls, linkButton("Export", href("export", { ...filters, from, to }))] },
+    filterBar(
+      tableField(tables, table, "All tables"),
+      periodFields(params),
+      operationField(params),
+      actorField(params),
+      columnField(params),
+    ),
+    filtered && h("div", {}, h("a", { href: href("timeline") }, "Clear filters")),
+    chart.element,
+    deferred(entries),
+  );
+}
+
+/**
+ * @param {Params} params
+ * @param {AbortSignal} signal
+ */
+function chartPanel({ table, from, to }, signal) {
+  const draw = async () => {
+    const activity = await get("activity", { table, from, to, buckets: 80 }, signal);
+    return activity.total > 0 && activityChart(activity, (range) => go(hrefWith(range)));
+  };
+  // The list below reports a bad filter or range, and one report is enough.
+  const element = deferred(() => draw().catch(() => null));
+  let due = false;
+
+  async function redraw() {
+    const drawn = await draw().catch(() => null);
+    due = false;
+    if (element.matches(":hover, :focus-within")) refreshSoon();
+    else if (drawn) fill(element, drawn);
+  }
+
+  function refreshSoon() {
+    if (due || signal.aborted) return;
+    due = true;
+    setTimeout(redraw, CHART_REFRESH_MILLIS);
+  }
+
+  return { element, refreshSoon };
+}

@@ -1,0 +1,40 @@
+/** @import { Transaction, View } from "../lib/types.js" */
+import { get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { actorName, opCounts, transactionLink } from "../ui/changes.js";
+import { empty } from "../ui/feedback.js";
+import { actorField, filterBar, periodFields, tableField } from "../ui/filters.js";
+import { dataTable, page, time } from "../ui/layout.js";
+import { PAGE_SIZE, paged } from "../ui/paged.js";
+import { contextChips } from "../ui/values.js";
+
+/** @type {View} */
+export async function transactions({ params, signal }) {
+  const { table, actor, from, to } = params;
+  const { items: tables } = await get("tables", {}, signal);
+  return page(
+    { title: "Transactions", lead: "Who committed what, when and why. Open one to see its changes or to revert it." },
+    filterBar(tableField(tables, table, "All tables"), periodFields(params), actorField(params)),
+    paged(
+      (cursor) => get("transactions", { table, actor, from, to, cursor, order: "desc", limit: PAGE_SIZE }, signal),
+      (all) => (all.length ? list(all) : empty("No transactions match", "Widen the range or remove a filter.")),
+    ),
+  );
+}
+
+/** @param {Transaction[]} items */
+const list = (items) =>
+  dataTable(
+    "Transactions",
+    [
+      ["Version", ({ version }) => transactionLink(version)],
+      ["Committed", ({ committedAt }) => time(committedAt)],
+      ["Actor", actorName],
+      ["Context", ({ context }) => contextChips(context)],
+      [
+        "Changes",
+        ({ tables }) => tables.map((counts) => h("span", { class: "cluster line" }, counts.table, opCounts(counts))),
+      ],
+    ],
+    items,
+  );
