@@ -1,4 +1,4 @@
-/** @import { Json } from "./types.js" */
+/** @import { Json, Row } from "./types.js" */
 
 /**
  * Parses JSON and keeps the digits of any number that a double would change, such as 9007199254740993 or 1.10.
@@ -30,7 +30,7 @@ export const isNumber = (value) => typeof value === "number" || JSON.isRawJSON(v
 
 /**
  * @param {Json | undefined} value
- * @returns {value is Record<string, Json>}
+ * @returns {value is Row}
  */
 export const isObject = (value) => typeof value === "object" && !!value && !Array.isArray(value) && !isNumber(value);
 

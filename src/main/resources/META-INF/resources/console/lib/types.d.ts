@@ -1,7 +1,9 @@
 // The parts of openapi/openapi.yaml that the console reads.
 
 /** A number that a double would change, kept as its digits. */
-export type ExactNumber = { readonly rawJSON: string };
+export interface ExactNumber {
+  readonly rawJSON: string;
+}
 export type Json = null | boolean | number | string | ExactNumber | Json[] | { [name: string]: Json };
 export type Row = Record<string, Json>;
 
@@ -102,7 +104,14 @@ export interface ApiKey {
   key?: string;
 }
 
-export type Rule = { table: string; where: Json; columns?: string[]; write?: string[]; key?: string[]; fields?: unknown };
+export type Rule = {
+  table: string;
+  where: Json;
+  columns?: string[];
+  write?: string[];
+  key?: string[];
+  fields?: unknown;
+};
 export type Collection = { name: string; warnings: string[]; tables: Rule[] };
 export type SyncItem = { table: string; op: "upsert" | "delete" | "clear"; key?: Row; row?: Row };
 

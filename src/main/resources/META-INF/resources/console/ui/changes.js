@@ -51,7 +51,12 @@ function changeLine(change, { open = false, named = true } = {}) {
     { class: named ? "change" : "change unnamed" },
     badge(opName(op), op),
     named && h("span", { class: "subject" }, h("bdi", {}, table), " ", key && rowLink(table, key)),
-    h("span", { class: "gist" }, previousKey && rowLink(table, previousKey, `was ${keyText(previousKey)}`), gist(change)),
+    h(
+      "span",
+      { class: "gist" },
+      previousKey && rowLink(table, previousKey, `was ${keyText(previousKey)}`),
+      gist(change),
+    ),
     hasDetails && toggle,
     details,
   );

@@ -20,7 +20,8 @@ export function editCollection({ name, tables }, taken = []) {
   /** @param {FormData} data */
   async function action(data) {
     const chosen = name ?? typed(data, "name");
-    if (taken.includes(chosen.toLowerCase())) throw new Error(`A collection named ${chosen} exists. Choose another name.`);
+    if (taken.includes(chosen.toLowerCase()))
+      throw new Error(`A collection named ${chosen} exists. Choose another name.`);
     const body = parseTyped(typed(data, "rules"), "The rules");
     await call("PUT", `collections/${encodeURIComponent(chosen)}`, { body });
     if (!name) go(href("collection", { name: chosen }));

@@ -10,7 +10,8 @@ import { actionForm, button } from "./forms.js";
  * @param {(close: () => void) => Content} content
  */
 export function openDialog(title, content) {
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
+  const dialog = h("dialog", { "aria-label": title });
+  dialog.addEventListener("close", () => dialog.remove());
   const body = content(() => dialog.close());
   dialog.append(h("div", { class: "stack" }, h("h2", {}, title), body));
   document.body.append(dialog);

@@ -44,7 +44,9 @@ export function liveToggle(filters, since, onEntries, signal) {
     received += entries.length;
     if (received < MOST_ENTRIES) return;
     const advice = h("p", {}, "Newer changes are not shown. Filter them to follow along for longer.");
-    stop(notice("info", `Paused after ${received.toLocaleString()} changes`, advice, button("Show the latest", refresh)));
+    stop(
+      notice("info", `Paused after ${received.toLocaleString()} changes`, advice, button("Show the latest", refresh)),
+    );
   }
 
   function resume() {
@@ -52,9 +54,12 @@ export function liveToggle(filters, since, onEntries, signal) {
     fill(toggle, "Pause");
     const onConnected = (/** @type {boolean} */ connected) =>
       void fill(status, connected ? badge("Live", "good live") : badge("Reconnecting", "warn live"));
-    followChanges(filters, position, { onEntries: receive, onConnected }, AbortSignal.any([signal, pausing.signal])).catch(
-      (error) => stop(failedRead(error)),
-    );
+    followChanges(
+      filters,
+      position,
+      { onEntries: receive, onConnected },
+      AbortSignal.any([signal, pausing.signal]),
+    ).catch((error) => stop(failedRead(error)));
   }
 
   resume();

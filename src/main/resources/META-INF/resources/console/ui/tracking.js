@@ -9,7 +9,13 @@ import { empty } from "./feedback.js";
 import { checkbox, field, input, select, typed } from "./forms.js";
 import { badge, linkButton, muted } from "./layout.js";
 
-const STATUS_TONES = { capturing: "good", interrupted: "bad", suspended: "warn", dropped: "warn", untracked: "neutral" };
+const STATUS_TONES = {
+  capturing: "good",
+  interrupted: "bad",
+  suspended: "warn",
+  dropped: "warn",
+  untracked: "neutral",
+};
 
 export const RETENTION_HINT = "An ISO 8601 duration such as P90D or P7Y, or forever.";
 
@@ -21,7 +27,11 @@ export const tableLink = ({ table }) => h("a", { href: href("table", { table }) 
 
 export const nothingTracked = () =>
   isAdmin()
-    ? empty("No tables are tracked yet", "History starts when you track a table.", linkButton("Choose tables", href("tables")))
+    ? empty(
+        "No tables are tracked yet",
+        "History starts when you track a table.",
+        linkButton("Choose tables", href("tables")),
+      )
     : empty("No tables to show", "This key can read no tracked table. Ask an admin to track one or to grant it.");
 
 /**
@@ -70,7 +80,11 @@ export function editTracking({ table, tracked, columns, key, options = {} }) {
       checkbox("Columns that are added later", { name: "future", checked: !options.includeColumns }),
     ),
     field("Keep history for", input("retention", options.retention, { placeholder: "The default" }), RETENTION_HINT),
-    field("Key index", input("key", options.key, { placeholder: "The primary key" }), "A unique index on non-null columns."),
+    field(
+      "Key index",
+      input("key", options.key, { placeholder: "The primary key" }),
+      "A unique index on non-null columns.",
+    ),
   );
 }
 

@@ -102,12 +102,7 @@ export function fullDifference({ op, changed, before, after, erased }) {
       }),
     );
   const headings = ["Column", ...sides.map((side) => side.heading)].map((text) => h("th", { scope: "col" }, text));
-  return h(
-    "table",
-    { class: "columns" },
-    h("thead", {}, h("tr", {}, headings)),
-    h("tbody", {}, [...names].map(row)),
-  );
+  return h("table", { class: "columns" }, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, [...names].map(row)));
 }
 
 /**
@@ -116,6 +111,11 @@ export function fullDifference({ op, changed, before, after, erased }) {
  */
 export function rowTable(row, erased = []) {
   const line = (/** @type {string} */ name) =>
-    h("tr", {}, h("th", { scope: "row" }, name), h("td", {}, erased.includes(name) ? absent("erased") : full(row[name])));
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, name),
+      h("td", {}, erased.includes(name) ? absent("erased") : full(row[name])),
+    );
   return h("table", { class: "columns" }, h("tbody", {}, [...new Set([...Object.keys(row), ...erased])].map(line)));
 }

@@ -1,4 +1,4 @@
-/** @import { AdminEvent, View } from "../lib/types.js" */
+/** @import { AdminEvent, ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
 import { sentence } from "../lib/format.js";
 import { actorName } from "../ui/changes.js";
@@ -7,7 +7,7 @@ import { dataTable, page, time } from "../ui/layout.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
 import { contextChips } from "../ui/values.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export const adminEvents = ({ signal }) =>
   page(
     { title: "Admin log", lead: "Changes to tracking, retention, collections and keys, and every revert and erasure." },

@@ -1,4 +1,4 @@
-/** @import { Json, Rule, SyncItem, View } from "../lib/types.js" */
+/** @import { Json, Rule, SyncItem, ViewContext } from "../lib/types.js" */
 import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { isObject, parseTyped } from "../lib/json.js";
@@ -15,7 +15,7 @@ import { tableLink } from "../ui/tracking.js";
 
 const PREVIEW_PAGE_SIZE = 200;
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function collection({ params: { name, sub, claims }, signal }) {
   if (!name) throw new Error("This link names no collection. Pick one under Collections.");
   const found = await get(`collections/${encodeURIComponent(name)}`, {}, signal);
@@ -41,7 +41,9 @@ export async function collection({ params: { name, sub, claims }, signal }) {
         field("User (sub claim)", input("sub", sub, { required: true })),
         field("Other claims", input("claims", claims, { placeholder: '{"team": "north"}' })),
       ),
-      sub ? deferred(preview) : h("p", { class: "muted" }, "Name a user to see the rows that their first sync returns."),
+      sub
+        ? deferred(preview)
+        : h("p", { class: "muted" }, "Name a user to see the rows that their first sync returns."),
     ),
   );
 }
@@ -93,7 +95,9 @@ function received(items) {
     }
     return held.size ? [h("strong", {}, table), rowsTable(table, [...held.values()])] : [];
   });
-  return tables.length ? tables : empty("This user gets no rows", "No row matches these claims. A missing claim matches nothing.");
+  return tables.length
+    ? tables
+    : empty("This user gets no rows", "No row matches these claims. A missing claim matches nothing.");
 }
 
 /** @param {string} name */

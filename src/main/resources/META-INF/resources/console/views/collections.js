@@ -1,4 +1,4 @@
-/** @import { View } from "../lib/types.js" */
+/** @import { ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/route.js";
@@ -7,7 +7,7 @@ import { empty } from "../ui/feedback.js";
 import { button } from "../ui/forms.js";
 import { badge, dataTable, page } from "../ui/layout.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function collections({ signal }) {
   const [{ items }, tracked] = await Promise.all([get("collections", {}, signal), get("tables", {}, signal)]);
   const example = { table: tracked.items[0]?.table ?? "public.todos", where: { owner: { claim: "sub" } } };

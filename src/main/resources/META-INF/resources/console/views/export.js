@@ -1,11 +1,19 @@
 /** @import { Query } from "../lib/route.js" */
-/** @import { Params, View } from "../lib/types.js" */
+/** @import { Params, ViewContext } from "../lib/types.js" */
 import { get, request } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { size } from "../lib/format.js";
 import { go, hrefWith } from "../lib/route.js";
 import { notice } from "../ui/feedback.js";
-import { actorField, columnField, filterValues, operationField, periodFields, tableField, timeField } from "../ui/filters.js";
+import {
+  actorField,
+  columnField,
+  filterValues,
+  operationField,
+  periodFields,
+  tableField,
+  timeField,
+} from "../ui/filters.js";
 import { actionForm, field, input, select } from "../ui/forms.js";
 import { card, page } from "../ui/layout.js";
 import { task } from "../ui/task.js";
@@ -27,7 +35,7 @@ const FORMATS = [
 /** The browser needs the file until it has copied it, and does not say when that is. */
 const SAVING_MILLIS = 600_000;
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function exportView({ params, signal }) {
   const { items: tables } = await get("tables", {}, signal);
   const source = SOURCES.find(([name]) => name === params.source)?.[0] ?? "changes";
@@ -39,7 +47,9 @@ export async function exportView({ params, signal }) {
     const name = `tidemark-${source}-${new Date().toISOString().slice(0, 10)}.${format}`;
     const accept = format === "csv" ? "text/csv" : "application/x-ndjson";
     fill(outcome);
-    const file = await running.run((progress, stop) => download(source, { ...query, source: "" }, accept, progress, stop));
+    const file = await running.run((progress, stop) =>
+      download(source, { ...query, source: "" }, accept, progress, stop),
+    );
     if (!file) return;
     const url = URL.createObjectURL(file);
     h("a", { href: url, download: name }).click();

@@ -1,4 +1,4 @@
-/** @import { ApiKey, TableInfo, View } from "../lib/types.js" */
+/** @import { ApiKey, TableInfo, ViewContext } from "../lib/types.js" */
 import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { refresh } from "../lib/route.js";
@@ -7,7 +7,7 @@ import { empty } from "../ui/feedback.js";
 import { actionForm, button, checkbox, copyButton, field, input, select, typed } from "../ui/forms.js";
 import { badge, dataTable, page, time } from "../ui/layout.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function keys({ signal }) {
   const [{ items }, tables] = await Promise.all([get("keys", {}, signal), get("tables", {}, signal)]);
   return page(
@@ -88,7 +88,13 @@ function reveal(secret) {
 /** @param {ApiKey} key */
 function revoke({ id, name }) {
   confirmChange(
-    { title: `Revoke ${name}?`, submit: "Revoke", tone: "danger", done: "Revoked.", action: () => call("DELETE", `keys/${id}`) },
+    {
+      title: `Revoke ${name}?`,
+      submit: "Revoke",
+      tone: "danger",
+      done: "Revoked.",
+      action: () => call("DELETE", `keys/${id}`),
+    },
     h("p", {}, "Whatever uses this key loses access at once. This cannot be undone."),
   );
 }

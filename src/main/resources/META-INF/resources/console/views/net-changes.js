@@ -1,4 +1,4 @@
-/** @import { View } from "../lib/types.js" */
+/** @import { ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/route.js";
@@ -8,7 +8,7 @@ import { filterBar, periodFields, tableField } from "../ui/filters.js";
 import { linkButton, page } from "../ui/layout.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function netChanges({ params, signal }) {
   const { table, from, to } = params;
   const { items: tables } = await get("tables", {}, signal);

@@ -1,4 +1,4 @@
-/** @import { Cleanup, View } from "../lib/types.js" */
+/** @import { Cleanup, ViewContext } from "../lib/types.js" */
 import { call, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, duration, size } from "../lib/format.js";
@@ -8,7 +8,7 @@ import { actionForm, button, checkbox, field, input, typed } from "../ui/forms.j
 import { card, dataTable, facts, muted, page } from "../ui/layout.js";
 import { RETENTION_HINT, tableLink } from "../ui/tracking.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function retention({ signal }) {
   const [policy, { items: tables }] = await Promise.all([get("retention", {}, signal), get("tables", {}, signal)]);
   const outcome = h("div", { role: "status" });
@@ -45,7 +45,11 @@ export async function retention({ signal }) {
       ),
       card(
         "Cleanup",
-        h("p", { class: "muted" }, "Removes the history that has expired, for good. Each purge goes on record, so the log stays verifiable."),
+        h(
+          "p",
+          { class: "muted" },
+          "Removes the history that has expired, for good. Each purge goes on record, so the log stays verifiable.",
+        ),
         actionForm({ submit: "Clean up now", tone: "risky", action: cleanUp }, outcome),
       ),
     ),
@@ -54,7 +58,13 @@ export async function retention({ signal }) {
         "Retention by table",
         [
           ["Table", tableLink],
-          ["Kept for", (info) => [duration(info.effectiveRetention ?? policy.retention), !info.options?.retention && muted("default")]],
+          [
+            "Kept for",
+            (info) => [
+              duration(info.effectiveRetention ?? policy.retention),
+              !info.options?.retention && muted("default"),
+            ],
+          ],
           ["Size", (info) => info.size && size(info.size.bytes)],
         ],
         tables,

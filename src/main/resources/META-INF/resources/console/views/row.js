@@ -1,4 +1,4 @@
-/** @import { Entry, Row, View } from "../lib/types.js" */
+/** @import { Entry, Row, ViewContext } from "../lib/types.js" */
 import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
@@ -14,7 +14,7 @@ import { card, linkButton, page } from "../ui/layout.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
 import { keyText, rowTable } from "../ui/values.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function row({ params: { table, key, at }, signal }) {
   const keyValues = parseTyped(key ?? "null", "The key in this link");
   if (!table || !isObject(keyValues)) throw new Error("This link names no table and key. Find the row under Rows.");
@@ -72,8 +72,18 @@ function erase(table, key, columns) {
     return call("POST", "erasures", { body });
   };
   confirmChange(
-    { title: "Erase values from this row's history?", submit: "Erase for good", tone: "danger", done: "Erased.", action },
-    h("p", {}, "This cannot be undone, and is itself put on record. The row in your table, and backups, stay as they are."),
+    {
+      title: "Erase values from this row's history?",
+      submit: "Erase for good",
+      tone: "danger",
+      done: "Erased.",
+      action,
+    },
+    h(
+      "p",
+      {},
+      "This cannot be undone, and is itself put on record. The row in your table, and backups, stay as they are.",
+    ),
     h(
       "fieldset",
       {},

@@ -1,4 +1,4 @@
-/** @import { TableInfo, View } from "../lib/types.js" */
+/** @import { TableInfo, ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
@@ -11,7 +11,7 @@ import { PAGE_SIZE, paged } from "../ui/paged.js";
 import { rowsTable } from "../ui/rows-table.js";
 import { nothingTracked } from "../ui/tracking.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function rows({ params, signal }) {
   const head = { title: "Rows", lead: "Look up one row's history, or read a table as it stood at any moment." };
   const { items: tables } = await get("tables", {}, signal);

@@ -20,7 +20,12 @@ export function signIn() {
       "div",
       { class: "card stack" },
       brand(),
-      h("div", {}, h("h1", {}, "Sign in"), h("p", { class: "muted" }, "See who changed what, and what it said before.")),
+      h(
+        "div",
+        {},
+        h("h1", {}, "Sign in"),
+        h("p", { class: "muted" }, "See who changed what, and what it said before."),
+      ),
       "rawJSON" in JSON ? form : notice("bad", "This browser is too old", outdated),
     ),
   );

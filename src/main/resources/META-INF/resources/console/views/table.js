@@ -1,4 +1,4 @@
-/** @import { TableInfo, View } from "../lib/types.js" */
+/** @import { TableInfo, ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration, moment, size } from "../lib/format.js";
@@ -11,7 +11,7 @@ import { editTracking, statusBadge, stopTracking } from "../ui/tracking.js";
 
 const DDL_SOURCES = { event_triggers: "With statements and authors", catalogs: "Effects only" };
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function table({ params, signal }) {
   if (!params.table) throw new Error("This link names no table. Pick one under Tables.");
   const info = await get(`tables/${encodeURIComponent(params.table)}`, {}, signal);

@@ -1,4 +1,4 @@
-/** @import { TableInfo, TrackedSchema, View } from "../lib/types.js" */
+/** @import { TableInfo, TrackedSchema, ViewContext } from "../lib/types.js" */
 import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration, size } from "../lib/format.js";
@@ -9,7 +9,7 @@ import { button, field, input, typed } from "../ui/forms.js";
 import { badge, dataTable, muted, page } from "../ui/layout.js";
 import { editTracking, nothingTracked, statusBadge, stopTracking, tableLink } from "../ui/tracking.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function tables({ signal }) {
   const { items } = await get("tables", {}, signal);
   const none = isAdmin() ? empty("No tables are tracked yet", "Pick one below, or track a schema.") : nothingTracked();

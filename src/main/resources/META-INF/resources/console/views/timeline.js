@@ -1,4 +1,4 @@
-/** @import { Entry, Params, View } from "../lib/types.js" */
+/** @import { Entry, Params, ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { go, href, hrefWith } from "../lib/route.js";
@@ -13,7 +13,7 @@ import { nothingTracked } from "../ui/tracking.js";
 
 const CHART_REFRESH_MILLIS = 3000;
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function timeline({ params, signal }) {
   const { table, op, actor, column, from, to } = params;
   const head = { title: "Timeline", lead: "Every change, newest first, with who made it and what it replaced." };

@@ -1,4 +1,4 @@
-/** @import { Conflict, Reversal, View } from "../lib/types.js" */
+/** @import { Conflict, Reversal, ViewContext } from "../lib/types.js" */
 import { ApiError, call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
@@ -15,7 +15,7 @@ import { full, rowLink } from "../ui/values.js";
 /** With no more changes than this, each shows all its columns from the start. */
 const MOST_OPENED = 5;
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function transaction({ params, signal }) {
   if (!/^\d+$/.test(params.version ?? "")) throw new Error("This link names no version. Pick one under Transactions.");
   const found = await get(`transactions/${params.version}`, {}, signal);

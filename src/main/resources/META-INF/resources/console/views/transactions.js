@@ -1,4 +1,4 @@
-/** @import { Transaction, View } from "../lib/types.js" */
+/** @import { Transaction, ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { actorName, opCounts, transactionLink } from "../ui/changes.js";
@@ -8,7 +8,7 @@ import { dataTable, page, time } from "../ui/layout.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
 import { contextChips } from "../ui/values.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export async function transactions({ params, signal }) {
   const { table, actor, from, to } = params;
   const { items: tables } = await get("tables", {}, signal);

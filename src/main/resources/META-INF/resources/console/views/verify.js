@@ -1,4 +1,4 @@
-/** @import { Removal, Verdict, VerificationLine, View } from "../lib/types.js" */
+/** @import { Removal, Verdict, VerificationLine, ViewContext } from "../lib/types.js" */
 import { ApiError, get, lines, request } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
@@ -9,7 +9,7 @@ import { actionForm, codeArea, copyButton, field, typed } from "../ui/forms.js";
 import { card, dataTable, page, time } from "../ui/layout.js";
 import { task } from "../ui/task.js";
 
-/** @type {View} */
+/** @param {ViewContext} context */
 export function verify({ params, signal }) {
   const taken = h("div", { class: "stack" });
   const outcome = h("div", { class: "stack", role: "status" });
@@ -35,7 +35,11 @@ export function verify({ params, signal }) {
       { class: "split" },
       card(
         "1. Take a digest",
-        h("p", { class: "muted" }, "A fingerprint of the log so far. Keep it where the database's admins cannot change it."),
+        h(
+          "p",
+          { class: "muted" },
+          "A fingerprint of the log so far. Keep it where the database's admins cannot change it.",
+        ),
         actionForm({ submit: "Take a digest", tone: "", action: takeDigest }),
         taken,
       ),
@@ -69,7 +73,10 @@ async function verification(digest, onProgress, signal) {
     if (error) throw new ApiError(error);
     if (result) return result;
     if (progress) {
-      onProgress(`${count(progress.entries, "entry", "entries")} checked`, progress.version / (progress.lastVersion || 1));
+      onProgress(
+        `${count(progress.entries, "entry", "entries")} checked`,
+        progress.version / (progress.lastVersion || 1),
+      );
     }
   }
   throw new Error("The verification broke off before its verdict. Run it again.");
@@ -89,13 +96,19 @@ function report(verdict) {
 /** @param {Verdict} verdict */
 function summary({ intact, anchored, entries, fromVersion, toVersion, problem, firstBadVersion }) {
   if (!intact) {
-    const start = firstBadVersion !== null && h("p", {}, "The damage begins at ", transactionLink(firstBadVersion), ".");
+    const start =
+      firstBadVersion !== null && h("p", {}, "The damage begins at ", transactionLink(firstBadVersion), ".");
     return notice("bad", "The log does not match", h("p", {}, problem), start);
   }
   const checked = h("p", {}, `Checked ${count(entries, "entry", "entries")}, versions ${fromVersion} to ${toVersion}.`);
   return anchored
     ? notice("good", "The log is intact", checked)
-    : notice("info", "The log agrees with itself", checked, h("p", {}, "Only a digest can show that it was not rewritten."));
+    : notice(
+        "info",
+        "The log agrees with itself",
+        checked,
+        h("p", {}, "Only a digest can show that it was not rewritten."),
+      );
 }
 
 /** @param {Removal[]} removals */

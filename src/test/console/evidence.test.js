@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { open, trackedTable, write } from "./harness.js";
+
+test("an erasure removes a value from history and shows up in a verification", async (t) => {
+  const table = await trackedTable();
+  write("app", `insert into ${table} values (1, 'private'); update ${table} set note = null`);
+  const { page, press, see, field, visit, settled } = await open(t, "verify");
+  await press("Take a digest");
+  const digest = await page.locator("pre").innerText();
+
+  await visit(`row?table=${table}&key=${encodeURIComponent('{"id":1}')}`);
+  await see("private");
+  await press("Erase values…");
+  await field("note").check();
+  await press("Erase for good");
+  await see(/^erased$/);
+  await settled();
+  assert.doesNotMatch(await page.getByRole("main").innerText(), /private/);
+
+  await visit("verify");
+  await field("Digest").fill(` ${digest}\n`);
+  await press("Verify the log");
+  await see("The log is intact");
+  await see(table);
+
+  await field("Digest").fill(digest.slice(0, -1) + (digest.endsWith("0") ? "1" : "0"));
+  await press("Verify the log");
+  await see("The log does not match");
+});
+
+test("an export saves what the timeline's filters select", async (t) => {
+  const { page, press, field } = await open(t, "timeline?table=shop.orders&actor=warehouse");
+  await page.getByRole("main").getByRole("link", { name: "Export" }).click();
+  const download = async () => {
+    const [file] = await Promise.all([page.waitForEvent("download"), press("Download")]);
+    return (await readFile(await file.path(), "utf8")).trim().split("\n");
+  };
+
+  await field("Format").selectOption("ndjson");
+  const entries = (await download()).map((line) => JSON.parse(line)).filter((line) => line.op);
+  assert.deepEqual(
+    entries.map((entry) => entry.after.tracking_code),
+    ["PX-4471"],
+  );
+
+  await field("What").selectOption("rows");
+  await field("As of").waitFor();
+  await field("Format").selectOption("csv");
+  assert.match((await download()).join("\n"), /customer_id[^]*shipped[^]*refunded/);
+});
+
+// G4
+test("an export that breaks off saves no file", async (t) => {
+  const { page, press, see } = await open(t, "export");
+  let saved = false;
+  page.on("download", () => (saved = true));
+  await page.evaluate(() => {
+    const cut = new TransformStream({ flush: (body) => body.error(new TypeError("network error")) });
+    const real = fetch;
+    window.fetch = async (...request) => new Response((await real(...request)).body?.pipeThrough(cut));
+  });
+  await press("Download");
+  await see("no file was saved");
+  assert.equal(saved, false);
+});

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { api, createTable, open, sql, trackedTable, uniqueName, write } from "./harness.js";
+
+test("tracks a table without one column, then stops", async (t) => {
+  const table = createTable("id int primary key, note text, card text");
+  const { page, press, follow, see } = await open(t, "tables");
+  await page.getByRole("row", { name: table }).getByRole("button").click();
+  await page.getByLabel("card").uncheck();
+  await press("Start tracking");
+  await follow(table);
+  await see("Left out");
+  assert.deepEqual((await api("GET", `tables/${table}`)).options.excludeColumns, ["card"]);
+
+  await press("Stop tracking…");
+  await press("Stop tracking");
+  await see("No longer tracking");
+  assert.equal((await api("GET", `tables/${table}`)).tracked, false);
+});
+
+test("tracks a schema with quoted names, and finds a row in it", async (t) => {
+  const schema = `"Sales & ${uniqueName()}"`;
+  const table = `${schema}."a/b?#%"`;
+  sql(`create schema ${schema}; create table ${table} (code text primary key); insert into ${table} values ('x&y=1')`);
+  const { page, press, field, follow, see } = await open(t, "tables");
+  await press("Track a schema…");
+  await field("Schema").fill(schema);
+  await press("Start tracking");
+  await follow(table);
+  await see("How this table is tracked");
+  await page.getByRole("main").getByRole("link", { name: "Rows" }).click();
+  await follow("History");
+  await see("No recorded changes");
+  await see(/^x&y=1$/);
+});
+
+test("creates a key, shows it once and revokes it", async (t) => {
+  const name = uniqueName();
+  const { page, press, field, see, visit } = await open(t, "keys");
+  await press("New key…");
+  await field("Name").fill(name);
+  await field("Role").selectOption("some");
+  await field("shop.orders").check();
+  await press("Create key");
+  const secret = await page.locator("dialog pre").innerText();
+  await press("Done");
+
+  const row = page.getByRole("row", { name });
+  assert.match(await row.innerText(), /auditor\s+shop\.orders/);
+  assert.equal((await page.content()).includes(secret), false);
+  await row.getByRole("button").click();
+  await press("Revoke");
+  await row.waitFor({ state: "detached" });
+  await visit("events");
+  await see(name);
+});
+
+test("changes retention, after explaining a bad duration", async (t) => {
+  const { page, press, field, see } = await open(t, "retention");
+  await press("Change…");
+  await field("Keep history for").fill("soon");
+  await press("Save");
+  assert.match(await page.getByRole("alert").innerText(), /soon/);
+  await field("Keep history for").fill("P7Y");
+  await press("Save");
+  await see("7 years");
+  await press("Clean up now");
+  await see("Nothing had expired");
+});
+
+// G7
+test("previews a collection as one user, and keeps its rules when they are saved again", async (t) => {
+  const table = await trackedTable("id int primary key, owner text, note text");
+  write("app", `insert into ${table} values (1, 'u1', 'mine'), (2, 'u2', 'theirs')`);
+  const name = uniqueName();
+  const { page, press, field, see } = await open(t, "collections");
+  await press("New collection…");
+  await field("Name").fill(name);
+  await field("Rules").last().fill(JSON.stringify({ tables: [{ table, where: { owner: { claim: "sub" } } }] }));
+  await press("Save");
+  await see("owner = claim sub");
+
+  await field("User (sub claim)").fill("u1");
+  await press("Apply");
+  await see(/^mine$/);
+  assert.doesNotMatch(await page.getByRole("main").innerText(), /theirs/);
+
+  const saved = await api("GET", `collections/${name}`);
+  await press("Edit rules…");
+  await press("Save");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  assert.deepEqual(await api("GET", `collections/${name}`), saved);
+});
