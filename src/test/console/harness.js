@@ -24,7 +24,10 @@ after(() => browser.close());
 /** @param {string} statements */
 export function sql(statements) {
   const flags = ["--no-psqlrc", "--quiet", "--tuples-only", "--no-align", "--set=ON_ERROR_STOP=1"];
-  return execFileSync("psql", [...flags, setting("CONSOLE_TEST_DATABASE")], { input: statements, encoding: "utf8" }).trim();
+  return execFileSync("psql", [...flags, setting("CONSOLE_TEST_DATABASE")], {
+    input: statements,
+    encoding: "utf8",
+  }).trim();
 }
 
 /**
@@ -106,7 +109,8 @@ export async function open(t, route, { key = adminKey, ...options } = {}) {
     /** @param {string | RegExp} text */
     see: (text) => page.getByText(text).first().waitFor(),
     /** Waits until all parts of the view have loaded. */
-    settled: () => page.waitForFunction(() => document.querySelector(".page") && !document.querySelector("[aria-busy]")),
+    settled: () =>
+      page.waitForFunction(() => document.querySelector(".page") && !document.querySelector("[aria-busy]")),
     /** @param {string} next */
     async visit(next) {
       await page.evaluate(async (hash) => {

@@ -56,12 +56,17 @@ test("a transaction that spans pages stays whole and in order", async (t) => {
   const keys = Array.from({ length: 70 }, (_, i) => `id ${i + 1}`);
   const links = page.locator(".subject a");
   const { version } = await api("GET", `token?table=${table}`);
-  for (const route of [`timeline?table=${table}&op=insert`, `transaction?version=${version}`, `net-changes?table=${table}&from=-PT1H`]) {
+  for (const route of [
+    `timeline?table=${table}&op=insert`,
+    `transaction?version=${version}`,
+    `net-changes?table=${table}&from=-PT1H`,
+  ]) {
     await visit(route);
     await press("Show more");
     await expectCount(links, 70);
     assert.deepEqual((await links.allInnerTexts()).toSorted(), keys.toSorted(), route);
-    if (route.startsWith("timeline")) assert.deepEqual(await page.getByRole("article").last().locator(links).allInnerTexts(), keys);
+    if (route.startsWith("timeline"))
+      assert.deepEqual(await page.getByRole("article").last().locator(links).allInnerTexts(), keys);
   }
 });
 

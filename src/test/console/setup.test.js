@@ -76,7 +76,9 @@ test("previews a collection as one user, and keeps its rules when they are saved
   const { page, press, field, see } = await open(t, "collections");
   await press("New collection…");
   await field("Name").fill(name);
-  await field("Rules").last().fill(JSON.stringify({ tables: [{ table, where: { owner: { claim: "sub" } } }] }));
+  await field("Rules")
+    .last()
+    .fill(JSON.stringify({ tables: [{ table, where: { owner: { claim: "sub" } } }] }));
   await press("Save");
   await see("owner = claim sub");
 

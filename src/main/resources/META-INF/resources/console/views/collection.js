@@ -23,7 +23,7 @@ export async function collection({ params: { name, sub, claims }, signal }) {
   async function preview() {
     const others = parseTyped(claims ?? "{}", "Other claims");
     if (!isObject(others)) throw new Error('Other claims must be a JSON object, such as {"team": "north"}.');
-    const query = { collection: name, as: JSON.stringify({ ...others, sub }), limit: PREVIEW_PAGE_SIZE };
+    const query = { collection: name, claims: JSON.stringify({ ...others, sub }), limit: PREVIEW_PAGE_SIZE };
     return paged((since) => get("sync", { ...query, since }, signal), received);
   }
 
