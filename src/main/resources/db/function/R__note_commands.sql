@@ -1,9 +1,9 @@
-create or replace function tidemark.note_commands(p_details jsonb) returns void
+create or replace function tidemark.note_commands(p_tag text, p_context text, p_ordinal integer) returns void
 language plpgsql set search_path = pg_catalog, pg_temp as $$
 -- At ddl_command_end: notes the statement once for each tracked table that it concerns, and starts
--- capturing tables that it brought into a tracked schema.
+-- capturing tables that it brought into a tracked schema. The arguments are describe_statement's.
 declare
-  v_command text := p_details ->> 'command';
+  v_details jsonb;
   v_table record;
   v_table_id integer;
   v_created boolean;
@@ -13,7 +13,7 @@ begin
       select classid, objid from pg_event_trigger_ddl_commands()
        where schema_name is distinct from 'pg_temp' and schema_name is distinct from 'tidemark' and not in_extension
     ), target (relation, locked) as (
-      select coalesce((select indrelid from pg_index where indexrelid = objid), objid), v_command <> 'ALTER INDEX'
+      select coalesce((select indrelid from pg_index where indexrelid = objid), objid), p_tag <> 'ALTER INDEX'
         from command where classid = 'pg_class'::regclass
       union
       select tgrelid, true from command join pg_trigger t on t.oid = objid where classid = 'pg_trigger'::regclass
@@ -25,11 +25,11 @@ begin
       select conrelid, true from command join pg_constraint c on c.oid = objid where classid = 'pg_constraint'::regclass
       union
       -- A change to a parent reaches the tables that inherit from it.
-      select inhrelid, locked from target join pg_inherits on inhparent = relation where v_command = 'ALTER TABLE'
+      select inhrelid, locked from target join pg_inherits on inhparent = relation where p_tag = 'ALTER TABLE'
     ), indirect (relation) as (
       select t.tgrelid
         from command, pg_trigger t
-       where v_command in ('ALTER SCHEMA', 'ALTER TYPE', 'ALTER DOMAIN')
+       where p_tag in ('ALTER SCHEMA', 'ALTER TYPE', 'ALTER DOMAIN')
          and t.tgfoid = 'tidemark.capture_row'::regproc and t.tgparentid = 0
          and case when classid = 'pg_namespace'::regclass
                then objid = (select relnamespace from pg_class where oid = t.tgrelid)
@@ -48,11 +48,12 @@ begin
      group by relation
      order by relation
   loop
+    v_details := coalesce(v_details, tidemark.describe_statement(p_tag, p_context, p_ordinal));
     v_created := exists (select from pg_event_trigger_ddl_commands()
                           where objid = v_table.relation and command_tag in ('CREATE TABLE', 'CREATE TABLE AS', 'SELECT INTO'));
-    if v_created or (v_table.locked and v_command = 'ALTER TABLE') then
-      v_table_id := tidemark.adopt(v_table.relation, p_details || jsonb_build_object('created', v_created));
-      if v_table_id is not null and v_command in ('CREATE TABLE AS', 'SELECT INTO') then
+    if v_created or (v_table.locked and p_tag = 'ALTER TABLE') then
+      v_table_id := tidemark.adopt(v_table.relation, v_details || jsonb_build_object('created', v_created));
+      if v_table_id is not null and p_tag in ('CREATE TABLE AS', 'SELECT INTO') then
         perform tidemark.capture_existing_rows(v_table_id, v_table.relation);
       end if;
       continue when v_table_id is not null;
@@ -69,6 +70,6 @@ begin
            select from pg_trigger where tgrelid = member and tgfoid = 'tidemark.capture_truncate'::regproc
               and tidemark.table_id_of(tgargs) = v_table_id)));
     end if;
-    perform tidemark.note_definition(v_table_id, v_table.relation, v_table.locked, p_details);
+    perform tidemark.note_definition(v_table_id, v_table.relation, v_table.locked, v_details);
   end loop;
 end $$;

@@ -1,6 +1,7 @@
-create or replace function tidemark.note_drops(p_details jsonb) returns void
+create or replace function tidemark.note_drops(p_tag text, p_context text, p_ordinal integer) returns void
 language plpgsql set search_path = pg_catalog, pg_temp as $$
 -- At sql_drop: notes a DROP statement once for each tracked table that lost something by it.
+-- The arguments are describe_statement's.
 declare
   v_dropped int8[] := array(
     select objid::int8 from pg_event_trigger_dropped_objects()
@@ -26,14 +27,14 @@ begin
       from concerned where table_id is not null group by table_id order by table_id
   loop
     if v_table.relation is null then
-      perform tidemark.note(v_table.table_id, 'DROP', p_details || jsonb_build_object('relations', v_dropped));
+      perform tidemark.note(v_table.table_id, 'DROP', tidemark.describe_statement(p_tag, p_context, p_ordinal) || jsonb_build_object('relations', v_dropped));
     else
-      perform tidemark.note_definition(v_table.table_id, v_table.relation, true, p_details);
+      perform tidemark.note_definition(v_table.table_id, v_table.relation, true, tidemark.describe_statement(p_tag, p_context, p_ordinal));
     end if;
   end loop;
 
   -- Nothing says which table a dropped index belonged to. The sealer remembers.
-  if p_details ->> 'command' = 'DROP INDEX' and v_dropped <> '{}' then
-    perform tidemark.note(0, 'DROP_INDEX', p_details || jsonb_build_object('relations', v_dropped));
+  if p_tag = 'DROP INDEX' and v_dropped <> '{}' then
+    perform tidemark.note(0, 'DROP_INDEX', tidemark.describe_statement(p_tag, p_context, p_ordinal) || jsonb_build_object('relations', v_dropped));
   end if;
 end $$;

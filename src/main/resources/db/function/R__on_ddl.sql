@@ -4,6 +4,7 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 -- it leaves a doubt, which makes the sealer compare the catalogs.
 declare
   v_context text;
+  v_ordinal integer;
   v_root oid;
 begin
   if current_setting('tidemark.own_ddl', true) <> '' then
@@ -13,8 +14,13 @@ begin
   end if;
 
   get diagnostics v_context = pg_context;
+  -- Only a statement that the client sent itself has no caller in the context.
+  if strpos(v_context, E'\n') = 0 then
+    v_ordinal := tidemark.count_statement(replace(tg_tag, ' TABLE AS', ' TABLE'), tg_event = 'ddl_command_end');
+  end if;
+
   if tg_event = 'ddl_command_end' then
-    perform tidemark.note_commands(jsonb_build_object('command', tg_tag, 'statement', tidemark.own_statement(tg_tag, v_context)));
+    perform tidemark.note_commands(tg_tag, v_context, v_ordinal);
     -- An older snapshot may not know that the table is tracked.
     if current_setting('transaction_isolation') <> 'read committed' then
       perform tidemark.note(0, 'DOUBT', '{}');
@@ -22,7 +28,7 @@ begin
   elsif tg_event = 'sql_drop' then
     -- What an ALTER drops is noted when it ends.
     if starts_with(tg_tag, 'DROP ') then
-      perform tidemark.note_drops(jsonb_build_object('command', tg_tag, 'statement', tidemark.own_statement(tg_tag, v_context)));
+      perform tidemark.note_drops(tg_tag, v_context, v_ordinal);
     end if;
   -- Bits 2 and 4 are a new column's default and a changed type. Other rewrites keep every value.
   elsif pg_event_trigger_table_rewrite_reason() & 6 <> 0 then

@@ -1,0 +1,47 @@
+package dev.tidemark.capture;
+
+import dev.tidemark.db.TableName;
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestDatabase;
+import jakarta.inject.Inject;
+import org.junit.jupiter.api.BeforeEach;
+
+/** Gives each test the table {@code t (id int primary key, v text)}, untracked, in a schema of its own. */
+abstract class CaptureCase {
+    @Inject
+    TestDatabase db;
+
+    @Inject
+    TestApi api;
+
+    String schema;
+    TableName t;
+
+    @BeforeEach
+    void createTable() {
+        schema = db.createSchema();
+        t = table("t");
+        run("create table @t (id int primary key, v text)");
+    }
+
+    TableName table(String name) {
+        return new TableName(schema, name);
+    }
+
+    Mirror mirror(TableName table) {
+        return new Mirror(db, api, table);
+    }
+
+    /** An at sign stands for the test's schema. */
+    String sql(String statements) {
+        return statements.replace("@", schema + ".");
+    }
+
+    void run(String statements) {
+        db.execute(sql(statements));
+    }
+
+    String path(TableName table) {
+        return "/v1/tables/" + TestApi.encode(table);
+    }
+}

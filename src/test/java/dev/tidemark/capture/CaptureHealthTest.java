@@ -1,0 +1,126 @@
+package dev.tidemark.capture;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.db.Sql;
+import dev.tidemark.db.TableName;
+import dev.tidemark.testing.Fuzz;
+import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestCluster;
+import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.testing.TestJson;
+import io.quarkus.test.junit.QuarkusTest;
+import java.io.StringReader;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
+
+/** G4: capture that was interrupted says so in the log, and is repaired. */
+@QuarkusTest
+class CaptureHealthTest extends CaptureCase {
+    @Test // G1
+    void capturesUnderTheReplicaRole() {
+        var mirror = mirror(t);
+        run("begin; set local session_replication_role = replica; insert into @t values (1); truncate @t; commit");
+        assertThat(mirror.checkOps()).containsExactly("insert", "truncate");
+    }
+
+    @Test // G1
+    void capturesWhatASubscriptionApplies() {
+        try (var publisher = db.createDatabase()) {
+            publisher.execute("create schema " + schema + sql("; create table @t (id int primary key, v text)"));
+            publisher.execute(sql("insert into @t values (1, 'copied'); create publication p for all tables"));
+            publisher.execute("select pg_create_logical_replication_slot(?, 'pgoutput')", schema);
+            var mirror = mirror(t);
+            db.execute("create subscription %s connection '%s' publication p with (create_slot = false)"
+                    .formatted(schema, publisher.url()));
+            try {
+                await().until(() -> db.number(sql("select count(*) from @t")) == 1);
+                publisher.execute(sql("update @t set v = 'applied'"));
+                await().until(() -> db.string(sql("select v from @t")).equals("applied"));
+                assertThat(mirror.checkOps()).containsExactly("insert", "update");
+            } finally {
+                db.execute("drop subscription " + schema);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "alter table @t disable trigger all; insert into @t values (1); alter table @t enable trigger all",
+                "alter table @t disable trigger ROW; insert into @t values (1); alter table @t enable always trigger ROW",
+                "drop trigger ROW on @t; insert into @t values (1)"
+            })
+    void resetsAndRepairsAfterTheTriggerWasOff(String interruption) {
+        var mirror = mirror(t);
+        String rowTrigger = db.string(sql("select tgname from pg_trigger where tgrelid = '@t'::regclass and tgname ~ 'row'"));
+        run("begin; " + interruption.replace("ROW", rowTrigger) + "; commit");
+        assertThat(mirror.checkOps()).contains("capture_interrupted");
+
+        await().until(() -> api.get(path(t)).ok().get("status").asText().equals("capturing"));
+        var health = api.get(path(t)).ok().get("health");
+        assertThat(health.get("lastCause").asText()).contains("trigger");
+        assertThat(health.hasNonNull("lastRestoredAt")).isTrue();
+        mirror.check();
+        run("begin; set local session_replication_role = replica; insert into @t values (2); commit");
+        assertThat(mirror.checkOps()).containsExactly("insert");
+    }
+
+    @Test
+    void suspendsATableWhileItCannotBeTracked() {
+        var reader = api.track(t).readerFromNow();
+        run("alter table @t set unlogged");
+        assertThat(Mirror.ops(reader.poll())).containsExactly("ddl", "capture_interrupted");
+        assertThat(api.get(path(t)).ok().get("problem").asText()).contains("unlogged");
+        assertThat(api.get("/q/metrics").body()).containsPattern("tidemark_tables_unhealthy [1-9]");
+
+        run("alter table @t set logged");
+        await().until(() -> api.get(path(t)).ok().get("status").asText().equals("capturing"));
+        assertThat(Mirror.ops(reader.poll())).endsWith("capture_restored");
+    }
+
+    @Test
+    void missesNothingWhileTheEventTriggersAreRemoved() {
+        run("insert into @t values (1, 'a')");
+        var mirror = mirror(t);
+        run("select tidemark.remove_event_triggers()");
+        try {
+            assertThat(api.get(path(t)).ok().get("ddlSource").asText()).isEqualTo("catalogs");
+            run("alter table @t alter v type text using upper(v)");
+        } finally {
+            run("select tidemark.add_event_triggers()");
+        }
+        assertThat(mirror.checkOps()).containsExactly("values_rewritten");
+        assertThat(api.get(path(t)).ok().get("ddlSource").asText()).isEqualTo("event_triggers");
+    }
+
+    @Test // G5
+    void worksUnderAPublicationOfAllTables() {
+        var mirror = mirror(t);
+        db.execute("create publication " + schema + " for all tables");
+        try {
+            run("insert into @t values (1); alter table @t add n int");
+            assertThat(mirror.checkOps()).containsExactly("insert", "ddl");
+        } finally {
+            db.execute("drop publication " + schema);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.tidemark.capture;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.db.Sql;
+import dev.tidemark.db.TableName;
+import dev.tidemark.testing.Fuzz;
+import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestCluster;
+import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.testing.TestJson;
+import io.quarkus.test.junit.QuarkusTest;
+import java.io.StringReader;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
+
+import dev.tidemark.testing.SystemPostgres;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
+class DumpAndRestoreIT {
+    private static final String APPLICATION = """
+            create type mood as enum ('ok'); create table t (gone int, id int primary key, secret text, m mood);
+            alter table t drop gone; alter table t add filled int default 7;
+            create table p (id int primary key) partition by range (id); create table p1 partition of p default""";
+
+    @Test // G1, G4
+    void aRestoredDatabaseKeepsItsHistoryAndRefusesTokensFromTheFutureItLost(@TempDir Path scratch) throws Exception {
+        String dump = scratch.resolve("dump").toString();
+        String beforeDump;
+        String lost;
+        try (var cluster = new SystemPostgres();
+                var db = cluster.database()) {
+            db.execute(APPLICATION);
+            try (var service = ServiceProcess.start(db)) {
+                service.api().put("/v1/schemas/public", Map.of("excludeColumns", List.of("secret"))).ok();
+                beforeDump = service.api().readerFromNow().token();
+                db.execute("insert into t values (1, 'hunter1', 'ok')");
+                service.api().readerFromNow();
+                try (var sealerHeld = db.begin()) {
+                    sealerHeld.execute("lock table tidemark.round_lock in exclusive mode");
+                    db.execute("insert into t values (2, 'hunter2', 'ok')");
+                    SystemPostgres.run("pg_dump", db, "--format=custom", "--file=" + dump);
+                }
+                db.execute("insert into t values (100)");
+                lost = service.api().readerFromNow().token();
+            }
+        }
+
+        try (var cluster = new SystemPostgres();
+                var db = cluster.database()) {
+            SystemPostgres.run("pg_restore", db, "--exit-on-error", dump);
+            db.execute("insert into t values (3, 'hunter3', 'ok'); insert into p values (4)");
+            db.execute("alter table t rename secret to hidden; insert into t values (5, 'hunter5', 'ok')");
+            try (var service = ServiceProcess.start(db)) {
+                var entries = service.api().get("/v1/changes", "since", beforeDump).items();
+                assertThat(Mirror.ops(entries)).containsExactly("insert", "insert", "insert", "insert", "ddl", "insert");
+                assertThat(entries.get(5).get("after")).hasToString("{\"id\":5,\"m\":\"ok\",\"filled\":7}");
+                assertThat(entries.toString()).doesNotContain("hunter");
+                service.api().get("/v1/changes", "since", lost).assertProblem(410, "token_diverged");
+            }
+        }
+    }
+
+    @Test
+    void droppingOurSchemaLeavesTheDatabaseAsItWas() throws Exception {
+        try (var cluster = new SystemPostgres();
+                var db = cluster.database()) {
+            db.execute(APPLICATION);
+            String before = schemaDump(db);
+            try (var service = ServiceProcess.start(db)) {
+                assertThat(schemaDump(db, "--exclude-schema=tidemark")).as("with nothing tracked").isEqualTo(before);
+                service.api().put("/v1/schemas/public", Map.of()).ok();
+                db.execute("insert into t values (1)");
+                assertThat(schemaDump(db)).contains("CREATE EVENT TRIGGER");
+            }
+            db.execute("drop schema tidemark cascade");
+            assertThat(schemaDump(db)).isEqualTo(before);
+        }
+    }
+
+    /** Without the psql commands, which hold a random key. */
+    private static String schemaDump(TestDatabase db, String... options) throws Exception {
+        var arguments = new ArrayList<>(List.of(options));
+        arguments.add("--schema-only");
+        return SystemPostgres.run("pg_dump", db, arguments.toArray(String[]::new)).replaceAll("(?m)^\\\\.*", "");
+    }
+}

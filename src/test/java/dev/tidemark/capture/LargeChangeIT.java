@@ -1,0 +1,91 @@
+package dev.tidemark.capture;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.db.Sql;
+import dev.tidemark.db.TableName;
+import dev.tidemark.testing.Fuzz;
+import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestCluster;
+import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.testing.TestJson;
+import io.quarkus.test.junit.QuarkusTest;
+import java.io.StringReader;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
+
+/** Large rows and large transactions in a heap of 256 MB. {@code -Dlarge.rows=10000000} is the long form. */
+class LargeChangeIT {
+    private static final int ROWS = Integer.getInteger("large.rows", 300_000);
+
+    private static TestDatabase db;
+    private static ServiceProcess service;
+
+    @BeforeAll
+    static void start() {
+        db = TestCluster.shared().createDatabase();
+        service = ServiceProcess.start(db);
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+    }
+
+    @Test
+    void pagesThroughUpdatesOfRowsThatHoldTwentyMegabytes() {
+        var t = db.createTable("id int primary key, flag bool, document text");
+        db.execute("insert into " + t + " select id, false, repeat(md5(id::text), 20 * 32768) from generate_series(1, 4) id");
+        var reader = service.api().track(t).readerFromNow();
+        db.execute("update " + t + " set flag = true");
+
+        assertThat(reader.poll()).hasSize(4).allSatisfy(entry -> {
+            assertThat(entry.get("changed")).hasToString("[\"flag\"]");
+            assertThat(entry.at("/before/document").asText().length()).isEqualTo(20 << 20);
+        });
+    }
+
+    @Test // G4
+    void resetsForARowThatNoHeapCouldHoldAndGoesOn() {
+        var t = db.createTable("id int primary key, document text");
+        var reader = service.api().track(t).readerFromNow();
+        db.execute("insert into " + t + " values (1, repeat('x', 100000000)), (2, 'small')");
+        assertThat(Mirror.ops(reader.poll())).containsExactly("row_unreadable", "insert");
+    }
+
+    @Test // G1
+    void sealsOneHugeStatement() {
+        var t = db.createTable("id int primary key, n int");
+        db.execute("insert into " + t + " select generate_series(1, " + ROWS + "), 0");
+        String token = service.api().track(t).readerFromNow().token();
+        db.execute("update " + t + " set n = 1");
+        await().atMost(Duration.ofMinutes(10)).until(() -> db.number("select count(*) from (select from tidemark.intake limit 1) one") == 0);
+
+        long entries = 0;
+        JsonNode page;
+        do {
+            page = service.api().get("/v1/changes", "table", t, "since", token, "limit", 50_000).ok();
+            entries += page.get("items").size();
+            token = page.get("next").asText();
+        } while (page.get("hasMore").asBoolean());
+        assertThat(entries).isEqualTo(ROWS);
+    }
+}

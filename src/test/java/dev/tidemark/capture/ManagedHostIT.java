@@ -1,0 +1,143 @@
+package dev.tidemark.capture;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.db.Sql;
+import dev.tidemark.db.TableName;
+import dev.tidemark.testing.Fuzz;
+import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.TestCluster;
+import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.testing.TestJson;
+import io.quarkus.test.junit.QuarkusTest;
+import java.io.StringReader;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
+
+/** As on a managed host: the service's role is no superuser, has the documented grants only, and no event triggers. */
+class ManagedHostIT {
+    private static TestDatabase root;
+    private static TestDatabase db;
+    private static ServiceProcess service;
+    private static TestApi api;
+
+    @BeforeAll
+    static void startWithTheLeastGrants() {
+        root = TestCluster.shared().createDatabase();
+        String owner = root.createRole();
+        String tidemark = root.createRole();
+        root.execute("create schema tidemark authorization " + tidemark + "; grant " + owner + " to " + tidemark);
+        root.execute("grant create on database " + root.name() + " to " + owner);
+        root.execute("alter database " + root.name() + " set default_transaction_isolation = 'serializable'");
+        db = root.as(owner);
+        service = ServiceProcess.start(root.as(tidemark));
+        api = service.api();
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+    }
+
+    @Test // G1, G2, G4, G5
+    void trackingChangesNoOutcomeAndClientsEqualTheTable() {
+        Fuzz.run(8, random -> TwinRun.check(db, api, random));
+    }
+
+    @Test
+    void readsSchemaHistoryFromTheCatalogsAndSaysSo() {
+        var t = createTable();
+        var mirror = new Mirror(db, api, t);
+        assertThat(api.get("/v1/tables/" + t).ok().get("ddlSource").asText()).isEqualTo("catalogs");
+
+        db.execute("alter table " + t + " add n int; create index on " + t + " (n)");
+        assertThat(mirror.check()).isNotEmpty().allMatch(entry -> entry.get("op").asText().equals("ddl"));
+        db.execute("vacuum full " + t);
+        assertThat(mirror.check()).isEmpty();
+        assertThat(api.get("/v1/ddl", "table", t).items().get(0).at("/diff/added/0/name").asText()).isEqualTo("n");
+    }
+
+    @ParameterizedTest // G4
+    @ValueSource(
+            strings = {
+                "alter table @ disable trigger user; delete from @; alter table @ enable trigger user",
+                "alter table @ alter v type text using upper(v)",
+                "alter table @ add n int default 7",
+                "drop table @; create table @ (id int primary key); insert into @ values (5)"
+            })
+    void noticesAChangeThatLeftNoRowEvents(String migration) {
+        var t = createTable();
+        var mirror = new Mirror(db, api, t);
+        db.execute("begin; " + migration.replace("@", t.sql()) + "; commit");
+        assertThat(mirror.check()).anyMatch(entry -> entry.get("op").asText().equals("reset"));
+
+        await().until(() -> api.get("/v1/tables/" + t).ok().get("status").asText().equals("capturing"));
+        mirror.check();
+        db.insert(t, 2);
+        assertThat(mirror.checkOps()).containsExactly("insert");
+    }
+
+    @Test // G7
+    void keepsAnExcludedColumnOutWhenColumnsTradePlaces() {
+        var t = createTable();
+        var reader = api.track(t, Map.of("excludeColumns", List.of("v"))).readerFromNow();
+        db.execute("""
+                begin; alter table @ rename v to w; alter table @ add x text; insert into @ values (2, 'hunter2', 'shown');
+                alter table @ drop x; alter table @ rename w to x; insert into @ values (3, 'hunter3'); commit"""
+                .replace("@", t.sql()));
+        assertThat(reader.poll("op", "insert"))
+                .extracting(entry -> entry.get("after").toString())
+                .containsExactly("{\"id\":2,\"x\":\"shown\"}", "{\"id\":3}");
+    }
+
+    @Test
+    void findsANewTableInATrackedSchema() {
+        String schema = db.createSchema();
+        api.put("/v1/schemas/" + schema, Map.of()).ok();
+        var t = db.createTable(schema, "id int primary key");
+        db.insert(t, 1);
+        await().until(() -> api.get("/v1/tables/" + t).status() == 200);
+        assertThat(api.get("/v1/sync", "schema", schema).items()).anyMatch(item -> item.at("/row/id").asInt() == 1);
+    }
+
+    @Test
+    void namesTheGrantThatIsMissing() {
+        var foreign = root.createTable("id int primary key");
+        assertThat(api.put("/v1/tables/" + foreign, Map.of()).assertProblem(409, "conflict").detail())
+                .contains("GRANT postgres TO");
+    }
+
+    @Test // G4
+    void refusesAFirstSyncThatRowSecurityWouldShorten() {
+        var t = createTable();
+        api.track(t);
+        db.execute("alter table " + t + " enable row level security, force row level security");
+        var refused = api.get("/v1/sync", "table", t);
+        assertThat(refused.status()).isBetween(400, 499);
+        assertThat(refused.detail()).containsIgnoringCase("row-level security");
+    }
+
+    private static TableName createTable() {
+        var t = db.createTable(db.createSchema(), "id int primary key, v text");
+        db.insert(t, 1, "a");
+        return t;
+    }
+}
