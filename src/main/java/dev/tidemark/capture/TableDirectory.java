@@ -13,6 +13,7 @@ import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.Coverage;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -101,7 +102,7 @@ class TableDirectory {
                             row.getBoolean("watched") ? DdlSource.EVENT_TRIGGERS : DdlSource.CATALOGS,
                             StoredJson.read(row.getString("health"), CaptureHealth.class),
                             new HistorySize(row.getLong("entries"), row.getLong("bytes")),
-                            null);
+                            Coverage.minToken(catalog, table));
                 },
                 tables.stream().mapToInt(Table::id).toArray());
     }
