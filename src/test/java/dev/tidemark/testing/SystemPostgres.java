@@ -21,7 +21,7 @@ public final class SystemPostgres implements AutoCloseable {
     private final EmbeddedPostgres server;
 
     public SystemPostgres() throws IOException {
-        assumeInstalled(Files.exists(HOME.resolve("bin/initdb")), "PostgreSQL in " + HOME);
+        assumeInstalled(Files.exists(program("initdb")), "PostgreSQL in " + HOME);
         server = EmbeddedPostgres.builder()
                 .setPgDirectoryResolver(unused -> HOME.toFile())
                 .setLocaleConfig("locale", "C")
@@ -33,6 +33,10 @@ public final class SystemPostgres implements AutoCloseable {
         assumeTrue(installed || System.getenv("CI") != null, what + " is not installed");
     }
 
+    public static Path program(String name) {
+        return HOME.resolve("bin").resolve(name);
+    }
+
     public TestDatabase database() {
         return new TestDatabase(server.getPort(), "postgres", "postgres");
     }
@@ -40,7 +44,7 @@ public final class SystemPostgres implements AutoCloseable {
     /** Runs a client program, such as pg_dump, against a database, and returns what it prints. */
     public static String run(String program, TestDatabase database, String... arguments)
             throws IOException, InterruptedException {
-        var command = new ArrayList<>(List.of(HOME.resolve("bin").resolve(program).toString(), "--dbname", database.url()));
+        var command = new ArrayList<>(List.of(program(program).toString(), "--dbname", database.url()));
         command.addAll(List.of(arguments));
         var process = new ProcessBuilder(command).redirectErrorStream(true).start();
         var output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
