@@ -37,7 +37,8 @@ begin
     pg_catalog.current_setting('role'),
     v_old,
     v_new);
-  return null;
+  -- Ignored, but unlike null it is no expression that would have to be prepared in each transaction.
+  return new;
 end $$;
 
 -- PostgreSQL checks this right when a table's owner adds a partition. The function cannot be called

@@ -7,7 +7,9 @@ declare
   v_ordinal integer;
   v_root oid;
 begin
-  if current_setting('tidemark.own_ddl', true) <> '' then
+  if tg_tag in ('REINDEX', 'REFRESH MATERIALIZED VIEW') then
+    return;
+  elsif current_setting('tidemark.own_ddl', true) <> '' then
     if current_setting('tidemark.own_ddl') = tidemark.own_ddl_mark() then
       return;
     end if;

@@ -55,7 +55,10 @@ begin
         v_escapes := v_token = '''' and (v_previous ~ '(^|[^\w$])[eE]$' or (v_previous = '''' and v_escapes)
                                         or current_setting('standard_conforming_strings') = 'off');
       elsif v_token ~ '^\$.*\$$' and v_previous !~ '[\w$]$' then
-        v_skip_to := v_at + 2 * length(v_token) + strpos(substr(p_sql, v_at + length(v_token)), v_token) - 1;
+        v_skip_to := v_at + 2 * length(v_token) + nullif(strpos(substr(p_sql, v_at + length(v_token)), v_token), 0) - 1;
+        if v_skip_to is null then
+          return null;
+        end if;
       end if;
     end if;
     v_previous := v_token;

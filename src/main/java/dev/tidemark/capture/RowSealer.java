@@ -16,6 +16,7 @@ final class RowSealer {
     private final RowImage after = new RowImage();
     private final JsonBuffer key = new JsonBuffer();
     private final LogWriter.RowParts parts = new LogWriter.RowParts(new JsonBuffer(), new JsonBuffer(), new JsonBuffer());
+    private long relation;
 
     RowSealer(LogWriter log, TransactionSteps steps) {
         this.log = log;
@@ -24,6 +25,7 @@ final class RowSealer {
 
     /** Returns false, and logs nothing, if an image does not fit the layout. */
     boolean seal(RowCodec codec, IntakeCursor row) throws SQLException {
+        relation = row.relation();
         boolean existed = row.oldTid() != Step.NO_ROW;
         boolean exists = row.newTid() != Step.NO_ROW;
         if ((existed && !read(row.takeOldRow(), codec, before)) || (exists && !read(row.takeNewRow(), codec, after))) {
@@ -88,9 +90,7 @@ final class RowSealer {
     }
 
     private void addStep(RowCodec codec, @Nullable UUID rowId, int position, long oldTid, long newTid) throws SQLException {
-        if (rowId != null) {
-            steps.add(codec.shape().tableId(), rowId, position, oldTid, newTid);
-        }
+        steps.add(codec.shape().tableId(), relation, rowId, position, oldTid, newTid);
     }
 
     private byte @Nullable [] keyOf(RowCodec codec, RowImage image) {

@@ -10,7 +10,9 @@ import java.util.UUID;
 /**
  * One change to one key within a transaction, as a move from one stored row version to another.
  *
- * @param era ctids can be compared only within one, since a truncate or rewrite hands them out again
+ * @param rowId for a table without a key, the same for all rows of one relation
+ * @param era ctids can be compared only within one, since a truncate or rewrite hands them out again; negative for a
+ *     table without a key
  * @param position of its entry, in the order in which the triggers fired
  */
 record Step(UUID rowId, int era, int position, long oldTid, long newTid) {
@@ -50,9 +52,11 @@ record Step(UUID rowId, int era, int position, long oldTid, long newTid) {
         return ordered.size() == fired.size() && isChain(ordered) ? ordered : fired;
     }
 
+    /** Whether each step starts where the one before it ended, and the first does not wait for a later one. */
     static boolean isChain(List<Step> steps) {
         for (int i = 1; i < steps.size(); i++) {
-            if (steps.get(i).oldTid != steps.get(i - 1).newTid) {
+            Step step = steps.get(i);
+            if (step.oldTid != steps.get(i - 1).newTid || (step.newTid != NO_ROW && step.newTid == steps.get(0).oldTid)) {
                 return false;
             }
         }

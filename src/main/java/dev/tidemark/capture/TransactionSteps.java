@@ -5,9 +5,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Corrects the order of a transaction's entries. A row's trigger fires at the end of its statement, so a change made
@@ -19,6 +21,26 @@ final class TransactionSteps {
 
     private static final int STEPS_IN_MEMORY = 50_000;
     private static final int MOVES_PER_UPDATE = 5_000;
+
+    /**
+     * If any row without a key is out of order, gives each life of such a row an id, so that it is treated like a key.
+     * The planner takes this table for empty, and a nested loop over it would be quadratic.
+     */
+    private static final String KEY_KEYLESS_ROWS = """
+            set local enable_nestloop = off;
+            with recursive keyless as (select * from tidemark.step where era < 0),
+            link as (
+              select earlier.ordinal as earlier, later.ordinal as later
+                from keyless earlier join keyless later using (row_id, era)
+               where later.old_tid = nullif(earlier.new_tid, -1)),
+            life (first, ordinal) as (
+              select earlier, earlier from link head where not exists (select from link where later = head.earlier)
+              union all
+              select first, later from life join link on earlier = ordinal)
+            update tidemark.step set era = 0, row_id = lpad(to_hex(first), 32, '0')::uuid
+              from life
+             where step.ordinal = life.ordinal and exists (select from link where later < earlier);
+            set local enable_nestloop = on""";
 
     private final LogWriter log;
     private final List<Step> steps = new ArrayList<>();
@@ -41,9 +63,14 @@ final class TransactionSteps {
         eraByTable.merge(tableId, 1, Integer::sum);
     }
 
-    void add(int tableId, UUID rowId, int position, long oldTid, long newTid) throws SQLException {
+    void add(int tableId, long relation, @Nullable UUID rowId, int position, long oldTid, long newTid)
+            throws SQLException {
         if (mayRevisitKeys) {
-            steps.add(new Step(rowId, eraByTable.getOrDefault(tableId, 0), position, oldTid, newTid));
+            int era = eraByTable.getOrDefault(tableId, 0);
+            steps.add(
+                    rowId == null
+                            ? new Step(new UUID(tableId, relation), -1 - era, position, oldTid, newTid)
+                            : new Step(rowId, era, position, oldTid, newTid));
             if (steps.size() == STEPS_IN_MEMORY) {
                 spill();
             }
@@ -51,10 +78,11 @@ final class TransactionSteps {
     }
 
     void end() throws SQLException {
-        if (spilled > 0) {
+        if (spilled > 0 || keylessRowIsDisordered()) {
             spill();
             reorderSpilled();
         } else if (steps.size() > 1) {
+            steps.removeIf(step -> step.era() < 0);
             // The sort is stable, so each key's steps stay as they fired.
             steps.sort(Comparator.comparing(Step::rowId).thenComparingInt(Step::era));
             int first = 0;
@@ -102,6 +130,18 @@ final class TransactionSteps {
         }
     }
 
+    private boolean keylessRowIsDisordered() {
+        var replaced = new HashSet<List<Object>>();
+        for (Step step : steps) {
+            if (step.era() < 0 && step.newTid() != Step.NO_ROW && replaced.contains(List.of(step.rowId(), step.newTid()))) {
+                return true;
+            } else if (step.era() < 0) {
+                replaced.add(List.of(step.rowId(), step.oldTid()));
+            }
+        }
+        return false;
+    }
+
     private static int[] entryPositions(List<Step> steps) {
         return steps.stream().mapToInt(Step::position).filter(position -> position != Step.NO_ENTRY).toArray();
     }
@@ -118,11 +158,14 @@ final class TransactionSteps {
     }
 
     private void reorderSpilled() throws SQLException {
+        Sql.execute(log.connection(), KEY_KEYLESS_ROWS);
         try (var statement = Sql.prepare(log.connection(), """
                 select row_id, era, position, old_tid, new_tid
                   from (select *, bool_or(broken) over (partition by row_id, era) as disordered
-                          from (select *, old_tid <> lag(new_tid) over (partition by row_id, era order by ordinal) as broken
-                                  from tidemark.step) linked) marked
+                          from (select *, old_tid <> lag(new_tid) over fired
+                                          or nullif(new_tid, -1) = first_value(old_tid) over fired as broken
+                                  from tidemark.step where era >= 0
+                                window fired as (partition by row_id, era order by ordinal)) linked) marked
                  where disordered
                  order by row_id, era, ordinal""")) {
             statement.setFetchSize(MOVES_PER_UPDATE);

@@ -106,7 +106,7 @@ class CaptureRightsTest extends CaptureCase {
                     "select * from tidemark.intake",
                     "select * from tidemark.changes",
                     "insert into tidemark.intake default values",
-                    "lock table tidemark.round_lock",
+                    "begin; lock table tidemark.round_lock",
                     "select tidemark.note(" + id + ", 'TRUNCATE', '{}')")) {
                 assertThatThrownBy(() -> outsider.execute(statement)).hasMessageContaining("permission denied");
             }

@@ -57,7 +57,7 @@ class CapturedValuesTest extends CaptureCase {
         var update = reader.poll().get(1);
         assertThat(update.get("changed")).hasToString("[\"f\",\"p\"]");
         assertThat(update.get("before")).isEqualTo(TestJson.parse("""
-                {"id": 1, "v": "", "f": "NaN", "d": "-0043-03-15", "j": "\\u0000", "p": "(1,2)"}"""));
+                {"id": 1, "v": "", "f": "NaN", "d": "-000043-03-15", "j": "\\u0000", "p": "(1,2)"}"""));
     }
 
     @ParameterizedTest

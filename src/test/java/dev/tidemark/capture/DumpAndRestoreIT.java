@@ -47,7 +47,7 @@ class DumpAndRestoreIT {
         String dump = scratch.resolve("dump").toString();
         String beforeDump;
         String lost;
-        try (var cluster = new SystemPostgres();
+        try (var cluster = SystemPostgres.create(scratch, Map.of());
                 var db = cluster.database()) {
             db.execute(APPLICATION);
             try (var service = ServiceProcess.start(db)) {
@@ -58,16 +58,16 @@ class DumpAndRestoreIT {
                 try (var sealerHeld = db.begin()) {
                     sealerHeld.execute("lock table tidemark.round_lock in exclusive mode");
                     db.execute("insert into t values (2, 'hunter2', 'ok')");
-                    SystemPostgres.run("pg_dump", db, "--format=custom", "--file=" + dump);
+                    cluster.client("pg_dump", "--format=custom", "--file=" + dump);
                 }
                 db.execute("insert into t values (100)");
                 lost = service.api().readerFromNow().token();
             }
         }
 
-        try (var cluster = new SystemPostgres();
+        try (var cluster = SystemPostgres.create(scratch, Map.of());
                 var db = cluster.database()) {
-            SystemPostgres.run("pg_restore", db, "--exit-on-error", dump);
+            cluster.client("pg_restore", "--exit-on-error", dump);
             db.execute("insert into t values (3, 'hunter3', 'ok'); insert into p values (4)");
             db.execute("alter table t rename secret to hidden; insert into t values (5, 'hunter5', 'ok')");
             try (var service = ServiceProcess.start(db)) {
@@ -81,26 +81,26 @@ class DumpAndRestoreIT {
     }
 
     @Test
-    void droppingOurSchemaLeavesTheDatabaseAsItWas() throws Exception {
-        try (var cluster = new SystemPostgres();
+    void droppingOurSchemaLeavesTheDatabaseAsItWas(@TempDir Path scratch) throws Exception {
+        try (var cluster = SystemPostgres.create(scratch, Map.of());
                 var db = cluster.database()) {
             db.execute(APPLICATION);
-            String before = schemaDump(db);
+            String before = schemaDump(cluster);
             try (var service = ServiceProcess.start(db)) {
-                assertThat(schemaDump(db, "--exclude-schema=tidemark")).as("with nothing tracked").isEqualTo(before);
+                assertThat(schemaDump(cluster, "--exclude-schema=tidemark")).as("with nothing tracked").isEqualTo(before);
                 service.api().put("/v1/schemas/public", Map.of()).ok();
                 db.execute("insert into t values (1)");
-                assertThat(schemaDump(db)).contains("CREATE EVENT TRIGGER");
+                assertThat(schemaDump(cluster)).contains("CREATE EVENT TRIGGER");
             }
             db.execute("drop schema tidemark cascade");
-            assertThat(schemaDump(db)).isEqualTo(before);
+            assertThat(schemaDump(cluster)).isEqualTo(before);
         }
     }
 
     /** Without the psql commands, which hold a random key. */
-    private static String schemaDump(TestDatabase db, String... options) throws Exception {
+    private static String schemaDump(SystemPostgres cluster, String... options) {
         var arguments = new ArrayList<>(List.of(options));
         arguments.add("--schema-only");
-        return SystemPostgres.run("pg_dump", db, arguments.toArray(String[]::new)).replaceAll("(?m)^\\\\.*", "");
+        return cluster.client("pg_dump", arguments.toArray()).replaceAll("(?m)^\\\\.*", "");
     }
 }

@@ -105,6 +105,15 @@ class OrderTest extends CaptureCase {
     }
 
     @Test // G2
+    void followsSuchATriggerOnATableWithoutAKey() {
+        run("alter table @t drop constraint t_pkey");
+        var mirror = mirror(t);
+        addRewritingTrigger("insert", "update @t set v = v || '!'; delete from @t where id = 3");
+        run("insert into @t values (1, 'a'), (1, 'a'), (2, 'b'), (3, 'c')");
+        assertThat(mirror.checkOps()).contains("insert", "update", "delete");
+    }
+
+    @Test // G2
     void reordersATransactionThatIsTooLargeForMemory() {
         var reader = api.track(t).readerFromNow();
         addRewritingTrigger("insert", "update @t set v = 'inner' where id = 60001 - new.id and new.id <= 3");

@@ -38,8 +38,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PostGisIT {
     @Test // G6
-    void geometryIsTheSameInChangesAndSyncAndIsAcceptedBack() throws Exception {
-        try (var cluster = new SystemPostgres();
+    void geometryIsTheSameInChangesAndSyncAndIsAcceptedBack(@TempDir Path scratch) throws Exception {
+        try (var cluster = SystemPostgres.create(scratch, Map.of());
                 var db = cluster.database()) {
             SystemPostgres.assumeInstalled(
                     db.number("select count(*) from pg_available_extensions where name = 'postgis'") > 0, "PostGIS");

@@ -170,14 +170,14 @@ class TrackingTest extends CaptureCase {
 
     @Test
     void aSchemaKeepsATablesOwnChoicesAndSaysWhatItSkipped() {
-        run("create table @own (id int primary key, v text); create table @out (); create unlogged table @cache ()");
+        run("create table @own (id int primary key, v text); create table @opted (); create unlogged table @cache ()");
         api.track(table("own"), Map.of("excludeColumns", List.of("v")));
         api.put("/v1/schemas/" + schema, Map.of()).ok();
-        api.delete(path(table("out"))).assertStatus(204);
+        api.delete(path(table("opted"))).assertStatus(204);
 
         var again = api.put("/v1/schemas/" + schema, Map.of()).ok();
         assertThat(again.get("tables")).extracting(JsonNode::asText).containsExactly(schema + ".own", schema + ".t");
-        assertThat(names(again.get("skipped"))).containsExactly(schema + ".cache", schema + ".out");
+        assertThat(names(again.get("skipped"))).containsExactly(schema + ".cache", schema + ".opted");
         assertThat(api.get(path(table("own"))).ok().at("/columns/1/captured").asBoolean()).isFalse();
 
         api.delete("/v1/schemas/" + schema).assertStatus(204);

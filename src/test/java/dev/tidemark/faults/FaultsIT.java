@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.Shell;
+import dev.tidemark.testing.SystemPostgres;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import java.io.IOException;
@@ -44,22 +46,21 @@ class FaultsIT {
 
     private final ServiceProcess[] replicas = new ServiceProcess[2];
     private final List<TestApi> apis = new CopyOnWriteArrayList<>(new TestApi[2]);
-    private final List<Server> servers = new ArrayList<>();
+    private final List<SystemPostgres> servers = new ArrayList<>();
     private final StringBuilder report = new StringBuilder("""
             | Fault | Commits | Failed writes | Pages | Retries | 410s | Ledger rows, each logged once |
             |---|--:|--:|--:|--:|--:|--:|
             """);
     private FakeClock clock;
-    private Server primary;
+    private SystemPostgres primary;
     private Relay relay;
     private TestDatabase db;
     private Workload workload;
 
     @Test
     void losesAndRepeatsNothing() throws Exception {
-        Shell.run("chmod", "777", scratch);
         clock = FakeClock.in(scratch);
-        primary = remember(Server.create(scratch, clock));
+        primary = remember(SystemPostgres.create(scratch, clock.environment()));
         relay = new Relay(primary.port());
         db = new TestDatabase(relay.port(), "postgres", "postgres");
         db.execute(Workload.SCHEMA);
@@ -89,7 +90,7 @@ class FaultsIT {
                 replica.kill();
             }
         }
-        servers.forEach(Server::crash);
+        servers.forEach(SystemPostgres::close);
         if (relay != null) {
             relay.close();
         }
@@ -151,7 +152,7 @@ class FaultsIT {
     }
 
     private void crashPostgres() {
-        primary.crash();
+        primary.close();
         primary.start();
     }
 
@@ -163,7 +164,7 @@ class FaultsIT {
             following.execute("select pg_reload_conf()");
         }
         workload.awaitProgress(PROGRESS);
-        primary.crash();
+        primary.close();
         standby.promote();
         switchTo(standby);
     }
@@ -171,7 +172,7 @@ class FaultsIT {
     private void restoreABackup() throws IOException {
         var backup = remember(primary.copy(false));
         workload.awaitProgress(PROGRESS);
-        primary.crash();
+        primary.close();
         switchTo(backup.start());
     }
 
@@ -232,7 +233,7 @@ class FaultsIT {
         apis.forEach(api -> await().atMost(PATIENCE).ignoreExceptions().until(() -> api.get("/v1/token").status() == 200));
     }
 
-    private void switchTo(Server server) {
+    private void switchTo(SystemPostgres server) {
         primary = server;
         relay.switchTo(server.port());
     }
@@ -241,7 +242,7 @@ class FaultsIT {
         Shell.run("kill", "-" + name, replicas[replica].pid());
     }
 
-    private Server remember(Server server) {
+    private SystemPostgres remember(SystemPostgres server) {
         servers.add(server);
         return server;
     }
