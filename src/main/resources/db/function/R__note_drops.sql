@@ -7,6 +7,7 @@ declare
     select objid::int8 from pg_event_trigger_dropped_objects()
      where object_type in ('table', 'index') and not is_temporary);
   v_table record;
+  v_details jsonb;
 begin
   for v_table in
     with part as (
@@ -23,18 +24,23 @@ begin
       select substring(address_names[3] from '^tidemark_([0-9]{1,9})_')::integer, null
         from part where object_type = 'trigger' and relation is null
     )
-    select table_id, coalesce(min(relation), tidemark.locate(table_id, tidemark.home())) as relation
+    select table_id, coalesce(min(relation), tidemark.locate(table_id, tidemark.home())) as relation,
+           min(relation) is null as by_name
       from concerned where table_id is not null group by table_id order by table_id
   loop
+    -- Anybody can give a trigger such a name, so the sealer checks what was dropped.
+    v_details := tidemark.describe_statement(p_tag, p_context, p_ordinal)
+      || jsonb_build_object('relations', case when v_table.by_name then v_dropped end);
     if v_table.relation is null then
-      perform tidemark.note(v_table.table_id, 'DROP', tidemark.describe_statement(p_tag, p_context, p_ordinal) || jsonb_build_object('relations', v_dropped));
+      perform tidemark.note(v_table.table_id, 'DROP', v_details);
     else
-      perform tidemark.note_definition(v_table.table_id, v_table.relation, true, tidemark.describe_statement(p_tag, p_context, p_ordinal));
+      perform tidemark.note_definition(v_table.table_id, v_table.relation, true, v_details);
     end if;
   end loop;
 
   -- Nothing says which table a dropped index belonged to. The sealer remembers.
   if p_tag = 'DROP INDEX' and v_dropped <> '{}' then
-    perform tidemark.note(0, 'DROP_INDEX', tidemark.describe_statement(p_tag, p_context, p_ordinal) || jsonb_build_object('relations', v_dropped));
+    perform tidemark.note(0, 'DROP_INDEX',
+      tidemark.describe_statement(p_tag, p_context, p_ordinal) || jsonb_build_object('relations', v_dropped));
   end if;
 end $$;

@@ -93,7 +93,9 @@ final class NoticeSealer {
     private void change(TableState state, Notice notice, Statement statement) throws SQLException {
         Definition known = state.definition();
         Definition reported = Objects.requireNonNull(notice.definition());
-        if (!isOf(state, reported.home(), reported.relation(), reported.tableName())) {
+        boolean droppedAStranger = notice.relations() != null
+                && known.members().keySet().stream().map(Long::valueOf).noneMatch(notice::concerns);
+        if (droppedAStranger || !isOf(state, reported.home(), reported.relation(), reported.tableName())) {
             return;
         }
         Definition next = notice.current() ? reported : known.withSurroundingsOf(reported);

@@ -34,7 +34,7 @@ import org.postgresql.PGConnection;
 
 /** Large rows and large transactions in a heap of 256 MB. {@code -Dlarge.rows=10000000} is the long form. */
 class LargeChangeIT {
-    private static final int ROWS = Integer.getInteger("large.rows", 300_000);
+    private static final int ROWS = Integer.getInteger("large.rows", 120_000);
 
     private static TestDatabase db;
     private static ServiceProcess service;

@@ -26,6 +26,7 @@ final class Mirror {
     private final HashMap<JsonNode, JsonNode> synced = new HashMap<>();
     private final List<JsonNode> replayed = new ArrayList<>();
     private final TableName table;
+    private final boolean eventTriggers;
     private String syncToken;
 
     /** Tracks the table. Nothing may write to it meanwhile. */
@@ -34,6 +35,7 @@ final class Mirror {
         this.api = api;
         this.table = table;
         reader = api.track(table).readerFromNow();
+        eventTriggers = describe().get("ddlSource").asText().equals("event_triggers");
         replayed.addAll(stored());
         followSync();
     }
@@ -41,7 +43,8 @@ final class Mirror {
     /** Checks both clients, and returns the entries since the last check. */
     List<JsonNode> check() {
         var entries = reader.poll();
-        boolean mustReload = false;
+        // Without event triggers, a reset follows the rows that were sealed with it.
+        boolean mustReload = !eventTriggers && entries.stream().anyMatch(entry -> entry.hasNonNull("reason"));
         for (JsonNode entry : entries) {
             mustReload |= entry.get("op").asText().equals("reset");
             if (!mustReload) {
@@ -108,7 +111,7 @@ final class Mirror {
                     ? api.get("/v1/sync", "table", table)
                     : api.get("/v1/sync", "table", table, "since", syncToken);
             if (response.status() == 422) {
-                assertThat(api.get("/v1/tables/" + TestApi.encode(table)).ok().get("key").isNull())
+                assertThat(describe().get("key").isNull())
                         .isTrue();
                 return false;
             }
@@ -123,6 +126,10 @@ final class Mirror {
             syncToken = page.get("next").asText();
         } while (page.get("hasMore").asBoolean());
         return true;
+    }
+
+    private JsonNode describe() {
+        return api.get("/v1/tables/" + TestApi.encode(table)).ok();
     }
 
     private List<JsonNode> stored() {
