@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param refusal why it cannot be tracked correctly
  * @param missingRight the grant that our role needs first
  */
-record Candidate(long relation, TableName name, @Nullable String refusal, @Nullable String missingRight) {
+record Candidate(
+        long relation,
+        TableName name,
+        @Nullable String refusal,
+        @Nullable String missingRight) {
     private static final String SELECT = """
             select c.oid::int8, n.nspname, c.relname, tidemark.refusal(c.oid), tidemark.missing_right(c.oid)
               from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
@@ -38,7 +42,8 @@ record Candidate(long relation, TableName name, @Nullable String refusal, @Nulla
                 order by 2, 3""", Candidate::read, schema);
     }
 
-    @Nullable String obstacle() {
+    @Nullable
+    String obstacle() {
         return refusal != null ? refusal : missingRight;
     }
 

@@ -14,7 +14,8 @@ public record CaptureHealth(
         @Schema(format = "date-time") @Nullable String lastInterruptedAt,
 
         @Schema(format = "date-time", description = "When the triggers were whole again, with a reset in the log")
-        @Nullable String lastRestoredAt) {
+        @Nullable
+        String lastRestoredAt) {
 
     static final CaptureHealth UNBROKEN = new CaptureHealth(0, null, null, null);
 

@@ -91,7 +91,8 @@ final class Comparison {
                 keyChanged() ? new SchemaDiff.KeyChange(keyNames(olderShape.body()), keyNames(body)) : null,
                 older.tableName().equals(newer.tableName())
                         ? null
-                        : new SchemaDiff.Renaming(older.tableName().toString(), newer.tableName().toString()),
+                        : new SchemaDiff.Renaming(
+                                older.tableName().toString(), newer.tableName().toString()),
                 onlyIn(indexNames(newer), indexNames(older)),
                 onlyIn(indexNames(older), indexNames(newer)),
                 onlyIn(newer.constraints(), older.constraints()),
@@ -110,7 +111,8 @@ final class Comparison {
             return Optional.of(ResetReason.TABLE_REPLACED);
         } else if (keyChanged()) {
             return Optional.of(ResetReason.KEY_CHANGED);
-        } else if (olderShape.capture() != body.capture() || body.columns().stream().anyMatch(this::changedCapture)) {
+        } else if (olderShape.capture() != body.capture()
+                || body.columns().stream().anyMatch(this::changedCapture)) {
             return Optional.of(ResetReason.OPTIONS_CHANGED);
         } else if (!membersOnlyIn(older, newer).isEmpty()
                 || (!partitionsAreNew && !membersOnlyIn(newer, older).isEmpty())) {
@@ -149,7 +151,10 @@ final class Comparison {
             return now.filled() || storageMoved;
         }
         // VACUUM FULL stores a filled column's default in each row, which moves both. So does a USING clause.
-        boolean onlyVacuumed = was.filled() && !now.filled() && older.watch() != null && older.watch().equals(newer.watch());
+        boolean onlyVacuumed = was.filled()
+                && !now.filled()
+                && older.watch() != null
+                && older.watch().equals(newer.watch());
         return storageMoved && !Objects.equals(was.stamp(), now.stamp()) && !onlyVacuumed;
     }
 
@@ -162,7 +167,10 @@ final class Comparison {
     }
 
     private boolean changedCapture(Column column) {
-        return olderShape.columnById(column.id()).filter(was -> was.captured() != column.captured()).isPresent();
+        return olderShape
+                .columnById(column.id())
+                .filter(was -> was.captured() != column.captured())
+                .isPresent();
     }
 
     private boolean keyChanged() {

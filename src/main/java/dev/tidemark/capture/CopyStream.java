@@ -60,7 +60,9 @@ final class CopyStream implements AutoCloseable {
         if (value == null) {
             return nothing();
         }
-        out.appendInt32(2 * Long.BYTES).appendInt64(value.getMostSignificantBits()).appendInt64(value.getLeastSignificantBits());
+        out.appendInt32(2 * Long.BYTES)
+                .appendInt64(value.getMostSignificantBits())
+                .appendInt64(value.getLeastSignificantBits());
         return this;
     }
 

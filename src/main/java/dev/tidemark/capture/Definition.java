@@ -70,7 +70,11 @@ record Definition(
      * @param triggers moves whenever one of our triggers is touched, even if it ends up as it was
      * @param fault "missing" or "disabled" if one of them is
      */
-    record Member(String name, long storage, String triggers, @Nullable String fault) {}
+    record Member(
+            String name,
+            long storage,
+            String triggers,
+            @Nullable String fault) {}
 
     TableName tableName() {
         return new TableName(schema, name);
@@ -85,7 +89,17 @@ record Definition(
 
     Definition withIndexes(List<Index> newIndexes) {
         return new Definition(
-                home, relation, schema, name, partitioned, watch, refusal, columns, newIndexes, constraints, labels,
+                home,
+                relation,
+                schema,
+                name,
+                partitioned,
+                watch,
+                refusal,
+                columns,
+                newIndexes,
+                constraints,
+                labels,
                 members);
     }
 
@@ -104,13 +118,23 @@ record Definition(
         var renamedIndexes = indexes.stream()
                 .map(index -> other.indexes.stream()
                         .filter(same -> same.id() == index.id())
-                        .map(same ->
-                                new Index(index.id(), same.name(), index.columns(), index.primary(), index.identifies()))
+                        .map(same -> new Index(
+                                index.id(), same.name(), index.columns(), index.primary(), index.identifies()))
                         .findFirst()
                         .orElse(index))
                 .toList();
         return new Definition(
-                home, relation, other.schema, name, partitioned, watch, refusal, retyped, renamedIndexes, constraints,
-                other.labels, members);
+                home,
+                relation,
+                other.schema,
+                name,
+                partitioned,
+                watch,
+                refusal,
+                retyped,
+                renamedIndexes,
+                constraints,
+                other.labels,
+                members);
     }
 }

@@ -22,7 +22,12 @@ final class DefinitionStore {
     private DefinitionStore() {}
 
     static Optional<Definition> describe(Connection connection, int tableId, long relation) throws SQLException {
-        return Sql.first(connection, "select tidemark.describe_table(?, ?::oid)", row -> row.getString(1), tableId, relation)
+        return Sql.first(
+                        connection,
+                        "select tidemark.describe_table(?, ?::oid)",
+                        row -> row.getString(1),
+                        tableId,
+                        relation)
                 .map(json -> StoredJson.read(json, Definition.class));
     }
 
@@ -40,26 +45,33 @@ final class DefinitionStore {
     }
 
     /** What a row's layout shows the table to have become, when no event said so. The rest is carried over. */
-    static Definition inferFrom(Connection connection, Definition older, String home, Layout layout) throws SQLException {
+    static Definition inferFrom(Connection connection, Definition older, String home, Layout layout)
+            throws SQLException {
         boolean sameHome = older.home().equals(home);
         var fields = layout.fields().stream()
                 .sorted(Comparator.comparing(Layout.Field::number))
                 .toList();
         int[] match = sameHome
-                ? ColumnMatch.byNumber(older.columns(), fields.stream().map(Layout.Field::number).toList())
-                : ColumnMatch.byName(older.columns(), fields.stream().map(Layout.Field::name).toList());
+                ? ColumnMatch.byNumber(
+                        older.columns(),
+                        fields.stream().map(Layout.Field::number).toList())
+                : ColumnMatch.byName(
+                        older.columns(), fields.stream().map(Layout.Field::name).toList());
         var columns = new ArrayList<Attribute>();
         var newNames = new HashMap<String, String>();
         for (int place = 0; place < match.length; place++) {
             var field = fields.get(place);
-            Attribute was = match[place] == ColumnMatch.NEW ? null : older.columns().get(match[place]);
+            Attribute was =
+                    match[place] == ColumnMatch.NEW ? null : older.columns().get(match[place]);
             if (was != null) {
                 newNames.put(was.name(), field.name());
             }
             Attribute column = was != null && sameHome && was.typeId() == field.typeId()
                     ? was
                     : describeField(connection, layout, field);
-            boolean sameType = was != null && was.type().equals(column.type()) && was.form().equals(column.form());
+            boolean sameType = was != null
+                    && was.type().equals(column.type())
+                    && was.form().equals(column.form());
             columns.add((was != null && sameType ? was : column).named(field.number(), field.name(), field.typeId()));
         }
         var indexes = older.indexes().stream()
@@ -67,7 +79,9 @@ final class DefinitionStore {
                 .map(index -> new Index(
                         index.id(),
                         index.name(),
-                        index.columns().stream().map(name -> newNames.getOrDefault(name, name)).toList(),
+                        index.columns().stream()
+                                .map(name -> newNames.getOrDefault(name, name))
+                                .toList(),
                         index.primary(),
                         index.identifies()))
                 .toList();
@@ -88,7 +102,8 @@ final class DefinitionStore {
     }
 
     /** A layout has no type modifier or flags. The catalogs have them if the column is still as it was. */
-    private static Attribute describeField(Connection connection, Layout layout, Layout.Field field) throws SQLException {
+    private static Attribute describeField(Connection connection, Layout layout, Layout.Field field)
+            throws SQLException {
         return Sql.one(
                 connection,
                 """

@@ -16,7 +16,8 @@ record Layout(long relation, String schema, String name, List<Field> fields) {
         return fields.size() == definition.columns().size()
                 && (definition.partitioned() || name.equals(definition.name()))
                 && definition.columns().stream()
-                        .allMatch(column -> fields.contains(new Field(column.number(), column.name(), column.typeId())));
+                        .allMatch(
+                                column -> fields.contains(new Field(column.number(), column.name(), column.typeId())));
     }
 
     int fieldOf(String column) {

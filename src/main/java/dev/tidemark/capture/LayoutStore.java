@@ -28,7 +28,11 @@ final class LayoutStore {
         }
         Optional<String> json = isInline(reference)
                 ? Optional.of(reference)
-                : Sql.first(connection, "select layout from tidemark.layout where id = ?::int", row -> row.getString(1), reference);
+                : Sql.first(
+                        connection,
+                        "select layout from tidemark.layout where id = ?::int",
+                        row -> row.getString(1),
+                        reference);
         return json.map(text -> byReference.computeIfAbsent(reference, unused -> StoredJson.read(text, Layout.class)));
     }
 

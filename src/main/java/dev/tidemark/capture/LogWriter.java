@@ -83,7 +83,12 @@ final class LogWriter implements AutoCloseable {
     }
 
     void addRow(
-            Shape shape, Op op, @Nullable UUID rowId, byte @Nullable [] key, byte @Nullable [] previousKey, RowParts parts)
+            Shape shape,
+            Op op,
+            @Nullable UUID rowId,
+            byte @Nullable [] key,
+            byte @Nullable [] previousKey,
+            RowParts parts)
             throws SQLException {
         JsonBuffer before = parts.before();
         JsonBuffer after = parts.after();

@@ -106,16 +106,17 @@ final class NoticeSealer {
                     .toList());
         }
         boolean watched = known.watch() != null && known.watch().equals(next.watch());
-        Evidence evidence = rewritten.remove(state.id())
-                ? Evidence.REWRITE
-                : watched ? Evidence.NO_REWRITE : Evidence.CATALOGS;
+        Evidence evidence =
+                rewritten.remove(state.id()) ? Evidence.REWRITE : watched ? Evidence.NO_REWRITE : Evidence.CATALOGS;
         schema.evolve(state, next, statement, evidence);
     }
 
     private void dropIndexes(Source source, Notice notice, Statement statement) throws SQLException {
         for (TableState state : states.all()) {
             Definition known = state.definition();
-            var kept = known.indexes().stream().filter(index -> !notice.concerns(index.id())).toList();
+            var kept = known.indexes().stream()
+                    .filter(index -> !notice.concerns(index.id()))
+                    .toList();
             if (state.status() != TableStatus.UNTRACKED
                     && known.home().equals(source.home())
                     && kept.size() < known.indexes().size()) {

@@ -20,7 +20,10 @@ final class OptionsCheck {
         String where = table.tableName().toString();
         String key = asked.key() == null
                 ? null
-                : spell(asked.key(), usableIndexes.stream().map(Index::name).toList(), where,
+                : spell(
+                        asked.key(),
+                        usableIndexes.stream().map(Index::name).toList(),
+                        where,
                         "non-deferrable unique index on non-null columns");
         var options = new TrackingOptions(
                 asked.capture(),
@@ -46,7 +49,9 @@ final class OptionsCheck {
     static TrackingOptions forSchema(TrackingOptions asked, String schema, Collection<String> columns) {
         if (asked.key() != null) {
             throw new ApiException(
-                    ErrorCode.INVALID_REQUEST, "An index belongs to one table.", "Set \"key\" with PUT /v1/tables/{table}.");
+                    ErrorCode.INVALID_REQUEST,
+                    "An index belongs to one table.",
+                    "Set \"key\" with PUT /v1/tables/{table}.");
         }
         if (columns.isEmpty()) {
             return asked;
@@ -66,10 +71,14 @@ final class OptionsCheck {
                 asked.retention());
     }
 
-    private static @Nullable List<String> spellColumns(@Nullable List<String> names, Collection<String> known, String where) {
+    private static @Nullable List<String> spellColumns(
+            @Nullable List<String> names, Collection<String> known, String where) {
         return names == null
                 ? null
-                : names.stream().map(name -> spell(name, known, where, "column")).distinct().toList();
+                : names.stream()
+                        .map(name -> spell(name, known, where, "column"))
+                        .distinct()
+                        .toList();
     }
 
     private static String spell(String typed, Collection<String> known, String where, String what) {
@@ -79,7 +88,9 @@ final class OptionsCheck {
         var alike = alike(typed, known, where, what);
         if (alike.size() > 1) {
             throw new ApiException(
-                    ErrorCode.INVALID_REQUEST, "\"" + typed + "\" could be any of " + alike + ".", "Use its exact letter case.");
+                    ErrorCode.INVALID_REQUEST,
+                    "\"" + typed + "\" could be any of " + alike + ".",
+                    "Use its exact letter case.");
         }
         return alike.get(0);
     }
@@ -92,7 +103,9 @@ final class OptionsCheck {
             throw new ApiException(
                     ErrorCode.INVALID_REQUEST,
                     "There is no " + what + " named \"" + typed + "\" in " + where + ".",
-                    known.isEmpty() ? "Create one first." : "Use one of " + known.stream().limit(50).toList() + ".");
+                    known.isEmpty()
+                            ? "Create one first."
+                            : "Use one of " + known.stream().limit(50).toList() + ".");
         }
         return alike;
     }

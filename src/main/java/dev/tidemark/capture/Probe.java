@@ -49,7 +49,8 @@ record Probe(
      * Nothing before the lock may take a snapshot. A commit that is lost after clients saw it would break their tokens,
      * so it must be synchronous. The idle timeout frees the lock of a replica that froze between statements.
      */
-    private static final String OPEN_ROUND = "set transaction isolation level repeatable read;" + SETTINGS + """
+    private static final String OPEN_ROUND =
+            "set transaction isolation level repeatable read;" + SETTINGS + """
             set local search_path = pg_catalog, pg_temp; set local statement_timeout = 0; set local work_mem = '32MB';
             set local idle_in_transaction_session_timeout = '30s'; set local lock_timeout = '2s';
             lock table tidemark.round_lock in exclusive mode;

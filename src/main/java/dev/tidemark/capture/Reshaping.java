@@ -36,10 +36,15 @@ final class Reshaping {
         boolean sameRelation = previous != null
                 && previous.definition().home().equals(definition.home())
                 && previous.definition().relation() == definition.relation();
-        List<Attribute> olderAttributes = previous == null ? List.of() : previous.definition().columns();
+        List<Attribute> olderAttributes =
+                previous == null ? List.of() : previous.definition().columns();
         match = sameRelation
-                ? ColumnMatch.byNumber(olderAttributes, definition.columns().stream().map(Attribute::number).toList())
-                : ColumnMatch.byName(olderAttributes, definition.columns().stream().map(Attribute::name).toList());
+                ? ColumnMatch.byNumber(
+                        olderAttributes,
+                        definition.columns().stream().map(Attribute::number).toList())
+                : ColumnMatch.byName(
+                        olderAttributes,
+                        definition.columns().stream().map(Attribute::name).toList());
 
         List<String> keyNames = keyIndex(previous).map(Index::columns).orElse(List.of());
         // Matched by name, a new column may be an excluded one that was renamed out of sight.
@@ -103,7 +108,8 @@ final class Reshaping {
     }
 
     private boolean lostAnExcludedColumn() {
-        return IntStream.range(0, older.size()).anyMatch(place -> !older.get(place).captured() && !keeps(place));
+        return IntStream.range(0, older.size())
+                .anyMatch(place -> !older.get(place).captured() && !keeps(place));
     }
 
     /** The index that the admin named, under that name or on the same columns as before; else the primary key. */

@@ -144,10 +144,12 @@ final class Round {
         if (cached != null && cached.isFor(known)) {
             return cached.codec();
         }
-        Layout layout = memory.layouts.resolve(log.connection(), source.layout()).orElse(null);
+        Layout layout =
+                memory.layouts.resolve(log.connection(), source.layout()).orElse(null);
         boolean sameHome = known.definition().home().equals(source.home());
         if (layout == null
-                || !notices.isOf(known, source.home(), layout.relation(), new TableName(layout.schema(), layout.name()))) {
+                || !notices.isOf(
+                        known, source.home(), layout.relation(), new TableName(layout.schema(), layout.name()))) {
             // Within one home, a row of another table is a forgery, or that table gets a reset when it takes over.
             if (layout == null || !sameHome) {
                 resetUnreadable(known.id());
@@ -157,7 +159,8 @@ final class Round {
         TableState state = known;
         if (!sameHome || !layout.matches(known.definition())) {
             noteSchemaChange(known.id());
-            Definition inferred = DefinitionStore.inferFrom(log.connection(), known.definition(), source.home(), layout);
+            Definition inferred =
+                    DefinitionStore.inferFrom(log.connection(), known.definition(), source.home(), layout);
             state = schema.evolve(known, inferred, Statement.UNKNOWN, Evidence.LAYOUT);
             steps.beginEra(state.id());
         }

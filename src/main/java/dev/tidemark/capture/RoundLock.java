@@ -34,7 +34,8 @@ final class RoundLock {
             }
             connection.rollback();
             connection.setAutoCommit(true);
-            String holder = Sql.first(connection, SILENT_HOLDER, row -> row.getString(1)).orElse("");
+            String holder = Sql.first(connection, SILENT_HOLDER, row -> row.getString(1))
+                    .orElse("");
             silentWaits = holder.equals(suspect) ? silentWaits + 1 : 1;
             suspect = holder;
             if (!holder.isEmpty() && silentWaits >= SILENT_WAITS_BEFORE_EVICTION) {

@@ -75,7 +75,8 @@ class Rounds {
                 || mustRaiseFloor(probe, settleUntil)) {
             return null;
         }
-        var head = new Head(probe.version(), probe.committedAt(), probe.startedAt(), previous.memory().incarnation, catalog);
+        var head = new Head(
+                probe.version(), probe.committedAt(), probe.startedAt(), previous.memory().incarnation, catalog);
         return new Checkpoint(previous.memory(), probe, head);
     }
 
@@ -83,7 +84,9 @@ class Rounds {
     private @Nullable Checkpoint seal(Connection connection, @Nullable Checkpoint before, Instant settleUntil)
             throws SQLException {
         boolean readEverything = before == null || elapsed(readEverythingNanos, READ_EVERYTHING_EVERY);
-        Backlog backlog = before == null || readEverything ? Backlog.EVERYTHING : new Backlog(before.probe().snapshot());
+        Backlog backlog = before == null || readEverything
+                ? Backlog.EVERYTHING
+                : new Backlog(before.probe().snapshot());
         Probe probe = RoundLock.open(connection, backlog);
         String incarnation = probe.incarnation();
         if (incarnation == null || (before != null && !incarnation.equals(before.memory().incarnation))) {
@@ -98,7 +101,9 @@ class Rounds {
         if (memory.states.generation() != probe.sealerGeneration()) {
             memory.states.reload(connection, probe.sealerGeneration());
         }
-        Instant earliest = before == null ? probe.floor() : latest(probe.floor(), before.probe().startedAt());
+        Instant earliest = before == null
+                ? probe.floor()
+                : latest(probe.floor(), before.probe().startedAt());
 
         try (var log = new LogWriter(connection, probe, earliest, memory.anchors)) {
             var round = new Round(memory, log);

@@ -15,7 +15,8 @@ final class RowSealer {
     private final RowImage before = new RowImage();
     private final RowImage after = new RowImage();
     private final JsonBuffer key = new JsonBuffer();
-    private final LogWriter.RowParts parts = new LogWriter.RowParts(new JsonBuffer(), new JsonBuffer(), new JsonBuffer());
+    private final LogWriter.RowParts parts =
+            new LogWriter.RowParts(new JsonBuffer(), new JsonBuffer(), new JsonBuffer());
     private long relation;
 
     RowSealer(LogWriter log, TransactionSteps steps) {
@@ -81,7 +82,8 @@ final class RowSealer {
         }
     }
 
-    private void add(RowCodec codec, Op op, byte @Nullable [] rowKey, byte @Nullable [] previousKey, long oldTid, long newTid)
+    private void add(
+            RowCodec codec, Op op, byte @Nullable [] rowKey, byte @Nullable [] previousKey, long oldTid, long newTid)
             throws SQLException {
         UUID rowId = rowId(codec, rowKey);
         int position = log.position();
@@ -89,7 +91,8 @@ final class RowSealer {
         addStep(codec, rowId, position, oldTid, newTid);
     }
 
-    private void addStep(RowCodec codec, @Nullable UUID rowId, int position, long oldTid, long newTid) throws SQLException {
+    private void addStep(RowCodec codec, @Nullable UUID rowId, int position, long oldTid, long newTid)
+            throws SQLException {
         steps.add(codec.shape().tableId(), relation, rowId, position, oldTid, newTid);
     }
 

@@ -52,10 +52,11 @@ public class SchemaResource {
     @APIResponse(
             responseCode = "200",
             description = "The schemas, with their tables",
-            content = @Content(
-                    mediaType = APPLICATION_JSON,
-                    schema = @Schema(implementation = SchemaList.class),
-                    example = "{\"items\": [" + EXAMPLE + "], \"hasMore\": false}"))
+            content =
+                    @Content(
+                            mediaType = APPLICATION_JSON,
+                            schema = @Schema(implementation = SchemaList.class),
+                            example = "{\"items\": [" + EXAMPLE + "], \"hasMore\": false}"))
     public SchemaList list() {
         return new SchemaList(tracking.list(), false);
     }
@@ -66,12 +67,17 @@ public class SchemaResource {
             operationId = "trackSchema",
             summary = "Track all of a schema's tables, future ones included",
             description = "A table that was given options of its own keeps them.")
-    @RequestBody(required = false, content = @Content(mediaType = APPLICATION_JSON, example = "{\"retention\": \"P1Y\"}"))
+    @RequestBody(
+            required = false,
+            content = @Content(mediaType = APPLICATION_JSON, example = "{\"retention\": \"P1Y\"}"))
     @APIResponse(
             responseCode = "200",
             description = "The tables that are tracked, and those that could not be",
-            content = @Content(
-                    mediaType = APPLICATION_JSON, schema = @Schema(implementation = TrackedSchemaInfo.class), example = EXAMPLE))
+            content =
+                    @Content(
+                            mediaType = APPLICATION_JSON,
+                            schema = @Schema(implementation = TrackedSchemaInfo.class),
+                            example = EXAMPLE))
     @APIResponse(responseCode = "404", description = "not_found: there is no such schema")
     @APIResponse(responseCode = "409", description = "conflict: a collection needs a table's old options")
     public TrackedSchemaInfo track(
@@ -79,7 +85,9 @@ public class SchemaResource {
             @PathParam("schema") @Parameter(description = NAME, example = "public") String schema,
             @Nullable TrackingOptions options) {
         return tracking.track(
-                Caller.of(security), Identifier.parse(schema), Objects.requireNonNullElse(options, TrackingOptions.DEFAULTS));
+                Caller.of(security),
+                Identifier.parse(schema),
+                Objects.requireNonNullElse(options, TrackingOptions.DEFAULTS));
     }
 
     @DELETE

@@ -22,7 +22,8 @@ final class SchemaSealer {
         static final Statement UNKNOWN = new Statement(null, null);
     }
 
-    private record DdlDetail(@Nullable String command, @Nullable String statement, SchemaDiff diff) {}
+    private record DdlDetail(
+            @Nullable String command, @Nullable String statement, SchemaDiff diff) {}
 
     private static final String TAMPERED = "A capture trigger was disabled or replaced for a time.";
 
@@ -49,9 +50,13 @@ final class SchemaSealer {
                 previous == null ? CaptureHealth.UNBROKEN : previous.health(),
                 reshaping.memory(created));
         states.put(state);
-        reset(state, previous == null
-                ? ResetReason.TRACKING_STARTED
-                : previous.status() == TableStatus.UNTRACKED ? ResetReason.TRACKING_RESUMED : ResetReason.TABLE_REPLACED);
+        reset(
+                state,
+                previous == null
+                        ? ResetReason.TRACKING_STARTED
+                        : previous.status() == TableStatus.UNTRACKED
+                                ? ResetReason.TRACKING_RESUMED
+                                : ResetReason.TABLE_REPLACED);
         if (statement.command() != null) {
             ddl(state, statement, Comparison.ofCreation(definition));
         }
@@ -115,7 +120,9 @@ final class SchemaSealer {
         states.put(state);
 
         SchemaDiff diff = comparison.diff();
-        if (statement.command() != null || !diff.equals(SchemaDiff.NONE) || state.shape().id() != previous.shape().id()) {
+        if (statement.command() != null
+                || !diff.equals(SchemaDiff.NONE)
+                || state.shape().id() != previous.shape().id()) {
             ddl(state, statement, diff);
         }
         if (reason.isPresent() && !empty) {
@@ -152,7 +159,9 @@ final class SchemaSealer {
     }
 
     private static @Nullable String problemOf(Definition definition) {
-        return definition.refusal() != null ? definition.refusal() : definition.triggerFault().orElse(null);
+        return definition.refusal() != null
+                ? definition.refusal()
+                : definition.triggerFault().orElse(null);
     }
 
     private static byte[] json(Object detail) {

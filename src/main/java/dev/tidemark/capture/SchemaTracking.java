@@ -30,7 +30,10 @@ public class SchemaTracking {
     public record TrackedSchemaInfo(
             String schema,
             TrackingOptions options,
-            @Schema(description = "The schema's tracked tables") List<TableName> tables,
+
+            @Schema(description = "The schema's tracked tables")
+            List<TableName> tables,
+
             @Schema(description = "Its other tables") List<SkippedTable> skipped) {}
 
     @Schema(requiredProperties = {"table", "reason"})
@@ -109,7 +112,8 @@ public class SchemaTracking {
                 tracked.add(candidate.name());
             } else {
                 skipped.add(new SkippedTable(
-                        candidate.name(), obstacle != null ? obstacle : "Not tracked. PUT /v1/tables/{table} tracks it."));
+                        candidate.name(),
+                        obstacle != null ? obstacle : "Not tracked. PUT /v1/tables/{table} tracks it."));
             }
         }
         return new TrackedSchemaInfo(Identifier.display(schema), options, tracked, skipped);
@@ -123,16 +127,24 @@ public class SchemaTracking {
     }
 
     private static List<Table> tablesOf(Catalog catalog, String schema) {
-        return catalog.tables().stream().filter(table -> table.name().schema().equals(schema)).toList();
+        return catalog.tables().stream()
+                .filter(table -> table.name().schema().equals(schema))
+                .toList();
     }
 
-    private static TrackingOptions check(Connection connection, String schema, TrackingOptions asked) throws SQLException {
+    private static TrackingOptions check(Connection connection, String schema, TrackingOptions asked)
+            throws SQLException {
         if (schema.equals("tidemark") || schema.equals("information_schema") || schema.startsWith("pg_")) {
             throw new ApiException(
-                    ErrorCode.INVALID_REQUEST, schema + " belongs to PostgreSQL or to Tidemark itself.", "Track another schema.");
+                    ErrorCode.INVALID_REQUEST,
+                    schema + " belongs to PostgreSQL or to Tidemark itself.",
+                    "Track another schema.");
         }
         long namespace = Sql.first(
-                        connection, "select oid::int8 from pg_catalog.pg_namespace where nspname = ?::name", row -> row.getLong(1), schema)
+                        connection,
+                        "select oid::int8 from pg_catalog.pg_namespace where nspname = ?::name",
+                        row -> row.getLong(1),
+                        schema)
                 .orElseThrow(() -> new ApiException(
                         ErrorCode.NOT_FOUND,
                         "There is no schema " + Identifier.display(schema) + ".",

@@ -135,7 +135,9 @@ public class Sealer {
                 failing = false;
             }
             served.head().complete(head);
-            if (previous == null || previous.version() != head.version() || !previous.catalog().equals(head.catalog())) {
+            if (previous == null
+                    || previous.version() != head.version()
+                    || !previous.catalog().equals(head.catalog())) {
                 lastMovedNanos = System.nanoTime();
                 watchers.forEach(watcher -> watcher.accept(head));
             }

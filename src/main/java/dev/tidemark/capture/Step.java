@@ -56,7 +56,8 @@ record Step(UUID rowId, int era, int position, long oldTid, long newTid) {
     static boolean isChain(List<Step> steps) {
         for (int i = 1; i < steps.size(); i++) {
             Step step = steps.get(i);
-            if (step.oldTid != steps.get(i - 1).newTid || (step.newTid != NO_ROW && step.newTid == steps.get(0).oldTid)) {
+            if (step.oldTid != steps.get(i - 1).newTid
+                    || (step.newTid != NO_ROW && step.newTid == steps.get(0).oldTid)) {
                 return false;
             }
         }

@@ -69,7 +69,9 @@ class TableDirectory {
         return database.snapshot(connection -> {
             var described = new ArrayList<TableInfo>();
             for (Candidate candidate : Candidate.tables(connection, null)) {
-                if (catalog.find(candidate.name()).filter(table -> table.status() != TableStatus.UNTRACKED).isEmpty()) {
+                if (catalog.find(candidate.name())
+                        .filter(table -> table.status() != TableStatus.UNTRACKED)
+                        .isEmpty()) {
                     DefinitionStore.describe(connection, 0, candidate.relation())
                             .ifPresent(definition -> described.add(describe(candidate, definition)));
                 }
@@ -84,7 +86,8 @@ class TableDirectory {
                 .toList();
     }
 
-    private static List<TableInfo> describe(Connection connection, Catalog catalog, List<Table> tables) throws SQLException {
+    private static List<TableInfo> describe(Connection connection, Catalog catalog, List<Table> tables)
+            throws SQLException {
         return Sql.list(
                 connection,
                 DETAILS,
@@ -110,8 +113,18 @@ class TableDirectory {
     private static TableInfo describe(Candidate candidate, Definition definition) {
         var shape = new Shape(0, 0, new Reshaping(null, definition, null).body());
         return new TableInfo(
-                candidate.name(), false, TableStatus.UNTRACKED, candidate.obstacle(), columns(shape), key(shape),
-                null, null, null, null, null, null);
+                candidate.name(),
+                false,
+                TableStatus.UNTRACKED,
+                candidate.obstacle(),
+                columns(shape),
+                key(shape),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     /** A listed column may have been renamed since, and its choice went with it. */
@@ -120,7 +133,11 @@ class TableDirectory {
         var columns = table.shape().columns();
         return new TrackingOptions(
                 asked.captureOrDefault(),
-                asked.excludeColumns() == null ? null : names(columns.stream().filter(column -> !column.captured()).toList()),
+                asked.excludeColumns() == null
+                        ? null
+                        : names(columns.stream()
+                                .filter(column -> !column.captured())
+                                .toList()),
                 asked.includeColumns() == null ? null : names(table.shape().capturedColumns()),
                 asked.key(),
                 asked.retention());

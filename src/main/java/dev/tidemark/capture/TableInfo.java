@@ -18,17 +18,18 @@ public record TableInfo(
         boolean tracked,
         TableStatus status,
 
-        @Schema(description = "Why it is not being captured, or cannot be", nullable = true)
-        @Nullable String problem,
+        @Schema(description = "Why it is not being captured, or cannot be", nullable = true) @Nullable
+        String problem,
 
         List<ColumnInfo> columns,
 
-        @Schema(description = "The key's columns, or null if it has none", nullable = true)
-        @Nullable List<String> key,
+        @Schema(description = "The key's columns, or null if it has none", nullable = true) @Nullable
+        List<String> key,
 
         @Schema(description = "With today's column names, ready to send back in a PUT")
         @JsonInclude(JsonInclude.Include.NON_NULL)
-        @Nullable TrackingOptions options,
+        @Nullable
+        TrackingOptions options,
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Retention effectiveRetention,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DdlSource ddlSource,
@@ -37,7 +38,8 @@ public record TableInfo(
 
         @Schema(description = "The oldest valid token in this table's scope")
         @JsonInclude(JsonInclude.Include.NON_NULL)
-        @Nullable String minToken) {
+        @Nullable
+        String minToken) {
 
     @Schema(requiredProperties = {"name", "type", "captured", "generated"})
     public record ColumnInfo(String name, String type, boolean captured, boolean generated) {}

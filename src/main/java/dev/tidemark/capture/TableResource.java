@@ -65,20 +65,25 @@ public class TableResource {
     @APIResponse(
             responseCode = "200",
             description = "The tables that the caller may read",
-            content = @Content(
-                    mediaType = APPLICATION_JSON,
-                    schema = @Schema(implementation = TableList.class),
-                    example = "{\"items\": [" + EXAMPLE + "], \"hasMore\": false}"))
+            content =
+                    @Content(
+                            mediaType = APPLICATION_JSON,
+                            schema = @Schema(implementation = TableList.class),
+                            example = "{\"items\": [" + EXAMPLE + "], \"hasMore\": false}"))
     public TableList list(
             @Context SecurityContext security,
-            @QueryParam("tracked") @DefaultValue("true") @Parameter(description = "`false` lists candidates, to admins only")
+            @QueryParam("tracked")
+                    @DefaultValue("true")
+                    @Parameter(description = "`false` lists candidates, to admins only")
                     boolean tracked) {
         if (!tracked && !security.isUserInRole("admin")) {
-            throw new ApiException(ErrorCode.FORBIDDEN, "Only an admin may list untracked tables.", "Use an admin key.");
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN, "Only an admin may list untracked tables.", "Use an admin key.");
         }
         var caller = Caller.of(security);
         var tables = tracked ? directory.tracked() : directory.untracked();
-        return new TableList(tables.stream().filter(info -> caller.mayRead(info.table())).toList(), false);
+        return new TableList(
+                tables.stream().filter(info -> caller.mayRead(info.table())).toList(), false);
     }
 
     @GET
@@ -88,14 +93,19 @@ public class TableResource {
     @APIResponse(
             responseCode = "200",
             description = "Its columns, options, health and size",
-            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = TableInfo.class), example = EXAMPLE))
+            content =
+                    @Content(
+                            mediaType = APPLICATION_JSON,
+                            schema = @Schema(implementation = TableInfo.class),
+                            example = EXAMPLE))
     @APIResponse(responseCode = "404", description = NOT_TRACKED)
     public TableInfo get(
             @Context SecurityContext security,
             @PathParam("table") @Parameter(description = NAME, example = "public.orders") String table) {
         var name = TableName.parse(table);
         if (!Caller.of(security).mayRead(name)) {
-            throw new ApiException(ErrorCode.FORBIDDEN, "This key may not read " + name + ".", "Use a key that lists it.");
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN, "This key may not read " + name + ".", "Use a key that lists it.");
         }
         return directory.describe(name);
     }
@@ -103,13 +113,21 @@ public class TableResource {
     @PUT
     @Path("/{table}")
     @Operation(operationId = "trackTable", summary = "Track a table, or replace its options")
-    @RequestBody(required = false, content = @Content(mediaType = APPLICATION_JSON, example = "{\"excludeColumns\": [\"card\"]}"))
+    @RequestBody(
+            required = false,
+            content = @Content(mediaType = APPLICATION_JSON, example = "{\"excludeColumns\": [\"card\"]}"))
     @APIResponse(
             responseCode = "200",
             description = "Every write that commits from now on is captured",
-            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = TableInfo.class), example = EXAMPLE))
+            content =
+                    @Content(
+                            mediaType = APPLICATION_JSON,
+                            schema = @Schema(implementation = TableInfo.class),
+                            example = EXAMPLE))
     @APIResponse(responseCode = "404", description = "not_found: there is no such table")
-    @APIResponse(responseCode = "409", description = "conflict: the service's role lacks a grant, or a collection needs the old options")
+    @APIResponse(
+            responseCode = "409",
+            description = "conflict: the service's role lacks a grant, or a collection needs the old options")
     public TableInfo track(
             @Context SecurityContext security,
             @PathParam("table") @Parameter(description = NAME, example = "public.orders") String table,
@@ -130,6 +148,7 @@ public class TableResource {
             @PathParam("table") @Parameter(description = NAME, example = "public.orders") String table,
             @QueryParam("purge") @DefaultValue("false") @Parameter(description = PURGE) boolean purge) {
         var name = TableName.parse(table);
-        tracking.untrack(Caller.of(security), List.of(sealer.awaitFresh().catalog().require(name)), purge);
+        tracking.untrack(
+                Caller.of(security), List.of(sealer.awaitFresh().catalog().require(name)), purge);
     }
 }

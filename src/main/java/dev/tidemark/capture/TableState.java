@@ -40,6 +40,7 @@ record TableState(
     }
 
     TableState ended(TableStatus endStatus, String why) {
-        return new TableState(shape, endStatus, why, startedVersion, health, withRows().memory());
+        return new TableState(
+                shape, endStatus, why, startedVersion, health, withRows().memory());
     }
 }

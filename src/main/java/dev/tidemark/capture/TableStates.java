@@ -38,7 +38,8 @@ final class TableStates {
         generation = storedGeneration;
     }
 
-    @Nullable TableState get(int tableId) {
+    @Nullable
+    TableState get(int tableId) {
         return byId.get(tableId);
     }
 
@@ -53,7 +54,8 @@ final class TableStates {
     }
 
     /** Stores a shape that applies from the given place in the log. */
-    Shape addShape(Connection connection, int tableId, Shape.Body body, long version, int position) throws SQLException {
+    Shape addShape(Connection connection, int tableId, Shape.Body body, long version, int position)
+            throws SQLException {
         return Sql.one(
                 connection,
                 "insert into tidemark.shape (table_id, version, position, body) values (?, ?, ?, ?::jsonb) returning id",

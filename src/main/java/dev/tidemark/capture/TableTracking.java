@@ -59,7 +59,8 @@ class TableTracking {
                         "GET /v1/tables?tracked=false lists the tables. Quote a name that has capitals, as in SQL."));
         String obstacle = candidate.obstacle();
         if (obstacle != null) {
-            throw new ApiException(candidate.refusal() != null ? ErrorCode.INVALID_REQUEST : ErrorCode.CONFLICT, obstacle, "");
+            throw new ApiException(
+                    candidate.refusal() != null ? ErrorCode.INVALID_REQUEST : ErrorCode.CONFLICT, obstacle, "");
         }
         upkeep.addEventTriggers();
         // What was written under the old options is sealed under them.
@@ -77,7 +78,8 @@ class TableTracking {
             }
             TrackedTable table = known.orElseGet(TrackedTable::new);
             Definition definition = DefinitionStore.describe(connection, table.id, relation)
-                    .orElseThrow(() -> new ApiException(ErrorCode.NOT_FOUND, candidate.name() + " was just dropped.", ""));
+                    .orElseThrow(
+                            () -> new ApiException(ErrorCode.NOT_FOUND, candidate.name() + " was just dropped.", ""));
             TrackingOptions options = viaSchema ? asked : OptionsCheck.forTable(asked, definition);
             catalog.byId(table.id).ifPresent(was -> trackingChanges.fire(new TrackingChange(connection, was, options)));
 
@@ -91,7 +93,8 @@ class TableTracking {
             } else {
                 Sql.update(connection, "select tidemark.start_capture(?, ?::oid, '{}')", table.id, relation);
             }
-            adminEvents.record(connection, caller, "track_table", candidate.name().toString(), options);
+            adminEvents.record(
+                    connection, caller, "track_table", candidate.name().toString(), options);
             CatalogStore.announceChange(connection);
             return table.id;
         });
@@ -134,7 +137,11 @@ class TableTracking {
     }
 
     private static Optional<TrackedTable> lockKnown(Connection connection, long relation) throws SQLException {
-        return Sql.first(connection, "select tidemark.known_id(?::oid)", row -> row.getObject(1, Integer.class), relation)
+        return Sql.first(
+                        connection,
+                        "select tidemark.known_id(?::oid)",
+                        row -> row.getObject(1, Integer.class),
+                        relation)
                 .flatMap(TableTracking::lock);
     }
 

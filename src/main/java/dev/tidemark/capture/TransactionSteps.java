@@ -133,7 +133,9 @@ final class TransactionSteps {
     private boolean keylessRowIsDisordered() {
         var replaced = new HashSet<List<Object>>();
         for (Step step : steps) {
-            if (step.era() < 0 && step.newTid() != Step.NO_ROW && replaced.contains(List.of(step.rowId(), step.newTid()))) {
+            if (step.era() < 0
+                    && step.newTid() != Step.NO_ROW
+                    && replaced.contains(List.of(step.rowId(), step.newTid()))) {
                 return true;
             } else if (step.era() < 0) {
                 replaced.add(List.of(step.rowId(), step.oldTid()));
@@ -143,13 +145,20 @@ final class TransactionSteps {
     }
 
     private static int[] entryPositions(List<Step> steps) {
-        return steps.stream().mapToInt(Step::position).filter(position -> position != Step.NO_ENTRY).toArray();
+        return steps.stream()
+                .mapToInt(Step::position)
+                .filter(position -> position != Step.NO_ENTRY)
+                .toArray();
     }
 
     private void spill() throws SQLException {
         try (var copy = new CopyStream(log.connection(), "tidemark.step")) {
             for (Step step : steps) {
-                copy.beginRow(6).uuid(step.rowId()).int4(step.era()).int8(spilled++).int4(step.position());
+                copy.beginRow(6)
+                        .uuid(step.rowId())
+                        .int4(step.era())
+                        .int8(spilled++)
+                        .int4(step.position());
                 copy.int8(step.oldTid()).int8(step.newTid()).endRow();
             }
             copy.finish();
@@ -172,7 +181,11 @@ final class TransactionSteps {
             try (var rows = statement.executeQuery()) {
                 while (rows.next()) {
                     var step = new Step(
-                            rows.getObject(1, UUID.class), rows.getInt(2), rows.getInt(3), rows.getLong(4), rows.getLong(5));
+                            rows.getObject(1, UUID.class),
+                            rows.getInt(2),
+                            rows.getInt(3),
+                            rows.getLong(4),
+                            rows.getLong(5));
                     if (!steps.isEmpty() && !step.sameKeyAs(steps.get(0))) {
                         reorder(steps);
                         steps.clear();

@@ -59,7 +59,9 @@ class Upkeep {
 
     void restoreEventTriggers(@Observes @Priority(100) StartupEvent event) {
         if (database.autoCommit(connection -> Sql.one(
-                connection, "select exists (select from tidemark.tracked_table where wanted)", row -> row.getBoolean(1)))) {
+                connection,
+                "select exists (select from tidemark.tracked_table where wanted)",
+                row -> row.getBoolean(1)))) {
             addEventTriggers();
         }
     }
@@ -72,7 +74,9 @@ class Upkeep {
         }
         for (Table table : catalog.tables()) {
             if (table.status() == TableStatus.INTERRUPTED) {
-                attempt("repair the triggers of " + table.name(), connection -> TriggerStore.repair(connection, table.id()));
+                attempt(
+                        "repair the triggers of " + table.name(),
+                        connection -> TriggerStore.repair(connection, table.id()));
             }
         }
         if (tidiedGeneration != catalog.generation()
@@ -82,8 +86,7 @@ class Upkeep {
         if (!catalog.schemas().isEmpty()) {
             attempt("look for new tables", connection -> {
                 TriggerStore.newcomers(connection)
-                        .forEach(relation -> attempt(
-                                "track a new table", own -> TriggerStore.adopt(own, relation)));
+                        .forEach(relation -> attempt("track a new table", own -> TriggerStore.adopt(own, relation)));
                 return 0;
             });
         }

@@ -14,7 +14,12 @@ public final class Shape {
      * @param key ids of the key's columns in key order; empty for a table without a key
      */
     public record Body(
-            String schema, String name, boolean partitioned, CaptureMode capture, List<Column> columns, List<Integer> key) {}
+            String schema,
+            String name,
+            boolean partitioned,
+            CaptureMode capture,
+            List<Column> columns,
+            List<Integer> key) {}
 
     private final int id;
     private final int tableId;
@@ -35,7 +40,9 @@ public final class Shape {
         key = body.key().stream()
                 .flatMap(columnId -> body.columns().stream().filter(column -> column.id() == columnId))
                 .toList();
-        types = body.columns().stream().map(column -> ValueType.of(column.form())).toList();
+        types = body.columns().stream()
+                .map(column -> ValueType.of(column.form()))
+                .toList();
     }
 
     public int id() {
@@ -84,7 +91,9 @@ public final class Shape {
     }
 
     public Optional<Column> column(String columnName) {
-        return columns().stream().filter(column -> column.name().equals(columnName)).findFirst();
+        return columns().stream()
+                .filter(column -> column.name().equals(columnName))
+                .findFirst();
     }
 
     public Optional<Column> columnById(int columnId) {

@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param options null if tracking is being stopped
  */
-public record TrackingChange(Connection connection, Table table, @Nullable TrackingOptions options) {}
+public record TrackingChange(
+        Connection connection, Table table, @Nullable TrackingOptions options) {}

@@ -12,17 +12,18 @@ import org.jspecify.annotations.Nullable;
 /** How an admin asked for a table or a schema to be tracked. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record TrackingOptions(
-        @Schema(description = "`rows` (the default) keeps values; `keys` keeps keys and changed column names")
-        @Nullable CaptureMode capture,
+        @Schema(description = "`rows` (the default) keeps values; `keys` keeps keys and changed column names") @Nullable
+        CaptureMode capture,
 
         @Schema(description = "Columns whose values are never kept or served. They stay excluded when renamed.")
-        @Nullable List<String> excludeColumns,
+        @Nullable
+        List<String> excludeColumns,
 
-        @Schema(description = "The only columns to capture beside the key. Columns added later are left out.")
-        @Nullable List<String> includeColumns,
+        @Schema(description = "The only columns to capture beside the key. Columns added later are left out.") @Nullable
+        List<String> includeColumns,
 
-        @Schema(description = "A unique index on non-null columns, to use in place of the primary key")
-        @Nullable String key,
+        @Schema(description = "A unique index on non-null columns, to use in place of the primary key") @Nullable
+        String key,
 
         @Nullable Retention retention) {
 

@@ -44,6 +44,7 @@ public record SchemaDiff(
 
     public static SchemaDiff ofColumns(List<TypedColumn> added, List<TypedColumn> dropped) {
         List<String> none = List.of();
-        return new SchemaDiff(added, dropped, List.of(), List.of(), none, null, null, none, none, none, none, none, none);
+        return new SchemaDiff(
+                added, dropped, List.of(), List.of(), none, null, null, none, none, none, none, none, none);
     }
 }

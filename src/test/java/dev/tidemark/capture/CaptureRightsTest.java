@@ -2,35 +2,12 @@ package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.db.Sql;
-import dev.tidemark.db.TableName;
-import dev.tidemark.testing.Fuzz;
-import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
 
 /** G7 in the database: an application's role can neither read nor forge the log, nor borrow our rights. */
 @QuarkusTest
@@ -61,7 +38,9 @@ class CaptureRightsTest extends CaptureCase {
             writer.execute(sql("set search_path = " + schema + ", pg_catalog; insert into @t values (1)"));
             writer.execute(sql("set search_path = ''; insert into @t values (2)"));
         }
-        assertThat(reader.poll()).extracting(entry -> entry.get("dbUser").asText()).containsExactly(role, role);
+        assertThat(reader.poll())
+                .extracting(entry -> entry.get("dbUser").asText())
+                .containsExactly(role, role);
     }
 
     @Test
@@ -69,7 +48,8 @@ class CaptureRightsTest extends CaptureCase {
         var reader = api.track(t).readerFromNow();
         run("begin; set local role " + role + "; insert into @t values (1); commit");
         var entry = reader.poll().get(0);
-        assertThat(List.of(entry.get("dbUser").asText(), entry.get("dbRole").asText())).containsExactly("postgres", role);
+        assertThat(List.of(entry.get("dbUser").asText(), entry.get("dbRole").asText()))
+                .containsExactly("postgres", role);
     }
 
     @Test
@@ -85,9 +65,13 @@ class CaptureRightsTest extends CaptureCase {
                     create cast (@mood as json) with function @to_json as implicit;
                     create cast (@owned as text) with function @to_text as implicit""".replace("ROLE", role)));
             var reader = api.track(table("owned")).readerFromNow();
-            owner.execute(sql("insert into @owned values (1, 'ok'); set extra_float_digits = 0; insert into @owned values (2, 'ok')"));
+            owner.execute(
+                    sql(
+                            "insert into @owned values (1, 'ok'); set extra_float_digits = 0; insert into @owned values (2, 'ok')"));
 
-            assertThat(reader.poll()).extracting(entry -> entry.at("/after/m").asText()).containsExactly("ok", "ok");
+            assertThat(reader.poll())
+                    .extracting(entry -> entry.at("/after/m").asText())
+                    .containsExactly("ok", "ok");
             assertThat(api.get("/v1/sync", "table", table("owned")).items())
                     .filteredOn(item -> item.has("row"))
                     .extracting(item -> item.at("/row/m").asText())
@@ -113,8 +97,7 @@ class CaptureRightsTest extends CaptureCase {
             outsider.execute(sql("""
                     create table @lookalike (id int primary key, v text);
                     create trigger tidemark_ID_row after insert on @lookalike for each row execute function tidemark.capture_row(ID);
-                    insert into @lookalike values (1, 'forged'); alter table @lookalike add n int; drop table @lookalike"""
-                    .replace("ID", Long.toString(id))));
+                    insert into @lookalike values (1, 'forged'); alter table @lookalike add n int; drop table @lookalike""".replace("ID", Long.toString(id))));
         }
         assertThat(reader.poll()).isEmpty();
     }

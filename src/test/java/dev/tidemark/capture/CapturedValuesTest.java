@@ -1,36 +1,12 @@
 package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.db.Sql;
-import dev.tidemark.db.TableName;
-import dev.tidemark.testing.Fuzz;
-import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
 
 /** G5 and G6 at the trigger: any value can be written, and comes out in one form. */
 @QuarkusTest
@@ -82,8 +58,9 @@ class CapturedValuesTest extends CaptureCase {
                   '[2024-02-03 04:05Z,)'); insert into @naming values (1, '@t'); truncate @timed, @naming;""";
         run("begin; set local search_path = " + schema + "; " + write + " commit");
         // Inside a function, because the driver hangs up on a session whose DateStyle changes.
-        run("do $$ declare name text := split_part('%s', ' ', 1); was text; begin set local %s; was := current_setting(name); %s assert current_setting(name) = was; reset datestyle; end $$"
-                .formatted(setting.replace("'", "''"), setting, write));
+        run(
+                "do $$ declare name text := split_part('%s', ' ', 1); was text; begin set local %s; was := current_setting(name); %s assert current_setting(name) = was; reset datestyle; end $$"
+                        .formatted(setting.replace("'", "''"), setting, write));
 
         var inserts = reader.poll("op", "insert");
         assertThat(inserts).hasSize(4);
@@ -107,7 +84,8 @@ class CapturedValuesTest extends CaptureCase {
                   "a'b\\" int generated always as ("new" * 2) stored, fields text, primary key ("select", "user"))""");
         var mirror = mirror(table("Größe.a \"b\" %s?"));
         run("insert into @\"Größe.a \"\"b\"\" %s?\" (\"user\", \"new\") values ('(\"ü\",)', 2)");
-        assertThat(mirror.check().get(0).get("key")).isEqualTo(TestJson.parse("{\"select\":1,\"user\":\"(\\\"ü\\\",)\"}"));
+        assertThat(mirror.check().get(0).get("key"))
+                .isEqualTo(TestJson.parse("{\"select\":1,\"user\":\"(\\\"ü\\\",)\"}"));
     }
 
     @Test

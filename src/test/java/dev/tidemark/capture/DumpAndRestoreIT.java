@@ -1,39 +1,14 @@
 package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.db.Sql;
-import dev.tidemark.db.TableName;
-import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.testing.TestJson;
-import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
+import dev.tidemark.testing.SystemPostgres;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
-
-import dev.tidemark.testing.SystemPostgres;
-import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 
 class DumpAndRestoreIT {
@@ -51,7 +26,9 @@ class DumpAndRestoreIT {
                 var db = cluster.database()) {
             db.execute(APPLICATION);
             try (var service = ServiceProcess.start(db)) {
-                service.api().put("/v1/schemas/public", Map.of("excludeColumns", List.of("secret"))).ok();
+                service.api()
+                        .put("/v1/schemas/public", Map.of("excludeColumns", List.of("secret")))
+                        .ok();
                 beforeDump = service.api().readerFromNow().token();
                 db.execute("insert into t values (1, 'hunter1', 'ok')");
                 service.api().readerFromNow();
@@ -71,8 +48,10 @@ class DumpAndRestoreIT {
             db.execute("insert into t values (3, 'hunter3', 'ok'); insert into p values (4)");
             db.execute("alter table t rename secret to hidden; insert into t values (5, 'hunter5', 'ok')");
             try (var service = ServiceProcess.start(db)) {
-                var entries = service.api().get("/v1/changes", "since", beforeDump).items();
-                assertThat(Mirror.ops(entries)).containsExactly("insert", "insert", "insert", "insert", "ddl", "insert");
+                var entries =
+                        service.api().get("/v1/changes", "since", beforeDump).items();
+                assertThat(Mirror.ops(entries))
+                        .containsExactly("insert", "insert", "insert", "insert", "ddl", "insert");
                 assertThat(entries.get(5).get("after")).hasToString("{\"id\":5,\"m\":\"ok\",\"filled\":7}");
                 assertThat(entries.toString()).doesNotContain("hunter");
                 service.api().get("/v1/changes", "since", lost).assertProblem(410, "token_diverged");
@@ -87,7 +66,9 @@ class DumpAndRestoreIT {
             db.execute(APPLICATION);
             String before = schemaDump(cluster);
             try (var service = ServiceProcess.start(db)) {
-                assertThat(schemaDump(cluster, "--exclude-schema=tidemark")).as("with nothing tracked").isEqualTo(before);
+                assertThat(schemaDump(cluster, "--exclude-schema=tidemark"))
+                        .as("with nothing tracked")
+                        .isEqualTo(before);
                 service.api().put("/v1/schemas/public", Map.of()).ok();
                 db.execute("insert into t values (1)");
                 assertThat(schemaDump(cluster)).contains("CREATE EVENT TRIGGER");

@@ -1,36 +1,16 @@
 package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.db.Sql;
-import dev.tidemark.db.TableName;
-import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
 import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.testing.TestJson;
-import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
 
 /** Large rows and large transactions in a heap of 256 MB. {@code -Dlarge.rows=10000000} is the long form. */
 class LargeChangeIT {
@@ -53,7 +33,8 @@ class LargeChangeIT {
     @Test
     void pagesThroughUpdatesOfRowsThatHoldTwentyMegabytes() {
         var t = db.createTable("id int primary key, flag bool, document text");
-        db.execute("insert into " + t + " select id, false, repeat(md5(id::text), 20 * 32768) from generate_series(1, 4) id");
+        db.execute("insert into " + t
+                + " select id, false, repeat(md5(id::text), 20 * 32768) from generate_series(1, 4) id");
         var reader = service.api().track(t).readerFromNow();
         db.execute("update " + t + " set flag = true");
 
@@ -77,12 +58,15 @@ class LargeChangeIT {
         db.execute("insert into " + t + " select generate_series(1, " + ROWS + "), 0");
         String token = service.api().track(t).readerFromNow().token();
         db.execute("update " + t + " set n = 1");
-        await().atMost(Duration.ofMinutes(10)).until(() -> db.number("select count(*) from (select from tidemark.intake limit 1) one") == 0);
+        await().atMost(Duration.ofMinutes(10))
+                .until(() -> db.number("select count(*) from (select from tidemark.intake limit 1) one") == 0);
 
         long entries = 0;
         JsonNode page;
         do {
-            page = service.api().get("/v1/changes", "table", t, "since", token, "limit", 50_000).ok();
+            page = service.api()
+                    .get("/v1/changes", "table", t, "since", token, "limit", 50_000)
+                    .ok();
             entries += page.get("items").size();
             token = page.get("next").asText();
         } while (page.get("hasMore").asBoolean());

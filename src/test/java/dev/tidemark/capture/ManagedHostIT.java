@@ -1,36 +1,21 @@
 package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.ServiceProcess;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
 import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.testing.TestJson;
-import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
 
 /** As on a managed host: the service's role is no superuser, has the documented grants only, and no event triggers. */
 class ManagedHostIT {
@@ -69,10 +54,17 @@ class ManagedHostIT {
         assertThat(api.get("/v1/tables/" + t).ok().get("ddlSource").asText()).isEqualTo("catalogs");
 
         db.execute("alter table " + t + " add n int; create index on " + t + " (n)");
-        assertThat(mirror.check()).isNotEmpty().allMatch(entry -> entry.get("op").asText().equals("ddl"));
+        assertThat(mirror.check())
+                .isNotEmpty()
+                .allMatch(entry -> entry.get("op").asText().equals("ddl"));
         db.execute("vacuum full " + t);
         assertThat(mirror.check()).isEmpty();
-        assertThat(api.get("/v1/ddl", "table", t).items().get(0).at("/diff/added/0/name").asText()).isEqualTo("n");
+        assertThat(api.get("/v1/ddl", "table", t)
+                        .items()
+                        .get(0)
+                        .at("/diff/added/0/name")
+                        .asText())
+                .isEqualTo("n");
     }
 
     @ParameterizedTest // G4
@@ -89,7 +81,8 @@ class ManagedHostIT {
         db.execute("begin; " + migration.replace("@", t.sql()) + "; commit");
         assertThat(mirror.check()).anyMatch(entry -> entry.get("op").asText().equals("reset"));
 
-        await().until(() -> api.get("/v1/tables/" + t).ok().get("status").asText().equals("capturing"));
+        await().until(() ->
+                api.get("/v1/tables/" + t).ok().get("status").asText().equals("capturing"));
         mirror.check();
         db.insert(t, 2);
         assertThat(mirror.checkOps()).containsExactly("insert");
@@ -101,8 +94,7 @@ class ManagedHostIT {
         var reader = api.track(t, Map.of("excludeColumns", List.of("v"))).readerFromNow();
         db.execute("""
                 begin; alter table @ rename v to w; alter table @ add x text; insert into @ values (2, 'hunter2', 'shown');
-                alter table @ drop x; alter table @ rename w to x; insert into @ values (3, 'hunter3'); commit"""
-                .replace("@", t.sql()));
+                alter table @ drop x; alter table @ rename w to x; insert into @ values (3, 'hunter3'); commit""".replace("@", t.sql()));
         assertThat(reader.poll("op", "insert"))
                 .extracting(entry -> entry.get("after").toString())
                 .containsExactly("{\"id\":2,\"x\":\"shown\"}", "{\"id\":3}");
@@ -115,13 +107,16 @@ class ManagedHostIT {
         var t = db.createTable(schema, "id int primary key");
         db.insert(t, 1);
         await().until(() -> api.get("/v1/tables/" + t).status() == 200);
-        assertThat(api.get("/v1/sync", "schema", schema).items()).anyMatch(item -> item.at("/row/id").asInt() == 1);
+        assertThat(api.get("/v1/sync", "schema", schema).items())
+                .anyMatch(item -> item.at("/row/id").asInt() == 1);
     }
 
     @Test
     void namesTheGrantThatIsMissing() {
         var foreign = root.createTable("id int primary key");
-        assertThat(api.put("/v1/tables/" + foreign, Map.of()).assertProblem(409, "conflict").detail())
+        assertThat(api.put("/v1/tables/" + foreign, Map.of())
+                        .assertProblem(409, "conflict")
+                        .detail())
                 .contains("GRANT postgres TO");
     }
 

@@ -71,7 +71,9 @@ final class Mirror {
 
     static List<String> ops(List<JsonNode> entries) {
         return entries.stream()
-                .map(entry -> entry.hasNonNull("reason") ? entry.get("reason").asText() : entry.get("op").asText())
+                .map(entry -> entry.hasNonNull("reason")
+                        ? entry.get("reason").asText()
+                        : entry.get("op").asText())
                 .toList();
     }
 
@@ -111,8 +113,7 @@ final class Mirror {
                     ? api.get("/v1/sync", "table", table)
                     : api.get("/v1/sync", "table", table, "since", syncToken);
             if (response.status() == 422) {
-                assertThat(describe().get("key").isNull())
-                        .isTrue();
+                assertThat(describe().get("key").isNull()).isTrue();
                 return false;
             }
             page = response.ok();

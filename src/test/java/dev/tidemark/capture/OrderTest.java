@@ -1,35 +1,13 @@
 package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.db.Sql;
-import dev.tidemark.db.TableName;
-import dev.tidemark.testing.Fuzz;
-import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
@@ -62,7 +40,9 @@ class OrderTest extends CaptureCase {
             early.execute(sql("update @t set v = 'a' where id = 1"));
             early.commit();
         }
-        assertThat(mirror.check()).extracting(entry -> entry.at("/after/v").asText()).containsExactly("b", "null", "a");
+        assertThat(mirror.check())
+                .extracting(entry -> entry.at("/after/v").asText())
+                .containsExactly("b", "null", "a");
     }
 
     @Test // G3
@@ -98,7 +78,9 @@ class OrderTest extends CaptureCase {
         addRewritingTrigger(rewrite.startsWith("insert") ? "delete" : "insert or update", rewrite);
 
         for (String statement : List.of(
-                "update @t set v = 'outer' where id < 10", "insert into @t values (4, 'x'), (5, 'y')", "delete from @t")) {
+                "update @t set v = 'outer' where id < 10",
+                "insert into @t values (4, 'x'), (5, 'y')",
+                "delete from @t")) {
             run(statement);
             mirror.check();
         }
@@ -119,7 +101,8 @@ class OrderTest extends CaptureCase {
         addRewritingTrigger("insert", "update @t set v = 'inner' where id = 60001 - new.id and new.id <= 3");
         run("insert into @t select generate_series(1, 60000), 'outer'");
 
-        var rewritten = reader.poll("limit", 50_000).stream().filter(entry -> entry.at("/key/id").asInt() == 60_000);
+        var rewritten = reader.poll("limit", 50_000).stream()
+                .filter(entry -> entry.at("/key/id").asInt() == 60_000);
         assertThat(rewritten).extracting(entry -> entry.at("/after/v").asText()).containsExactly("outer", "inner");
     }
 
@@ -140,7 +123,9 @@ class OrderTest extends CaptureCase {
                 begin; insert into @t values (3); rollback""");
         var entries = mirror.check();
         assertThat(Mirror.ops(entries)).containsExactly("insert", "update", "update");
-        assertThat(entries).extracting(entry -> entry.get("version")).containsOnly(entries.get(0).get("version"));
+        assertThat(entries)
+                .extracting(entry -> entry.get("version"))
+                .containsOnly(entries.get(0).get("version"));
     }
 
     @Test // G1, G5
@@ -177,7 +162,10 @@ class OrderTest extends CaptureCase {
         var mirror = mirror(t);
         var child = mirror(table("child"));
         try (var connection = db.connect()) {
-            connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql("copy @t from stdin"), new StringReader("1\ta\n2\tb\n"));
+            connection
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyIn(sql("copy @t from stdin"), new StringReader("1\ta\n2\tb\n"));
         }
         run("insert into @child values (1, 1), (2, 2)");
         run("insert into @t values (1, 'c'), (3, 'd') on conflict (id) do update set v = excluded.v");
@@ -211,7 +199,9 @@ class OrderTest extends CaptureCase {
         var entries = reader.poll("limit", 1);
         assertThat(Mirror.ops(entries)).containsExactly("delete", "insert", "delete", "insert");
         assertThat(entries.get(1).get("previousKey")).isEqualTo(entries.get(0).get("key"));
-        assertThat(entries).extracting(entry -> entry.get("last").asBoolean()).containsExactly(false, false, false, true);
+        assertThat(entries)
+                .extracting(entry -> entry.get("last").asBoolean())
+                .containsExactly(false, false, false, true);
     }
 
     @ParameterizedTest // G2
@@ -219,7 +209,8 @@ class OrderTest extends CaptureCase {
     void keepsATruncateBetweenItsNeighbours(String truncate) {
         run("create table @parent (id int primary key); alter table @t add parent int references @parent");
         var mirror = mirror(t);
-        run("begin; insert into @t values (1), (2); " + truncate + "; insert into @t values (2); update @t set v = 'x'; commit");
+        run("begin; insert into @t values (1), (2); " + truncate
+                + "; insert into @t values (2); update @t set v = 'x'; commit");
         assertThat(mirror.checkOps()).containsExactly("insert", "insert", "truncate", "insert", "update");
     }
 
@@ -233,7 +224,8 @@ class OrderTest extends CaptureCase {
     }
 
     private void addRewritingTrigger(String events, String body) {
-        run("create function @rewrite() returns trigger language plpgsql as $$ begin " + body + "; return null; end $$");
+        run("create function @rewrite() returns trigger language plpgsql as $$ begin " + body
+                + "; return null; end $$");
         run("create trigger a after " + events
                 + " on @t for each row when (pg_trigger_depth() = 0) execute function @rewrite()");
     }

@@ -1,37 +1,11 @@
 package dev.tidemark.capture;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.Identifier;
-import dev.tidemark.db.Sql;
-import dev.tidemark.db.TableName;
 import dev.tidemark.testing.Fuzz;
-import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.testing.TestJson;
-import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
 
 /** Makes up a table, then writes and migrations for it. In its SQL an at sign stands for the schema. */
 final class RandomSchema {
@@ -73,12 +47,12 @@ final class RandomSchema {
         var sql = new StringBuilder("""
                 create type @mood as enum ('sad', 'ok'); create type @pair as (a int, b text);
                 create domain @positive as int check (value > 0);
-                create table @t (id %s not null, part text not null default 'p', hits int default 0"""
-                .formatted(Fuzz.pick(random, List.of("int", "bigint", "numeric"))));
+                create table @t (id %s not null, part text not null default 'p', hits int default 0""".formatted(Fuzz.pick(random, List.of("int", "bigint", "numeric"))));
         for (int left = random.nextInt(5); left > 0; left--) {
             sql.append(", ").append(newColumn());
         }
-        sql.append(Fuzz.pick(random, List.of(", primary key (id))", ", primary key (part, id))", ", primary key (id))", ")")));
+        sql.append(Fuzz.pick(
+                random, List.of(", primary key (id))", ", primary key (part, id))", ", primary key (id))", ")")));
         if (partitioned) {
             sql.append(" partition by range (id); create table @t0 partition of @t for values from (0) to (10);")
                     .append("create table @t1 partition of @t for values from (10) to (20)");
@@ -108,14 +82,16 @@ final class RandomSchema {
     private String write() {
         int id = random.nextInt(2 * LEAF_WIDTH);
         return switch (random.nextInt(12)) {
-            case 0, 1, 2, 3, 4 -> "insert into @t (id%s) values (%d%s) on conflict do nothing"
-                    .formatted(
-                            columns.stream().map(column -> ", " + column).collect(Collectors.joining()),
-                            id,
-                            types.stream().map(type -> ", " + value(type)).collect(Collectors.joining()));
+            case 0, 1, 2, 3, 4 ->
+                "insert into @t (id%s) values (%d%s) on conflict do nothing"
+                        .formatted(
+                                columns.stream().map(column -> ", " + column).collect(Collectors.joining()),
+                                id,
+                                types.stream().map(type -> ", " + value(type)).collect(Collectors.joining()));
             case 5, 6, 7, 8 -> "update @t set " + assignment() + " where id between " + (id - 5) + " and " + id;
-            case 9 -> "update @t set id = %d where id = (select min(id) from @t) and not exists (select from @t where id = %1$d)"
-                    .formatted(id);
+            case 9 ->
+                "update @t set id = %d where id = (select min(id) from @t) and not exists (select from @t where id = %1$d)"
+                        .formatted(id);
             case 10 -> "delete from @t where id between " + (id - 2) + " and " + id;
             default -> random.nextInt(3) == 0 ? "truncate @t" : "update @t set hits = hits";
         };
@@ -137,14 +113,17 @@ final class RandomSchema {
                         .formatted(columns.get(place), types.get(place).name(), value(types.get(place)));
             }
             case 6 -> "alter table @t alter hits type int using hits + 1";
-            case 7 -> "do $$ begin execute format('alter type @mood rename value %%L to ''m%d''', enum_first(null::@mood)); end $$"
-                    .formatted(names++);
-            case 8 -> "alter table @t drop constraint if exists t_pkey; alter table @t add constraint t_pkey primary key "
-                    + Fuzz.pick(random, List.of("(id)", "(id, part)"));
+            case 7 ->
+                "do $$ begin execute format('alter type @mood rename value %%L to ''m%d''', enum_first(null::@mood)); end $$"
+                        .formatted(names++);
+            case 8 ->
+                "alter table @t drop constraint if exists t_pkey; alter table @t add constraint t_pkey primary key "
+                        + Fuzz.pick(random, List.of("(id)", "(id, part)"));
             case 9 -> "create index on @t (hits)";
             case 10 -> "truncate @t" + random.nextInt(2);
-            case 11 -> "create table @t%d partition of @t for values from (%d) to (%d); insert into @t (id) values (%2$d)"
-                    .formatted(leaves, leaves * LEAF_WIDTH, ++leaves * LEAF_WIDTH);
+            case 11 ->
+                "create table @t%d partition of @t for values from (%d) to (%d); insert into @t (id) values (%2$d)"
+                        .formatted(leaves, leaves * LEAF_WIDTH, ++leaves * LEAF_WIDTH);
             default -> """
                     alter table @t detach partition @t1; update @t1 set hits = hits + 100;
                     alter table @t attach partition @t1 for values from (10) to (20)""";
@@ -163,7 +142,8 @@ final class RandomSchema {
     private String newColumn() {
         columns.add(newName());
         types.add(Fuzz.pick(random, TYPES));
-        return columns.get(columns.size() - 1) + " " + types.get(types.size() - 1).name();
+        return columns.get(columns.size() - 1) + " "
+                + types.get(types.size() - 1).name();
     }
 
     private String newName() {

@@ -1,36 +1,15 @@
 package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.db.Sql;
-import dev.tidemark.db.TableName;
-import dev.tidemark.testing.Fuzz;
-import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
 
 /** G4 and G5 under migrations: a reset exactly where values change without row events. */
 @QuarkusTest
@@ -68,10 +47,7 @@ class SchemaChangeTest extends CaptureCase {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                     alter table @t add extra int                   | {"added":[{"name":"extra","type":"integer"}]}
                     alter table @t drop n                          | {"dropped":[{"name":"n","type":"integer"}]}
                     alter table @t rename v to w                   | {"renamed":[{"from":"v","to":"w"}]}
@@ -125,7 +101,8 @@ class SchemaChangeTest extends CaptureCase {
     @Test
     void carriesOnWithATableThatIsDroppedAndCreatedAgain() {
         var mirror = mirror(t);
-        run("begin; drop table @t; create table @t (id int primary key, other text); insert into @t values (9, 'z'); commit");
+        run(
+                "begin; drop table @t; create table @t (id int primary key, other text); insert into @t values (9, 'z'); commit");
         assertThat(mirror.checkOps()).containsExactly("ddl", "table_dropped", "table_replaced", "ddl", "insert");
     }
 
@@ -153,7 +130,8 @@ class SchemaChangeTest extends CaptureCase {
         run("alter table @t rename to u; update @u set n = 6");
         db.execute("alter schema " + schema + " rename to " + schema + "x");
 
-        var entries = api.get("/v1/changes", "table", schema + "x.u", "since", token).items();
+        var entries =
+                api.get("/v1/changes", "table", schema + "x.u", "since", token).items();
         assertThat(entries)
                 .extracting(entry -> entry.get("table").asText())
                 .containsExactly(schema + ".u", schema + ".u", schema + "x.u");

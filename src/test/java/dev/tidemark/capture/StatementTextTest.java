@@ -1,36 +1,16 @@
 package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.Sql;
-import dev.tidemark.db.TableName;
 import dev.tidemark.testing.Fuzz;
-import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
 
 /** A ddl entry holds its own statement and nothing of the string around it. */
 @QuarkusTest
@@ -74,8 +54,21 @@ class StatementTextTest extends CaptureCase {
     @Test
     void splitsWhereItShouldOrNotAtAll() {
         var pieces = List.of(
-                "'a;''b'", "E'\\';'", "e'\\\\'", "'\\'", "\"x;\"\"\"", "$$;'$$", "$a$;$$;$a$", "/* ; /* ' */ ; */", "-- ;'\n",
-                "a$b", "$1", "1-2", "2*3/4", "é", "''");
+                "'a;''b'",
+                "E'\\';'",
+                "e'\\\\'",
+                "'\\'",
+                "\"x;\"\"\"",
+                "$$;'$$",
+                "$a$;$$;$a$",
+                "/* ; /* ' */ ; */",
+                "-- ;'\n",
+                "a$b",
+                "$1",
+                "1-2",
+                "2*3/4",
+                "é",
+                "''");
         Fuzz.run(300, random -> {
             var statements = new ArrayList<String>();
             for (int left = random.nextInt(4); left >= 0; left--) {
@@ -86,7 +79,8 @@ class StatementTextTest extends CaptureCase {
             assertThat(db.strings("select unnest(tidemark.split_statements(?))", String.join("; -- ;\n", statements)))
                     .isEqualTo(statements);
         });
-        assertThat(db.string("select tidemark.split_statements('select $$ a; b')")).isNull();
+        assertThat(db.string("select tidemark.split_statements('select $$ a; b')"))
+                .isNull();
     }
 
     /** The driver's usual protocol would split the string itself. */

@@ -1,36 +1,12 @@
 package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
-import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.testing.TestJson;
-import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
 
 /** G1 and G5 while the service is down. */
 class StoppedServiceIT {
@@ -61,7 +37,9 @@ class StoppedServiceIT {
             try (var migration = db.begin()) {
                 migration.execute("lock table u, held");
                 try (var service = ServiceProcess.start(db)) {
-                    assertThat(service.api().get("/v1/changes", "since", token, "op", "insert").items())
+                    assertThat(service.api()
+                                    .get("/v1/changes", "since", token, "op", "insert")
+                                    .items())
                             .extracting(entry -> entry.get("table").asText() + entry.get("after"))
                             .containsExactly(
                                     "public.t{\"id\":1,\"v\":\"10\"}",
@@ -70,7 +48,8 @@ class StoppedServiceIT {
                                     "public.t{\"id\":4,\"w\":40,\"n\":4}",
                                     "public.t{\"id\":5,\"w\":50,\"b\":true}",
                                     "public.u{\"id\":6,\"w\":60,\"b\":false}");
-                    assertThat(service.api().get("/v1/ddl", "since", token).items()).hasSize(eventTriggers ? 6 : 5);
+                    assertThat(service.api().get("/v1/ddl", "since", token).items())
+                            .hasSize(eventTriggers ? 6 : 5);
                 }
             }
         }

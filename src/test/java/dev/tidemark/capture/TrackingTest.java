@@ -1,36 +1,17 @@
 package dev.tidemark.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.db.Sql;
-import dev.tidemark.db.TableName;
-import dev.tidemark.testing.Fuzz;
-import dev.tidemark.testing.ServiceProcess;
 import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
-import java.io.StringReader;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.PGConnection;
 
 @QuarkusTest
 class TrackingTest extends CaptureCase {
@@ -46,7 +27,13 @@ class TrackingTest extends CaptureCase {
         assertThat(names(api.get("/v1/tables", "tracked", false).items())).doesNotContain(t.toString());
 
         db.insert(t, 1);
-        assertThat(Mirror.ops(api.get("/v1/changes", "table", t, "since", tracked.get("minToken").asText()).items()))
+        assertThat(Mirror.ops(api.get(
+                                "/v1/changes",
+                                "table",
+                                t,
+                                "since",
+                                tracked.get("minToken").asText())
+                        .items()))
                 .containsExactly("tracking_started", "insert");
         assertThat(api.get(path(t)).ok().at("/size/entries").asInt()).isPositive();
     }
@@ -91,7 +78,8 @@ class TrackingTest extends CaptureCase {
         var reader = api.track(t).readerFromNow();
         db.insert(t, 1);
         api.delete(path(t)).assertStatus(204);
-        assertThat(db.number(sql("select count(*) from pg_trigger where tgrelid = '@t'::regclass"))).isZero();
+        assertThat(db.number(sql("select count(*) from pg_trigger where tgrelid = '@t'::regclass")))
+                .isZero();
         db.insert(t, 2);
         assertThat(Mirror.ops(reader.poll())).containsExactly("insert", "tracking_stopped");
         api.track(t);
@@ -109,9 +97,7 @@ class TrackingTest extends CaptureCase {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                     create view @x as select 1                                         | is a view
                     create materialized view @x as select 1                            | is a view
                     create unlogged table @x ()                                        | is unlogged
@@ -122,14 +108,14 @@ class TrackingTest extends CaptureCase {
                     """)
     void refusesWhatItCannotTrackWithTheReason(String creation, String reason) {
         run(creation.replace("NAME", schema));
-        assertThat(api.put(path(table("x")), Map.of()).assertProblem(400, "invalid_request").detail()).contains(reason);
+        assertThat(api.put(path(table("x")), Map.of())
+                        .assertProblem(400, "invalid_request")
+                        .detail())
+                .contains(reason);
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                     {"excludeColumns": ["typo"]}                     | no column named "typo"
                     {"excludeColumns": ["id"]}                       | part of the key
                     {"excludeColumns": [null]}                       | null
@@ -141,14 +127,18 @@ class TrackingTest extends CaptureCase {
                     {"exclude": ["v"]}                               | exclude
                     """)
     void refusesBadOptionsAndTracksNothing(String options, String cause) {
-        assertThat(api.put(path(t), TestJson.parse(options)).assertProblem(400, "invalid_request").detail()).contains(cause);
+        assertThat(api.put(path(t), TestJson.parse(options))
+                        .assertProblem(400, "invalid_request")
+                        .detail())
+                .contains(cause);
         api.get(path(t)).assertProblem(404, "table_not_tracked");
     }
 
     @Test
     void treatsANameAsAName() {
         api.put("/v1/tables/" + TestApi.encode(t + "; drop table x"), Map.of()).assertProblem(400, "invalid_request");
-        api.put("/v1/tables/" + TestApi.encode("\"x'; drop table x; --\""), Map.of()).assertProblem(404, "not_found");
+        api.put("/v1/tables/" + TestApi.encode("\"x'; drop table x; --\""), Map.of())
+                .assertProblem(404, "not_found");
         api.put("/v1/tables/tidemark.log", Map.of()).assertProblem(400, "invalid_request");
         api.put("/v1/schemas/missing", Map.of()).assertProblem(404, "not_found");
     }
@@ -157,7 +147,10 @@ class TrackingTest extends CaptureCase {
     void givesWayToALongTransaction() {
         try (var busy = db.begin()) {
             busy.insert(t, 1);
-            assertThat(api.put(path(t), Map.of()).assertProblem(503, "unavailable").header("Retry-After")).isNotBlank();
+            assertThat(api.put(path(t), Map.of())
+                            .assertProblem(503, "unavailable")
+                            .header("Retry-After"))
+                    .isNotBlank();
         }
         api.track(t);
         try (var busy = db.begin()) {
@@ -178,7 +171,8 @@ class TrackingTest extends CaptureCase {
         var again = api.put("/v1/schemas/" + schema, Map.of()).ok();
         assertThat(again.get("tables")).extracting(JsonNode::asText).containsExactly(schema + ".own", schema + ".t");
         assertThat(names(again.get("skipped"))).containsExactly(schema + ".cache", schema + ".opted");
-        assertThat(api.get(path(table("own"))).ok().at("/columns/1/captured").asBoolean()).isFalse();
+        assertThat(api.get(path(table("own"))).ok().at("/columns/1/captured").asBoolean())
+                .isFalse();
 
         api.delete("/v1/schemas/" + schema).assertStatus(204);
         run("create table @later ()");

@@ -97,7 +97,8 @@ class FaultsIT {
     }
 
     private void survive(String name, int times, Fault fault) throws Exception {
-        var counters = List.of(workload.commits, workload.failedWrites, workload.pages, workload.retries, workload.restarts);
+        var counters =
+                List.of(workload.commits, workload.failedWrites, workload.pages, workload.retries, workload.restarts);
         counters.forEach(counter -> counter.set(0));
         workload.start();
         for (int i = 0; i < times; i++) {
@@ -108,7 +109,9 @@ class FaultsIT {
         awaitReplicas();
         long ledgerRows = workload.stopAndCheck();
         boolean losesCommits = name.startsWith("Promotion") || name.startsWith("Restore");
-        assertThat(workload.restarts.get() > 0).as("%s gave clients a 410", name).isEqualTo(losesCommits);
+        assertThat(workload.restarts.get() > 0)
+                .as("%s gave clients a 410", name)
+                .isEqualTo(losesCommits);
         report.append("| ").append(name).append(times > 1 ? " (" + times + " times)" : "");
         counters.forEach(counter -> report.append(" | ").append(counter));
         report.append(" | ").append(ledgerRows).append(" |\n");
@@ -123,7 +126,9 @@ class FaultsIT {
     private void freezeTheSealer() {
         int sealer = freezeInMidRound();
         try {
-            await().atMost(PATIENCE).ignoreExceptions().until(() -> apis.get(1 - sealer).get("/v1/token").status() == 200);
+            await().atMost(PATIENCE)
+                    .ignoreExceptions()
+                    .until(() -> apis.get(1 - sealer).get("/v1/token").status() == 200);
         } finally {
             signal("CONT", sealer);
         }
@@ -230,7 +235,9 @@ class FaultsIT {
     }
 
     private void awaitReplicas() {
-        apis.forEach(api -> await().atMost(PATIENCE).ignoreExceptions().until(() -> api.get("/v1/token").status() == 200));
+        apis.forEach(api -> await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .until(() -> api.get("/v1/token").status() == 200));
     }
 
     private void switchTo(SystemPostgres server) {

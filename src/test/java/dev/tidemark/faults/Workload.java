@@ -105,11 +105,14 @@ final class Workload implements AutoCloseable {
         String token = null;
         JsonNode page;
         do {
-            page = anyReplica().get("/v1/changes", "table", "ledger", "since", token, "limit", 50_000).ok();
+            page = anyReplica()
+                    .get("/v1/changes", "table", "ledger", "since", token, "limit", 50_000)
+                    .ok();
             for (JsonNode entry : page.get("items")) {
                 var time = Instant.parse(entry.get("committedAt").asText());
                 long version = entry.get("version").asLong();
-                assertThat(Integer.signum(time.compareTo(previousTime))).isEqualTo(Long.signum(version - previousVersion));
+                assertThat(Integer.signum(time.compareTo(previousTime)))
+                        .isEqualTo(Long.signum(version - previousVersion));
                 previousTime = time;
                 previousVersion = version;
                 if (entry.get("op").asText().equals("insert")) {
@@ -122,7 +125,8 @@ final class Workload implements AutoCloseable {
             token = page.get("next").asText();
         } while (page.get("hasMore").asBoolean());
         assertThat(count + " " + sum)
-                .isEqualTo(db.string("select count(*) || ' ' || sum(('x' || left(id::text, 8))::bit(32)::int8) from ledger"));
+                .isEqualTo(db.string(
+                        "select count(*) || ' ' || sum(('x' || left(id::text, 8))::bit(32)::int8) from ledger"));
         return count;
     }
 

@@ -40,7 +40,15 @@ public final class SystemPostgres implements AutoCloseable {
         assumeInstalled(Files.exists(PROGRAMS.resolve("initdb")), "PostgreSQL in " + PROGRAMS);
         Shell.run("chmod", "777", scratch);
         var server = new SystemPostgres(scratch, environment);
-        server.run("initdb", "--pgdata", server.data, "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync");
+        server.run(
+                "initdb",
+                "--pgdata",
+                server.data,
+                "--username=postgres",
+                "--auth=trust",
+                "--encoding=UTF8",
+                "--locale=C",
+                "--no-sync");
         return server.start();
     }
 
@@ -51,13 +59,19 @@ public final class SystemPostgres implements AutoCloseable {
     /** A base backup, not yet started. As a standby it will follow this server. */
     public SystemPostgres copy(boolean standby) throws IOException {
         var copy = new SystemPostgres(data.getParent(), environment);
-        client("pg_basebackup", "--pgdata", copy.data, "--checkpoint=fast", "--no-sync",
+        client(
+                "pg_basebackup",
+                "--pgdata",
+                copy.data,
+                "--checkpoint=fast",
+                "--no-sync",
                 standby ? "--write-recovery-conf" : "--no-manifest");
         return copy;
     }
 
     public SystemPostgres start() {
-        String options = "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c wal_keep_size=1GB";
+        String options =
+                "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c wal_keep_size=1GB";
         run("pg_ctl", "start", "--pgdata", data, "--log", data + ".log", "--options", options, "--timeout=300");
         return this;
     }
