@@ -2,8 +2,6 @@ package dev.tidemark.bench;
 
 import dev.tidemark.bench.measure.Report;
 import dev.tidemark.bench.rig.Rig;
-import dev.tidemark.bench.work.Bench;
-import dev.tidemark.bench.work.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -18,10 +16,8 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true,
         mixinStandardHelpOptions = true)
 public final class Main implements Callable<Integer> {
-    @Parameters(
-            paramLabel = "ROW",
-            description = "Any of ${COMPLETION-CANDIDATES}. Without one: all but the wide rows.")
-    private List<Work> chosen = new ArrayList<>();
+    @Parameters(paramLabel = "ROW", defaultValue = Row.PEERS, completionCandidates = Row.Names.class, description = "Any of ${COMPLETION-CANDIDATES}.")
+    private List<String> chosen = new ArrayList<>();
 
     @Option(names = "--scale", description = "Multiplies row counts, client counts and durations.")
     private double scale = 1;
@@ -40,25 +36,30 @@ public final class Main implements Callable<Integer> {
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Main())
-                .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(arguments));
     }
 
     @Override
     public Integer call() throws Exception {
+        for (String name : chosen) {
+            if (Row.named(name).isEmpty()) {
+                System.err.println("There is no row '" + name + "'. Use " + String.join(", ", new Row.Names()) + ".");
+                return CommandLine.ExitCode.USAGE;
+            }
+        }
         var report = new Report();
         var rig = new Rig(jvmOptions, postgresSettings, keep);
         Runtime.getRuntime().addShutdownHook(new Thread(rig::close));
         var bench = new Bench(rig, report, scale, runs);
-        for (Work work : chosen.isEmpty() ? Work.defaults() : chosen) {
+        for (Row row : chosen.stream().flatMap(name -> Row.named(name).stream()).distinct().toList()) {
             long start = System.nanoTime();
             try {
-                work.run(bench);
+                row.work().run(bench);
             } catch (Exception failure) {
-                report.failed(work.toString(), failure);
+                report.failed(row.name(), failure);
                 System.err.println(rig.endOfLogs());
             }
-            System.err.printf("%s took %.0f s%n", work, (System.nanoTime() - start) / 1e9);
+            System.err.printf("%s took %.0f s%n", row.name(), (System.nanoTime() - start) / 1e9);
         }
         System.out.printf("Scale %s, median of %d runs. %s%n%n%s", scale, runs, rig.describe(), report.markdown());
         return report.hasFailures() ? 1 : 0;

@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Arrivals;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.measure.Target;
@@ -10,10 +11,10 @@ import dev.tidemark.bench.rig.Service;
 import java.util.List;
 
 /** Committed changes that nothing has looked at yet, drained to a client. */
-final class Backlog {
+public final class Backlog {
     private Backlog() {}
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         int rows = bench.scaled(200_000);
         Service service = bench.rig().service();
         var ours = Items.tracked(service, "backlog_ours");

@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.measure.Target;
 import dev.tidemark.bench.measure.Timing;
@@ -11,12 +12,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Authenticated polls that find nothing new, from wrk on 32 connections. */
-final class EmptyPolls {
+public final class EmptyPolls {
     private record Poll(Http caller, String path, String list) {}
 
     private EmptyPolls() {}
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         int rows = 1_000;
         Service service = bench.rig().service();
         var items = Items.tracked(service, "polled");

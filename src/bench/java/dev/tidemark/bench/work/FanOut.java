@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Arrivals;
 import dev.tidemark.bench.measure.Target;
 import dev.tidemark.bench.measure.Timing;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Many end users, each on a sync stream of their own rows. Every write concerns one of them. */
-final class FanOut {
+public final class FanOut {
     private static final int FEW = 100;
 
     private final Bench bench;
@@ -26,7 +27,7 @@ final class FanOut {
         service.shareByOwner(items.name());
     }
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         int many = Math.max(FEW, bench.scaled(10_000));
         try (Service service = bench.rig().start(bench.rig().newDatabase(), "-Xmx512m");
                 var clients = new LiveClients()) {

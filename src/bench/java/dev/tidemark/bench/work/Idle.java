@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.CpuClock;
 import dev.tidemark.bench.measure.Timing;
 import dev.tidemark.bench.rig.LiveClients;
@@ -10,10 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What the service costs while nothing is written: start-up, memory, CPU and queries. */
-final class Idle {
+public final class Idle {
     private Idle() {}
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         Rig rig = bench.rig();
         String database = rig.newDatabase();
         List<Service> started = new ArrayList<>();

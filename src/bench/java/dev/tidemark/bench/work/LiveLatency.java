@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Arrivals;
 import dev.tidemark.bench.measure.Target;
 import dev.tidemark.bench.measure.Timing;
@@ -10,10 +11,10 @@ import dev.tidemark.bench.work.PacedWrites.Latency;
 import java.util.List;
 
 /** From a commit to one live client. */
-final class LiveLatency {
+public final class LiveLatency {
     private LiveLatency() {}
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         Service service = bench.rig().service();
         var ours = Items.tracked(service, "latency_ours");
         var theirs = Items.create(service.sql(), "latency_debezium");

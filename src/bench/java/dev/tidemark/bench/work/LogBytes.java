@@ -1,12 +1,13 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.measure.Target;
 import dev.tidemark.bench.rig.Service;
 import dev.tidemark.bench.rig.Session;
 
 /** The space that updates of one column take, indexes included, beside the usual jsonb audit table. */
-final class LogBytes {
+public final class LogBytes {
     private static final String AUDIT_TABLE = """
             create table audit (
               version bigint, committed_at timestamptz, position int, table_id int, op "char", row_id uuid,
@@ -22,7 +23,7 @@ final class LogBytes {
 
     private LogBytes() {}
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         int rows = bench.scaled(50_000);
         Service service = bench.rig().service();
         Session sql = service.sql();

@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Arrivals;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.measure.Target;
@@ -9,7 +10,7 @@ import dev.tidemark.bench.rig.Session;
 import java.util.List;
 
 /** All pages of the net changes of a range in which each row is inserted and then updated three times. */
-final class NetChanges {
+public final class NetChanges {
     private static final int ENTRIES_PER_ROW = 4;
     /** Each row's first and last entry, in one sort. It builds no JSON and does not rebuild old rows. */
     private static final String PLAIN_QUERY = """
@@ -22,7 +23,7 @@ final class NetChanges {
 
     private NetChanges() {}
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         int rows = bench.scaled(1_000_000 / ENTRIES_PER_ROW);
         Service service = bench.rig().service();
         var items = Items.tracked(service, "netted");

@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.measure.Target;
 import dev.tidemark.bench.measure.Timing;
@@ -7,7 +8,7 @@ import dev.tidemark.bench.rig.Service;
 import java.util.List;
 
 /** pgbench's standard transaction on three copies of its tables: untracked, tracked, and captured by PgQ. */
-final class Pgbench {
+public final class Pgbench {
     private static final List<String> TABLES = List.of("accounts", "branches", "tellers", "history");
 
     private final Bench bench;
@@ -18,7 +19,7 @@ final class Pgbench {
         service = bench.rig().service();
     }
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         new Pgbench(bench).compare();
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.measure.Target;
 import dev.tidemark.bench.measure.Timing;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** Single-row transactions in one push, beside the same inserts into the same tracked table over JDBC. */
-final class Push {
+public final class Push {
     private static final String OWNER = "user-0";
 
     private final Service service;
@@ -27,7 +28,7 @@ final class Push {
         service.sql().run("update push_source set owner = '" + OWNER + "'");
     }
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         var push = new Push(bench);
         push.service.settle();
         double[] rates = Timing.medians(
@@ -43,7 +44,7 @@ final class Push {
     }
 
     /** Sends a push whose transactions insert these JSON rows, one each, and checks that all applied. */
-    static Timing.Action inserting(Http user, String table, List<String> rows) {
+    private static Timing.Action inserting(Http user, String table, List<String> rows) {
         List<String> transactions = rows.stream()
                 .map(row -> """
                 {"id": "%s", "mutations": [{"table": "public.%s", "op": "insert", "values": %s}]}""".formatted(UUID.randomUUID(), table, row))

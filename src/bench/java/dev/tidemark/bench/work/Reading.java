@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Arrivals;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.measure.Target;
@@ -9,10 +10,10 @@ import dev.tidemark.bench.rig.Service;
 import java.util.List;
 
 /** Sealed changes and a first sync, each beside CouchDB's feed and beside COPY. */
-final class Reading {
+public final class Reading {
     private Reading() {}
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         Service service = bench.rig().service();
         int entries = bench.scaled(300_000);
         int rows = bench.scaled(1_000_000);

@@ -1,5 +1,6 @@
 package dev.tidemark.bench.work;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.measure.CpuClock;
 import dev.tidemark.bench.measure.Target;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The CPU that capture adds to the writer's backend, and what the sealer then spends on the same rows. */
-final class WriterCost {
+public final class WriterCost {
     private static final int SLICES = 10;
 
     /** A bulk statement takes a first and a last id. A single one takes an id and is a transaction of its own. */
@@ -44,7 +45,7 @@ final class WriterCost {
         queue.capture("writer_pgq");
     }
 
-    static void run(Bench bench) throws Exception {
+    public static void run(Bench bench) throws Exception {
         var writers = new WriterCost(bench);
         List<List<Cost>> rounds = Timing.<List<Cost>>interleave(bench.runs() + 2, List.of(writers::round))
                 .get(0);

@@ -1,4 +1,4 @@
-package dev.tidemark.bench.work;
+package dev.tidemark.bench;
 
 import dev.tidemark.bench.measure.Report;
 import dev.tidemark.bench.rig.Rig;
@@ -6,9 +6,9 @@ import dev.tidemark.bench.rig.Rig;
 /** What every row works with. */
 public record Bench(Rig rig, Report report, double scale, int runs) {
     /** Asks for the largest pages. */
-    static final String LIMIT = "&limit=50000";
+    public static final String LIMIT = "&limit=50000";
 
-    int scaled(int full) {
+    public int scaled(int full) {
         return (int) Math.max(1, Math.round(full * scale));
     }
 }

@@ -1,0 +1,49 @@
+package dev.tidemark.bench.wide;
+
+import dev.tidemark.bench.measure.Target;
+import dev.tidemark.bench.measure.Timing;
+import dev.tidemark.bench.rig.Service;
+import dev.tidemark.bench.Bench;
+import java.util.List;
+
+/** Times every call on an input and on one ten times larger, to find what grows faster than its answer. */
+public final class Growth {
+    private static final String HEAP = "-Xmx256m";
+    private static final Target SAME_ANSWER = Target.atMost(3);
+    private static final Target TENFOLD_ANSWER = Target.atMost(15);
+    private static final double SECONDS_PER_CALL = 1;
+    private static final int MOST_RUNS = 15;
+
+    private Growth() {}
+
+    public static void run(Bench bench, Input input) throws Exception {
+        int size = bench.scaled(input.size);
+        try (Service smallService = bench.rig().start(bench.rig().newDatabase(), HEAP);
+                Service largeService = bench.rig().start(bench.rig().newDatabase(), HEAP);
+                var small = new Sample(smallService, input, size);
+                var large = new Sample(largeService, input, 10 * size)) {
+            bench.report().growth(input.toString(), "sealing it all", small.sealingMillis, large.sealingMillis,
+                    input.grows == Input.Grows.TABLES ? SAME_ANSWER : TENFOLD_ANSWER);
+            for (Call call : Call.all()) {
+                try {
+                    double[] millis = time(call, small, large);
+                    bench.report().growth(input.toString(), call.name(), millis[0], millis[1],
+                            call.growsWith().contains(input.grows) ? TENFOLD_ANSWER : SAME_ANSWER);
+                } catch (Exception failure) {
+                    bench.report().failed(input + ", " + call.name(), failure);
+                }
+            }
+        }
+    }
+
+    /** Quick calls are repeated. One that outlasts its allowance the first time is reported as it was. */
+    private static double[] time(Call call, Sample small, Sample large) throws Exception {
+        double[] first = {millis(call, small), millis(call, large)};
+        int runs = (int) Math.min(MOST_RUNS, SECONDS_PER_CALL * 1e3 / (first[0] + first[1]));
+        return runs == 0 ? first : Timing.medians(runs, List.of(() -> millis(call, small), () -> millis(call, large)));
+    }
+
+    private static double millis(Call call, Sample sample) throws Exception {
+        return 1e3 * Timing.seconds(() -> call.use().on(sample));
+    }
+}

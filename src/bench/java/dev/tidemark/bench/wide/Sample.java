@@ -1,0 +1,110 @@
+package dev.tidemark.bench.wide;
+
+import dev.tidemark.bench.measure.Check;
+import dev.tidemark.bench.rig.Http;
+import dev.tidemark.bench.rig.SealerPause;
+import dev.tidemark.bench.rig.Service;
+import dev.tidemark.bench.rig.Session;
+import dev.tidemark.bench.wide.Input.Grows;
+import java.sql.SQLException;
+
+/**
+ * One input at one size, in a database and service of its own. The table {@code subject} has had every row inserted and
+ * (except in one large transaction) updated, and then one row updated by an actor.
+ */
+final class Sample implements AutoCloseable {
+    /** The rows of the one end user. */
+    static final int OWNED = 5;
+
+    /** Always changes the same row. */
+    static final String UPDATE_ONE = """
+            update subject set quantity = quantity + 1
+             where owner = 'ann' and quantity = (select max(quantity) from subject where owner = 'ann')""";
+
+    private static final int STEADY_ROWS = 1_000;
+    private static final int STEPS = 50;
+
+    final Service service;
+    final Http admin;
+    final Http user;
+    final int rows;
+    final long entries;
+    /** Tokens before the first entry and before the last, and the time of the latter. */
+    final String start;
+
+    final String late;
+    final String lateTime;
+    final long lastVersion;
+    /** The key of the row that the last transaction changed, as JSON. */
+    final String key;
+
+    final double sealingMillis;
+    private final Input input;
+    private final Session snapshot;
+
+    Sample(Service service, Input input, int size) throws Exception {
+        this.service = service;
+        this.input = input;
+        admin = service.admin();
+        user = service.user("ann");
+        rows = input.grows == Grows.ROWS ? Math.max(size, OWNED) : STEADY_ROWS;
+        entries = (input == Input.TRANSACTION ? 1L : 2L) * rows + 1;
+        snapshot = service.connect();
+        createTables(input.grows == Grows.TABLES ? size : 1);
+        if (input == Input.SNAPSHOT) {
+            snapshot.run("begin isolation level repeatable read; select from subject");
+        }
+
+        start = service.token("subject");
+        long version = service.seal();
+        int noise = input.grows == Grows.LOG ? size / STEPS : 0;
+        long released = SealerPause.during(service, () -> write(noise));
+        service.seal();
+        sealingMillis = (System.nanoTime() - released) / 1e6;
+
+        var token = admin.json("/v1/token?table=subject");
+        late = token.required("token").asText();
+        lateTime = token.required("committedAt").asText();
+        service.sql().run("begin; set local tidemark.actor = 'editor'; " + UPDATE_ONE + "; commit");
+        lastVersion = service.seal();
+        key = admin.json("/v1/changes?table=subject&since=" + late).requiredAt("/items/0/key").toString();
+        Check.count("log entries", entries + (long) noise * STEPS, service.entriesAfter(version));
+        service.settle();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        snapshot.close();
+    }
+
+    private void createTables(int others) throws Exception {
+        Session sql = service.sql();
+        sql.run("create table subject as " + select(1, 0));
+        sql.run("alter table subject add primary key (" + input.columns.key + "); create index on subject (owner)");
+        sql.run("create schema others");
+        for (int i = 0; i < others; i++) {
+            sql.run("create table others.t" + i + " (id bigserial primary key, note text)");
+        }
+        admin.send("PUT", "/v1/schemas/others", "{}");
+        service.track("subject");
+        service.shareByOwner("subject");
+    }
+
+    private void write(int noise) throws SQLException {
+        Session sql = service.sql();
+        if (input == Input.TRANSACTION) {
+            sql.run("insert into subject " + select(1, rows));
+            return;
+        }
+        for (long step = 0; step < STEPS; step++) {
+            sql.run("insert into subject " + select(rows * step / STEPS + 1, rows * (step + 1) / STEPS));
+            sql.run("insert into others.t0 (note) select md5(n::text) from generate_series(1, " + noise + ") n");
+        }
+        sql.run("update subject set quantity = quantity + 1");
+    }
+
+    private String select(long first, long last) {
+        return "select %s, case when n <= %d then 'ann' else 'user-' || n end as owner, n as quantity from generate_series(%d, %d) n"
+                .formatted(input.columns.selectList, OWNED, first, last);
+    }
+}
