@@ -16,7 +16,11 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true,
         mixinStandardHelpOptions = true)
 public final class Main implements Callable<Integer> {
-    @Parameters(paramLabel = "ROW", defaultValue = Row.PEERS, completionCandidates = Row.Names.class, description = "Any of ${COMPLETION-CANDIDATES}.")
+    @Parameters(
+            paramLabel = "ROW",
+            defaultValue = Row.PEERS,
+            completionCandidates = Row.Names.class,
+            description = "Any of ${COMPLETION-CANDIDATES}.")
     private List<String> chosen = new ArrayList<>();
 
     @Option(names = "--scale", description = "Multiplies row counts, client counts and durations.")
@@ -35,8 +39,7 @@ public final class Main implements Callable<Integer> {
     private boolean keep;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Main())
-                .execute(arguments));
+        System.exit(new CommandLine(new Main()).execute(arguments));
     }
 
     @Override
@@ -51,7 +54,10 @@ public final class Main implements Callable<Integer> {
         var rig = new Rig(jvmOptions, postgresSettings, keep);
         Runtime.getRuntime().addShutdownHook(new Thread(rig::close));
         var bench = new Bench(rig, report, scale, runs);
-        for (Row row : chosen.stream().flatMap(name -> Row.named(name).stream()).distinct().toList()) {
+        for (Row row : chosen.stream()
+                .flatMap(name -> Row.named(name).stream())
+                .distinct()
+                .toList()) {
             long start = System.nanoTime();
             try {
                 row.work().run(bench);

@@ -2,17 +2,17 @@ package dev.tidemark.bench;
 
 import dev.tidemark.bench.wide.Growth;
 import dev.tidemark.bench.wide.Input;
-import dev.tidemark.bench.work.Idle;
-import dev.tidemark.bench.work.WriterCost;
-import dev.tidemark.bench.work.Pgbench;
 import dev.tidemark.bench.work.Backlog;
-import dev.tidemark.bench.work.Reading;
 import dev.tidemark.bench.work.EmptyPolls;
-import dev.tidemark.bench.work.LiveLatency;
 import dev.tidemark.bench.work.FanOut;
-import dev.tidemark.bench.work.NetChanges;
-import dev.tidemark.bench.work.Push;
+import dev.tidemark.bench.work.Idle;
+import dev.tidemark.bench.work.LiveLatency;
 import dev.tidemark.bench.work.LogBytes;
+import dev.tidemark.bench.work.NetChanges;
+import dev.tidemark.bench.work.Pgbench;
+import dev.tidemark.bench.work.Push;
+import dev.tidemark.bench.work.Reading;
+import dev.tidemark.bench.work.WriterCost;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -27,29 +27,36 @@ record Row(String group, String name, Work work) {
     static final String PEERS = "peers";
 
     private static final List<Row> ALL = Stream.concat(
-            Stream.of(new Row(PEERS, "idle", Idle::run),
-new Row(PEERS, "writer", WriterCost::run),
-new Row(PEERS, "pgbench", Pgbench::run),
-new Row(PEERS, "backlog", Backlog::run),
-new Row(PEERS, "reading", Reading::run),
-new Row(PEERS, "polls", EmptyPolls::run),
-new Row(PEERS, "latency", LiveLatency::run),
-new Row(PEERS, "fanout", FanOut::run),
-new Row(PEERS, "net", NetChanges::run),
-new Row(PEERS, "push", Push::run),
-new Row(PEERS, "bytes", LogBytes::run)),
-            Arrays.stream(Input.values()).map(input -> new Row("wide", "wide-" + input, bench -> Growth.run(bench, input))))
+                    Stream.of(
+                            new Row(PEERS, "idle", Idle::run),
+                            new Row(PEERS, "writer", WriterCost::run),
+                            new Row(PEERS, "pgbench", Pgbench::run),
+                            new Row(PEERS, "backlog", Backlog::run),
+                            new Row(PEERS, "reading", Reading::run),
+                            new Row(PEERS, "polls", EmptyPolls::run),
+                            new Row(PEERS, "latency", LiveLatency::run),
+                            new Row(PEERS, "fanout", FanOut::run),
+                            new Row(PEERS, "net", NetChanges::run),
+                            new Row(PEERS, "push", Push::run),
+                            new Row(PEERS, "bytes", LogBytes::run)),
+                    Arrays.stream(Input.values())
+                            .map(input -> new Row("wide", "wide-" + input, bench -> Growth.run(bench, input))))
             .toList();
 
     static List<Row> named(String wanted) {
-        return ALL.stream().filter(row -> row.name.equalsIgnoreCase(wanted) || row.group.equalsIgnoreCase(wanted)).toList();
+        return ALL.stream()
+                .filter(row -> row.name.equalsIgnoreCase(wanted) || row.group.equalsIgnoreCase(wanted))
+                .toList();
     }
 
     /** What may be asked for, in the form that picocli takes. */
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return ALL.stream().flatMap(row -> Stream.of(row.group, row.name)).distinct().iterator();
+            return ALL.stream()
+                    .flatMap(row -> Stream.of(row.group, row.name))
+                    .distinct()
+                    .iterator();
         }
     }
 }

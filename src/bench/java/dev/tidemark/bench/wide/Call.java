@@ -3,11 +3,11 @@ package dev.tidemark.bench.wide;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.rig.Http;
 import dev.tidemark.bench.rig.LiveClients;
 import dev.tidemark.bench.wide.Input.Grows;
-import dev.tidemark.bench.Bench;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -56,14 +56,32 @@ record Call(String name, Set<Grows> growsWith, Use use) {
                 fixed("rows, first page", s -> page(s.admin, ROWS + ONE_PAGE, PAGE)),
                 fixed("past rows, first page", s -> page(s.admin, ROWS + "&token=" + s.late + ONE_PAGE, PAGE)),
                 fixed("one past row", s -> page(s.admin, ROWS + "&token=" + s.late + key(s), 1)),
-                fixed("transactions, newest two", s -> page(s.admin, "/v1/transactions?table=subject&order=desc&limit=2", 2)),
+                fixed(
+                        "transactions, newest two",
+                        s -> page(s.admin, "/v1/transactions?table=subject&order=desc&limit=2", 2)),
                 fixed("one transaction", s -> s.admin.get("/v1/transactions/" + s.lastVersion)),
-                fixed("revert, dry run", s -> Check.count("reverted rows", 1,
-                        s.admin.send("POST", "/v1/transactions/" + s.lastVersion + "/revert?dryRun=true", "{}").required("total").asInt())),
+                fixed(
+                        "revert, dry run",
+                        s -> Check.count(
+                                "reverted rows",
+                                1,
+                                s.admin
+                                        .send("POST", "/v1/transactions/" + s.lastVersion + "/revert?dryRun=true", "{}")
+                                        .required("total")
+                                        .asInt())),
                 fixed("retention run with nothing due", s -> s.admin.send("POST", "/v1/retention/run", "{}"))));
         for (String path : List.of(
-                "/v1/token", "/v1/tables/subject", "/v1/ddl?table=subject", "/v1/activity?table=subject", "/v1/integrity/digest",
-                "/v1/integrity/removals", "/v1/admin-events?limit=2", "/v1/collections", "/v1/retention", "/v1/keys", "/v1/me")) {
+                "/v1/token",
+                "/v1/tables/subject",
+                "/v1/ddl?table=subject",
+                "/v1/activity?table=subject",
+                "/v1/integrity/digest",
+                "/v1/integrity/removals",
+                "/v1/admin-events?limit=2",
+                "/v1/collections",
+                "/v1/retention",
+                "/v1/keys",
+                "/v1/me")) {
             calls.add(fixed("`" + path + "`", s -> s.admin.get(path)));
         }
         for (String path : List.of("/v1/tables", "/v1/tables?tracked=false", "/v1/schemas")) {
@@ -79,9 +97,15 @@ record Call(String name, Set<Grows> growsWith, Use use) {
                 whole("first sync", s -> pages(s.admin, SYNC, "", "since", s.rows)),
                 whole("all past rows", s -> pages(s.admin, ROWS, "&token=" + s.late, "cursor", s.rows)),
                 whole("changes as a stream", Call::stream),
-                new Call("verify the log", Set.of(Grows.values()), s -> Check.that(
-                        s.admin.send("POST", "/v1/integrity/verify", s.admin.get("/v1/integrity/digest")).required("intact").asBoolean(),
-                        "The log is not intact."))));
+                new Call(
+                        "verify the log",
+                        Set.of(Grows.values()),
+                        s -> Check.that(
+                                s.admin
+                                        .send("POST", "/v1/integrity/verify", s.admin.get("/v1/integrity/digest"))
+                                        .required("intact")
+                                        .asBoolean(),
+                                "The log is not intact."))));
         calls.addAll(exports("changes", s -> CHANGES + "&since=" + s.start, s -> s.entries));
         calls.addAll(exports("net changes", s -> NET + "&since=" + s.start, s -> s.rows));
         calls.addAll(exports("rows", s -> ROWS, s -> s.rows));
@@ -96,10 +120,10 @@ record Call(String name, Set<Grows> growsWith, Use use) {
                     page(s.admin, CHANGES + "&since=" + since, 1);
                 }),
                 fixed("push one update", s -> {
-                    JsonNode answer = s.user.send("POST", "/v1/push", """
+                    JsonNode answer = s.user.send(
+                            "POST", "/v1/push", """
                             {"collection": "subject", "clientId": "bench", "transactions": [{"id": "%s", "mutations": [
-                              {"table": "subject", "op": "update", "key": %s, "values": {"quantity": %d}, "force": true}]}]}"""
-                            .formatted(UUID.randomUUID(), s.key, System.nanoTime() % 1_000_000));
+                              {"table": "subject", "op": "update", "key": %s, "values": {"quantity": %d}, "force": true}]}]}""".formatted(UUID.randomUUID(), s.key, System.nanoTime() % 1_000_000));
                     Check.that(answer.at("/results/0/status").asText().equals("applied"), "The push failed: " + answer);
                 }),
                 fixed("erase one row's column", s -> s.admin.send("POST", "/v1/erasures", """
@@ -112,8 +136,13 @@ record Call(String name, Set<Grows> growsWith, Use use) {
 
     private static List<Call> exports(String what, Function<Sample, String> path, ToLongFunction<Sample> items) {
         return List.of(
-                whole(what + " as CSV", s -> Check.count("lines", items.applyAsLong(s) + 1, s.admin.lines(path.apply(s), "text/csv"))),
-                whole(what + " as NDJSON", s -> Check.count("lines", items.applyAsLong(s), s.admin.lines(path.apply(s), "application/x-ndjson"))));
+                whole(
+                        what + " as CSV",
+                        s -> Check.count("lines", items.applyAsLong(s) + 1, s.admin.lines(path.apply(s), "text/csv"))),
+                whole(
+                        what + " as NDJSON",
+                        s -> Check.count(
+                                "lines", items.applyAsLong(s), s.admin.lines(path.apply(s), "application/x-ndjson"))));
     }
 
     private static Call fixed(String name, Use use) {
@@ -141,7 +170,10 @@ record Call(String name, Set<Grows> growsWith, Use use) {
     private static void stream(Sample sample) throws InterruptedException {
         var found = new LongAdder();
         try (var clients = new LiveClients()) {
-            clients.open(sample.admin, "/v1/changes/stream?table=subject&since=" + sample.start, page -> found.add(keysIn(page)));
+            clients.open(
+                    sample.admin,
+                    "/v1/changes/stream?table=subject&since=" + sample.start,
+                    page -> found.add(keysIn(page)));
             clients.requireLive();
         }
         Check.count("items", sample.entries, found.sum());

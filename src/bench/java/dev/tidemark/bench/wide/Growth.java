@@ -1,9 +1,9 @@
 package dev.tidemark.bench.wide;
 
+import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Target;
 import dev.tidemark.bench.measure.Timing;
 import dev.tidemark.bench.rig.Service;
-import dev.tidemark.bench.Bench;
 import java.util.List;
 
 /** Times every call on an input and on one ten times larger, to find what grows faster than its answer. */
@@ -22,13 +22,23 @@ public final class Growth {
                 Service largeService = bench.rig().start(bench.rig().newDatabase(), HEAP);
                 var small = new Sample(smallService, input, size);
                 var large = new Sample(largeService, input, 10 * size)) {
-            bench.report().growth(input.toString(), "sealing it all", small.sealingMillis, large.sealingMillis,
-                    input.grows == Input.Grows.TABLES ? SAME_ANSWER : TENFOLD_ANSWER);
+            bench.report()
+                    .growth(
+                            input.toString(),
+                            "sealing it all",
+                            small.sealingMillis,
+                            large.sealingMillis,
+                            input.grows == Input.Grows.TABLES ? SAME_ANSWER : TENFOLD_ANSWER);
             for (Call call : Call.all()) {
                 try {
                     double[] millis = time(call, small, large);
-                    bench.report().growth(input.toString(), call.name(), millis[0], millis[1],
-                            call.growsWith().contains(input.grows) ? TENFOLD_ANSWER : SAME_ANSWER);
+                    bench.report()
+                            .growth(
+                                    input.toString(),
+                                    call.name(),
+                                    millis[0],
+                                    millis[1],
+                                    call.growsWith().contains(input.grows) ? TENFOLD_ANSWER : SAME_ANSWER);
                 } catch (Exception failure) {
                     bench.report().failed(input + ", " + call.name(), failure);
                 }

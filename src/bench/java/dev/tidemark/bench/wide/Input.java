@@ -29,9 +29,11 @@ public enum Input {
     /** A select list over the row number {@code n}, and the key among it. Every table also has an owner and a quantity. */
     enum Columns {
         NARROW("id", "n as id"),
-        MANY("id", IntStream.range(3, 300)
-                .mapToObj(i -> (i % 2 == 0 ? "n + " + i : "'text ' || n") + " as c" + i)
-                .collect(Collectors.joining(", ", "n as id, ", ""))),
+        MANY(
+                "id",
+                IntStream.range(3, 300)
+                        .mapToObj(i -> (i % 2 == 0 ? "n + " + i : "'text ' || n") + " as c" + i)
+                        .collect(Collectors.joining(", ", "n as id, ", ""))),
         DOCUMENT("id", "n as id, (select jsonb_agg(md5(n || '.' || i)) from generate_series(1, 2800) i) as document"),
         UUID_KEY("id", "md5(n::text)::uuid as id"),
         COMPOSITE_KEY("region, day, id", "'region ' || n % 7 as region, date '2026-01-01' + n % 365 as day, n as id");

@@ -67,7 +67,9 @@ final class Sample implements AutoCloseable {
         lateTime = token.required("committedAt").asText();
         service.sql().run("begin; set local tidemark.actor = 'editor'; " + UPDATE_ONE + "; commit");
         lastVersion = service.seal();
-        key = admin.json("/v1/changes?table=subject&since=" + late).requiredAt("/items/0/key").toString();
+        key = admin.json("/v1/changes?table=subject&since=" + late)
+                .requiredAt("/items/0/key")
+                .toString();
         Check.count("log entries", entries + (long) noise * STEPS, service.entriesAfter(version));
         service.settle();
     }
