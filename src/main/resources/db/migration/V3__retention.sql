@@ -8,3 +8,6 @@ alter table tidemark.horizon
 -- Each step of a cleanup locks this row, so replicas take turns without holding a session lock.
 create table tidemark.cleanup_lock (id integer primary key check (id = 1));
 insert into tidemark.cleanup_lock values (1);
+
+-- One row for each start or promotion of the primary. A read replica that has the row follows that primary.
+create table tidemark.incarnation (id text primary key);

@@ -61,9 +61,12 @@ final class ChangeListing implements Listing {
             return descending(connection, filter, range, horizon, coverage);
         }
         var entries = LogQuery.of(coverage.tableIds(), range.after().position(), range.until().endOfVersion().position());
+        var items = new Items(limit);
+        Optional<Mark> stop;
         try (var found = filter.open(log, connection, entries.expecting(limit + 1))) {
-            return ascending(found, filter, range, coverage);
+            stop = scan(items, filter, coverage).ascending(found, range);
         }
+        return finishAscending(items, stop, range, coverage);
     }
 
     /** Where the next page starts, if it is one that can be made from memory. */
@@ -85,8 +88,10 @@ final class ChangeListing implements Listing {
             var inScope = Set.copyOf(tableIds);
             filter = ((Predicate<Entry>) entry -> inScope.contains(entry.tableId())).and(filter);
         }
+        var items = new Items(limit);
+        var range = new Range(start, Mark.of(head), false);
         try {
-            return ascending(recent, filter, new Range(start, Mark.of(head), false), coverage);
+            return finishAscending(items, scan(items, filter, coverage).ascending(recent, range), range, coverage);
         } catch (SQLException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -96,9 +101,7 @@ final class ChangeListing implements Listing {
         return cursor == null ? query.range() : query.range().resumedAt(cursor);
     }
 
-    private Items ascending(Entries entries, Predicate<Entry> filter, Range range, Coverage coverage) throws SQLException {
-        var items = new Items(limit);
-        Optional<Mark> stop = scan(items, filter, coverage).ascending(entries, range);
+    private Items finishAscending(Items items, Optional<Mark> stop, Range range, Coverage coverage) {
         cursor = coverage.token(stop.orElse(range.until()));
         return items.finish(cursor.toString(), stop.isPresent()).completeFrom(completeFrom);
     }

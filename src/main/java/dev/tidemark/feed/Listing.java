@@ -10,6 +10,6 @@ import java.time.Instant;
 interface Listing {
     Instant settleUntil();
 
-    /** The next page, finished, from the snapshot that the history belongs to. */
+    /** The next page, finished, from the snapshot that the history belongs to. One that throws moves nothing on. */
     Items next(Connection connection, History history, Coverage coverage) throws SQLException;
 }

@@ -72,7 +72,7 @@ class Listings {
 
     /** Blocks. */
     Items read(Listing listing, View view) {
-        return log.snapshot(connection -> listing.next(connection, History.of(connection, view.head()), view.coverage()));
+        return log.snapshot(view.head(), connection -> listing.next(connection, History.of(connection, view.head()), view.coverage()));
     }
 
     /** Every part is read against one head, so an export ends although writes go on. */

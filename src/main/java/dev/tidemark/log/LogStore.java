@@ -33,19 +33,23 @@ public class LogStore {
     private static final String IN_RANGE = "(version, position) > (?, ?) and (version, position) <= (?, ?)";
 
     private final Database database;
+    private final Standby standby;
     private final Shapes shapes;
 
-    LogStore(Database database, Shapes shapes) {
+    LogStore(Database database, Standby standby, Shapes shapes) {
+        this.standby = standby;
         this.database = database;
         this.shapes = shapes;
     }
 
     /** A read-only snapshot, set up for the methods below. */
     public <T extends @Nullable Object> T snapshot(Work<T> work) {
-        return database.snapshot(connection -> {
-            useIndexes(connection);
-            return work.run(connection);
-        });
+        return database.snapshot(indexed(work));
+    }
+
+    /** The same, on the read replica if that has reached the head. The work may run twice: see {@link Standby}. */
+    public <T extends @Nullable Object> T snapshot(Head head, Work<T> work) {
+        return standby.snapshot(head, indexed(work));
     }
 
     /** Sets up a transaction of the caller's own for the methods below. It lasts until that transaction ends. */
@@ -143,6 +147,13 @@ public class LogStore {
 
     static int[] array(List<Integer> ids) {
         return ids.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    private static <T extends @Nullable Object> Work<T> indexed(Work<T> work) {
+        return connection -> {
+            useIndexes(connection);
+            return work.run(connection);
+        };
     }
 
     private List<EntryScan> scans(Connection connection, LogQuery query) throws SQLException {
