@@ -46,7 +46,7 @@ final class ChangeListing implements Listing {
     }
 
     @Override
-    public Items next(Connection connection, History history, Coverage coverage) throws SQLException {
+    public Items next(Connection connection, History history, Coverage coverage, long maxBytes) throws SQLException {
         String column = query.filters().column();
         var filter = new EntryFilter(
                 query.filters(), coverage, column == null ? null : ColumnFilter.of(column, coverage, shapes, connection));
@@ -57,11 +57,11 @@ final class ChangeListing implements Listing {
         if (range.fromHorizon()) {
             completeFrom = range.after();
         }
+        var items = new Items(limit, maxBytes);
         if (query.descending()) {
-            return descending(connection, filter, range, horizon, coverage);
+            return descending(connection, items, filter, range, horizon, coverage);
         }
         var entries = LogQuery.of(coverage.tableIds(), range.after().position(), range.until().endOfVersion().position());
-        var items = new Items(limit);
         Optional<Mark> stop;
         try (var found = filter.open(log, connection, entries.expecting(limit + 1))) {
             stop = scan(items, filter, coverage).ascending(found, range);
@@ -107,9 +107,8 @@ final class ChangeListing implements Listing {
     }
 
     /** The horizon may have passed the range's start since the first page. Only the page that gets there fails. */
-    private Items descending(Connection connection, EntryFilter filter, Range range, Mark horizon, Coverage coverage)
+    private Items descending(Connection connection, Items items, EntryFilter filter, Range range, Mark horizon, Coverage coverage)
             throws SQLException {
-        var items = new Items(limit);
         var until = range.until();
         boolean matchFollows = false;
         var beyond = LogQuery.of(coverage.tableIds(), until.position(), until.endOfVersion().position());

@@ -16,12 +16,20 @@ record ChangeQuery(
         RangeRequest range, @Nullable Token cursor, FilterParameters filters, boolean descending, boolean schemaHistory) {
 
     static ChangeQuery changes(RangeParameters range, @Nullable String cursor, FilterParameters filters, Order order) {
-        return new ChangeQuery(range.parse(), parseCursor(cursor), filters, order == Order.DESC, false);
+        return of(range, cursor, filters, order, false);
     }
 
     static ChangeQuery ddl(RangeParameters range, @Nullable String cursor, Order order) {
-        var filters = new FilterParameters(List.of(Op.DDL), null, null, null);
-        return new ChangeQuery(range.parse(), parseCursor(cursor), filters, order == Order.DESC, true);
+        return of(range, cursor, new FilterParameters(List.of(Op.DDL), null, null, null), order, true);
+    }
+
+    private static ChangeQuery of(
+            RangeParameters range, @Nullable String cursorText, FilterParameters filters, Order order, boolean schemaHistory) {
+        Token cursor = parseCursor(cursorText);
+        var rest = cursor == null || order == Order.DESC
+                ? range
+                : new RangeParameters(cursorText, range.until(), range.from(), range.to());
+        return new ChangeQuery(rest.parse(), cursor, filters, order == Order.DESC, schemaHistory);
     }
 
     static @Nullable Token parseCursor(@Nullable String cursor) {

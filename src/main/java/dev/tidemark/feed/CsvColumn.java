@@ -1,6 +1,8 @@
 package dev.tidemark.feed;
 
+import dev.tidemark.value.JsonBuffer;
 import dev.tidemark.value.JsonRow;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CsvColumn(String header, String member, @Nullable String nested, boolean numeric) {
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+    private static final Pattern PLAIN = Pattern.compile("[\\w.:-]+");
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r\\n]|\\s*[-=+@\uFF0D\uFF1D\uFF0B\uFF20]");
 
     /** Columns named as the items' members. */
@@ -22,28 +25,52 @@ public record CsvColumn(String header, String member, @Nullable String nested, b
         return Arrays.stream(members).map(member -> new CsvColumn(member, member, null, false)).toList();
     }
 
-    /** A leading apostrophe keeps a spreadsheet from running text as a formula. */
-    static String asText(String text) {
-        return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+    /** A leading apostrophe keeps a spreadsheet from running the text as a formula. */
+    static void writeText(String text, JsonBuffer out) {
+        byte[] bytes = (FORMULA.matcher(text).lookingAt() ? "'" + text : text).getBytes(StandardCharsets.UTF_8);
+        if (PLAIN.matcher(text).matches()) {
+            out.append(bytes);
+        } else {
+            writeQuoted(bytes, 0, bytes.length, out);
+        }
     }
 
-    /** Null for a missing value or JSON null. */
-    @Nullable
-    String cell(JsonRow item) {
+    /** Writes nothing for null. It works on bytes: as strings for a CSV library, a 20 MB row would fill a small heap. */
+    void writeCell(JsonRow item, JsonBuffer out) {
+        JsonRow row = item;
         int index = item.indexOf(member);
-        if (index < 0 || item.isNull(index)) {
-            return null;
+        if (nested != null && index >= 0 && !item.isNull(index)) {
+            row = JsonRow.of(item.bytes(), item.valueFrom(index), item.valueTo(index));
+            index = row.indexOf(nested);
         }
-        String json = nested == null
-                ? item.raw(index)
-                : JsonRow.of(item.bytes(), item.valueFrom(index), item.valueTo(index)).raw(nested);
-        if (json == null || json.equals("null")) {
-            return null;
+        if (index < 0 || row.isNull(index)) {
+            return;
         }
-        if (!json.startsWith("\"")) {
-            return json;
+        switch (row.bytes()[row.valueFrom(index)]) {
+            case '{', '[' -> writeQuoted(row.bytes(), row.valueFrom(index), row.valueTo(index), out);
+            case '"' -> writeString(row.raw(index), out);
+            default -> row.writeValue(index, out);
         }
+    }
+
+    private void writeString(String json, JsonBuffer out) {
         String text = json.indexOf('\\') < 0 ? json.substring(1, json.length() - 1) : Json.decodeValue(json, String.class);
-        return numeric && NUMBER.matcher(text).matches() ? text : asText(text);
+        if (numeric && NUMBER.matcher(text).matches()) {
+            out.appendAscii(text);
+        } else {
+            writeText(text, out);
+        }
+    }
+
+    private static void writeQuoted(byte[] text, int from, int to, JsonBuffer out) {
+        out.append('"');
+        int copied = from;
+        for (int at = from; at < to; at++) {
+            if (text[at] == '"') {
+                out.append(text, copied, at + 1);
+                copied = at;
+            }
+        }
+        out.append(text, copied, to).append('"');
     }
 }

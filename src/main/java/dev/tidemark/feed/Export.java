@@ -3,6 +3,8 @@ package dev.tidemark.feed;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.Credentials;
 import dev.tidemark.problem.Problems;
+import dev.tidemark.value.JsonBuffer;
+import io.netty.buffer.Unpooled;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
@@ -65,8 +67,22 @@ public final class Export {
             throw Subscription.lapsed();
         }
         Items items = source.next();
-        Buffer bytes = format.write(items, source.columns());
-        return new Part(first ? format.start(source.columns()).appendBuffer(bytes) : bytes, items.hasMore(), items.completeFrom());
+        List<CsvColumn> columns = source.columns();
+        int size = items.count() == 0 ? 0 : items.to(items.count() - 1);
+        var out = new JsonBuffer(size + size / 8);
+        if (first) {
+            format.start(columns, out);
+        }
+        for (int i = 0; i < items.count(); i++) {
+            format.write(items.bytes(), items.from(i), items.to(i), columns, out);
+        }
+        return new Part(wrap(out), items.hasMore(), items.completeFrom());
+    }
+
+    /** Without a copy. Vert.x 4 deprecates this with no replacement. */
+    @SuppressWarnings("deprecation")
+    private static Buffer wrap(JsonBuffer bytes) {
+        return Buffer.buffer(Unpooled.wrappedBuffer(bytes.array(), 0, bytes.size()));
     }
 
     private void send(Part part) {
@@ -99,6 +115,8 @@ public final class Export {
             ended.completeExceptionally(failure);
             return;
         }
-        response.write(format.broken(Problems.from(failure))).onComplete(sent -> response.reset(INTERNAL_ERROR));
+        var line = new JsonBuffer();
+        format.broken(Problems.from(failure), line);
+        response.write(wrap(line)).onComplete(sent -> response.reset(INTERNAL_ERROR));
     }
 }

@@ -2,65 +2,51 @@ package dev.tidemark.feed;
 
 import dev.tidemark.problem.Problem;
 import dev.tidemark.value.JsonRow;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.MIMEHeader;
 import io.vertx.ext.web.RoutingContext;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.tidemark.value.JsonBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
 
 /** The forms in which a whole list can be downloaded. */
 public enum ExportFormat {
     CSV("text/csv; charset=utf-8") {
         /** Without the byte-order mark, Excel reads UTF-8 as the machine's code page. */
         @Override
-        Buffer start(List<CsvColumn> columns) {
-            var out = new StringBuilder("\uFEFF");
-            print(columns.stream().map(column -> CsvColumn.asText(column.header())), out);
-            return Buffer.buffer(out.toString());
+        void start(List<CsvColumn> columns, JsonBuffer out) {
+            out.append("\uFEFF".getBytes(StandardCharsets.UTF_8));
+            writeLine(columns, column -> CsvColumn.writeText(column.header(), out), out);
         }
 
         @Override
-        Buffer write(Items items, List<CsvColumn> columns) {
-            var out = new StringBuilder();
-            for (int i = 0; i < items.count(); i++) {
-                var item = JsonRow.of(items.bytes(), items.from(i), items.to(i));
-                print(columns.stream().map(column -> column.cell(item)), out);
-            }
-            return Buffer.buffer(out.toString());
+        void write(byte[] json, int from, int to, List<CsvColumn> columns, JsonBuffer out) {
+            var item = JsonRow.of(json, from, to);
+            writeLine(columns, column -> column.writeCell(item, out), out);
         }
 
         @Override
-        Buffer broken(Problem problem) {
-            var out = new StringBuilder();
-            print(Stream.of("EXPORT INCOMPLETE", problem.code().wireName(), problem.detail()), out);
-            return Buffer.buffer(out.toString());
+        void broken(Problem problem, JsonBuffer out) {
+            var cells = List.of("EXPORT_INCOMPLETE", problem.code().wireName(), problem.detail());
+            writeLine(cells, text -> CsvColumn.writeText(text, out), out);
         }
     },
 
     NDJSON(ExportFormat.NDJSON_TYPE) {
         @Override
-        Buffer start(List<CsvColumn> columns) {
-            return Buffer.buffer();
+        void start(List<CsvColumn> columns, JsonBuffer out) {}
+
+        @Override
+        void write(byte[] json, int from, int to, List<CsvColumn> columns, JsonBuffer out) {
+            out.append(json, from, to).append('\n');
         }
 
         @Override
-        Buffer write(Items items, List<CsvColumn> columns) {
-            var out = Buffer.buffer(items.count() == 0 ? 0 : items.to(items.count() - 1));
-            for (int i = 0; i < items.count(); i++) {
-                out.appendBytes(items.bytes(), items.from(i), items.to(i) - items.from(i)).appendByte((byte) '\n');
-            }
-            return out;
-        }
-
-        @Override
-        Buffer broken(Problem problem) {
-            return Buffer.buffer("{\"problem\":" + Json.encode(problem) + "}\n");
+        void broken(Problem problem, JsonBuffer out) {
+            out.append(("{\"problem\":" + Json.encode(problem) + "}\n").getBytes(StandardCharsets.UTF_8));
         }
     };
 
@@ -90,18 +76,21 @@ public enum ExportFormat {
         return Optional.empty();
     }
 
-    abstract Buffer start(List<CsvColumn> columns);
+    abstract void start(List<CsvColumn> columns, JsonBuffer out);
 
-    abstract Buffer write(Items items, List<CsvColumn> columns);
+    /** Writes one item as a line. */
+    abstract void write(byte[] json, int from, int to, List<CsvColumn> columns, JsonBuffer out);
 
     /** The last line of an export that failed after it began. */
-    abstract Buffer broken(Problem problem);
+    abstract void broken(Problem problem, JsonBuffer out);
 
-    static void print(Stream<String> cells, StringBuilder out) {
-        try {
-            CSVFormat.RFC4180.printRecord(out, cells.toArray());
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
+    static <T> void writeLine(List<T> cells, Consumer<T> writeCell, JsonBuffer out) {
+        for (int i = 0; i < cells.size(); i++) {
+            if (i > 0) {
+                out.append(',');
+            }
+            writeCell.accept(cells.get(i));
         }
+        out.appendAscii("\r\n");
     }
 }

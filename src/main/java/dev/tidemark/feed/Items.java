@@ -12,9 +12,10 @@ public final class Items {
     public static final int MAX_LIMIT = 50_000;
 
     /** A page ends with the item that passes this. */
-    private static final int MAX_BYTES = 8 << 20;
+    static final int MAX_BYTES = 8 << 20;
 
     private final int limit;
+    private final long maxBytes;
     private final JsonBuffer out = new JsonBuffer().appendAscii("{\"items\":[");
     private int[] starts = new int[8];
     private int count;
@@ -24,7 +25,12 @@ public final class Items {
     private @Nullable String completeFrom;
 
     public Items(int limit) {
+        this(limit, MAX_BYTES);
+    }
+
+    Items(int limit, long maxBytes) {
         this.limit = requireLimit(limit);
+        this.maxBytes = maxBytes;
     }
 
     public static int requireLimit(int limit) {
@@ -57,7 +63,7 @@ public final class Items {
     }
 
     public boolean isFull() {
-        return count >= limit || out.size() >= MAX_BYTES;
+        return count >= limit || out.size() >= maxBytes;
     }
 
     /** Ends the list. A null {@code next} is for a list that cannot be resumed past its end. */

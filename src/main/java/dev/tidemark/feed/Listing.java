@@ -11,5 +11,5 @@ interface Listing {
     Instant settleUntil();
 
     /** The next page, finished, from the snapshot that the history belongs to. One that throws moves nothing on. */
-    Items next(Connection connection, History history, Coverage coverage) throws SQLException;
+    Items next(Connection connection, History history, Coverage coverage, long maxBytes) throws SQLException;
 }

@@ -13,6 +13,7 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,12 @@ class Listings {
     record View(Head head, Coverage coverage) {}
 
     private static final int DEFAULT_LIMIT = 1000;
+    private static final long MIN_PAGE_BYTES = 1 << 20;
 
+    /** A page is copied a few times on its way out. */
+    private static final long BYTES_FOR_PAGES = Runtime.getRuntime().maxMemory() / 16;
+
+    private final AtomicInteger reading = new AtomicInteger();
     private final Sealer sealer;
     private final Scopes scopes;
     private final LogStore log;
@@ -70,9 +76,17 @@ class Listings {
         });
     }
 
-    /** Blocks. */
+    /** Blocks. Pages get shorter while many are being read, so that together they fit the heap. */
     Items read(Listing listing, View view) {
-        return log.snapshot(view.head(), connection -> listing.next(connection, History.of(connection, view.head()), view.coverage()));
+        long share = BYTES_FOR_PAGES / reading.incrementAndGet();
+        long maxBytes = Math.max(MIN_PAGE_BYTES, Math.min(Items.MAX_BYTES, share));
+        try {
+            return log.snapshot(
+                    view.head(),
+                    connection -> listing.next(connection, History.of(connection, view.head()), view.coverage(), maxBytes));
+        } finally {
+            reading.decrementAndGet();
+        }
     }
 
     /** Every part is read against one head, so an export ends although writes go on. */

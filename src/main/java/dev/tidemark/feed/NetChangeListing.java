@@ -34,14 +34,14 @@ final class NetChangeListing implements Listing {
     }
 
     @Override
-    public Items next(Connection connection, History history, Coverage coverage) throws SQLException {
+    public Items next(Connection connection, History history, Coverage coverage, long maxBytes) throws SQLException {
         Progress progress = cursor == null ? begin(history, coverage) : resume(cursor, history, coverage);
         Range range = progress.range();
         var net = NetRange.of(log, connection, coverage, range);
         if (cursor == null) {
             net.requireKeys(log, connection);
         }
-        var items = new Items(limit);
+        var items = new Items(limit, maxBytes);
         Token until = coverage.token(range.until());
         cursor = new NetChangeScan(log, connection, net, progress.reached(), items)
                 .run()

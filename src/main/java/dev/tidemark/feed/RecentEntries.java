@@ -8,7 +8,6 @@ import dev.tidemark.log.Head;
 import dev.tidemark.log.LogQuery;
 import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
-import dev.tidemark.problem.ApiException;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
@@ -99,7 +98,7 @@ public class RecentEntries {
         if (previous != null && previous.leadsTo(head) && previous.head().version() < head.version()) {
             try {
                 next = log.snapshot(connection -> extend(connection, previous, head));
-            } catch (ApiException failure) {
+            } catch (RuntimeException | OutOfMemoryError failure) {
                 // Clients then read the log themselves, and get the failure if it lasts.
                 LOG.debug("The log's tail could not be read.", failure);
             }

@@ -3,6 +3,8 @@ package dev.tidemark.log;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -10,6 +12,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGStatement;
@@ -22,24 +26,30 @@ final class EntryScan implements Entries {
     static final int MAX_FETCHED_ROWS = 1000;
 
     private static final int INLINE_BYTES = 8192;
+
+    /** A request holds several copies of a value. Scans that meet one this large take turns, so that the heap lasts. */
+    private static final long HUGE_BYTES = Runtime.getRuntime().maxMemory() / 128;
+
+    private static final ReentrantLock HUGE_TURN = new ReentrantLock(true);
+    private static final int HUGE_TURN_WAIT_SECONDS = 30;
     private static final long POSTGRES_EPOCH_MICROS = 946_684_800_000_000L;
     private static final int ENTRY_OVERHEAD_BYTES = 300;
 
     /** The columns that a writer can make as large as it likes. */
     private static final List<String> UNBOUNDED = List.of("before", "after", "detail", "actor", "context");
 
-    private static final String LARGE = UNBOUNDED.stream()
+    private static final String LARGEST_SIZE = UNBOUNDED.stream()
             .map(column -> "octet_length(" + column + ")")
-            .collect(Collectors.joining(", ", "greatest(", ") > " + INLINE_BYTES));
+            .collect(Collectors.joining(", ", "greatest(", ")"));
 
     /** The select list that a scan's statement must have. */
     static final String COLUMNS = "version, position, timestamptz_send(committed_at), shape_id, op, row_id, key,"
-            + " previous_key, changed, shared_head, shared_tail, erased, db_user, db_role, " + LARGE
+            + " previous_key, changed, shared_head, shared_tail, erased, db_user, db_role, " + LARGEST_SIZE
             + UNBOUNDED.stream()
                     .map(column -> ", case when octet_length(%1$s) <= %2$s then %1$s end".formatted(column, INLINE_BYTES))
                     .collect(Collectors.joining());
 
-    private static final int LARGE_COLUMN = 15;
+    private static final int SIZE_COLUMN = 15;
     private static final String LARGE_VALUES =
             "select " + String.join(", ", UNBOUNDED) + " from tidemark.log where version = ? and position = ?";
 
@@ -49,6 +59,7 @@ final class EntryScan implements Entries {
     private final ResultSet row;
     private Position position = Position.ORIGIN;
     private @Nullable Shape shape;
+    private boolean hasHugeTurn;
 
     EntryScan(Connection connection, Shapes shapes, String sql, int fetchedRows, Object... params) throws SQLException {
         this.connection = connection;
@@ -75,6 +86,10 @@ final class EntryScan implements Entries {
 
     @Override
     public void close() throws SQLException {
+        if (hasHugeTurn) {
+            hasHugeTurn = false;
+            HUGE_TURN.unlock();
+        }
         row.close();
         statement.close();
     }
@@ -92,13 +107,28 @@ final class EntryScan implements Entries {
     }
 
     Entry entry() throws SQLException {
-        if (!row.getBoolean(LARGE_COLUMN)) {
-            return entry(row, LARGE_COLUMN + 1);
+        int largest = row.getInt(SIZE_COLUMN);
+        if (largest <= INLINE_BYTES) {
+            return entry(row, SIZE_COLUMN + 1);
+        }
+        if (largest > HUGE_BYTES && !hasHugeTurn) {
+            awaitHugeTurn();
         }
         try (var single = prepareBinary(connection, LARGE_VALUES, position.version(), position.position());
                 var values = single.executeQuery()) {
             values.next();
             return entry(values, 1);
+        }
+    }
+
+    private void awaitHugeTurn() {
+        try {
+            hasHugeTurn = HUGE_TURN.tryLock(HUGE_TURN_WAIT_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
+        if (!hasHugeTurn) {
+            throw new ApiException(ErrorCode.UNAVAILABLE, "Other requests are reading very large rows.", "Try again shortly.");
         }
     }
 

@@ -33,8 +33,17 @@ final class MergedEntries implements Entries {
 
     @Override
     public void close() throws SQLException {
+        // Each must be closed even if the connection has broken, since it may hold the turn for huge rows.
+        SQLException failure = null;
         for (var scan : scans) {
-            scan.close();
+            try {
+                scan.close();
+            } catch (SQLException broken) {
+                failure = broken;
+            }
+        }
+        if (failure != null) {
+            throw failure;
         }
     }
 

@@ -44,7 +44,8 @@ public record RangeRequest(@Nullable Token since, @Nullable Token until, @Nullab
 
     /** The same range, from a later position on. */
     public RangeRequest resumedAt(Token position) {
-        return new RangeRequest(position, until, from, to);
+        boolean pastFrom = from != null && !position.mark().committedAt().isBefore(from);
+        return new RangeRequest(position, until, pastFrom ? null : from, to);
     }
 
     /** Checks the tokens, maps the times, and refuses a range that reaches into purged history. */
