@@ -90,6 +90,9 @@ class PastRowsTest {
         long version = shop.commit("insert into %s select generate_series(1, 2500)", table);
         var then = shop.stored(table);
         shop.commit("update %s set id = id + 10000 where id > 100", table);
+        // This tallies the log, which the search for deletes then relies on.
+        api.get("/v1/activity", "table", table).ok();
+        shop.commit("delete from %s where id = 1", table);
 
         assertThat(rows(table, "version", version, "limit", 900)).containsExactlyInAnyOrderElementsOf(then);
     }

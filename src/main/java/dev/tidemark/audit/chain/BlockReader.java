@@ -21,7 +21,8 @@ import org.postgresql.PGConnection;
 /** Reads one block's stretch of the log, with all that hashing its entries needs. */
 final class BlockReader {
     /** An erased field's commitment, and the link of the erasure that vouches for it. */
-    record Redaction(long link, int field, ByteBuffer commitment) {}
+    @SuppressWarnings("ArrayRecordComponent")
+    record Redaction(long link, int field, byte[] commitment) {}
 
     private static final int COPY_HEADER_BYTES = 19;
 
@@ -55,7 +56,7 @@ final class BlockReader {
                                 new Redaction(
                                         row.getLong("link"),
                                         row.getInt("field"),
-                                        ByteBuffer.wrap(row.getBytes("commitment")))))
+                                        row.getBytes("commitment"))))
                 .forEach(found -> redactions
                         .computeIfAbsent(found.getKey(), place -> new ArrayList<>())
                         .add(found.getValue()));
@@ -105,7 +106,7 @@ final class BlockReader {
                 erased.isEmpty()
                         ? Map.of()
                         : erased.stream()
-                                .collect(Collectors.toMap(Redaction::field, found -> found.commitment().array())));
+                                .collect(Collectors.toMap(Redaction::field, Redaction::commitment)));
     }
 
     byte[] fieldSalts(Fields fields, Segment segment) {

@@ -33,7 +33,7 @@ public class Chain {
         return database.snapshot(connection -> {
             var store = new ChainStore(connection);
             var last = store.last();
-            return new Digest(last.number() + "-" + last.hex(), Versions.wholeAt(store.covered()));
+            return new Digest(last.number() + "-" + last.hash(), Versions.wholeAt(store.covered()));
         });
     }
 

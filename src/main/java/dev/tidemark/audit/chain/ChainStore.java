@@ -3,7 +3,6 @@ package dev.tidemark.audit.chain;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
-import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -112,7 +111,7 @@ final class ChainStore {
                 kind,
                 ref,
                 body,
-                link.hash().array());
+                HexFormat.of().parseHex(link.hash()));
         return link;
     }
 
@@ -188,6 +187,6 @@ final class ChainStore {
                 row.getString("kind"),
                 row.getLong("ref"),
                 row.getString("body"),
-                ByteBuffer.wrap(row.getBytes("hash")));
+                HexFormat.of().formatHex(row.getBytes("hash")));
     }
 }

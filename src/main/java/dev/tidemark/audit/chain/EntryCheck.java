@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.log.LogStore;
-import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -114,7 +113,7 @@ final class EntryCheck {
 
     private boolean startsRight(Segment segment) {
         var start = segment.summary();
-        return segment.state.equals(ByteBuffer.allocate(Segment.STATE_BYTES))
+        return Arrays.equals(segment.state, new byte[Segment.STATE_BYTES])
                 || isPurged(segment.tableId, start.version(), start.time());
     }
 
@@ -146,7 +145,7 @@ final class EntryCheck {
                     || link.ref() != entry.segment()
                     || field < 0
                     || field >= fields.count
-                    || redaction.commitment().capacity() != Sha256.BYTES
+                    || redaction.commitment().length != Sha256.BYTES
                     || !fields.isBlank(field)
                     || !link.read(ErasureRecord.class).covers(entry.place.version(), fields.name(field))) {
                 return false;

@@ -21,15 +21,16 @@ final class EntryHasher {
 
     private final MessageDigest digest = Sha256.create();
     private final JsonBuffer input = new JsonBuffer(1024);
-    private final ByteBuffer derivation = ByteBuffer.allocate(SALT_BYTES + Integer.BYTES);
+    private final byte[] derivation = new byte[SALT_BYTES + Integer.BYTES];
     private final byte[] commitment = new byte[Sha256.BYTES];
 
     /** Stretches the salt at {@code offset} into {@code count} of them. None tells anything about another. */
     byte[] expand(byte[] source, int offset, int count) {
         var salts = new byte[(count + 1) / 2 * Sha256.BYTES];
-        derivation.put(0, source, offset, SALT_BYTES);
+        var counter = ByteBuffer.wrap(derivation).put(source, offset, SALT_BYTES);
         for (int pair = 0; pair * Sha256.BYTES < salts.length; pair++) {
-            digest.update(derivation.putInt(SALT_BYTES, pair).array());
+            counter.putInt(SALT_BYTES, pair);
+            digest.update(derivation);
             Sha256.finish(digest, salts, pair * Sha256.BYTES);
         }
         return salts;
@@ -48,10 +49,10 @@ final class EntryHasher {
      *
      * @param redacted the commitments of the entry's erased fields
      */
-    void advance(ByteBuffer state, Fields fields, Commit commit, byte[] salts, Map<Integer, byte[]> redacted) {
+    void advance(byte[] state, Fields fields, Commit commit, byte[] salts, Map<Integer, byte[]> redacted) {
         var entry = fields.entry;
         input.clear();
-        input.append(state.array())
+        input.append(state)
                 .appendInt64(entry.place.version())
                 .appendInt32(entry.place.position())
                 .appendInt64(entry.time)
@@ -70,8 +71,8 @@ final class EntryHasher {
         image(entry.after, fields.after, Fields.FIRST_COLUMN, fields, salts, redacted);
         image(entry.before, fields.before, fields.firstBefore, fields, salts, redacted);
         digest.update(input.array(), 0, input.size());
-        Sha256.finish(digest, state.array(), 0);
-        state.putLong(Segment.VERSION_AT, entry.place.version()).putLong(Segment.TIME_AT, entry.time);
+        Sha256.finish(digest, state, 0);
+        ByteBuffer.wrap(state).putLong(Segment.VERSION_AT, entry.place.version()).putLong(Segment.TIME_AT, entry.time);
     }
 
     static void blob(byte @Nullable [] value, JsonBuffer out) {

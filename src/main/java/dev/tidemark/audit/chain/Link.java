@@ -4,12 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.Objects;
 
-/** One record of the chain. */
-record Link(long number, String kind, long ref, String body, ByteBuffer hash) {
+/** One record of the chain, with its hash in hexadecimal. */
+record Link(long number, String kind, long ref, String body, String hash) {
     static final String BLOCK = "block";
     static final String SHAPE = "shape";
     static final String EVENT = "event";
@@ -17,13 +16,13 @@ record Link(long number, String kind, long ref, String body, ByteBuffer hash) {
     static final String ERASURE = "erasure";
 
     /** What the first link follows. */
-    static final Link ORIGIN = new Link(0, "", 0, "", ByteBuffer.allocate(Sha256.BYTES));
+    static final Link ORIGIN = new Link(0, "", 0, "", "00".repeat(Sha256.BYTES));
 
     Link followedBy(String nextKind, long nextRef, String nextBody) {
         var digest = Sha256.create();
-        digest.update(hash.array());
+        digest.update(HexFormat.of().parseHex(hash));
         digest.update((nextKind + " " + nextRef + " " + nextBody).getBytes(UTF_8));
-        return new Link(number + 1, nextKind, nextRef, nextBody, ByteBuffer.wrap(digest.digest()));
+        return new Link(number + 1, nextKind, nextRef, nextBody, HexFormat.of().formatHex(digest.digest()));
     }
 
     <T> T read(Class<T> type) {
@@ -32,9 +31,5 @@ record Link(long number, String kind, long ref, String body, ByteBuffer hash) {
         } catch (UncheckedIOException | NullPointerException malformed) {
             throw new Tampering("Link " + number + " of the chain cannot be read.", null);
         }
-    }
-
-    String hex() {
-        return HexFormat.of().formatHex(hash.array());
     }
 }

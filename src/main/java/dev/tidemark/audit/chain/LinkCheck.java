@@ -77,7 +77,7 @@ final class LinkCheck {
         if (digest == null || digest.link() != previous.number()) {
             return;
         }
-        if (!digest.hash().equals(previous.hex())
+        if (!digest.hash().equals(previous.hash())
                 || (digest.version() != null && digest.version() != Versions.wholeAt(covered))) {
             throw new Tampering(
                     "The chain does not lead to the digest: it was recomputed, or the digest is from another database.", null);

@@ -74,7 +74,7 @@ class Purges {
                 connection,
                 "update tidemark.chain_segment set purged = ?, resume = ? where link = ? and table_id = ?",
                 segment.index(),
-                segment.state.array(),
+                segment.state,
                 link.number(),
                 tableId);
     }

@@ -53,7 +53,7 @@ public final class Redactor {
         link = store.last().number() + 1;
     }
 
-    /** @param targets in log order, none after the head version */
+    /** Takes entries in log order, none of them after the head version. */
     public void erase(List<Target> targets) throws SQLException {
         Link holder = null;
         Segment segment = null;

@@ -23,7 +23,7 @@ final class Segment {
     private static final int MAX_MARK_OFFSET = 0xFFFF;
 
     final int tableId;
-    final ByteBuffer state;
+    final byte[] state;
 
     private final EntryHasher hasher;
     private final long blockVersion;
@@ -33,7 +33,7 @@ final class Segment {
     private int index;
     private int entries;
 
-    private Segment(int tableId, Block block, EntryHasher hasher, ByteBuffer state, byte[] salts) {
+    private Segment(int tableId, Block block, EntryHasher hasher, byte[] state, byte[] salts) {
         this.tableId = tableId;
         this.blockVersion = block.firstVersion();
         this.hasher = hasher;
@@ -42,7 +42,7 @@ final class Segment {
     }
 
     static Segment begin(int tableId, Block block, EntryHasher hasher) {
-        var segment = new Segment(tableId, block, hasher, ByteBuffer.allocate(STATE_BYTES), new byte[0]);
+        var segment = new Segment(tableId, block, hasher, new byte[STATE_BYTES], new byte[0]);
         segment.seed = new byte[EntryHasher.SALT_BYTES];
         RANDOM.nextBytes(segment.seed);
         return segment;
@@ -54,7 +54,7 @@ final class Segment {
                 row.getInt("table_id"),
                 block,
                 hasher,
-                ByteBuffer.wrap(Arrays.copyOf(orEmpty(row.getBytes("resume")), STATE_BYTES)),
+                Arrays.copyOf(orEmpty(row.getBytes("resume")), STATE_BYTES),
                 orEmpty(row.getBytes("salts")));
         byte[] seed = row.getBytes("seed");
         segment.seed = seed == null ? null : Arrays.copyOf(seed, EntryHasher.SALT_BYTES);
@@ -126,14 +126,14 @@ final class Segment {
         return new Block.Summary(
                 tableId,
                 index,
-                state.getLong(VERSION_AT),
-                state.getLong(TIME_AT),
-                HexFormat.of().formatHex(state.array(), 0, Sha256.BYTES));
+                ByteBuffer.wrap(state).getLong(VERSION_AT),
+                ByteBuffer.wrap(state).getLong(TIME_AT),
+                HexFormat.of().formatHex(state, 0, Sha256.BYTES));
     }
 
     private int currentMark() {
-        int offset = (int) Math.max(0, Math.min(state.getLong(VERSION_AT) - blockVersion, MAX_MARK_OFFSET));
-        return offset << Short.SIZE | Short.toUnsignedInt(state.getShort(0));
+        int offset = (int) Math.max(0, Math.min(ByteBuffer.wrap(state).getLong(VERSION_AT) - blockVersion, MAX_MARK_OFFSET));
+        return offset << Short.SIZE | Short.toUnsignedInt(ByteBuffer.wrap(state).getShort(0));
     }
 
     private int markAt(int at) {

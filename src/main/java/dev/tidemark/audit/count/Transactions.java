@@ -34,7 +34,7 @@ public class Transactions {
             @Schema(description = "If no start was given and history has been purged: the list is of later commits")
             @Nullable Instant completeFrom) {}
 
-    /** @param cursor fixes the range, so that later pages ignore {@code range} */
+    /** What to list. A cursor holds the rest of its range, so later pages ignore {@code range}. */
     public record Query(RangeRequest range, @Nullable Token cursor, @Nullable String actor, boolean descending, int limit) {}
 
     /** Bounds a page's memory, as each item lists its tables. */

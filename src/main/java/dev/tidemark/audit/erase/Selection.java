@@ -17,7 +17,6 @@ final class Selection {
     private final Set<Integer> columnIds = new HashSet<>();
     private final boolean allColumns;
 
-    /** @param history the table's shapes */
     Selection(ErasureRequest request, Table table, List<Shape> history) {
         allColumns = Boolean.TRUE.equals(request.allColumns());
         for (var name : Objects.requireNonNullElse(request.columns(), List.<String>of())) {

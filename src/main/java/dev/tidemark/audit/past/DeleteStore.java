@@ -23,7 +23,11 @@ final class DeleteStore {
     private DeleteStore() {}
 
     /** Each row's first delete after the moment, in a bounded stretch of the log. */
-    static Found firstDeletes(Connection connection, Moment moment, Position after) throws SQLException {
+    static Found firstDeletes(Connection connection, Moment moment, Position from) throws SQLException {
+        var after = from.max(beforeNextDelete(connection, moment, from));
+        if (!after.isBefore(moment.head)) {
+            return new Found(List.of(), moment.head);
+        }
         var until = Sql.first(
                         connection,
                         """
@@ -92,6 +96,14 @@ final class DeleteStore {
                 moment.table.id(),
                 moment.at.version(),
                 moment.at.position());
+    }
+
+    /** Jumps over the stretches whose tallies show no delete. */
+    private static Position beforeNextDelete(Connection connection, Moment moment, Position after) throws SQLException {
+        return Position.endOf(Sql.one(connection, """
+                select coalesce((select first_version - 1 from tidemark.tally
+                                  where table_id = ? and last_version >= ? and op = 'D' order by last_version limit 1),
+                                (select version from tidemark.tally_progress))""", row -> row.getLong(1), moment.table.id(), after.version()));
     }
 
     private static Position position(ResultSet row) throws SQLException {

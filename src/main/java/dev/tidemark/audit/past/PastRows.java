@@ -51,7 +51,7 @@ public class PastRows {
         this.liveRows = liveRows;
     }
 
-    /** @param key its values in key order, spelled as the log spells them */
+    /** One row, by a key that is spelled as the log spells it. */
     public RowPage one(Head head, Caller caller, int tableId, RowCursor cursor, byte[] key) {
         var before = log.snapshot(connection -> moment(connection, head, caller, tableId, cursor));
         var liveShape = before.table.shape();

@@ -25,7 +25,7 @@ final class Undo implements AutoCloseable {
     private final InOrder later;
     private final InOrder earlier;
 
-    /** @param rowIds the rows that will be asked for, in this order */
+    /** Takes the rows that will be asked for, in that order. */
     Undo(Connection connection, LogStore log, Moment moment, Caller caller, List<UUID> rowIds) throws SQLException {
         this.moment = moment;
         this.caller = caller;

@@ -8,6 +8,7 @@ import dev.tidemark.capture.Sealer;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.LogQuery;
 import dev.tidemark.log.LogStore;
@@ -16,8 +17,8 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.inject.Singleton;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Undoes a transaction as a new, logged one. */
 @Singleton
@@ -70,7 +71,7 @@ public class Reverts {
         return new Reverted(
                 version,
                 dryRun,
-                dryRun ? null : loggedVersion(head, caller, context),
+                dryRun ? null : loggedVersion(head, caller, context).orElse(null),
                 plan.steps().stream().limit(MAX_LISTED).map(Reverted.Change::of).toList(),
                 plan.steps().size());
     }
@@ -86,15 +87,15 @@ public class Reverts {
                 .orElse("the database with SQLSTATE " + failure.sqlState());
     }
 
-    private @Nullable Long loggedVersion(Head before, Caller caller, String context) {
+    private Optional<Long> loggedVersion(Head before, Caller caller, String context) {
         var query = LogQuery.of(null, Position.endOf(before.version()), Position.endOf(sealer.awaitFresh().version()));
-        return log.<@Nullable Long>snapshot(connection -> {
+        return log.snapshot(connection -> {
             try (var entries = log.open(connection, query.byActor(caller.name()).expecting(1))) {
                 var entry = entries.next();
                 while (entry != null && !Arrays.equals(entry.context(), context.getBytes(UTF_8))) {
                     entry = entries.next();
                 }
-                return entry == null ? null : entry.version();
+                return Optional.ofNullable(entry).map(Entry::version);
             }
         });
     }
