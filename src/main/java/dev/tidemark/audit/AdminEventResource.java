@@ -34,20 +34,25 @@ public class AdminEventResource {
     public record AdminEvent(
             long id,
             Instant at,
-            @Schema(description = "The name of the key that did it") String actor,
+
+            @Schema(description = "The name of the key that did it")
+            String actor,
+
             String action,
             String subject,
 
-            @JsonRawValue @Schema(type = SchemaType.OBJECT, implementation = Object.class)
-            @Nullable String details,
+            @JsonRawValue @Schema(type = SchemaType.OBJECT, implementation = Object.class) @Nullable
+            String details,
 
             @Schema(description = "Its link in the hash chain. A digest with this number or a higher one covers it.")
-            @Nullable Long link) {}
+            @Nullable
+            Long link) {}
 
     @Schema(
             description = "Admin events, newest first",
             requiredProperties = {"items", "hasMore"})
-    public record AdminEventPage(List<AdminEvent> items, @Nullable String next, boolean hasMore) {}
+    public record AdminEventPage(
+            List<AdminEvent> items, @Nullable String next, boolean hasMore) {}
 
     private final Database database;
 
@@ -79,20 +84,17 @@ public class AdminEventResource {
         Access.requireUnrestricted(security);
         int rows = Items.requireLimit(limit);
         long before = NumberCursor.parse(cursor, Long.MAX_VALUE);
-        var found = database.autoCommit(connection -> Sql.list(
-                connection,
-                """
+        var found = database.autoCommit(
+                connection -> Sql.list(connection, """
                 select e.*, (select min(link) from tidemark.chain where kind = 'event' and ref = e.id) as link
                   from tidemark.admin_event e
                  where id < ? and action = coalesce(?, action) and subject = coalesce(?, subject)
-                 order by id desc limit ?""",
-                AdminEventResource::event,
-                before,
-                action,
-                subject,
-                rows + 1));
+                 order by id desc limit ?""", AdminEventResource::event, before, action, subject, rows + 1));
         return found.size() > rows
-                ? new AdminEventPage(found.subList(0, rows), Long.toString(found.get(rows - 1).id()), true)
+                ? new AdminEventPage(
+                        found.subList(0, rows),
+                        Long.toString(found.get(rows - 1).id()),
+                        true)
                 : new AdminEventPage(found, null, false);
     }
 

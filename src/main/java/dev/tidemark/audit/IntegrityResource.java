@@ -65,7 +65,9 @@ public class IntegrityResource {
     @JsonInclude(JsonInclude.Include.NON_NULL)
     @Schema(description = "One line of a running verification. The last has `result`, or `error` if it broke off.")
     public record VerificationLine(
-            Verifier.@Nullable Progress progress, @Nullable Verdict result, @Nullable Problem error) {}
+            Verifier.@Nullable Progress progress,
+            @Nullable Verdict result,
+            @Nullable Problem error) {}
 
     private final Chain chain;
     private final Verifier verifier;

@@ -23,14 +23,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Which rows to read, and as of when. */
 public record RowParameters(
-        @QueryParam("table") @Parameter(description = "The table's name in SQL syntax", required = true) @Nullable String table,
-        @QueryParam("key") @Parameter(description = "One row's key, as JSON") @Nullable String key,
+        @QueryParam("table") @Parameter(description = "The table's name in SQL syntax", required = true) @Nullable
+        String table,
 
-        @QueryParam("at") @Parameter(description = "As of this commit time, which is included") @Nullable String at,
-        @QueryParam("token") @Parameter(description = "As of this token of the table's scope") @Nullable String token,
-        @QueryParam("version") @Parameter(description = "As of the end of this transaction") @Nullable Long version,
+        @QueryParam("key") @Parameter(description = "One row's key, as JSON") @Nullable
+        String key,
 
-        @QueryParam("cursor") @Parameter(description = "The previous page's `next`, which keeps its moment") @Nullable String cursor) {
+        @QueryParam("at") @Parameter(description = "As of this commit time, which is included") @Nullable
+        String at,
+
+        @QueryParam("token") @Parameter(description = "As of this token of the table's scope") @Nullable
+        String token,
+
+        @QueryParam("version") @Parameter(description = "As of the end of this transaction") @Nullable
+        Long version,
+
+        @QueryParam("cursor") @Parameter(description = "The previous page's `next`, which keeps its moment") @Nullable
+        String cursor) {
 
     TableName tableName() {
         if (table == null) {
@@ -41,16 +50,20 @@ public record RowParameters(
 
     /** A commit at the given time counts, so the moment lies just before this. */
     Optional<Instant> end() {
-        return Optional.ofNullable(at).map(time -> Times.parse("at", time, Instant.now()).plusNanos(1));
+        return Optional.ofNullable(at)
+                .map(time -> Times.parse("at", time, Instant.now()).plusNanos(1));
     }
 
     RowCursor start(Connection connection, Head head, Coverage coverage, Optional<Instant> end) throws SQLException {
         if (Stream.of(at, token, version).filter(Objects::nonNull).count() > 1) {
             throw new ApiException(
-                    ErrorCode.INVALID_REQUEST, "More than one of at, token and version was given.", "Give one, or none for now.");
+                    ErrorCode.INVALID_REQUEST,
+                    "More than one of at, token and version was given.",
+                    "Give one, or none for now.");
         }
         if (cursor != null && !cursor.isBlank()) {
-            return RowCursor.read(Token.parse("cursor", cursor).require(Token.Purpose.ROWS, coverage.scope(), head.catalog()));
+            return RowCursor.read(
+                    Token.parse("cursor", cursor).require(Token.Purpose.ROWS, coverage.scope(), head.catalog()));
         }
         var history = History.of(connection, head);
         if (token != null) {
@@ -60,10 +73,14 @@ public record RowParameters(
         if (version != null) {
             if (version < 0 || version > head.version()) {
                 throw new ApiException(
-                        ErrorCode.INVALID_REQUEST, "version was " + version + ".", "Use one that GET /v1/transactions lists.");
+                        ErrorCode.INVALID_REQUEST,
+                        "version was " + version + ".",
+                        "Use one that GET /v1/transactions lists.");
             }
             return RowCursor.start(Transactions.endOf(connection, version), false);
         }
-        return end.isPresent() ? RowCursor.start(history.lastBefore(end.get()), false) : RowCursor.start(Mark.of(head), true);
+        return end.isPresent()
+                ? RowCursor.start(history.lastBefore(end.get()), false)
+                : RowCursor.start(Mark.of(head), true);
     }
 }

@@ -51,21 +51,39 @@ public class RowResource {
     private static final Set<String> NUMBERS_AS_STRINGS = Set.of("int8", "numeric", "money");
 
     /** Describes what {@link PastRow} writes. */
-    @Schema(name = "Row", requiredProperties = {"key", "row"})
+    @Schema(
+            name = "Row",
+            requiredProperties = {"key", "row"})
     public record RowDescription(
             Map<String, Object> key,
             Map<String, Object> row,
-            @Schema(description = "Of its last change until then; null beyond history") @Nullable Long version,
-            @Schema(description = "Of its insert; null beyond history") @Nullable Long createdVersion,
-            @Schema(description = "Of its last change until then") @Nullable Object context,
-            @Schema(description = "Columns that are null only because their values were erased") @Nullable List<String> erased) {}
 
-    @Schema(name = "RowPage", requiredProperties = {"items", "hasMore", "version", "committedAt"})
+            @Schema(description = "Of its last change until then; null beyond history") @Nullable
+            Long version,
+
+            @Schema(description = "Of its insert; null beyond history") @Nullable
+            Long createdVersion,
+
+            @Schema(description = "Of its last change until then") @Nullable
+            Object context,
+
+            @Schema(description = "Columns that are null only because their values were erased") @Nullable
+            List<String> erased) {}
+
+    @Schema(
+            name = "RowPage",
+            requiredProperties = {"items", "hasMore", "version", "committedAt"})
     public record PageDescription(
             List<RowDescription> items,
-            @Schema(description = "The next page's `cursor`. A page may be empty and still have one.") @Nullable String next,
+
+            @Schema(description = "The next page's `cursor`. A page may be empty and still have one.") @Nullable
+            String next,
+
             boolean hasMore,
-            @Schema(description = "The last commit that the rows reflect") long version,
+
+            @Schema(description = "The last commit that the rows reflect")
+            long version,
+
             Instant committedAt) {}
 
     private final Sealer sealer;
@@ -96,11 +114,16 @@ public class RowResource {
                         mediaType = ExportFormat.CSV_TYPE,
                         schema = @Schema(type = SchemaType.STRING),
                         example = "id,status,_version,_createdVersion,_context,_erased\n7,paid,42,3,,\n"),
-                @Content(mediaType = ExportFormat.NDJSON_TYPE, schema = @Schema(implementation = RowDescription.class), example = ROW)
+                @Content(
+                        mediaType = ExportFormat.NDJSON_TYPE,
+                        schema = @Schema(implementation = RowDescription.class),
+                        example = ROW)
             })
     @APIResponse(responseCode = "404", description = "table_not_tracked: the table has no history, or no present")
     @APIResponse(responseCode = "409", description = "conflict: the service's role may not read all of the table")
-    @APIResponse(responseCode = "410", description = "history_incomplete, token_expired or token_diverged: the log cannot answer exactly")
+    @APIResponse(
+            responseCode = "410",
+            description = "history_incomplete, token_expired or token_diverged: the log cannot answer exactly")
     @APIResponse(responseCode = "422", description = "key_required: the table has no key")
     public CompletionStage<byte @Nullable []> list(
             @Context RoutingContext request,
@@ -111,7 +134,8 @@ public class RowResource {
         var pages = new Pages(Caller.of(request), parameters, format.isPresent() ? Export.PART_ITEMS : limit);
         return format.isPresent()
                 ? delivery.export(request, format.get(), "rows", pages)
-                : EventLoop.of(request).<byte @Nullable []>blocking(() -> pages.next().toPage().json());
+                : EventLoop.of(request)
+                        .<byte @Nullable []>blocking(() -> pages.next().toPage().json());
     }
 
     /** One request's pages. */
@@ -166,7 +190,8 @@ public class RowResource {
                                             column.name(),
                                             "row",
                                             column.name(),
-                                            NUMBERS_AS_STRINGS.contains(column.form().path("kind").asText()))),
+                                            NUMBERS_AS_STRINGS.contains(
+                                                    column.form().path("kind").asText()))),
                             Stream.of("version", "createdVersion", "context", "erased")
                                     .map(member -> new CsvColumn("_" + member, member, null, false)))
                     .toList();

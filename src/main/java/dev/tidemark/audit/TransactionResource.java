@@ -45,14 +45,16 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Audit", description = "Past states, transactions, revert and erasure")
 public class TransactionResource {
     private static final int MAX_BUCKETS = 500;
-    private static final String COUNTS = "\"insert\": 1, \"update\": 2, \"delete\": 0, \"truncate\": 0, \"ddl\": 0, \"reset\": 0";
+    private static final String COUNTS =
+            "\"insert\": 1, \"update\": 2, \"delete\": 0, \"truncate\": 0, \"ddl\": 0, \"reset\": 0";
     private static final String TRANSACTION = """
             {"version": 42, "committedAt": "2027-01-02T09:30:00.123456Z", "sealedAt": "2027-01-02T09:30:00.125001Z",
              "actor": "user-17", "context": {"reason": "refund"}, "dbUser": "shop", "dbRole": null, "entries": 3,
              "since": "EHkT0wQAKgHA", "until": "EHkT0wQAKgDA", "tables": [{"table": "public.orders",
             """ + COUNTS + "}]}";
     private static final String NOT_TRACKED = "table_not_tracked: the scope names a table that has no history";
-    private static final String GONE = "token_expired, token_diverged or history_incomplete: the range cannot be answered in full";
+    private static final String GONE =
+            "token_expired, token_diverged or history_incomplete: the range cannot be answered in full";
 
     private final Sealer sealer;
     private final Scopes scopes;
@@ -60,7 +62,8 @@ public class TransactionResource {
     private final ActivityStore activity;
     private final Reverts reverts;
 
-    TransactionResource(Sealer sealer, Scopes scopes, Transactions transactions, ActivityStore activity, Reverts reverts) {
+    TransactionResource(
+            Sealer sealer, Scopes scopes, Transactions transactions, ActivityStore activity, Reverts reverts) {
         this.sealer = sealer;
         this.scopes = scopes;
         this.transactions = transactions;
@@ -85,7 +88,8 @@ public class TransactionResource {
             @Context SecurityContext security,
             @BeanParam ScopeParameters scope,
             @BeanParam RangeParameters range,
-            @QueryParam("actor") @Parameter(description = "Only those with an entry of this actor") @Nullable String actor,
+            @QueryParam("actor") @Parameter(description = "Only those with an entry of this actor") @Nullable
+                    String actor,
             @QueryParam("order") @DefaultValue("asc") Order order,
             @QueryParam("cursor") @Parameter(description = "The previous page's `next`") @Nullable String cursor,
             @QueryParam("limit") @DefaultValue("1000") int limit) {
@@ -138,16 +142,19 @@ public class TransactionResource {
     @APIResponse(responseCode = "404", description = "not_found: no transaction has this version")
     @APIResponse(
             responseCode = "409",
-            description = "conflict: the log lacks values, or rows have changed since. `conflicts` lists up to 100 of those.")
+            description =
+                    "conflict: the log lacks values, or rows have changed since. `conflicts` lists up to 100 of those.")
     @APIResponse(responseCode = "410", description = "history_incomplete: some of it has been purged")
     @APIResponse(responseCode = "413", description = "too_large: its entries take over 32 MB")
     @APIResponse(responseCode = "422", description = "key_required: it changed a table that has no key")
     public Response revert(
             @Context SecurityContext security,
             @PathParam("version") @Parameter(example = "42") long version,
-            @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = "Try it, and roll back") boolean dryRun) {
+            @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = "Try it, and roll back")
+                    boolean dryRun) {
         try {
-            return Response.ok(reverts.revert(Caller.of(security), version, dryRun), MediaType.APPLICATION_JSON).build();
+            return Response.ok(reverts.revert(Caller.of(security), version, dryRun), MediaType.APPLICATION_JSON)
+                    .build();
         } catch (RevertConflict conflict) {
             return conflict.toResponse();
         }
@@ -173,9 +180,13 @@ public class TransactionResource {
             @Context SecurityContext security,
             @BeanParam ScopeParameters scope,
             @BeanParam RangeParameters range,
-            @QueryParam("buckets") @DefaultValue("60") @Parameter(description = "The most buckets to give, from 2 to 500") int buckets) {
+            @QueryParam("buckets")
+                    @DefaultValue("60")
+                    @Parameter(description = "The most buckets to give, from 2 to 500")
+                    int buckets) {
         if (buckets < 2 || buckets > MAX_BUCKETS) {
-            throw new ApiException(ErrorCode.INVALID_REQUEST, "buckets was " + buckets + ".", "Use 2 to " + MAX_BUCKETS + ".");
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST, "buckets was " + buckets + ".", "Use 2 to " + MAX_BUCKETS + ".");
         }
         var request = range.parse();
         var head = sealer.awaitSettled(request.settleUntil());

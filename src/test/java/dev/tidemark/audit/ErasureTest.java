@@ -35,7 +35,8 @@ class ErasureTest {
         var table = shop.tracked("id int primary key, email text, city text");
         shop.commit("insert into %1$s values (1, 'earlier', 'x'); delete from %1$s", table);
         long created = shop.commit("insert into %s values (1, '" + secret + "', 'Oslo')", table);
-        shop.commit("update %1$s set city = 'Rome'; update %1$s set id = 2; alter table %1$s rename email to mail", table);
+        shop.commit(
+                "update %1$s set city = 'Rome'; update %1$s set id = 2; alter table %1$s rename email to mail", table);
         shop.commit("update %1$s set mail = mail || '2'; update %1$s set id = 3; update %1$s set mail = null", table);
         shop.commit("insert into %s values (1, 'later', 'y')", table);
         assertThat(history(table)).contains(secret);
@@ -45,12 +46,23 @@ class ErasureTest {
         assertThat(erasure.get("entries").asInt()).isEqualTo(8);
         assertThat(history(table)).doesNotContain(secret).contains("earlier", "later", "Oslo", "Rome");
         assertNowhereInTidemark();
-        var update = api.get("/v1/changes", "table", table, "op", "update").items().get(0);
+        var update =
+                api.get("/v1/changes", "table", table, "op", "update").items().get(0);
         assertThat(update.get("before")).isEqualTo(json("{'id':1,'email':null,'city':'Oslo'}"));
         assertThat(update.get("erased")).isEqualTo(json("['email']"));
-        assertThat(api.get("/v1/rows", "table", table, "version", created).items().get(0).get("erased")).isEqualTo(json("['email']"));
-        assertThat(api.get("/v1/admin-events", "action", "erase", "subject", table).items()).hasSize(1);
-        assertThat(shop.erase(table, 3, "\"columns\": [\"mail\"]").ok().get("entries").asInt()).isZero();
+        assertThat(api.get("/v1/rows", "table", table, "version", created)
+                        .items()
+                        .get(0)
+                        .get("erased"))
+                .isEqualTo(json("['email']"));
+        assertThat(api.get("/v1/admin-events", "action", "erase", "subject", table)
+                        .items())
+                .hasSize(1);
+        assertThat(shop.erase(table, 3, "\"columns\": [\"mail\"]")
+                        .ok()
+                        .get("entries")
+                        .asInt())
+                .isZero();
     }
 
     @Test
@@ -59,18 +71,23 @@ class ErasureTest {
         var key = "\"" + secret + "\"";
         var everything = "\"allColumns\": true, \"eraseKey\": true, \"eraseActor\": true, \"eraseContext\": true";
         long created = shop.commit(
-                "set local tidemark.actor = 'S'; set local tidemark.context = 'S'; insert into %s values ('S', 'S')".replace("S", secret), table);
+                "set local tidemark.actor = 'S'; set local tidemark.context = 'S'; insert into %s values ('S', 'S')"
+                        .replace("S", secret),
+                table);
         shop.erase(table, key, everything).assertProblem(409, "conflict");
         long deleted = shop.commit("delete from %s", table);
 
         shop.erase(table, key, everything).ok();
 
         assertNowhereInTidemark();
-        var insert = api.get("/v1/changes", "table", table, "op", "insert").items().get(0);
+        var insert =
+                api.get("/v1/changes", "table", table, "op", "insert").items().get(0);
         assertThat(insert.get("erased")).isEqualTo(json("['$key','$actor','$context','id','v']"));
-        assertThat(db.number("select count(row_id) from tidemark.log where version in (?, ?)", created, deleted)).isZero();
+        assertThat(db.number("select count(row_id) from tidemark.log where version in (?, ?)", created, deleted))
+                .isZero();
         api.get("/v1/rows", "table", table, "version", created).assertProblem(410, "history_incomplete");
-        assertThat(api.get("/v1/rows", "table", table, "version", created - 1).items()).isEmpty();
+        assertThat(api.get("/v1/rows", "table", table, "version", created - 1).items())
+                .isEmpty();
     }
 
     @Test
@@ -82,7 +99,11 @@ class ErasureTest {
             open.commit();
         }
 
-        assertThat(shop.erase(table, 1, "\"columns\": [\"v\"]").ok().get("entries").asInt()).isEqualTo(1);
+        assertThat(shop.erase(table, 1, "\"columns\": [\"v\"]")
+                        .ok()
+                        .get("entries")
+                        .asInt())
+                .isEqualTo(1);
         assertNowhereInTidemark();
     }
 
@@ -90,9 +111,13 @@ class ErasureTest {
     void reachesStoredPushResultsAndRecentEntriesInMemory() {
         var table = shop.tracked("id int primary key, v text");
         var collection = TestDatabase.uniqueName("c");
-        api.put("/v1/collections/" + collection, json("{'tables':[{'table':'" + table + "','where':'all','write':['insert']}]}")).ok();
-        var push = json("{'collection':'" + collection + "','clientId':'c','transactions':[{'id':'t','mutations':[{'table':'"
-                + table + "','op':'insert','key':{'id':1},'values':{'v':'" + secret + "'}}]}]}");
+        api.put(
+                        "/v1/collections/" + collection,
+                        json("{'tables':[{'table':'" + table + "','where':'all','write':['insert']}]}"))
+                .ok();
+        var push = json(
+                "{'collection':'" + collection + "','clientId':'c','transactions':[{'id':'t','mutations':[{'table':'"
+                        + table + "','op':'insert','key':{'id':1},'values':{'v':'" + secret + "'}}]}]}");
         var since = shop.token(table);
         var poll = api.getAsync("/v1/changes", "table", table, "since", since, "wait", 30);
         assertThat(api.asUser("u").post("/v1/push", push).body()).contains(secret);
@@ -101,8 +126,13 @@ class ErasureTest {
 
         shop.erase(table, 1, "\"columns\": [\"v\"]").ok();
 
-        assertThat(api.asUser("u").post("/v1/push", push).body()).contains("applied").doesNotContain(secret);
-        assertThat(api.get("/v1/changes", "table", table, "since", since, "wait", 30).body()).contains("erased").doesNotContain(secret);
+        assertThat(api.asUser("u").post("/v1/push", push).body())
+                .contains("applied")
+                .doesNotContain(secret);
+        assertThat(api.get("/v1/changes", "table", table, "since", since, "wait", 30)
+                        .body())
+                .contains("erased")
+                .doesNotContain(secret);
         assertNowhereInTidemark();
     }
 
@@ -110,12 +140,17 @@ class ErasureTest {
     void refusesBadInputAndAnybodyButAnAdmin() {
         var table = shop.tracked("id int primary key, v text");
 
-        assertThat(shop.erase(table, 1, "\"columns\": [\"w\"]").assertProblem(400, "invalid_request").detail()).contains("\"w\"");
+        assertThat(shop.erase(table, 1, "\"columns\": [\"w\"]")
+                        .assertProblem(400, "invalid_request")
+                        .detail())
+                .contains("\"w\"");
         shop.erase(table, 1, "\"columns\": []").assertProblem(400, "invalid_request");
         shop.erase(table, "\"x\"", "\"columns\": [\"v\"]").assertProblem(400, "invalid_request");
         api.post("/v1/erasures", null).assertProblem(400, "invalid_request");
         api.post("/v1/erasures", "{}").assertProblem(400, "invalid_request");
-        new Shop(db, shop.auditorOf(table)).erase(table, 1, "\"columns\": [\"v\"]").assertProblem(403, "forbidden");
+        new Shop(db, shop.auditorOf(table))
+                .erase(table, 1, "\"columns\": [\"v\"]")
+                .assertProblem(403, "forbidden");
     }
 
     private String history(TableName table) {
@@ -127,7 +162,9 @@ class ErasureTest {
         var hex = HexFormat.of().formatHex(secret.getBytes(UTF_8));
         assertThat(db.strings("select tablename from pg_tables where schemaname = 'tidemark'"))
                 .isNotEmpty()
-                .filteredOn(name -> db.number("select count(*) from tidemark." + name + " t where t::text ~ ?", secret + "|" + hex) > 0)
+                .filteredOn(name ->
+                        db.number("select count(*) from tidemark." + name + " t where t::text ~ ?", secret + "|" + hex)
+                                > 0)
                 .isEmpty();
     }
 }

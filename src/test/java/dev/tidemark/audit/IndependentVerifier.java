@@ -62,9 +62,14 @@ final class IndependentVerifier {
         var body = (String) link.get("body");
         long ref = (Long) link.get("ref");
         switch ((String) link.get("kind")) {
-            case "shape" -> assertThat(rowHash("shape", "id, table_id, version, position, body", ref)).isEqualTo(body);
+            case "shape" ->
+                assertThat(rowHash("shape", "id, table_id, version, position, body", ref))
+                        .isEqualTo(body);
             case "event" ->
-                assertThat(rowHash("admin_event", "id, " + MICROS.formatted("at") + ", actor, action, subject, details", ref))
+                assertThat(rowHash(
+                                "admin_event",
+                                "id, " + MICROS.formatted("at") + ", actor, action, subject, details",
+                                ref))
                         .isEqualTo(body);
             case "purge" -> purges.put(ref, TestJson.parse(body));
             case "erasure" -> {
@@ -84,11 +89,14 @@ final class IndependentVerifier {
     }
 
     private String rowHash(String table, String columns, long id) {
-        return hex(sha256(utf8(db.string("select jsonb_build_array(" + columns + ")::text from tidemark." + table + " where id = ?", id))));
+        return hex(sha256(utf8(db.string(
+                "select jsonb_build_array(" + columns + ")::text from tidemark." + table + " where id = ?", id))));
     }
 
     private void checkBlock(long link, JsonNode block) throws IOException {
-        var bySegment = db.query("""
+        var bySegment = db
+                .query(
+                        """
                         select l.*, case op when 'S' then 0 else l.table_id end::bigint as segment, uuid_send(row_id) as row_bytes,
                                %s as time, %s as sealed, c.entries, s.salts
                           from tidemark.log l left join tidemark.commit c using (version)
@@ -104,7 +112,8 @@ final class IndependentVerifier {
                 .collect(Collectors.groupingBy(entry -> (Long) entry.get("segment")));
         for (var summary : block.get("segments")) {
             long table = summary.get("table").asLong();
-            if (!isPurged(table, summary.get("version").asLong(), summary.get("time").asLong())) {
+            if (!isPurged(
+                    table, summary.get("version").asLong(), summary.get("time").asLong())) {
                 checkSegment(link, summary, bySegment.remove(table));
             }
         }
@@ -113,16 +122,22 @@ final class IndependentVerifier {
 
     private void checkSegment(long link, JsonNode summary, List<Map<String, Object>> rows) throws IOException {
         long table = summary.get("table").asLong();
-        var stored = db.query("select * from tidemark.chain_segment where link = ? and table_id = ?", link, table).get(0);
+        var stored = db.query("select * from tidemark.chain_segment where link = ? and table_id = ?", link, table)
+                .get(0);
         byte[] state = new byte[48];
         if (stored.get("resume") instanceof byte[] resume) {
             state = resume;
-            assertThat(isPurged(table, ByteBuffer.wrap(state).getLong(32), ByteBuffer.wrap(state).getLong(40))).isTrue();
+            assertThat(isPurged(
+                            table,
+                            ByteBuffer.wrap(state).getLong(32),
+                            ByteBuffer.wrap(state).getLong(40)))
+                    .isTrue();
         }
         int index = (Integer) stored.get("purged");
         for (var row : rows) {
             byte[] salt = salt((byte[]) stored.get("seed"), (byte[]) stored.get("salts"), index++);
-            state = join(sha256(state, entry(row, salt)), int64((Long) row.get("version")), int64((Long) row.get("time")));
+            state = join(
+                    sha256(state, entry(row, salt)), int64((Long) row.get("version")), int64((Long) row.get("time")));
             entries++;
         }
         assertThat(index).isEqualTo(summary.get("entries").asInt());
@@ -139,7 +154,8 @@ final class IndependentVerifier {
         byte[] before = (byte[]) row.get("before");
         if (row.get("shared_head") instanceof Integer head) {
             int tail = (Integer) row.get("shared_tail");
-            before = join(Arrays.copyOf(after, head), before, Arrays.copyOfRange(after, after.length - tail, after.length));
+            before = join(
+                    Arrays.copyOf(after, head), before, Arrays.copyOfRange(after, after.length - tail, after.length));
         }
         byte[] key = join(blob(row.get("row_bytes")), blob(row.get("key")), blob(row.get("previous_key")));
         var fields = new FieldWriter(row, salt);
@@ -179,7 +195,8 @@ final class IndependentVerifier {
             byte[] out = int32(members.size());
             for (int i = 0; i < members.size(); i++) {
                 var member = members.get(i);
-                boolean same = i < newer.size() && Arrays.equals(member.value(), newer.get(i).value());
+                boolean same = i < newer.size()
+                        && Arrays.equals(member.value(), newer.get(i).value());
                 out = join(out, member.spelling(), next(member.name(), member.value(), same));
             }
             return out;
@@ -187,13 +204,15 @@ final class IndependentVerifier {
 
         byte[] next(String name, byte[] value, boolean same) {
             int field = number++;
-            var redactions = row.get("erased") == null ? List.<Map<String, Object>>of() : db.query("""
+            var redactions = row.get("erased") == null
+                    ? List.<Map<String, Object>>of()
+                    : db.query("""
                     select commitment, body from tidemark.chain_redaction join tidemark.chain using (link)
-                     where version = ? and position = ? and field = ? and kind = 'erasure' and ref = ?""",
-                    row.get("version"), row.get("position"), field, row.get("table_id"));
+                     where version = ? and position = ? and field = ? and kind = 'erasure' and ref = ?""", row.get("version"), row.get("position"), field, row.get("table_id"));
             if (!redactions.isEmpty()) {
                 assertThat(value).isEqualTo(field < 3 ? null : utf8("null"));
-                assertThat(TestJson.parse((String) redactions.get(0).get("body")).get("erased"))
+                assertThat(TestJson.parse((String) redactions.get(0).get("body"))
+                                .get("erased"))
                         .extracting(JsonNode::asText)
                         .contains(name);
                 return join(new byte[] {1}, (byte[]) redactions.get(0).get("commitment"));
@@ -207,7 +226,9 @@ final class IndependentVerifier {
 
     private boolean isPurged(long table, long version, long time) {
         var purge = purges.get(table);
-        return purge != null && version <= purge.get("version").asLong() && time <= purge.get("time").asLong();
+        return purge != null
+                && version <= purge.get("version").asLong()
+                && time <= purge.get("time").asLong();
     }
 
     private static List<Member> members(byte[] image) throws IOException {
@@ -224,7 +245,8 @@ final class IndependentVerifier {
                 int from = (int) parser.currentTokenLocation().getByteOffset();
                 parser.skipChildren().finishToken();
                 int to = (int) parser.currentLocation().getByteOffset();
-                members.add(new Member(name, Arrays.copyOfRange(image, nameFrom, from - 1), Arrays.copyOfRange(image, from, to)));
+                members.add(new Member(
+                        name, Arrays.copyOfRange(image, nameFrom, from - 1), Arrays.copyOfRange(image, from, to)));
             }
         }
         return members;

@@ -21,7 +21,15 @@ import org.junit.jupiter.api.Test;
 /** Runs on a database of its own, which it tampers with as a superuser would and then puts right again. */
 class IntegrityIT {
     private static final List<String> TAMPERED_TABLES = List.of(
-            "log", "commit", "shape", "admin_event", "horizon", "chain", "chain_segment", "chain_salt", "chain_redaction");
+            "log",
+            "commit",
+            "shape",
+            "admin_event",
+            "horizon",
+            "chain",
+            "chain_segment",
+            "chain_salt",
+            "chain_redaction");
 
     private static TestDatabase db;
     private static ServiceProcess service;
@@ -71,7 +79,9 @@ class IntegrityIT {
                 case "char" -> "'D'";
                 default -> "'[\"x\"]'";
             };
-            assertCaught("update tidemark.log set " + name + " = " + value + " where version = " + updated, name.equals("version") ? null : updated);
+            assertCaught(
+                    "update tidemark.log set " + name + " = " + value + " where version = " + updated,
+                    name.equals("version") ? null : updated);
         }
     }
 
@@ -88,7 +98,9 @@ class IntegrityIT {
         assertCaught("update tidemark.commit set sealed_at = now() where version = " + updated, updated);
         assertCaught("delete from tidemark.commit where version = " + updated, updated);
         assertCaught("update tidemark.shape set body = jsonb_set(body, '{name}', '\"other\"') where id = 1", null);
-        assertCaught("insert into tidemark.shape (table_id, version, position, body) select table_id, 2, 0, body from tidemark.shape where id = 1", 2L);
+        assertCaught(
+                "insert into tidemark.shape (table_id, version, position, body) select table_id, 2, 0, body from tidemark.shape where id = 1",
+                2L);
         assertCaught("update tidemark.admin_event set actor = 'mallory' where id = 1", null);
         assertCaught("delete from tidemark.admin_event where id = 1", null);
         assertCaught("insert into tidemark.horizon values (1, " + inserted + ", now())", null);
@@ -124,16 +136,22 @@ class IntegrityIT {
         api.post("/v1/retention/run", null).ok();
         shop.erase(brief, 2, "\"columns\": [\"v\"]").ok();
 
-        assertThat(db.number("select count(*) from tidemark.log where version <= ? and op = 'U' and version >= ?", old, old)).isZero();
+        assertThat(db.number(
+                        "select count(*) from tidemark.log where version <= ? and op = 'U' and version >= ?", old, old))
+                .isZero();
         var verdict = verify(kept);
         assertThat(verdict.get("intact").asBoolean()).as("%s", verdict).isTrue();
-        assertThat(verdict.get("purges")).map(purge -> purge.get("table").asText() + purge.get("toVersion")).containsExactly(brief.toString() + old);
-        assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText())).isEqualTo(verdict.get("entries").asInt());
+        assertThat(verdict.get("purges"))
+                .map(purge -> purge.get("table").asText() + purge.get("toVersion"))
+                .containsExactly(brief.toString() + old);
+        assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText()))
+                .isEqualTo(verdict.get("entries").asInt());
         assertCaught("delete from tidemark.log where position = 0 and version = " + recent, recent);
 
         api.delete("/v1/tables/" + brief, "purge", true);
         assertThat(verify(kept).get("intact").asBoolean()).isTrue();
-        assertThat(api.get("/v1/integrity/removals").items()).containsAll(verify(kept).get("purges"));
+        assertThat(api.get("/v1/integrity/removals").items())
+                .containsAll(verify(kept).get("purges"));
     }
 
     @Test
@@ -143,18 +161,27 @@ class IntegrityIT {
         long second = shop.commit("update %1$s set pin = 4712 where id = 1; delete from %1$s where id = 1", table);
         var kept = digest();
         var seed = "select seed from tidemark.chain_segment where last_version = " + second;
-        byte[] entrySalt = IndependentVerifier.salt(db.list(seed, row -> row.getBytes(1)).get(0), null, entriesBefore(first));
+        byte[] entrySalt =
+                IndependentVerifier.salt(db.list(seed, row -> row.getBytes(1)).get(0), null, entriesBefore(first));
         byte[] pinSalt = IndependentVerifier.salt(entrySalt, null, 4);
 
         var erasure = shop.erase(table, 1, "\"columns\": [\"pin\"]").ok();
 
-        assertThat(db.list("select commitment from tidemark.chain_redaction where version = ?", row -> row.getBytes(1), first))
+        assertThat(db.list(
+                        "select commitment from tidemark.chain_redaction where version = ?",
+                        row -> row.getBytes(1),
+                        first))
                 .containsExactly(IndependentVerifier.sha256(pinSalt, "4711".getBytes(UTF_8)));
         assertThat(db.string(seed)).isNull();
-        assertThat(db.strings("select salts from tidemark.chain_segment union all select salts from tidemark.chain_salt").toString())
-                .doesNotContain(HexFormat.of().formatHex(entrySalt), HexFormat.of().formatHex(pinSalt));
+        assertThat(db.strings(
+                                "select salts from tidemark.chain_segment union all select salts from tidemark.chain_salt")
+                        .toString())
+                .doesNotContain(
+                        HexFormat.of().formatHex(entrySalt), HexFormat.of().formatHex(pinSalt));
         assertThat(verify(kept).get("erasures")).map(found -> found.get("id")).containsExactly(erasure.get("id"));
-        var edit = "update tidemark.log set after = replace(convert_from(after, 'UTF8'), '%s', '%s')::bytea where version = " + first;
+        var edit =
+                "update tidemark.log set after = replace(convert_from(after, 'UTF8'), '%s', '%s')::bytea where version = "
+                        + first;
         assertCaught(edit.formatted("Oslo", "Bern"), first);
         assertCaught(edit.formatted("\"Oslo\"", "null"), first);
         assertCaught(edit.formatted("null", "9999"), first);
@@ -166,14 +193,17 @@ class IntegrityIT {
         shop.erase(table, 1, "\"allColumns\": true, \"eraseKey\": true").ok();
         var verdict = verify(kept);
         assertThat(verdict.get("intact").asBoolean()).as("%s", verdict).isTrue();
-        assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText())).isEqualTo(verdict.get("entries").asInt());
+        assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText()))
+                .isEqualTo(verdict.get("entries").asInt());
     }
 
     @Test
     void coversAnAdminEventThatCommitsAfterALaterOne() {
         try (var slow = db.begin()) {
             slow.execute("insert into tidemark.admin_event (actor, action, subject) values ('slow', 'a', 'b')");
-            api.withNewKey("{\"role\": \"auditor\"}").get("/v1/integrity/digest").ok();
+            api.withNewKey("{\"role\": \"auditor\"}")
+                    .get("/v1/integrity/digest")
+                    .ok();
             slow.commit();
         }
         digest();
@@ -183,12 +213,20 @@ class IntegrityIT {
 
     @Test
     void reportsProgressAndRefusesAMalformedDigest() {
-        var lines = api.withHeader("Accept", "application/x-ndjson").post("/v1/integrity/verify", digest).body().lines().map(TestJson::parse).toList();
+        var lines = api.withHeader("Accept", "application/x-ndjson")
+                .post("/v1/integrity/verify", digest)
+                .body()
+                .lines()
+                .map(TestJson::parse)
+                .toList();
 
         assertThat(lines.get(0).has("progress")).isTrue();
         assertThat(lines.get(lines.size() - 1).at("/result/intact").asBoolean()).isTrue();
         api.post("/v1/integrity/verify", "{\"digest\": \"abc\"}").assertProblem(400, "invalid_request");
-        assertThat(verify(Shop.json("{'digest':'9999-" + "0".repeat(64) + "'}")).get("intact").asBoolean()).isFalse();
+        assertThat(verify(Shop.json("{'digest':'9999-" + "0".repeat(64) + "'}"))
+                        .get("intact")
+                        .asBoolean())
+                .isFalse();
     }
 
     /** The index of a version's first entry in its segment. */
@@ -205,7 +243,9 @@ class IntegrityIT {
             var verdict = verify(digest);
             assertThat(verdict.get("intact").asBoolean()).as(tampering).isFalse();
             if (firstBadVersion != null) {
-                assertThat(verdict.get("firstBadVersion").asLong()).as("%s: %s", tampering, verdict).isEqualTo(firstBadVersion);
+                assertThat(verdict.get("firstBadVersion").asLong())
+                        .as("%s: %s", tampering, verdict)
+                        .isEqualTo(firstBadVersion);
             }
         });
     }

@@ -37,17 +37,23 @@ class PastRowsTest {
         db.execute("insert into " + table.sql() + " values (1, 'old'), (2, 'old')");
         api.track(table);
         long created = shop.commit("insert into %s values (3, 'a'), (4, 'a')", table);
-        long changed = shop.commit("set local tidemark.context = '{\"why\": 1}'; update %s set v = 'b' where id = 3", table);
+        long changed =
+                shop.commit("set local tidemark.context = '{\"why\": 1}'; update %s set v = 'b' where id = 3", table);
         var token = shop.token(table);
-        var time = api.get("/v1/transactions/" + changed).ok().get("committedAt").asText();
+        var time =
+                api.get("/v1/transactions/" + changed).ok().get("committedAt").asText();
         var then = shop.stored(table);
-        shop.commit("delete from %1$s where id = 2; update %1$s set id = 9, v = 'c' where id = 3; insert into %1$s values (3, 'd')", table);
+        shop.commit(
+                "delete from %1$s where id = 2; update %1$s set id = 9, v = 'c' where id = 3; insert into %1$s values (3, 'd')",
+                table);
 
         var items = api.get("/v1/rows", "table", table, "token", token).items();
 
         assertThat(items).map(item -> item.get("row")).isEqualTo(then);
         assertThat(items.get(0))
-                .isEqualTo(json("{'key':{'id':1},'row':{'id':1,'v':'old'},'version':null,'createdVersion':null,'context':null}"));
+                .isEqualTo(
+                        json(
+                                "{'key':{'id':1},'row':{'id':1,'v':'old'},'version':null,'createdVersion':null,'context':null}"));
         assertThat(items.get(2).get("version").asLong()).isEqualTo(changed);
         assertThat(items.get(2).get("createdVersion").asLong()).isEqualTo(created);
         assertThat(items.get(2).get("context")).isEqualTo(json("{'why':1}"));
@@ -61,7 +67,8 @@ class PastRowsTest {
     @Test // G4
     void servesEachRowOnceWhileRowsComeAndGoBetweenPages() {
         var table = shop.tracked("id text collate \"und-x-icu\", part int, v int, primary key (id, part)");
-        shop.commit("insert into %s select chr(65 + n / 2 + n %% 2 * 32), n %% 3, 0 from generate_series(0, 39) n", table);
+        shop.commit(
+                "insert into %s select chr(65 + n / 2 + n %% 2 * 32), n %% 3, 0 from generate_series(0, 39) n", table);
         var random = new Random(5);
         Runnable churn = () -> {
             for (int i = 0; i < 3; i++) {
@@ -70,7 +77,8 @@ class PastRowsTest {
                 db.execute(
                         random.nextBoolean()
                                 ? "delete from " + table.sql() + " where (id, part) = " + key + ")"
-                                : "insert into " + table.sql() + " as t values " + key + ", 9) on conflict (id, part) do update set v = t.v + 1");
+                                : "insert into " + table.sql() + " as t values " + key
+                                        + ", 9) on conflict (id, part) do update set v = t.v + 1");
             }
         };
         for (int limit : List.of(1, 3, 7)) {
@@ -102,7 +110,9 @@ class PastRowsTest {
         var table = shop.tracked("id int primary key, v text");
         long version = shop.commit("insert into %s values (1, 'a'), (2, 'a')", table);
         var then = shop.stored(table);
-        shop.commit("alter table %1$s rename v to w; alter table %1$s add v int; update %1$s set w = 'b', v = 5 where id = 1", table);
+        shop.commit(
+                "alter table %1$s rename v to w; alter table %1$s add v int; update %1$s set w = 'b', v = 5 where id = 1",
+                table);
 
         assertThat(rows(table, "version", version)).isEqualTo(then);
 
@@ -164,13 +174,20 @@ class PastRowsTest {
         long version = shop.commit("insert into %s select n, '=1+1', -2.5 from generate_series(1, 6000) n", table);
         shop.commit("delete from %s where id = 1", table);
 
-        var csv = api.withHeader("Accept", "text/csv").get("/v1/rows", "table", table, "version", version).body();
-        var ndjson = api.withHeader("Accept", "application/x-ndjson").get("/v1/rows", "table", table).body();
+        var csv = api.withHeader("Accept", "text/csv")
+                .get("/v1/rows", "table", table, "version", version)
+                .body();
+        var ndjson = api.withHeader("Accept", "application/x-ndjson")
+                .get("/v1/rows", "table", table)
+                .body();
 
         assertThat(csv.lines()).hasSize(6001);
         assertThat(csv.lines().findFirst().orElseThrow()).startsWith("\uFEFFid,v,n,");
-        assertThat(csv.lines().skip(1).findFirst().orElseThrow().replace("\"", "")).startsWith("1,'=1+1,-2.5," + version);
-        assertThat(ndjson.lines().map(line -> TestJson.parse(line).at("/row/id").asInt()).toList())
+        assertThat(csv.lines().skip(1).findFirst().orElseThrow().replace("\"", ""))
+                .startsWith("1,'=1+1,-2.5," + version);
+        assertThat(ndjson.lines()
+                        .map(line -> TestJson.parse(line).at("/row/id").asInt())
+                        .toList())
                 .isEqualTo(IntStream.rangeClosed(2, 6000).boxed().toList());
     }
 
@@ -191,7 +208,9 @@ class PastRowsTest {
     }
 
     private List<JsonNode> rows(TableName table, Object... params) {
-        return shop.all("/v1/rows?table=" + table, params).stream().map(item -> item.get("row")).toList();
+        return shop.all("/v1/rows?table=" + table, params).stream()
+                .map(item -> item.get("row"))
+                .toList();
     }
 
     private void assertIncomplete(TableName table, Object... params) {

@@ -33,16 +33,22 @@ class RevertTest {
                 "id bigint generated always as identity primary key, v text, j jsonb, size int generated always as (length(v)) stored");
         shop.commit("insert into %s (v, j) values ('a', '{\"n\": 1}'), ('b', null)", table);
         var before = shop.stored(table);
-        long version = shop.commit("update %1$s set v = 'long' where id = 1; delete from %1$s where id = 2; insert into %1$s (v) values ('c')", table);
+        long version = shop.commit(
+                "update %1$s set v = 'long' where id = 1; delete from %1$s where id = 2; insert into %1$s (v) values ('c')",
+                table);
         var after = shop.stored(table);
 
         var preview = revert(version, "dryRun", true).ok();
-        assertThat(preview.get("changes")).map(change -> change.get("op").asText()).containsExactly("delete", "insert", "update");
+        assertThat(preview.get("changes"))
+                .map(change -> change.get("op").asText())
+                .containsExactly("delete", "insert", "update");
         assertThat(preview.at("/changes/2/after/v").asText()).isEqualTo("a");
         assertThat(preview.get("version").isNull()).isTrue();
         assertThat(shop.stored(table)).isEqualTo(after);
 
-        var done = api.withNewKey("{\"name\": \"olga\", \"role\": \"admin\"}").post("/v1/transactions/" + version + "/revert", null).ok();
+        var done = api.withNewKey("{\"name\": \"olga\", \"role\": \"admin\"}")
+                .post("/v1/transactions/" + version + "/revert", null)
+                .ok();
         assertThat(shop.stored(table)).isEqualTo(before);
         var logged = api.get("/v1/transactions/" + done.get("version")).ok();
         assertThat(logged.get("actor").asText()).isEqualTo("olga");
@@ -56,9 +62,12 @@ class RevertTest {
     @Test
     void undoesCascadesKeyChangesCyclesAndSwaps() {
         var parents = shop.tracked("id int primary key, code text unique, boss int");
-        var children = shop.tracked("id int primary key, parent int references " + parents.sql() + " on delete cascade on update cascade");
-        var parts = shop.tracked("id int primary key references " + parents.sql() + " on delete cascade on update cascade");
-        db.execute("alter table %1$s add foreign key (boss) references %1$s on delete set null".formatted(parents.sql()));
+        var children = shop.tracked(
+                "id int primary key, parent int references " + parents.sql() + " on delete cascade on update cascade");
+        var parts =
+                shop.tracked("id int primary key references " + parents.sql() + " on delete cascade on update cascade");
+        db.execute(
+                "alter table %1$s add foreign key (boss) references %1$s on delete set null".formatted(parents.sql()));
         shop.commit("""
                 insert into %1$s values (1, 'a', null), (2, 'b', 1), (3, 'c', 2);
                 insert into %2$s values (10, 1), (11, 1), (12, 3); insert into %3$s values (1), (3)""", parents, children, parts);
@@ -72,7 +81,9 @@ class RevertTest {
                 "update %1$s set code = 'x' where id = 1; update %1$s set code = 'a' where id = 2; update %1$s set code = 'b' where id = 1")) {
             revert(shop.commit(sql, parents, children)).ok();
 
-            assertThat(List.of(shop.stored(parents), shop.stored(children), shop.stored(parts))).as(sql).isEqualTo(before);
+            assertThat(List.of(shop.stored(parents), shop.stored(children), shop.stored(parts)))
+                    .as(sql)
+                    .isEqualTo(before);
         }
     }
 
@@ -97,7 +108,8 @@ class RevertTest {
     @Test
     void neverCascadesIntoRowsThatCameLater() {
         var parents = shop.tracked("id int primary key");
-        var children = db.createTable("id int primary key, parent int references " + parents.sql() + " on delete cascade");
+        var children =
+                db.createTable("id int primary key, parent int references " + parents.sql() + " on delete cascade");
         long version = shop.commit("insert into %s values (1), (2)", parents);
         db.insert(children, 1, 1);
 

@@ -61,7 +61,8 @@ record Shop(TestDatabase db, TestApi api) {
     }
 
     TestResponse erase(TableName table, Object id, String fields) {
-        return api.post("/v1/erasures", "{\"table\": \"" + table + "\", \"key\": {\"id\": " + id + "}, " + fields + "}");
+        return api.post(
+                "/v1/erasures", "{\"table\": \"" + table + "\", \"key\": {\"id\": " + id + "}, " + fields + "}");
     }
 
     TestApi auditorOf(TableName table) {

@@ -43,16 +43,26 @@ class TransactionsTest {
         assertThat(whole.get("actor").asText()).isEqualTo("ann");
         assertThat(whole.get("context")).isEqualTo(json("{'why':'refund'}"));
         assertThat(whole.get("entries").asInt()).isEqualTo(4);
-        assertThat(api.get("/v1/changes", "since", whole.get("since").asText(), "until", whole.get("until").asText()).items())
+        assertThat(api.get(
+                                "/v1/changes",
+                                "since",
+                                whole.get("since").asText(),
+                                "until",
+                                whole.get("until").asText())
+                        .items())
                 .hasSize(4);
 
         var auditor = shop.auditorOf(orders);
         var part = auditor.get("/v1/transactions/" + both).ok();
         assertThat(part.get("entries").asInt()).isEqualTo(3);
         assertThat(part.get("tables"))
-                .containsExactly(json("{'table':'" + orders + "','insert':2,'update':1,'delete':0,'truncate':0,'ddl':0,'reset':0}"));
-        assertThat(auditor.get("/v1/transactions", "order", "desc").items().get(0)).isEqualTo(part);
-        assertThat(auditor.get("/v1/activity").ok().get("total").asInt()).as("with the start of tracking").isEqualTo(4);
+                .containsExactly(json(
+                        "{'table':'" + orders + "','insert':2,'update':1,'delete':0,'truncate':0,'ddl':0,'reset':0}"));
+        assertThat(auditor.get("/v1/transactions", "order", "desc").items().get(0))
+                .isEqualTo(part);
+        assertThat(auditor.get("/v1/activity").ok().get("total").asInt())
+                .as("with the start of tracking")
+                .isEqualTo(4);
         assertThat(auditor.get("/v1/transactions/" + hidden).status()).isEqualTo(404);
         auditor.get("/v1/activity", "table", salaries).assertProblem(403, "forbidden");
         auditor.get("/v1/admin-events").assertProblem(403, "forbidden");
@@ -70,7 +80,8 @@ class TransactionsTest {
         var versions = new ArrayList<Long>();
         for (int rows : List.of(1, 1500, 3, 1, 40)) {
             versions.add(shop.commit(
-                    "set local tidemark.actor = '" + actor + rows % 2 + "'; insert into %s select from generate_series(1, " + rows + ")",
+                    "set local tidemark.actor = '" + actor + rows % 2
+                            + "'; insert into %s select from generate_series(1, " + rows + ")",
                     table));
         }
         var reversed = new ArrayList<>(versions);
@@ -79,8 +90,11 @@ class TransactionsTest {
         assertThat(shop.all("/v1/transactions", "table", table, "since", since, "limit", 2))
                 .map(item -> item.get("entries").asInt())
                 .containsExactly(1, 1500, 3, 1, 40);
-        assertThat(versions("table", table, "since", since, "limit", 2, "order", "DESC")).isEqualTo(reversed);
-        assertThat(versions("since", sinceAll, "limit", 2)).containsSubsequence(versions).doesNotHaveDuplicates();
+        assertThat(versions("table", table, "since", since, "limit", 2, "order", "DESC"))
+                .isEqualTo(reversed);
+        assertThat(versions("since", sinceAll, "limit", 2))
+                .containsSubsequence(versions)
+                .doesNotHaveDuplicates();
         assertThat(versions("actor", actor + 0, "limit", 1)).containsExactly(versions.get(1), versions.get(4));
         assertThat(versions("table", table, "from", timeOf(versions.get(1)), "to", timeOf(versions.get(3))))
                 .isEqualTo(versions.subList(1, 3));
@@ -94,29 +108,35 @@ class TransactionsTest {
         var times = new ArrayList<String>();
         for (int rows : List.of(300, 1200, 400, 5, 700, 2)) {
             times.add(timeOf(shop.commit(
-                    "insert into %1$s select from generate_series(1, " + rows + "); update %1$s set v = " + rows + " where id < 3",
+                    "insert into %1$s select from generate_series(1, " + rows + "); update %1$s set v = " + rows
+                            + " where id < 3",
                     table)));
         }
         for (int first = 0; first < times.size() - 1; first++) {
             var from = times.get(first);
             var to = times.get(times.size() - 1);
-            var activity = api.get("/v1/activity", "table", table, "from", from, "to", to, "buckets", 2 + 20 * first).ok();
-            var entries = api.get("/v1/changes", "table", table, "from", from, "to", to, "limit", 5000).items();
+            var activity = api.get("/v1/activity", "table", table, "from", from, "to", to, "buckets", 2 + 20 * first)
+                    .ok();
+            var entries = api.get("/v1/changes", "table", table, "from", from, "to", to, "limit", 5000)
+                    .items();
 
             assertThat(activity.get("total").asInt()).isEqualTo(entries.size());
             assertThat(activity.get("buckets").size()).isBetween(1, 2 + 20 * first);
             for (var bucket : activity.get("buckets")) {
                 var start = Instant.parse(bucket.get("at").asText());
                 var end = start.plusSeconds(activity.get("bucketSeconds").asLong());
-                var inside = entries.stream().filter(entry -> {
-                    var at = Instant.parse(entry.get("committedAt").asText());
-                    return !at.isBefore(start) && at.isBefore(end);
-                }).collect(Collectors.groupingBy(entry -> entry.get("op").asText(), Collectors.counting()));
+                var inside = entries.stream()
+                        .filter(entry -> {
+                            var at = Instant.parse(entry.get("committedAt").asText());
+                            return !at.isBefore(start) && at.isBefore(end);
+                        })
+                        .collect(Collectors.groupingBy(entry -> entry.get("op").asText(), Collectors.counting()));
                 assertThat(bucket.get("insert").asLong()).isEqualTo(inside.getOrDefault("insert", 0L));
                 assertThat(bucket.get("update").asLong()).isEqualTo(inside.getOrDefault("update", 0L));
             }
         }
-        var ages = api.get("/v1/activity", "table", table, "from", "0001-01-01", "to", "9999-01-01", "buckets", 2).ok();
+        var ages = api.get("/v1/activity", "table", table, "from", "0001-01-01", "to", "9999-01-01", "buckets", 2)
+                .ok();
         assertThat(ages.get("total").asInt()).isEqualTo(2607 + 12 + 1);
         api.get("/v1/activity", "buckets", 1).assertProblem(400, "invalid_request");
     }
@@ -132,7 +152,9 @@ class TransactionsTest {
     }
 
     private List<Long> versions(Object... params) {
-        return shop.all("/v1/transactions", params).stream().map(item -> item.get("version").asLong()).toList();
+        return shop.all("/v1/transactions", params).stream()
+                .map(item -> item.get("version").asLong())
+                .toList();
     }
 
     private String timeOf(long version) {

@@ -53,10 +53,7 @@ final class BlockReader {
                         "select * from tidemark.chain_redaction where " + range(),
                         row -> Map.entry(
                                 place(row),
-                                new Redaction(
-                                        row.getLong("link"),
-                                        row.getInt("field"),
-                                        row.getBytes("commitment"))))
+                                new Redaction(row.getLong("link"), row.getInt("field"), row.getBytes("commitment"))))
                 .forEach(found -> redactions
                         .computeIfAbsent(found.getKey(), place -> new ArrayList<>())
                         .add(found.getValue()));
@@ -105,8 +102,7 @@ final class BlockReader {
                 fieldSalts(fields, segment),
                 erased.isEmpty()
                         ? Map.of()
-                        : erased.stream()
-                                .collect(Collectors.toMap(Redaction::field, Redaction::commitment)));
+                        : erased.stream().collect(Collectors.toMap(Redaction::field, Redaction::commitment)));
     }
 
     byte[] fieldSalts(Fields fields, Segment segment) {

@@ -109,6 +109,7 @@ public class Chain {
                 range.after(),
                 range.until(),
                 segments.values().stream().map(Segment::summary).toList());
-        store.insertSegments(store.append(Link.BLOCK, block.until().version(), StoredJson.write(block)), segments.values());
+        store.insertSegments(
+                store.append(Link.BLOCK, block.until().version(), StoredJson.write(block)), segments.values());
     }
 }

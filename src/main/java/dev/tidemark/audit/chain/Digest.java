@@ -14,8 +14,8 @@ public record Digest(
         @Schema(description = "The number and hash of the chain's last link", required = true)
         String digest,
 
-        @Schema(description = "The last version that it covers. Optional when verifying.")
-        @Nullable Long version) {
+        @Schema(description = "The last version that it covers. Optional when verifying.") @Nullable
+        Long version) {
 
     private static final Pattern FORM = Pattern.compile("\\d{1,18}-[0-9a-f]{64}");
 

@@ -55,7 +55,8 @@ final class EntryCheck {
                 check(link, block);
                 if (firstBad != null) {
                     checkedVersion = Math.max(checkedVersion, firstBad - 1);
-                    throw new Tampering("An entry of version " + firstBad + " was edited, removed or inserted.", firstBad);
+                    throw new Tampering(
+                            "An entry of version " + firstBad + " was edited, removed or inserted.", firstBad);
                 }
                 checkedVersion = Versions.wholeAt(block.until());
                 listener.accept(new Verifier.Progress(checkedVersion, end, count));
@@ -80,7 +81,9 @@ final class EntryCheck {
         var reader = new BlockReader(connection, block).withErasures();
         var erasures = new HashMap<Long, Link>();
         for (long number : reader.erasureLinks()) {
-            store.byNumber(number).filter(found -> found.kind().equals(Link.ERASURE)).ifPresent(found -> erasures.put(number, found));
+            store.byNumber(number)
+                    .filter(found -> found.kind().equals(Link.ERASURE))
+                    .ifPresent(found -> erasures.put(number, found));
         }
         var suspects = new HashMap<Integer, Long>();
         reader.forEach("true", entry -> {
@@ -97,7 +100,8 @@ final class EntryCheck {
             if (segment != null) {
                 reader.hash(fields, segment);
                 if (!segment.matchesMark()) {
-                    suspects.putIfAbsent(segment.tableId, Math.min(version, segment.markedVersion(segment.index() - 1, version)));
+                    suspects.putIfAbsent(
+                            segment.tableId, Math.min(version, segment.markedVersion(segment.index() - 1, version)));
                 }
             }
             firstVersion = count++ == 0 ? version : firstVersion;
@@ -127,7 +131,10 @@ final class EntryCheck {
         boolean rising = entry.place.version() == lastVersion ? entry.time == lastTime : entry.time > lastTime;
         lastVersion = entry.place.version();
         lastTime = entry.time;
-        return rising && reader.commitOf(entry).map(commit -> commit.time() == entry.time).orElse(entry.isDdl());
+        return rising
+                && reader.commitOf(entry)
+                        .map(commit -> commit.time() == entry.time)
+                        .orElse(entry.isDdl());
     }
 
     /** Each erased field is blank and is one that its erasure names, and the entry lists exactly those. */
@@ -152,7 +159,9 @@ final class EntryCheck {
             }
             names.put(field, fields.name(field));
         }
-        return Arrays.equals(entry.erased, StoredJson.write(new LinkedHashSet<>(names.values())).getBytes(UTF_8));
+        return Arrays.equals(
+                entry.erased,
+                StoredJson.write(new LinkedHashSet<>(names.values())).getBytes(UTF_8));
     }
 
     private void bad(long version) {

@@ -72,7 +72,9 @@ final class EntryHasher {
         image(entry.before, fields.before, fields.firstBefore, fields, salts, redacted);
         digest.update(input.array(), 0, input.size());
         Sha256.finish(digest, state, 0);
-        ByteBuffer.wrap(state).putLong(Segment.VERSION_AT, entry.place.version()).putLong(Segment.TIME_AT, entry.time);
+        ByteBuffer.wrap(state)
+                .putLong(Segment.VERSION_AT, entry.place.version())
+                .putLong(Segment.TIME_AT, entry.time);
     }
 
     static void blob(byte @Nullable [] value, JsonBuffer out) {

@@ -9,7 +9,13 @@ import java.util.List;
  * @param redactions a hash of its rows in {@code chain_redaction}
  */
 record ErasureRecord(
-        long at, String actor, List<String> erased, long entries, long firstVersion, long lastVersion, String redactions) {
+        long at,
+        String actor,
+        List<String> erased,
+        long entries,
+        long firstVersion,
+        long lastVersion,
+        String redactions) {
     ErasureRecord {
         erased = List.copyOf(erased);
     }

@@ -65,10 +65,18 @@ final class LinkCheck {
             }
             case Link.PURGE -> {
                 var purge = link.read(PurgeRecord.class);
-                require(link.ref() > 0 && link.ref() <= Integer.MAX_VALUE && purge.version() <= Versions.wholeAt(covered), link);
+                require(
+                        link.ref() > 0
+                                && link.ref() <= Integer.MAX_VALUE
+                                && purge.version() <= Versions.wholeAt(covered),
+                        link);
                 purges.merge((int) link.ref(), purge, (one, other) -> one.version() > other.version() ? one : other);
             }
-            case Link.ERASURE -> require(store.hashRedactions(link.number()).equals(link.read(ErasureRecord.class).redactions()), link);
+            case Link.ERASURE ->
+                require(
+                        store.hashRedactions(link.number())
+                                .equals(link.read(ErasureRecord.class).redactions()),
+                        link);
             default -> require(link.kind().equals(Link.SHAPE) || link.kind().equals(Link.EVENT), link);
         }
     }
@@ -80,12 +88,14 @@ final class LinkCheck {
         if (!digest.hash().equals(previous.hash())
                 || (digest.version() != null && digest.version() != Versions.wholeAt(covered))) {
             throw new Tampering(
-                    "The chain does not lead to the digest: it was recomputed, or the digest is from another database.", null);
+                    "The chain does not lead to the digest: it was recomputed, or the digest is from another database.",
+                    null);
         }
     }
 
     private void checkRows(Subject subject) throws SQLException {
-        var altered = Sql.first(connection, """
+        var altered = Sql.first(
+                connection, """
                 select c.ref from tidemark.chain c left join %s s on s.id = c.ref
                  where c.kind = ? and (s.id is null or c.body <> %s) order by c.link limit 1""".formatted(subject.table, subject.hashSql), row -> row.getLong(1), subject.kind);
         if (altered.isPresent()) {
@@ -117,7 +127,8 @@ final class LinkCheck {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         var recorded = purges.entrySet().stream()
                 .filter(purge -> purge.getValue().version() > 0)
-                .collect(Collectors.toMap(Map.Entry::getKey, purge -> purge.getValue().horizon()));
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, purge -> purge.getValue().horizon()));
         if (!horizons.equals(recorded)) {
             throw new Tampering("A table's horizon is not where its recorded purges left it.", null);
         }
@@ -125,7 +136,8 @@ final class LinkCheck {
 
     private static void require(boolean holds, Link link) {
         if (!holds) {
-            throw new Tampering("Link " + link.number() + " (" + link.kind() + ") does not match what it records.", null);
+            throw new Tampering(
+                    "Link " + link.number() + " (" + link.kind() + ") does not match what it records.", null);
         }
     }
 }

@@ -52,7 +52,10 @@ class Purges {
             trim(connection, link.get(), tableId, previous, horizon.version());
         }
         Sql.update(
-                connection, "delete from tidemark.chain_salt where table_id = ? and version <= ?", tableId, horizon.version());
+                connection,
+                "delete from tidemark.chain_salt where table_id = ? and version <= ?",
+                tableId,
+                horizon.version());
     }
 
     /** Replaces a segment's leading entries by the hash state that they lead to. */

@@ -91,7 +91,13 @@ public final class Redactor {
 
     public Outcome finish(String actor) throws SQLException {
         var body = new ErasureRecord(
-                store.now(), actor, List.copyOf(erased), entries, firstVersion, lastVersion, store.hashRedactions(link));
+                store.now(),
+                actor,
+                List.copyOf(erased),
+                entries,
+                firstVersion,
+                lastVersion,
+                store.hashRedactions(link));
         store.append(Link.ERASURE, tableId, StoredJson.write(body));
         return new Outcome(link, Times.instant(body.at()), entries, body.erased());
     }

@@ -18,23 +18,38 @@ import org.jspecify.annotations.Nullable;
         description = "A purge or an erasure on record",
         requiredProperties = {"id", "kind", "at"})
 public record Removal(
-        @Schema(description = "Its link in the chain, which is also an erasure's id") long id,
+        @Schema(description = "Its link in the chain, which is also an erasure's id")
+        long id,
+
         @Schema(enumeration = {"purge", "erasure"}) String kind,
         Instant at,
         @Nullable TableName table,
-        @Schema(description = "Of an erasure: the first version that it touched") @Nullable Long fromVersion,
-        @Schema(description = "The last version that it touched") @Nullable Long toVersion,
-        @Schema(description = "Of a purge: the commit time of `toVersion`") @Nullable Instant committedAt,
-        @Schema(description = "Of an erasure: who asked for it") @Nullable String actor,
-        @Schema(description = "Of an erasure: column names, `$key`, `$actor`, `$context`") @Nullable List<String> erased,
-        @Schema(description = "Of an erasure: how many entries it touched") @Nullable Long entries) {
+
+        @Schema(description = "Of an erasure: the first version that it touched") @Nullable
+        Long fromVersion,
+
+        @Schema(description = "The last version that it touched") @Nullable
+        Long toVersion,
+
+        @Schema(description = "Of a purge: the commit time of `toVersion`") @Nullable
+        Instant committedAt,
+
+        @Schema(description = "Of an erasure: who asked for it") @Nullable
+        String actor,
+
+        @Schema(description = "Of an erasure: column names, `$key`, `$actor`, `$context`") @Nullable
+        List<String> erased,
+
+        @Schema(description = "Of an erasure: how many entries it touched") @Nullable
+        Long entries) {
 
     /** The first {@code limit} that follow a link. */
-    public static List<Removal> after(Connection connection, Catalog catalog, long link, int limit) throws SQLException {
+    public static List<Removal> after(Connection connection, Catalog catalog, long link, int limit)
+            throws SQLException {
         return new ChainStore(connection)
                 .removalsAfter(link, limit).stream()
-                .map(found -> of(found, catalog))
-                .toList();
+                        .map(found -> of(found, catalog))
+                        .toList();
     }
 
     private static Removal of(Link link, Catalog catalog) {

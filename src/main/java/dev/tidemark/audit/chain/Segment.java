@@ -132,7 +132,8 @@ final class Segment {
     }
 
     private int currentMark() {
-        int offset = (int) Math.max(0, Math.min(ByteBuffer.wrap(state).getLong(VERSION_AT) - blockVersion, MAX_MARK_OFFSET));
+        int offset =
+                (int) Math.max(0, Math.min(ByteBuffer.wrap(state).getLong(VERSION_AT) - blockVersion, MAX_MARK_OFFSET));
         return offset << Short.SIZE | Short.toUnsignedInt(ByteBuffer.wrap(state).getShort(0));
     }
 

@@ -23,8 +23,8 @@ public record Verdict(
         @Schema(description = "How many entries were checked")
         long entries,
 
-        @Schema(description = "Where the damage begins, if that can be told")
-        @Nullable Long firstBadVersion,
+        @Schema(description = "Where the damage begins, if that can be told") @Nullable
+        Long firstBadVersion,
 
         @Schema(description = "What is wrong") @Nullable String problem,
 
@@ -35,4 +35,5 @@ public record Verdict(
         List<Removal> erasures,
 
         @Schema(description = "Set if there are over 10,000 of those: the `cursor` for /v1/integrity/removals")
-        @Nullable String next) {}
+        @Nullable
+        String next) {}

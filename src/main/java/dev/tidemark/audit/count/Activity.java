@@ -11,13 +11,18 @@ import org.jspecify.annotations.Nullable;
         description = "Entries per bucket of time",
         requiredProperties = {"bucketSeconds", "total", "buckets"})
 public record Activity(
-        @Schema(description = "The start of the first bucket; null if there is none") @Nullable Instant from,
-        @Schema(description = "The end of the last bucket") @Nullable Instant to,
+        @Schema(description = "The start of the first bucket; null if there is none") @Nullable
+        Instant from,
+
+        @Schema(description = "The end of the last bucket") @Nullable
+        Instant to,
+
         long bucketSeconds,
         long total,
 
         @Schema(description = "If no start was given and history has been purged: the counts are of later commits")
-        @Nullable Instant completeFrom,
+        @Nullable
+        Instant completeFrom,
 
         @Schema(description = "Oldest first, empty ones included. The first and last count only what is in range.")
         List<Bucket> buckets) {

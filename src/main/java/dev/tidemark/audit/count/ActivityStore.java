@@ -21,7 +21,9 @@ import java.util.Optional;
 @Singleton
 public class ActivityStore {
     private static final long DAY = Duration.ofDays(1).toSeconds();
-    private static final long[] WIDTHS = {1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200};
+    private static final long[] WIDTHS = {
+        1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200
+    };
 
     private static final String COUNTS = """
             with asked (after, until, width) as (values (?::bigint, ?::bigint, make_interval(secs => ?))),
@@ -57,7 +59,8 @@ public class ActivityStore {
         return log.snapshot(connection -> {
             var range = request.resolve(History.of(connection, head), coverage);
             var span = Span.of(range);
-            var completeFrom = range.fromHorizon() && span.after() > 0 ? range.after().committedAt() : null;
+            var completeFrom =
+                    range.fromHorizon() && span.after() > 0 ? range.after().committedAt() : null;
             var visible = Visible.to(connection, coverage);
             var first = request.from() != null
                     ? Optional.of(request.from())
@@ -89,7 +92,9 @@ public class ActivityStore {
     /** The narrowest round width that needs no more than so many buckets. Two always suffice. */
     private static long width(long start, long end, int maxBuckets) {
         long width = 0;
-        for (int step = 0; width == 0 || Math.floorDiv(end, width) - Math.floorDiv(start, width) >= maxBuckets; step++) {
+        for (int step = 0;
+                width == 0 || Math.floorDiv(end, width) - Math.floorDiv(start, width) >= maxBuckets;
+                step++) {
             width = step < WIDTHS.length ? WIDTHS[step] : DAY << (step - WIDTHS.length);
         }
         return width;
@@ -98,7 +103,8 @@ public class ActivityStore {
     private static Map<Long, Counts> count(Connection connection, Visible visible, Span span, long width)
             throws SQLException {
         var counts = new HashMap<Long, Counts>();
-        try (var statement = Sql.prepare(connection, COUNTS.formatted(visible.sql()), span.after(), span.until(), width);
+        try (var statement =
+                        Sql.prepare(connection, COUNTS.formatted(visible.sql()), span.after(), span.until(), width);
                 var rows = statement.executeQuery()) {
             while (rows.next()) {
                 counts.computeIfAbsent(Sql.instant(rows, "at").getEpochSecond(), at -> new Counts())

@@ -89,11 +89,19 @@ class Tallies {
     }
 
     private static Optional<Long> nextEnd(Connection connection, long after, long version) throws SQLException {
-        return Sql.first(connection, """
+        return Sql.first(
+                connection,
+                """
                 select max(version)
                   from (select version, entries, sum(entries) over (order by version) - entries as earlier
                           from (select * from tidemark.commit where version > ? and version <= ?
                                  order by version limit ?) next) counted
-                 where earlier < ? having sum(entries) >= ?""", row -> row.getLong(1), after, version, COMMITS_PER_STEP, ENTRIES_PER_STEP, STRETCH_ENTRIES);
+                 where earlier < ? having sum(entries) >= ?""",
+                row -> row.getLong(1),
+                after,
+                version,
+                COMMITS_PER_STEP,
+                ENTRIES_PER_STEP,
+                STRETCH_ENTRIES);
     }
 }

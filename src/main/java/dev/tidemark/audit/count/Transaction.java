@@ -20,8 +20,8 @@ public record Transaction(
 
         @Nullable String actor,
 
-        @JsonRawValue @Schema(implementation = Object.class, description = "Any JSON")
-        @Nullable String context,
+        @JsonRawValue @Schema(implementation = Object.class, description = "Any JSON") @Nullable
+        String context,
 
         @Nullable String dbUser,
         @Nullable String dbRole,
@@ -33,7 +33,8 @@ public record Transaction(
 
         String until) {
 
-    public record TableCounts(TableName table, long insert, long update, long delete, long truncate, long ddl, long reset) {
+    public record TableCounts(
+            TableName table, long insert, long update, long delete, long truncate, long ddl, long reset) {
         static TableCounts of(TableName table, Counts counts) {
             return new TableCounts(
                     table,

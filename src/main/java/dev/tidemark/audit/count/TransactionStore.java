@@ -40,7 +40,9 @@ final class TransactionStore {
     static Optional<Instant> firstTime(Connection connection, Coverage coverage, Visible visible, Span span)
             throws SQLException {
         var first = versions(connection, coverage, visible, span, null, false, 1);
-        return first.isEmpty() ? Optional.empty() : commitAtOrBefore(connection, first.get(0)).map(Mark::committedAt);
+        return first.isEmpty()
+                ? Optional.empty()
+                : commitAtOrBefore(connection, first.get(0)).map(Mark::committedAt);
     }
 
     static Optional<Mark> commitAtOrBefore(Connection connection, long version) throws SQLException {
@@ -75,12 +77,18 @@ final class TransactionStore {
             filter = List.of(actor, actor);
         } else if (tableIds != null) {
             source = "select version from unnest(?::integer[]) asked (id), lateral ("
-                    + entries("table_id = any (array[asked.id])", "table_id" + direction + ", ", visible, direction, limit)
+                    + entries(
+                            "table_id = any (array[asked.id])",
+                            "table_id" + direction + ", ",
+                            visible,
+                            direction,
+                            limit)
                     + ") each order by version" + direction + " limit " + limit;
             filter = List.of((Object) tableIds.toArray(Integer[]::new));
         } else {
-            source = "select version from tidemark.commit where version > ? and version <= ? and entries > 0 order by version"
-                    + direction + " limit " + limit;
+            source =
+                    "select version from tidemark.commit where version > ? and version <= ? and entries > 0 order by version"
+                            + direction + " limit " + limit;
             filter = List.of();
         }
         var versions = new ArrayList<Long>();
@@ -90,7 +98,8 @@ final class TransactionStore {
                     connection,
                     source,
                     row -> row.getLong(1),
-                    Stream.concat(filter.stream(), Stream.of(rest.after(), rest.until())).toArray());
+                    Stream.concat(filter.stream(), Stream.of(rest.after(), rest.until()))
+                            .toArray());
             found.stream().distinct().limit(limit - versions.size()).forEach(versions::add);
             if (found.size() < limit) {
                 break;
@@ -103,13 +112,20 @@ final class TransactionStore {
 
     /** In the order given. Stops early if their contexts are large. */
     static List<Transaction> describe(
-            Connection connection, Shapes shapes, Coverage coverage, Visible visible, List<Long> versions, @Nullable String actor)
+            Connection connection,
+            Shapes shapes,
+            Coverage coverage,
+            Visible visible,
+            List<Long> versions,
+            @Nullable String actor)
             throws SQLException {
         var sums = sums(connection, shapes, visible, versions);
         var known = versions.stream().filter(sums::containsKey).toList();
         var params = new ArrayList<Object>();
         params.add(known.toArray(Long[]::new));
-        params.add(known.stream().mapToInt(version -> Objects.requireNonNull(sums.get(version)).firstPosition).toArray());
+        params.add(known.stream()
+                .mapToInt(version -> Objects.requireNonNull(sums.get(version)).firstPosition)
+                .toArray());
         if (actor != null) {
             Collections.addAll(params, actor, actor);
         }
@@ -127,9 +143,11 @@ final class TransactionStore {
             try (var rows = statement.executeQuery()) {
                 long chars = 0;
                 while (chars < MAX_PAGE_CHARS && rows.next()) {
-                    var transaction = transaction(rows, coverage, Objects.requireNonNull(sums.get(rows.getLong("version"))));
+                    var transaction =
+                            transaction(rows, coverage, Objects.requireNonNull(sums.get(rows.getLong("version"))));
                     transactions.add(transaction);
-                    chars += Objects.toString(transaction.context()).length() + Objects.toString(transaction.actor()).length();
+                    chars += Objects.toString(transaction.context()).length()
+                            + Objects.toString(transaction.actor()).length();
                 }
             }
         }
@@ -137,14 +155,16 @@ final class TransactionStore {
     }
 
     private static String entries(String filter, String leadingOrder, Visible visible, String direction, int limit) {
-        return "select version from tidemark.log where " + filter + " and version > ? and version <= ? and " + visible.sql()
-                + " order by " + leadingOrder + "version" + direction + ", position" + direction + " limit " + limit;
+        return "select version from tidemark.log where " + filter + " and version > ? and version <= ? and "
+                + visible.sql() + " order by " + leadingOrder + "version" + direction + ", position" + direction
+                + " limit " + limit;
     }
 
     private static Map<Long, Sums> sums(Connection connection, Shapes shapes, Visible visible, List<Long> versions)
             throws SQLException {
         var sums = new HashMap<Long, Sums>();
-        try (var statement = Sql.prepare(connection, """
+        try (var statement =
+                        Sql.prepare(connection, """
                         select asked.v, part.*
                           from unnest(?::bigint[]) asked (v),
                                lateral (select exists (select from tidemark.tally
@@ -162,7 +182,8 @@ final class TransactionStore {
             while (rows.next()) {
                 var sum = sums.computeIfAbsent(rows.getLong("v"), version -> new Sums());
                 sum.byTable
-                        .computeIfAbsent(shapes.byId(connection, rows.getInt("shape_id")).name(), name -> new Counts())
+                        .computeIfAbsent(
+                                shapes.byId(connection, rows.getInt("shape_id")).name(), name -> new Counts())
                         .add(rows.getString("op"), rows.getLong("entries"));
                 sum.firstPosition = Math.min(sum.firstPosition, rows.getInt("first_position"));
             }

@@ -28,14 +28,23 @@ public class Transactions {
             requiredProperties = {"items", "hasMore"})
     public record Page(
             List<Transaction> items,
-            @Schema(description = "The next page's `cursor`") @Nullable String next,
+
+            @Schema(description = "The next page's `cursor`") @Nullable
+            String next,
+
             boolean hasMore,
 
             @Schema(description = "If no start was given and history has been purged: the list is of later commits")
-            @Nullable Instant completeFrom) {}
+            @Nullable
+            Instant completeFrom) {}
 
     /** What to list. A cursor holds the rest of its range, so later pages ignore {@code range}. */
-    public record Query(RangeRequest range, @Nullable Token cursor, @Nullable String actor, boolean descending, int limit) {}
+    public record Query(
+            RangeRequest range,
+            @Nullable Token cursor,
+            @Nullable String actor,
+            boolean descending,
+            int limit) {}
 
     /** Bounds a page's memory, as each item lists its tables. */
     private static final int MAX_ITEMS = 10_000;
@@ -60,8 +69,12 @@ public class Transactions {
                     connection, coverage, visible, Span.of(range), query.actor(), query.descending(), limit + 1);
             var wanted = versions.subList(0, Math.min(limit, versions.size()));
             var items = TransactionStore.describe(connection, shapes, coverage, visible, wanted, query.actor());
-            var completeFrom = range.fromHorizon() && range.after().version() > 0 ? range.after().committedAt() : null;
-            long last = items.isEmpty() ? (wanted.isEmpty() ? 0 : wanted.get(wanted.size() - 1)) : items.get(items.size() - 1).version();
+            var completeFrom = range.fromHorizon() && range.after().version() > 0
+                    ? range.after().committedAt()
+                    : null;
+            long last = items.isEmpty()
+                    ? (wanted.isEmpty() ? 0 : wanted.get(wanted.size() - 1))
+                    : items.get(items.size() - 1).version();
             if (versions.isEmpty() || last == versions.get(versions.size() - 1)) {
                 return new Page(items, null, false, completeFrom);
             }
@@ -78,10 +91,14 @@ public class Transactions {
         return log.snapshot(connection -> {
             var horizon = History.of(connection, head).horizon(coverage.tableIds());
             var visible = Visible.to(connection, coverage);
-            var found = TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null).stream()
-                    .findFirst();
+            var found =
+                    TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null).stream()
+                            .findFirst();
             // One table's short retention need not hide the transactions that never touched it.
-            if (version > 0 && version <= horizon.version() && (found.isEmpty() || !hasEntries(connection, version, found.get().entries()))) {
+            if (version > 0
+                    && version <= horizon.version()
+                    && (found.isEmpty()
+                            || !hasEntries(connection, version, found.get().entries()))) {
                 throw History.incomplete(horizon);
             }
             return found.orElseThrow(() -> notFound(version));

@@ -19,15 +19,23 @@ public record ErasureRequest(
         @Schema(type = SchemaType.OBJECT, implementation = Object.class, description = "Any key that the row has had")
         JsonNode key,
 
-        @Schema(description = "Present or former column names. A key column implies `eraseKey`.")
-        @Nullable List<String> columns,
+        @Schema(description = "Present or former column names. A key column implies `eraseKey`.") @Nullable
+        List<String> columns,
 
-        @Schema(description = "Every column outside the key, dropped ones included") @Nullable Boolean allColumns,
-        @Schema(description = "The key too. The row must have been deleted.") @Nullable Boolean eraseKey,
-        @Schema(description = "The actor of the row's entries") @Nullable Boolean eraseActor,
-        @Schema(description = "The context of the row's entries") @Nullable Boolean eraseContext) {
+        @Schema(description = "Every column outside the key, dropped ones included") @Nullable
+        Boolean allColumns,
 
-    private static final String EXAMPLE = "Send {\"table\": \"customers\", \"key\": {\"id\": 7}, \"columns\": [\"email\"]}.";
+        @Schema(description = "The key too. The row must have been deleted.") @Nullable
+        Boolean eraseKey,
+
+        @Schema(description = "The actor of the row's entries") @Nullable
+        Boolean eraseActor,
+
+        @Schema(description = "The context of the row's entries") @Nullable
+        Boolean eraseContext) {
+
+    private static final String EXAMPLE =
+            "Send {\"table\": \"customers\", \"key\": {\"id\": 7}, \"columns\": [\"email\"]}.";
 
     public ErasureRequest {
         if (table == null || key == null || key.isNull()) {

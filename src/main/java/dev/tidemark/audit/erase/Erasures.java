@@ -38,11 +38,17 @@ public class Erasures {
             description = "An erasure that was carried out",
             requiredProperties = {"id", "at", "table", "erased", "entries"})
     public record Erasure(
-            @Schema(description = "Its record in the hash chain. Keep it, to tell it from a forged one.") long id,
+            @Schema(description = "Its record in the hash chain. Keep it, to tell it from a forged one.")
+            long id,
+
             Instant at,
             TableName table,
-            @Schema(description = "What was found and erased: column names, `$key`, `$actor`, `$context`") List<String> erased,
-            @Schema(description = "How many log entries held some of that") long entries) {}
+
+            @Schema(description = "What was found and erased: column names, `$key`, `$actor`, `$context`")
+            List<String> erased,
+
+            @Schema(description = "How many log entries held some of that")
+            long entries) {}
 
     private record Logged(long id, List<String> erased, long entries) {}
 
@@ -81,7 +87,8 @@ public class Erasures {
         var table = sealer.awaitFresh().catalog().require(request.table()).requireKey();
         byte[] key = RowKey.parse(table, request.key().toString());
         var history = database.autoCommit(connection -> shapes.history(connection, table.id()));
-        var selection = new Selection(request, table, history.stream().map(Shapes.Since::shape).toList());
+        var selection = new Selection(
+                request, table, history.stream().map(Shapes.Since::shape).toList());
         openWriters.await(table);
         // Sealing empties the intake of everything that has committed.
         var head = sealer.awaitFresh();
@@ -91,7 +98,12 @@ public class Erasures {
             return new Lineage(connection, table.id(), end).of(key);
         });
         if (selection.includesKey() && table.isLive()) {
-            requireDeleted(table, stretches.stream().filter(stretch -> stretch.until().equals(end)).map(Lineage.Stretch::key).toList());
+            requireDeleted(
+                    table,
+                    stretches.stream()
+                            .filter(stretch -> stretch.until().equals(end))
+                            .map(Lineage.Stretch::key)
+                            .toList());
         }
         chain.catchUp(head.version());
         var outcome = database.transaction(connection -> {
@@ -100,8 +112,14 @@ public class Erasures {
                 erase(connection, redactor, stretch, selection);
             }
             var done = redactor.finish(caller.name());
-            rowsErased.fire(new RowsErased(connection, stretches.stream().map(Lineage.Stretch::rowId).collect(Collectors.toSet())));
-            adminEvents.record(connection, caller, "erase", table.name().toString(), new Logged(done.link(), done.erased(), done.entries()));
+            rowsErased.fire(new RowsErased(
+                    connection, stretches.stream().map(Lineage.Stretch::rowId).collect(Collectors.toSet())));
+            adminEvents.record(
+                    connection,
+                    caller,
+                    "erase",
+                    table.name().toString(),
+                    new Logged(done.link(), done.erased(), done.entries()));
             CatalogStore.announceChange(connection);
             return done;
         });
@@ -111,7 +129,8 @@ public class Erasures {
         return new Erasure(outcome.link(), outcome.at(), table.name(), outcome.erased(), outcome.entries());
     }
 
-    private void erase(Connection connection, Redactor redactor, Lineage.Stretch stretch, Selection selection) throws SQLException {
+    private void erase(Connection connection, Redactor redactor, Lineage.Stretch stretch, Selection selection)
+            throws SQLException {
         var after = stretch.after();
         while (true) {
             var targets = Sql.list(
@@ -122,7 +141,8 @@ public class Erasures {
                        and (version, position) > (?, ?) and (version, position) <= (?, ?)
                      order by row_id, version, position limit ?""",
                     row -> new Redactor.Target(
-                            new Position(row.getLong(1), row.getInt(2)), selection.namesIn(shapes.byId(connection, row.getInt(3)))),
+                            new Position(row.getLong(1), row.getInt(2)),
+                            selection.namesIn(shapes.byId(connection, row.getInt(3)))),
                     stretch.rowId(),
                     after.version(),
                     after.position(),
@@ -152,7 +172,9 @@ public class Erasures {
     private void vacuum() {
         try {
             database.autoCommit(connection -> {
-                Sql.execute(connection, "vacuum (skip_locked) tidemark.intake, tidemark.chain_segment, tidemark.chain_salt");
+                Sql.execute(
+                        connection,
+                        "vacuum (skip_locked) tidemark.intake, tidemark.chain_segment, tidemark.chain_salt");
                 return true;
             });
         } catch (DatabaseException failure) {

@@ -90,11 +90,18 @@ final class Lineage {
                 beforeInsert(rowId, place.at(), ">", "").filter(head::isAfter).orElse(head));
     }
 
-    private Optional<Position> beforeInsert(UUID rowId, Position place, String side, String direction) throws SQLException {
-        return Sql.first(connection, """
+    private Optional<Position> beforeInsert(UUID rowId, Position place, String side, String direction)
+            throws SQLException {
+        return Sql.first(
+                connection,
+                """
                 select version, position - 1 as position from tidemark.log
                  where %1$s and op = 'I' and (version, position) %2$s (?, ?)
-                 order by row_id%3$s, version%3$s, log.position%3$s limit 1""".formatted(OF_ROW, side, direction), Lineage::position, rowId, place.version(), place.position());
+                 order by row_id%3$s, version%3$s, log.position%3$s limit 1""".formatted(OF_ROW, side, direction),
+                Lineage::position,
+                rowId,
+                place.version(),
+                place.position());
     }
 
     private static Position position(ResultSet row) throws SQLException {

@@ -41,7 +41,9 @@ class OpenWriters {
 
     /** Each holds a write lock on the intake, and on the table or one of its partitions. */
     private Set<String> writers(Table table) {
-        return Set.copyOf(database.autoCommit(connection -> Sql.list(connection, """
+        return Set.copyOf(database.autoCommit(connection -> Sql.list(
+                connection,
+                """
                 with held as materialized (
                   select virtualtransaction, relation, locktype, transactionid from pg_catalog.pg_locks
                    where granted and (locktype = 'transactionid' or mode = 'RowExclusiveLock' and database = (
@@ -53,6 +55,9 @@ class OpenWriters {
                          select virtualtransaction from held
                           where coalesce(pg_partition_root(relation), relation) in (
                                   select c.oid from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
-                                   where n.nspname = ? and c.relname = ?))""", row -> row.getString(1), table.name().schema(), table.name().name())));
+                                   where n.nspname = ? and c.relname = ?))""",
+                row -> row.getString(1),
+                table.name().schema(),
+                table.name().name())));
     }
 }

@@ -21,7 +21,10 @@ final class Selection {
         allColumns = Boolean.TRUE.equals(request.allColumns());
         for (var name : Objects.requireNonNullElse(request.columns(), List.<String>of())) {
             var shapes = table.shape().column(name).isPresent() ? List.of(table.shape()) : history;
-            var ids = shapes.stream().flatMap(shape -> shape.column(name).stream()).map(Column::id).toList();
+            var ids = shapes.stream()
+                    .flatMap(shape -> shape.column(name).stream())
+                    .map(Column::id)
+                    .toList();
             if (ids.isEmpty()) {
                 throw new ApiException(
                         ErrorCode.INVALID_REQUEST,

@@ -61,7 +61,11 @@ final class DeleteStore {
                 moment.at.version(),
                 moment.at.position(),
                 DELETES_PER_SEARCH);
-        return new Found(deletes, deletes.size() == DELETES_PER_SEARCH ? deletes.get(DELETES_PER_SEARCH - 1).at() : until);
+        return new Found(
+                deletes,
+                deletes.size() == DELETES_PER_SEARCH
+                        ? deletes.get(DELETES_PER_SEARCH - 1).at()
+                        : until);
     }
 
     /** Those of the rows that have a delete between the moment and the head. */

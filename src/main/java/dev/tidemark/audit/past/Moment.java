@@ -68,7 +68,8 @@ final class Moment {
                 .orElseThrow(() -> incomplete("Tracking of " + table.name() + " began later."))
                 .shape();
         var purged = Position.endOf(horizon.version());
-        var lastBreak = firstBreak(connection, log, LogQuery.of(tableIds, purged, at).newestFirst());
+        var lastBreak =
+                firstBreak(connection, log, LogQuery.of(tableIds, purged, at).newestFirst());
         nextBreak = firstBreak(connection, log, LogQuery.of(tableIds, at.max(purged), head));
         floor = lastBreak == null ? purged : lastBreak.at();
         boolean capturing = (nextBreak != null || table.status() == TableStatus.CAPTURING)
@@ -88,7 +89,9 @@ final class Moment {
 
     /** Whether the log is whole from the moment up to the next break. Most resets come after the hole that they report. */
     boolean isWholeUntilBreak() {
-        return nextBreak == null || nextBreak.op() == Op.TRUNCATE || ENDINGS.contains(Objects.toString(nextBreak.reason()));
+        return nextBreak == null
+                || nextBreak.op() == Op.TRUNCATE
+                || ENDINGS.contains(Objects.toString(nextBreak.reason()));
     }
 
     /** Requires that the present rows and the log together give the rows of the moment. */
@@ -96,7 +99,8 @@ final class Moment {
         if (nextBreak != null) {
             throw incomplete("The rows of " + table.name() + " changed at version " + nextBreak.version()
                     + " in a way that the log does not list ("
-                    + Objects.requireNonNullElse(nextBreak.reason(), nextBreak.op().label()) + ").");
+                    + Objects.requireNonNullElse(
+                            nextBreak.reason(), nextBreak.op().label()) + ").");
         }
     }
 
@@ -106,7 +110,8 @@ final class Moment {
 
     Projection projection(Shape from) {
         return findProjection(from)
-                .orElseThrow(() -> incomplete("A column that " + shape.name() + " had at that moment has been dropped."));
+                .orElseThrow(
+                        () -> incomplete("A column that " + shape.name() + " had at that moment has been dropped."));
     }
 
     private static boolean stopsCapture(Entry entry) {

@@ -4,7 +4,6 @@ import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
-import dev.tidemark.feed.Page;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.History;
 import dev.tidemark.log.LogStore;
@@ -56,7 +55,8 @@ public class PastRows {
         var before = log.snapshot(connection -> moment(connection, head, caller, tableId, cursor));
         var liveShape = before.table.shape();
         var live = before.nextBreak == null
-                ? liveRows.withKeys(RowQuery.whole(liveShape), List.of(key), Long.MAX_VALUE).rows().stream().findFirst()
+                ? liveRows.withKeys(RowQuery.whole(liveShape), List.of(key), Long.MAX_VALUE).rows().stream()
+                        .findFirst()
                 : Optional.<LiveRow>empty();
         var rowId = RowId.of(tableId, live.map(LiveRow::key).orElse(key));
         var fresh = sealer.awaitFresh();
@@ -78,10 +78,13 @@ public class PastRows {
 
     public RowPage page(Head head, Caller caller, int tableId, RowCursor cursor, int limit) {
         var page = new RowPage(cursor, limit);
-        var liveShape = head.catalog().byId(tableId).orElseThrow(History::diverged).shape();
+        var liveShape =
+                head.catalog().byId(tableId).orElseThrow(History::diverged).shape();
         boolean caughtUp = step(head, caller, liveShape, page, null);
         int deleted = page.rows().size();
-        for (int step = 0; step < STEPS_PER_PAGE && !page.isFull() && page.next().isPresent(); step++) {
+        for (int step = 0;
+                step < STEPS_PER_PAGE && !page.isFull() && page.next().isPresent();
+                step++) {
             var live = caughtUp
                     ? liveRows.after(
                             RowQuery.whole(liveShape),
@@ -149,7 +152,9 @@ public class PastRows {
 
     private void addLive(Connection connection, Moment moment, Caller caller, RowPage page, LiveRows.Page live)
             throws SQLException {
-        var rowIds = live.rows().stream().map(row -> RowId.of(moment.table.id(), row.key())).toList();
+        var rowIds = live.rows().stream()
+                .map(row -> RowId.of(moment.table.id(), row.key()))
+                .toList();
         var deleted = moment.liveOnly ? Set.<UUID>of() : DeleteStore.deletedSince(connection, moment, rowIds);
         try (var undo = new Undo(connection, log, moment, caller, rowIds)) {
             for (int i = 0; i < rowIds.size(); i++) {

@@ -35,7 +35,9 @@ public final class Projection {
             if (source.isEmpty() && from.id() < to.id()) {
                 // A new column that gave existing rows a value would have caused a reset.
                 members[i] = ADDED_SINCE;
-            } else if (source.isPresent() && source.get().captured() && source.get().form().equals(column.form())) {
+            } else if (source.isPresent()
+                    && source.get().captured()
+                    && source.get().form().equals(column.form())) {
                 members[i] = from.capturedColumns().indexOf(source.get());
             } else {
                 return Optional.empty();
@@ -51,7 +53,9 @@ public final class Projection {
         var row = JsonRow.of(stored);
         var out = new JsonBuffer(stored.length + 16).append('{');
         for (int i = 0; i < members.length; i++) {
-            (i == 0 ? out : out.append(',')).appendString(to.capturedColumns().get(i).name()).append(':');
+            (i == 0 ? out : out.append(','))
+                    .appendString(to.capturedColumns().get(i).name())
+                    .append(':');
             if (members[i] == ADDED_SINCE) {
                 out.appendNull();
             } else {
@@ -69,7 +73,9 @@ public final class Projection {
         var key = JsonRow.of(stored);
         var out = new JsonBuffer(stored.length + 16).append('{');
         for (int i = 0; i < key.size(); i++) {
-            (i == 0 ? out : out.append(',')).appendString(to.keyColumns().get(i).name()).append(':');
+            (i == 0 ? out : out.append(','))
+                    .appendString(to.keyColumns().get(i).name())
+                    .append(':');
             key.writeValue(i, out);
         }
         return out.append('}').toByteArray();
@@ -82,7 +88,9 @@ public final class Projection {
         }
         var names = List.of(StoredJson.read(new String(erased, UTF_8), String[].class));
         return to.capturedColumns().stream()
-                .filter(column -> from.columnById(column.id()).filter(was -> names.contains(was.name())).isPresent())
+                .filter(column -> from.columnById(column.id())
+                        .filter(was -> names.contains(was.name()))
+                        .isPresent())
                 .map(Column::name)
                 .toList();
     }

@@ -53,7 +53,8 @@ final class Undo implements AutoCloseable {
             return Optional.empty();
         }
         var source = next == null ? moment.table.shape() : next.shape();
-        boolean lost = (next == null && moment.nextBreak != null) || moment.findProjection(source).isEmpty();
+        boolean lost = (next == null && moment.nextBreak != null)
+                || moment.findProjection(source).isEmpty();
         if (lost && last != null) {
             return last.op() == Op.DELETE ? Optional.empty() : Optional.of(fromEntry(last, last.after(), rowId, last));
         }

@@ -26,7 +26,10 @@ public final class RevertConflict extends ApiException {
     @Schema(name = "RevertConflictRow")
     public record Row(
             TableName table,
-            @JsonRawValue @Schema(type = SchemaType.OBJECT, implementation = Object.class) String key,
+
+            @JsonRawValue @Schema(type = SchemaType.OBJECT, implementation = Object.class)
+            String key,
+
             String reason,
             @Nullable List<String> columns) {
 
@@ -46,7 +49,9 @@ public final class RevertConflict extends ApiException {
                         .limit(NAMED_IN_DETAIL)
                         .map(row -> row.table() + " " + row.key() + " (" + row.reason() + ")")
                         .collect(Collectors.joining(
-                                ", ", "Later changes are in the way: ", rows.size() > NAMED_IN_DETAIL ? " and more." : ".")),
+                                ", ",
+                                "Later changes are in the way: ",
+                                rows.size() > NAMED_IN_DETAIL ? " and more." : ".")),
                 "Nothing was reverted. Revert those changes first.");
         this.rows = rows;
     }
@@ -55,7 +60,8 @@ public final class RevertConflict extends ApiException {
         var problem = problem();
         return Response.status(problem.status())
                 .type(Problem.MEDIA_TYPE)
-                .entity(StoredJson.write(new Body(problem.type(), problem.title(), problem.status(), problem.code(), problem.detail(), rows)))
+                .entity(StoredJson.write(new Body(
+                        problem.type(), problem.title(), problem.status(), problem.code(), problem.detail(), rows)))
                 .build();
     }
 }

@@ -51,7 +51,8 @@ final class RevertPlan {
         }
         long bytes = 0;
         int count = 0;
-        try (var entries = log.open(connection, LogQuery.of(null, Position.endOf(version - 1), Position.endOf(version)))) {
+        try (var entries =
+                log.open(connection, LogQuery.of(null, Position.endOf(version - 1), Position.endOf(version)))) {
             for (var entry = entries.next(); entry != null; entry = entries.next()) {
                 bytes += entry.size() + entry.sharedHead() + entry.sharedTail();
                 if (bytes > MAX_BYTES) {
@@ -64,10 +65,14 @@ final class RevertPlan {
                 count++;
             }
         }
-        var tableIds = steps.stream().map(step -> step.shape().tableId()).distinct().toList();
-        if (!Transactions.hasEntries(connection, version, count) || history.horizon(tableIds).version() >= version) {
+        var tableIds =
+                steps.stream().map(step -> step.shape().tableId()).distinct().toList();
+        if (!Transactions.hasEntries(connection, version, count)
+                || history.horizon(tableIds).version() >= version) {
             throw new ApiException(
-                    ErrorCode.HISTORY_INCOMPLETE, "Transaction " + version + " has been purged, wholly or in part.", "");
+                    ErrorCode.HISTORY_INCOMPLETE,
+                    "Transaction " + version + " has been purged, wholly or in part.",
+                    "");
         }
         requireNoRewrite(connection, log, head);
         Collections.reverse(steps);
@@ -87,15 +92,20 @@ final class RevertPlan {
             }
             if (step.to() != null) {
                 var known = net.get(step.idOf(step.to()));
-                net.put(step.idOf(step.to()), new RevertStep(step.shape(), known == null ? null : known.from(), step.to()));
+                net.put(
+                        step.idOf(step.to()),
+                        new RevertStep(step.shape(), known == null ? null : known.from(), step.to()));
             }
         }
-        return net.values().stream().filter(step -> step.from() != null || step.to() != null).toList();
+        return net.values().stream()
+                .filter(step -> step.from() != null || step.to() != null)
+                .toList();
     }
 
     private void add(Entry entry) {
         if (!entry.op().changesOneRow()) {
-            throw refusal("it holds a " + entry.op().label() + " of " + entry.shape().name());
+            throw refusal(
+                    "it holds a " + entry.op().label() + " of " + entry.shape().name());
         }
         var table = catalog.byId(entry.tableId()).orElseThrow();
         var projection = projections.computeIfAbsent(entry.shape().id(), id -> projection(entry.shape(), table));
@@ -140,7 +150,8 @@ final class RevertPlan {
         try (var events = log.open(connection, later.events())) {
             for (var event = events.next(); event != null; event = events.next()) {
                 if (ResetReason.VALUES_REWRITTEN.label().equals(event.reason())) {
-                    throw refusal("version " + event.version() + " rewrote the rows of " + event.shape().name());
+                    throw refusal("version " + event.version() + " rewrote the rows of "
+                            + event.shape().name());
                 }
             }
         }

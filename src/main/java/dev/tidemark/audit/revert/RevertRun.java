@@ -62,11 +62,15 @@ final class RevertRun {
                     ? Optional.empty()
                     : Optional.of(RevertConflict.Row.of(net, live == null ? "deleted" : "inserted again", null));
         }
-        var changed = target(net).writable(new RevertStep(net.shape(), live, net.from())).keySet();
+        var changed = target(net)
+                .writable(new RevertStep(net.shape(), live, net.from()))
+                .keySet();
         if (net.to() != null) {
             changed.retainAll(net.values().keySet());
         }
-        return changed.isEmpty() ? Optional.empty() : Optional.of(RevertConflict.Row.of(net, "changed", List.copyOf(changed)));
+        return changed.isEmpty()
+                ? Optional.empty()
+                : Optional.of(RevertConflict.Row.of(net, "changed", List.copyOf(changed)));
     }
 
     /**
@@ -76,7 +80,9 @@ final class RevertRun {
     private void applyAll() throws SQLException {
         List<RevertStep> pending = plan.steps();
         for (var step : pending) {
-            step.rowIds().forEach(id -> queues.computeIfAbsent(id, unused -> new ArrayDeque<>(1)).add(step));
+            step.rowIds()
+                    .forEach(id -> queues.computeIfAbsent(id, unused -> new ArrayDeque<>(1))
+                            .add(step));
         }
         for (int pass = 0; !pending.isEmpty(); pass++) {
             var left = new ArrayList<RevertStep>();
@@ -92,7 +98,9 @@ final class RevertRun {
                 }
                 var obstacle = attempt(step);
                 if (obstacle.isEmpty()) {
-                    step.rowIds().forEach(id -> Objects.requireNonNull(queues.get(id)).remove());
+                    step.rowIds()
+                            .forEach(
+                                    id -> Objects.requireNonNull(queues.get(id)).remove());
                 } else {
                     left.add(step);
                     refused.add(kind);
@@ -108,7 +116,9 @@ final class RevertRun {
     }
 
     private boolean isNext(RevertStep step) {
-        return step.rowIds().stream().allMatch(id -> step.equals(Objects.requireNonNull(queues.get(id)).peek()));
+        return step.rowIds().stream()
+                .allMatch(
+                        id -> step.equals(Objects.requireNonNull(queues.get(id)).peek()));
     }
 
     /** Returns what is in the way, having changed nothing. */
@@ -142,7 +152,10 @@ final class RevertRun {
         } else if (step.from() == null) {
             target.writer.insert(target.writable(step), List.of()).first();
         } else if (!target.writable(step).isEmpty()
-                && target.writer.update(key, target.writable(step), List.of()).first().isEmpty()
+                && target.writer
+                        .update(key, target.writable(step), List.of())
+                        .first()
+                        .isEmpty()
                 && target.lock(to.key()).isEmpty()) {
             return Optional.of("deleted");
         }
@@ -160,7 +173,9 @@ final class RevertRun {
             var values = target.writable(new RevertStep(net.shape(), live, net.to()));
             values.keySet().retainAll(net.values().keySet());
             if (!values.isEmpty()) {
-                target.writer.update(RowWriter.members(net.key()), values, List.of()).first();
+                target.writer
+                        .update(RowWriter.members(net.key()), values, List.of())
+                        .first();
             }
         }
     }

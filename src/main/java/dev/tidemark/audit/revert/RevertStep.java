@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param from null to insert
  * @param to null to delete
  */
-record RevertStep(Shape shape, @Nullable LiveRow from, @Nullable LiveRow to) {
+record RevertStep(
+        Shape shape, @Nullable LiveRow from, @Nullable LiveRow to) {
     Op op() {
         return from == null ? Op.INSERT : to == null ? Op.DELETE : Op.UPDATE;
     }
@@ -30,7 +31,11 @@ record RevertStep(Shape shape, @Nullable LiveRow from, @Nullable LiveRow to) {
 
     /** Two for a key change. */
     List<UUID> rowIds() {
-        return Stream.of(from, to).filter(Objects::nonNull).map(this::idOf).distinct().toList();
+        return Stream.of(from, to)
+                .filter(Objects::nonNull)
+                .map(this::idOf)
+                .distinct()
+                .toList();
     }
 
     UUID idOf(LiveRow row) {

@@ -45,7 +45,8 @@ final class RevertTarget {
                 "select attname from pg_attribute where attrelid = to_regclass(?) and attgenerated <> ''",
                 row -> row.getString(1),
                 shape.name().sql());
-        cascades = Sql.list(connection, CASCADES, RevertTarget::cascade, shape.name().sql());
+        cascades = Sql.list(
+                connection, CASCADES, RevertTarget::cascade, shape.name().sql());
     }
 
     Optional<LiveRow> lock(byte[] key) throws SQLException {
@@ -66,7 +67,8 @@ final class RevertTarget {
         }
         var members = RowWriter.members(key);
         // Only FOR UPDATE keeps new rows from referring to it meanwhile.
-        var locked = "exists (select from " + shape.fromSql() + " own where own.tableoid = t.tableoid and own.ctid = t.ctid for update)";
+        var locked = "exists (select from " + shape.fromSql()
+                + " own where own.tableoid = t.tableoid and own.ctid = t.ctid for update)";
         writer.read(members, List.of(), new RowFilter(locked, List.of())).first();
         for (var cascade : cascades) {
             if (writer.read(members, List.of(), cascade.test()).first().isPresent()) {

@@ -88,7 +88,10 @@ public class Reverts {
     }
 
     private Optional<Long> loggedVersion(Head before, Caller caller, String context) {
-        var query = LogQuery.of(null, Position.endOf(before.version()), Position.endOf(sealer.awaitFresh().version()));
+        var query = LogQuery.of(
+                null,
+                Position.endOf(before.version()),
+                Position.endOf(sealer.awaitFresh().version()));
         return log.snapshot(connection -> {
             try (var entries = log.open(connection, query.byActor(caller.name()).expecting(1))) {
                 var entry = entries.next();
