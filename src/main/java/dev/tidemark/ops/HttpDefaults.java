@@ -1,5 +1,6 @@
 package dev.tidemark.ops;
 
+import java.util.HexFormat;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -43,7 +44,7 @@ class HttpDefaults {
             return;
         }
         if (!isDecodable(context)) {
-            var detail = "The URL has a % that starts no escape. Write a percent sign as %25.";
+            var detail = "The URL has a stray % or a character beyond ASCII. Escape them: % as %25, é as %C3%A9.";
             Problem.of(ErrorCode.INVALID_REQUEST, detail).send(context.response());
             return;
         }
@@ -80,19 +81,23 @@ class HttpDefaults {
         }
     }
 
+    /** Raw UTF-8 would be read as Latin-1, and a filter such as actor=José would quietly match nothing. */
     private static boolean isDecodable(RoutingContext context) {
         var uri = context.request().uri();
-        for (int at = uri.indexOf('%'); at >= 0; at = uri.indexOf('%', at + 1)) {
-            if (at + 2 >= uri.length()
-                    || Character.digit(uri.charAt(at + 1), 16) < 0
-                    || Character.digit(uri.charAt(at + 2), 16) < 0) {
+        for (int at = 0; at < uri.length(); at++) {
+            char character = uri.charAt(at);
+            if (character > '~' || (character == '%' && !(isHex(uri, at + 1) && isHex(uri, at + 2)))) {
                 return false;
             }
         }
         return true;
     }
 
-    private static long contentLength(MultiMap headers, long unknown) {
+    private static boolean isHex(String text, int at) {
+        return at < text.length() && HexFormat.isHexDigit(text.charAt(at));
+    }
+
+    static long contentLength(MultiMap headers, long unknown) {
         var length = headers.get(HttpHeaders.CONTENT_LENGTH);
         return length == null ? unknown : Long.parseLong(length);
     }

@@ -24,7 +24,7 @@ public final class Main {
         var stopped = new CompletableFuture<Void>();
         try {
             Bootstrap.prepare(stopped);
-        } catch (StartupRefusal refusal) {
+        } catch (StartupRefusal | ConfigValidationException refusal) {
             exit(stopped, 1, refusal);
         }
         Quarkus.run(Banner.class, (status, failure) -> exit(stopped, status, failure));

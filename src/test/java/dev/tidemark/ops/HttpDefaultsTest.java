@@ -101,6 +101,7 @@ class HttpDefaultsTest {
         assertThat(rawGet("/v1/keys?key={\"id\":7}")).contains(" 400 ", "'key' is not a parameter");
         assertThat(rawGet("/v1/{\"a\"}")).contains(" 404 ", "not_found");
         assertThat(rawGet("/v1/keys?q=100%")).contains(" 400 ", "%25");
+        assertThat(rawGet("/v1/changes?actor=José")).contains(" 400 ", "beyond ASCII");
         assertThat(rawGet("/v1/100%")).contains(" 400 ");
     }
 

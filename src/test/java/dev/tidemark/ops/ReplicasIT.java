@@ -1,5 +1,9 @@
 package dev.tidemark.ops;
 
+import dev.tidemark.testing.TestTokens;
+import java.nio.charset.StandardCharsets;
+import java.net.InetAddress;
+import java.net.Socket;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -111,6 +115,20 @@ class ReplicasIT {
         first.body().close();
         await().until(() -> auditor.get("/v1/token").status() == 200);
         second.body().close();
+    }
+
+    @Test
+    void takesLargeBodiesOnlyAsFarAsTheHeapAllows() throws IOException {
+        var large = "{\"role\": \"auditor\"}" + " ".repeat(6 << 20);
+        var head = "POST /v1/keys HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n";
+        try (var slow = new Socket(InetAddress.getLoopbackAddress(), pooled.port())) {
+            slow.getOutputStream().write(head.formatted(TestTokens.ADMIN_KEY, large.length()).getBytes(StandardCharsets.UTF_8));
+            assertThat(slow.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 100");
+
+            pooled.api().post("/v1/keys", large).assertProblem(503, "unavailable");
+            pooled.api().post("/v1/keys", large.strip()).assertStatus(201);
+        }
+        await().until(() -> pooled.api().post("/v1/keys", large).status() == 201);
     }
 
     @Test
