@@ -69,8 +69,8 @@ class ApiKeys {
 
     Optional<Caller> find(String secret) {
         if (!secret.startsWith(Secrets.KEY_PREFIX)) {
-return Optional.empty();
-}
+            return Optional.empty();
+        }
         return database.catalogTransaction(connection -> StoredKey.find("secretHash", Secrets.hash(secret))
                 .<StoredKey>firstResultOptional()
                 .map(key -> {

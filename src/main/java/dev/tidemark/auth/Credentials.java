@@ -8,6 +8,7 @@ import io.quarkus.security.identity.SecurityIdentity;
 import io.quarkus.security.runtime.QuarkusSecurityIdentity;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import org.eclipse.microprofile.config.ConfigValue;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +29,11 @@ public class Credentials {
     private final EndUserTokens tokens;
     private final String adminKeyHash;
 
-    Credentials(ApiKeys keys, EndUserTokens tokens, @ConfigProperty(name = "tidemark.admin-key") String adminKey) {
+    Credentials(ApiKeys keys, EndUserTokens tokens, @ConfigProperty(name = "tidemark.admin-key") ConfigValue adminKey) {
         this.keys = keys;
         this.tokens = tokens;
-        this.adminKeyHash = Secrets.hash(adminKey.strip());
+        // The raw value, since the expanded one has lost a $ of each $$.
+        this.adminKeyHash = Secrets.hash(adminKey.getRawValue().strip());
     }
 
     /** False once the caller's JWT has expired or its key was revoked. Never blocks, so a stream can ask per page. */

@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import javax.crypto.spec.SecretKeySpec;
 import org.jose4j.jwt.JwtClaims;
@@ -43,14 +44,17 @@ class EndUserTokens {
     private final JWTAuthContextInfo expected = new JWTAuthContextInfo();
     private final JwtConfig config;
     private final ObjectMapper json;
+    private final Optional<String> secret;
 
     EndUserTokens(JwtConfig config, ObjectMapper json) {
         this.config = config;
         this.json = json;
-        if (config.secret().isPresent() && config.jwksUrl().isPresent()) {
+        // The raw value, since the expanded one has lost a $ of each $$.
+        this.secret = Optional.ofNullable(config.secret().getRawValue()).filter(text -> !text.isEmpty());
+        if (secret.isPresent() && config.jwksUrl().isPresent()) {
             throw new StartupRefusal("TIDEMARK_JWT_SECRET and TIDEMARK_JWT_JWKS_URL are both set. Keep one.");
         }
-        config.secret().ifPresent(this::useSecret);
+        secret.ifPresent(this::useSecret);
         config.jwksUrl().ifPresent(this::useKeySet);
         config.issuer().ifPresent(expected::setIssuedBy);
         config.audience().ifPresent(expected::setExpectedAudience);
@@ -59,7 +63,7 @@ class EndUserTokens {
     }
 
     Caller verify(String token) {
-        if (config.secret().isEmpty() && config.jwksUrl().isEmpty()) {
+        if (secret.isEmpty() && config.jwksUrl().isEmpty()) {
             throw refused("this service has neither TIDEMARK_JWT_JWKS_URL nor TIDEMARK_JWT_SECRET set");
         }
         try {
@@ -99,8 +103,8 @@ class EndUserTokens {
         return Caller.user(subject, Collections.unmodifiableMap(claims), expiresAt);
     }
 
-    private void useSecret(String secret) {
-        var bytes = secret.getBytes(StandardCharsets.UTF_8);
+    private void useSecret(String text) {
+        var bytes = text.getBytes(StandardCharsets.UTF_8);
         if (bytes.length < MIN_SECRET_BYTES) {
             throw new StartupRefusal(
                     "TIDEMARK_JWT_SECRET is too short for HS256. Use at least " + MIN_SECRET_BYTES + " bytes.");

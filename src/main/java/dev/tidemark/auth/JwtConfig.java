@@ -1,6 +1,7 @@
 package dev.tidemark.auth;
 
 import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.ConfigValue;
 import java.util.Optional;
 import java.util.Set;
 
@@ -11,7 +12,7 @@ public interface JwtConfig {
     Optional<String> jwksUrl();
 
     /** The HS256 secret that signs end users' JWTs, of at least 32 bytes. Set this or the key set. */
-    Optional<String> secret();
+    ConfigValue secret();
 
     /** The `iss` that a JWT must have. */
     Optional<String> issuer();

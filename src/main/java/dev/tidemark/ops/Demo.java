@@ -44,7 +44,7 @@ class Demo {
         try (var source = Objects.requireNonNull(Demo.class.getResourceAsStream("/demo/" + script))) {
             var statements = new String(source.readAllBytes(), StandardCharsets.UTF_8);
             // One at a time, so that each transaction has its own start and commit.
-            for (var transaction : statements.split("(?m)(?<=^commit;)\\s+")) {
+            for (var transaction : statements.strip().split("(?m)(?<=^commit;)\\s+", -1)) {
                 database.autoCommit(connection -> {
                     Sql.execute(connection, transaction);
                     return true;

@@ -1,6 +1,5 @@
 package dev.tidemark.ops;
 
-import java.util.HexFormat;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -11,6 +10,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.MediaType;
+import java.util.HexFormat;
 
 /** What holds for every request and answer, whichever operation handles it. */
 @Singleton
@@ -25,34 +25,16 @@ class HttpDefaults {
             + " img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
             + " require-trusted-types-for 'script'";
 
-    private final long maxBodyBytes;
-
-    HttpDefaults(LimitsConfig limits) {
-        this.maxBodyBytes = limits.bodySize().asLongValue();
-    }
-
     void register(@Observes Filters filters) {
         filters.register(this::apply, PRIORITY);
     }
 
     private void apply(RoutingContext context) {
-        var headers = context.request().headers();
         context.addHeadersEndHandler(ignored -> complete(context));
-        if (contentLength(headers, 0) > maxBodyBytes) {
-            var detail = "The body is over the limit of " + maxBodyBytes + " bytes. Send it in smaller parts.";
-            Problem.of(ErrorCode.TOO_LARGE, detail).send(context.response());
-            return;
-        }
         if (!isDecodable(context)) {
             var detail = "The URL has a stray % or a character beyond ASCII. Escape them: % as %25, é as %C3%A9.";
             Problem.of(ErrorCode.INVALID_REQUEST, detail).send(context.response());
             return;
-        }
-        // These are what curl -d and fetch() send with JSON unless they are told otherwise.
-        var type = headers.get(HttpHeaders.CONTENT_TYPE);
-        if (type != null
-                && (type.startsWith(MediaType.APPLICATION_FORM_URLENCODED) || type.startsWith(MediaType.TEXT_PLAIN))) {
-            headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON);
         }
         context.next();
     }

@@ -53,16 +53,18 @@ class EmbeddedStartIT {
         }
         assertThat(pidFile).doesNotExist();
 
-        try (var restarted = ServiceProcess.launch(environment).awaitListening()) {
+        try (var restarted = ServiceProcess.launch(
+                        Map.of("TIDEMARK_DATA_DIR", environment.get("TIDEMARK_DATA_DIR"), "TIDEMARK_ADMIN_KEY", "a$$b"))
+                .awaitListening()) {
             assertThat(printed(restarted, "Database")).isEqualTo(url);
             assertThat(restarted
                             .api()
-                            .as(key)
+                            .as("a$$b")
                             .get("/v1/changes", "table", "shop.orders", "op", "update")
                             .items())
                     .extracting(entry -> entry.get("actor").asText())
                     .containsExactly("payments", "payments", "warehouse", "support");
-            assertThat(restarted.api().as(key).get("/v1/keys").body()).contains("kept");
+            assertThat(restarted.api().as("a$$b").get("/v1/keys").body()).contains("kept");
             restarted.stop();
             assertThat(restarted.output()).doesNotContain("WARN", "ERROR", "Exception");
         }

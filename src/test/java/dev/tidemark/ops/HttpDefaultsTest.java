@@ -10,9 +10,13 @@ import dev.tidemark.testing.TestJson;
 import dev.tidemark.testing.TestTokens;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -81,7 +85,10 @@ class HttpDefaultsTest {
     }
 
     @Test
-    void readsJsonThatCurlSendsAsAForm() {
+    void readsJsonThatIsSentAsAFormOrWithNoType() {
+        api.withHeader("Content-Type", null)
+                .put("/v1/tables/" + db.createTable("id int primary key"), null)
+                .ok();
         api.withHeader("Content-Type", "application/x-www-form-urlencoded")
                 .post("/v1/keys", Map.of("role", "auditor"))
                 .assertStatus(201);
@@ -94,6 +101,23 @@ class HttpDefaultsTest {
                 .assertProblem(413, "too_large");
         api.anonymous().post("/v1/keys", " ".repeat(2 << 20)).assertProblem(401, "unauthenticated");
         api.get("/v1/keys").assertStatus(200);
+    }
+
+    @Test
+    void countsABodyOfUnknownLength() throws Exception {
+        for (int size : new int[] {1 << 20, 11 << 20}) {
+            var body = ("{\"role\": \"auditor\"}" + " ".repeat(size)).getBytes(StandardCharsets.UTF_8);
+            var request = HttpRequest.newBuilder(api.base().resolve("/v1/keys"))
+                    .header("Authorization", "Bearer " + TestTokens.ADMIN_KEY)
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .expectContinue(true)
+                    .POST(BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body)));
+
+            assertThat(HttpClient.newHttpClient()
+                            .send(request.build(), BodyHandlers.ofString())
+                            .body())
+                    .contains(size > 10 << 20 ? "too_large" : "tmk_");
+        }
     }
 
     @Test

@@ -1,9 +1,5 @@
 package dev.tidemark.ops;
 
-import dev.tidemark.testing.TestTokens;
-import java.nio.charset.StandardCharsets;
-import java.net.InetAddress;
-import java.net.Socket;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -14,10 +10,16 @@ import dev.tidemark.testing.ServiceProcess;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
 import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.testing.TestTokens;
+import io.smallrye.jwt.build.Jwt;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -33,6 +35,8 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ReplicasIT {
+    private static final String ODD_SECRET = "a$$secret\\with,odd${characters:in}$it";
+
     private static TestDatabase db;
     private static TestDatabase pooledDb;
     private static LoopbackProxy pooler;
@@ -47,7 +51,14 @@ class ReplicasIT {
         pooledDb = new TestDatabase(pooler.port(), db.name(), "postgres");
         pooled = ServiceProcess.launch(pooledDb, Map.of("TIDEMARK_READ_DATABASE_URL", db.url() + "_absent"));
         direct = ServiceProcess.start(
-                db, Map.of("TIDEMARK_LIMITS_KEY_OPEN_REQUESTS", "2", "TIDEMARK_LIMITS_QUERY_SECONDS", "3"));
+                db,
+                Map.of(
+                        "TIDEMARK_JWT_SECRET",
+                        ODD_SECRET,
+                        "TIDEMARK_LIMITS_KEY_OPEN_REQUESTS",
+                        "2",
+                        "TIDEMARK_LIMITS_QUERY_SECONDS",
+                        "3"));
         pooled.awaitListening();
     }
 
@@ -119,16 +130,28 @@ class ReplicasIT {
 
     @Test
     void takesLargeBodiesOnlyAsFarAsTheHeapAllows() throws IOException {
-        var large = "{\"role\": \"auditor\"}" + " ".repeat(6 << 20);
-        var head = "POST /v1/keys HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n";
+        var large = "{\"role\": \"auditor\"}" + " ".repeat(9 << 20);
+        var head = "POST /v1/keys HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n";
         try (var slow = new Socket(InetAddress.getLoopbackAddress(), pooled.port())) {
-            slow.getOutputStream().write(head.formatted(TestTokens.ADMIN_KEY, large.length()).getBytes(StandardCharsets.UTF_8));
-            assertThat(slow.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 100");
-
-            pooled.api().post("/v1/keys", large).assertProblem(503, "unavailable");
+            var allButOneByte = head.formatted(TestTokens.ADMIN_KEY, large.length() + 1) + large;
+            slow.getOutputStream().write(allButOneByte.getBytes(StandardCharsets.UTF_8));
             pooled.api().post("/v1/keys", large.strip()).assertStatus(201);
+
+            int second = pooled.api().post("/v1/keys", large).status();
+            slow.getOutputStream().write(' ');
+            var first = new String(slow.getInputStream().readNBytes(12), StandardCharsets.UTF_8);
+
+            assertThat(List.of(first, "HTTP/1.1 " + second)).containsExactlyInAnyOrder("HTTP/1.1 201", "HTTP/1.1 503");
         }
         await().until(() -> pooled.api().post("/v1/keys", large).status() == 201);
+    }
+
+    @Test
+    void takesASecretExactlyAsItWasSet() {
+        direct.api()
+                .as(Jwt.subject("u1").signWithSecret(ODD_SECRET))
+                .get("/v1/me")
+                .assertStatus(200);
     }
 
     @Test
