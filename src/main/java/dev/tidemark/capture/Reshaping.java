@@ -53,7 +53,7 @@ final class Reshaping {
         for (int place = 0; place < match.length; place++) {
             Attribute attribute = definition.columns().get(place);
             Column was = match[place] == ColumnMatch.NEW ? null : older.get(match[place]);
-            boolean captured = was == null || newOptions != null
+            boolean captured = (was == null || newOptions != null)
                     ? isAskedFor(attribute, keyNames) && !suspectNewColumns
                     : staysCaptured(was, attribute, keyNames);
             columns.add(new Column(
