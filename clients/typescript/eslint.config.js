@@ -13,6 +13,8 @@ export default defineConfig(
       parserOptions: { ecmaFeatures: { jsx: true } },
     },
   },
+  // ESLint 9 does not count <Name /> as a use.
+  { files: ["**/*.jsx"], rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z][a-z]" }] } },
   {
     files: ["src/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

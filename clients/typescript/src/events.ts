@@ -3,7 +3,7 @@ import type { Failure, Row, Transaction } from "./model.js";
 
 export type Page = Schemas["SyncPage"];
 export type Item = Schemas["SyncItem"];
-export type StoredRow = NonNullable<Schemas["PushResult"]["rows"]>[number];
+export type StoredRow = Schemas["PushedRow"];
 
 export interface Queued extends Transaction {
   /** Set once the server has applied it. It is shown over the replica until a pull reaches this version. */

@@ -4,7 +4,7 @@ import { addressOf, keyAfter, pick, same, type Mutation, type Row, type Transact
 /** The values that a mutation left in the database, with the work of defaults and triggers. */
 export function storedValues(mutation: Mutation, { row, changed }: StoredRow): Row {
   if (!row) return mutation.values ?? {};
-  return mutation.op === "insert" ? row : pick(row, [...Object.keys(mutation.values ?? {}), ...(changed ?? [])]);
+  return mutation.op === "insert" ? row : pick(row, [...Object.keys(mutation.values ?? {}), ...changed]);
 }
 
 /** Keeps a later edit from conflicting with what defaults and triggers made of the device's own earlier one. */

@@ -58,14 +58,14 @@ export class Pusher {
 
   private async outcomeOf(transaction: Transaction, result: Result | undefined): Promise<Outcome> {
     const { id } = transaction;
-    const problem = result?.problem ?? undefined;
+    const problem = result?.problem;
     switch (result?.status) {
       case "applied":
-        return { id, type: "applied", version: result.version ?? 0, rows: result.rows ?? [] };
+        return { id, type: "applied", version: result.version ?? 0, rows: result.rows };
       case "rejected":
         return { id, type: "failed", status: "rejected", problem };
       case "conflict": {
-        const by = await resolve(transaction, result.rows ?? [], this.onConflict);
+        const by = await resolve(transaction, result.rows, this.onConflict);
         return by ? { id, type: "replaced", by } : { id, type: "failed", status: "conflict", problem };
       }
       default:

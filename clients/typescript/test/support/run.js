@@ -8,7 +8,7 @@ const named = process.argv.slice(2);
 const all = (await readdir("test")).filter((name) => name.endsWith(".test.js")).map((name) => `test/${name}`);
 const { address, stop } = await startService();
 try {
-  const options = ["--test", "--test-concurrency=2", "--test-timeout=180000", "--test-reporter=spec"];
+  const options = ["--test", "--test-concurrency=2", "--test-timeout=150000", "--test-reporter=spec"];
   const tests = spawn(process.execPath, [...options, ...(named.length > 0 ? named : all)], {
     stdio: "inherit",
     env: { ...process.env, TIDEMARK_TEST_SERVICE: JSON.stringify(address) },

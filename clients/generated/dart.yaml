@@ -1,0 +1,4 @@
+generatorName: dart-dio
+additionalProperties:
+  pubName: tidemark
+  enumUnknownDefaultCase: true

@@ -1,0 +1,5 @@
+generatorName: kotlin
+packageName: tidemark
+additionalProperties:
+  enumUnknownDefaultCase: true
+  enumPropertyNaming: UPPERCASE
