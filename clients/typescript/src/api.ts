@@ -3,7 +3,7 @@ import type { components, paths } from "./generated/api.js";
 
 export type Schemas = components["schemas"];
 export type Problem = Schemas["Problem"];
-export type Api = Client<paths>;
+export type Api = Client<paths, "application/json">;
 
 export interface ApiOptions {
   /** Where Tidemark is, such as `https://sync.example.com`. */
@@ -33,7 +33,7 @@ export function createApi({ url, token, fetch: send = (request) => fetch(request
     return send(request);
   }
 
-  return createClient<paths>({
+  return createClient<paths, "application/json">({
     baseUrl: url,
     async fetch(request) {
       // Only a body is used up by sending. Node lets go of a clone's abort signal, which a long poll needs.

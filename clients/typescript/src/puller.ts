@@ -30,7 +30,8 @@ export class Puller {
 
   /** Reads pages up to the last. Returns false if the replica moved meanwhile, or has to be loaded again. */
   private async follow(wait: number): Promise<boolean> {
-    let since = this.replica.state.pulled.token;
+    const start = this.replica.state.pulled.token;
+    let since = start;
     try {
       let request = this.remote.pull(since, wait);
       for (;;) {
@@ -49,6 +50,8 @@ export class Puller {
       if (since === undefined || !isUnusableToken(error)) throw error;
       const resend = error.problem?.code !== "token_expired";
       await this.replica.record(({ pulled }) => (pulled.token === since ? { type: "reload", resend } : undefined));
+      // If even a fresh load is refused, the next one waits for the caller's backoff.
+      if (start === undefined) throw error;
       return false;
     }
     await this.replica.compact();

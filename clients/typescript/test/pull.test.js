@@ -111,6 +111,28 @@ test("after a 410 it reloads, shows the old rows meanwhile and keeps unpushed wr
   assert.equal((await app.stored())[0].title, "offline");
 });
 
+// G8. The 410 is staged, so the server still has the write and must not apply it twice.
+test("when told of a restore it pushes unconfirmed writes again", async (t) => {
+  const app = await todos(t, "id serial primary key, owner text");
+  let [pushes, restored] = [0, false];
+  async function send(request) {
+    if (request.method === "POST") restored = ++pushes === 1;
+    if (request.method === "POST" || !restored) return fetch(request);
+    restored = false;
+    const headers = { "Content-Type": "application/problem+json" };
+    return new Response('{"code": "token_diverged"}', { status: 410, headers });
+  }
+  const store = await app.open({ fetch: send });
+  await store.sync();
+  await store.insert(app.table, { owner: "ann" });
+
+  await store.sync();
+
+  assert.equal(pushes, 2);
+  assert.deepEqual(await app.stored(), [{ id: 1, owner: "ann" }]);
+  assert.deepEqual(app.shown(store), await app.stored());
+});
+
 test("an expired JWT is refreshed once, for a push and for a pull", async (t) => {
   const app = await todos(t);
   for (const writes of [true, false]) {

@@ -44,7 +44,7 @@ fun main() {
     val refusal = runCatching { changes.listChanges(since = "nonsense") }.exceptionOrNull() as ClientException
     val body = (refusal.response as ClientError<*>).body as String
     val problems = Serializer.moshi.adapter(Problem::class.java)
-    expect("invalid_token", problems.fromJson(body)?.code.toString())
+    expect(Problem.Code.INVALID_TOKEN, problems.fromJson(body)?.code)
     expect(400, problems.fromJson(body.replace("invalid_token", "a_later_code"))?.status)
     println("The Kotlin client ran token, push, sync and changes.")
 }
