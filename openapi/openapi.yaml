@@ -2,6 +2,116 @@
 openapi: 3.1.0
 components:
   schemas:
+    Activity:
+      required:
+      - bucketSeconds
+      - total
+      - buckets
+      description: Entries per bucket of time
+      type: object
+      properties:
+        from:
+          description: The start of the first bucket; null if there is none
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+        to:
+          description: The end of the last bucket
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+        bucketSeconds:
+          type: integer
+          format: int64
+        total:
+          type: integer
+          format: int64
+        completeFrom:
+          description: "If no start was given and history has been purged: the counts\
+            \ are of later commits"
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+        buckets:
+          type: array
+          items:
+            $ref: "#/components/schemas/ActivityBucket"
+          description: "Oldest first, empty ones included. The first and last count\
+            \ only what is in range."
+    ActivityBucket:
+      type: object
+      properties:
+        at:
+          $ref: "#/components/schemas/Instant"
+        insert:
+          type: integer
+          format: int64
+        update:
+          type: integer
+          format: int64
+        delete:
+          type: integer
+          format: int64
+        truncate:
+          type: integer
+          format: int64
+        ddl:
+          type: integer
+          format: int64
+        reset:
+          type: integer
+          format: int64
+    AdminEvent:
+      required:
+      - id
+      - at
+      - actor
+      - action
+      - subject
+      description: Something that an admin did to the service itself
+      type: object
+      properties:
+        id:
+          type: integer
+          format: int64
+        at:
+          $ref: "#/components/schemas/Instant"
+        actor:
+          type: string
+          description: The name of the key that did it
+        action:
+          type: string
+        subject:
+          type: string
+        details:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        link:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: Its link in the hash chain. A digest with this number or a
+            higher one covers it.
+    AdminEventPage:
+      required:
+      - items
+      - hasMore
+      description: "Admin events, newest first"
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/AdminEvent"
+        next:
+          type:
+          - string
+          - "null"
+        hasMore:
+          type: boolean
     ApiKey:
       required:
       - id
@@ -34,11 +144,530 @@ components:
           type: string
           description: "The secret to send as a bearer token. Returned once, when\
             \ the key is created."
+    CaptureHealth:
+      required:
+      - interruptions
+      type: object
+      properties:
+        interruptions:
+          type: integer
+          format: int32
+          description: "How often a trigger was found missing, disabled or tampered\
+            \ with"
+        lastCause:
+          type:
+          - string
+          - "null"
+        lastInterruptedAt:
+          type:
+          - string
+          - "null"
+          format: date-time
+        lastRestoredAt:
+          type:
+          - string
+          - "null"
+          description: "When the triggers were whole again, with a reset in the log"
+          format: date-time
+    CaptureMode:
+      type: string
+      enum:
+      - rows
+      - keys
+    Change:
+      required:
+      - token
+      - version
+      - position
+      - committedAt
+      - table
+      - op
+      - last
+      description: One entry of the log
+      type: object
+      properties:
+        token:
+          type: string
+          description: Resumes after this entry
+        version:
+          type: integer
+          format: int64
+          description: The transaction's number
+        position:
+          type: integer
+          format: int32
+          description: The entry's place in its transaction
+        committedAt:
+          $ref: "#/components/schemas/Instant"
+        table:
+          type: string
+          description: The table's name at the time
+        op:
+          $ref: "#/components/schemas/Op"
+        key:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        previousKey:
+          type: object
+          additionalProperties: {}
+          description: On the insert of a key change
+        changed:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+          description: The columns that an update changed
+        before:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        after:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        reason:
+          type: string
+          description: "On a reset: why the table must be reloaded"
+        command:
+          type:
+          - string
+          - "null"
+          description: On a ddl entry
+        statement:
+          type:
+          - string
+          - "null"
+          description: On a ddl entry
+        diff:
+          $ref: "#/components/schemas/SchemaDiff"
+        erased:
+          type: array
+          items:
+            type: string
+          description: "The columns that an erasure emptied, and $key, $actor or $context"
+        actor:
+          type:
+          - string
+          - "null"
+          description: "The writer's own claim, from tidemark.actor"
+        context:
+          description: "What the writer set in tidemark.context: any JSON value"
+        dbUser:
+          type:
+          - string
+          - "null"
+          description: The login
+        dbRole:
+          type:
+          - string
+          - "null"
+          description: The role that was set
+        last:
+          type: boolean
+          description: Whether this is its transaction's final matching entry
+    ChangePage:
+      required:
+      - items
+      - next
+      - hasMore
+      description: A page of entries
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Change"
+        next:
+          type:
+          - string
+          - "null"
+          description: "Send it as since. With order=desc, as cursor; null at the\
+            \ end."
+        hasMore:
+          type: boolean
+        completeFrom:
+          description: "Only if no start was given: the answer holds everything committed\
+            \ after this time. Null if nothing has been purged."
+          type:
+          - string
+          - "null"
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+    CleanupReport:
+      required:
+      - entries
+      - transactions
+      - tables
+      description: What a cleanup deleted
+      type: object
+      properties:
+        entries:
+          type: integer
+          format: int64
+        transactions:
+          type: integer
+          format: int64
+          description: Transactions that have no entry left
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/PurgedTable"
+    CollectionDescription:
+      required:
+      - name
+      - tables
+      - warnings
+      description: A collection under its tables' and columns' present names
+      type: object
+      properties:
+        name:
+          type: string
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/CollectionTable"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Rules that work but cannot use an index
+    CollectionField:
+      type: object
+      required:
+      - name
+      - type
+      - form
+      - nullable
+      - hasDefault
+      - writable
+      properties:
+        name:
+          type: string
+        type:
+          type: string
+          description: The SQL type
+        form:
+          description: "What decides the JSON form: `kind`, with `element` for an\
+            \ array and `fields` for a composite"
+        nullable:
+          type: boolean
+        hasDefault:
+          type: boolean
+        writable:
+          type: boolean
+    CollectionList:
+      required:
+      - items
+      - hasMore
+      description: "All collections, by name"
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/CollectionDescription"
+        hasMore:
+          type: boolean
+    CollectionRequest:
+      required:
+      - tables
+      description: What end users may read and write
+      type: object
+      properties:
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableGrant"
+    CollectionTable:
+      type: object
+      required:
+      - table
+      - where
+      - write
+      - key
+      - fields
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        where:
+          description: "`\"all\"`, or an object of column names to tests, which must\
+            \ all hold. A test is `{\"claim\": name}`, `{\"equals\": value}` or `{\"\
+            in\": {table, column, where}}`. `\"anyOf\": [condition, ...]` gives or."
+        columns:
+          type: array
+          items:
+            type: string
+        write:
+          type: array
+          items:
+            $ref: "#/components/schemas/WriteOp"
+        writeColumns:
+          type: array
+          items:
+            type: string
+        writeWhere: {}
+        key:
+          type: array
+          items:
+            type: string
+        fields:
+          type: array
+          items:
+            $ref: "#/components/schemas/CollectionField"
+          description: The members of a row as users get it
+        problem:
+          type: string
+          description: "Present if the rule no longer holds, so that users have no\
+            \ access: says why"
+    ColumnInfo:
+      type: object
+      required:
+      - name
+      - type
+      - captured
+      - generated
+      properties:
+        name:
+          type: string
+        type:
+          type: string
+        captured:
+          type: boolean
+        generated:
+          type: boolean
+    ConflictType:
+      type: string
+      enum:
+      - changed
+      - exists
+      - missing
+    DdlChange:
+      required:
+      - token
+      - version
+      - position
+      - committedAt
+      - table
+      - diff
+      description: One table's part in a schema change
+      type: object
+      properties:
+        token:
+          type: string
+        version:
+          type: integer
+          format: int64
+        position:
+          type: integer
+          format: int32
+        committedAt:
+          $ref: "#/components/schemas/Instant"
+        table:
+          type: string
+        command:
+          type:
+          - string
+          - "null"
+          description: Null if the change was found by comparing catalogs
+        statement:
+          type:
+          - string
+          - "null"
+        diff:
+          $ref: "#/components/schemas/SchemaDiff"
+        actor:
+          type:
+          - string
+          - "null"
+        context:
+          description: "What the writer set in tidemark.context: any JSON value"
+        dbUser:
+          type:
+          - string
+          - "null"
+        dbRole:
+          type:
+          - string
+          - "null"
+    DdlPage:
+      required:
+      - items
+      - next
+      - hasMore
+      description: A page of schema changes
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/DdlChange"
+        next:
+          type:
+          - string
+          - "null"
+          description: Send it as cursor. With order=desc it is null at the end.
+        hasMore:
+          type: boolean
+        completeFrom:
+          description: "Always null: schema history is never purged"
+          type:
+          - string
+          - "null"
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+    DdlSource:
+      description: Event triggers give each statement with its author. The catalogs
+        give only its effect.
+      type: string
+      enum:
+      - event_triggers
+      - catalogs
+    Digest:
+      description: A fingerprint of the log so far. Keep it where the database's admins
+        cannot write.
+      type: object
+      required:
+      - digest
+      properties:
+        digest:
+          type: string
+          description: The number and hash of the chain's last link
+        version:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: The last version that it covers. Optional when verifying.
+    Erasure:
+      required:
+      - id
+      - at
+      - table
+      - erased
+      - entries
+      description: An erasure that was carried out
+      type: object
+      properties:
+        id:
+          type: integer
+          format: int64
+          description: "Its record in the hash chain. Keep it, to tell it from a forged\
+            \ one."
+        at:
+          $ref: "#/components/schemas/Instant"
+        table:
+          $ref: "#/components/schemas/TableName"
+        erased:
+          type: array
+          items:
+            type: string
+          description: "What was found and erased: column names, `$key`, `$actor`,\
+            \ `$context`"
+        entries:
+          type: integer
+          format: int64
+          description: How many log entries held some of that
+    ErasureRequest:
+      required:
+      - table
+      - key
+      type: object
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        key:
+          description: Any key that the row has had
+          type: object
+          additionalProperties: {}
+        columns:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+          description: Present or former column names. A key column implies `eraseKey`.
+        allColumns:
+          type:
+          - boolean
+          - "null"
+          description: "Every column outside the key, dropped ones included"
+        eraseKey:
+          type:
+          - boolean
+          - "null"
+          description: The key too. The row must have been deleted.
+        eraseActor:
+          type:
+          - boolean
+          - "null"
+          description: The actor of the row's entries
+        eraseContext:
+          type:
+          - boolean
+          - "null"
+          description: The context of the row's entries
+    HistorySize:
+      type: object
+      required:
+      - entries
+      - bytes
+      description: "The table's share of the log, estimated from a sample once the\
+        \ log is large"
+      properties:
+        entries:
+          type: integer
+          format: int64
+        bytes:
+          type: integer
+          format: int64
+    Identity:
+      required:
+      - name
+      - role
+      - tables
+      - schemas
+      description: A credential's holder. `tables` and `schemas` are empty unless
+        it is a restricted auditor.
+      type: object
+      properties:
+        name:
+          type: string
+        role:
+          $ref: "#/components/schemas/Role"
+        tables:
+          type: array
+          items:
+            type: string
+        schemas:
+          type: array
+          items:
+            type: string
     Instant:
       type: string
       format: date-time
       examples:
       - 2022-03-10T16:15:50Z
+    KeyChange:
+      type: object
+      required:
+      - from
+      - to
+      properties:
+        from:
+          type: array
+          items:
+            type: string
+        to:
+          type: array
+          items:
+            type: string
     KeyList:
       required:
       - items
@@ -58,7 +687,9 @@ components:
       type: object
       properties:
         name:
-          type: string
+          type:
+          - string
+          - "null"
           maxLength: 100
           description: Who or what uses the key
         role:
@@ -67,35 +698,165 @@ components:
           - admin
           - auditor
         tables:
-          type: array
+          type:
+          - array
+          - "null"
           items:
             type: string
         schemas:
-          type: array
+          type:
+          - array
+          - "null"
           items:
             type: string
       required:
       - role
-    Retention:
-      description: "An ISO 8601 duration, or `forever`"
-      type: string
-      examples:
-      - P60D
-    Role:
+    Mutation:
+      required:
+      - table
+      - op
+      type: object
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        op:
+          $ref: "#/components/schemas/WriteOp"
+        key:
+          description: "The row's key. An insert may give it in `values`, or leave\
+            \ it to a default."
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        values:
+          description: The columns to write
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        base:
+          description: "What the client saw: for an update each column in `values`,\
+            \ for a delete the row"
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        force:
+          type: boolean
+          description: Update or delete the row whatever it holds now
+        upsert:
+          type: boolean
+          description: "For an update: insert the row if it is missing. `base` may\
+            \ then be left out."
+    NetChangeItem:
+      required:
+      - table
+      - op
+      - version
+      - committedAt
+      description: "How one key differs between the start and the end of a range,\
+        \ or a truncate"
+      type: object
+      properties:
+        table:
+          type: string
+        op:
+          type: string
+          enum:
+          - insert
+          - update
+          - delete
+          - truncate
+        key:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        before:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        after:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        changed:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+        erased:
+          type: array
+          items:
+            type: string
+          description: "The columns that an erasure emptied, and $key, $actor or $context"
+        createdVersion:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: "The version that inserted the row, if it is in the range"
+        version:
+          type: integer
+          format: int64
+          description: "Of the last change, as are committedAt, actor and context"
+        committedAt:
+          $ref: "#/components/schemas/Instant"
+        actor:
+          type:
+          - string
+          - "null"
+        context:
+          description: "What the writer set in tidemark.context: any JSON value"
+    NetChangePage:
+      required:
+      - items
+      - next
+      - hasMore
+      - until
+      description: A page of net changes
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/NetChangeItem"
+        next:
+          type:
+          - string
+          - "null"
+          description: Send it as cursor. Null at the end.
+        hasMore:
+          type: boolean
+        until:
+          type: string
+          description: "The end of the range, and since of the next one"
+        completeFrom:
+          description: "Only if no start was given: the answer holds everything committed\
+            \ after this time. Null if nothing has been purged."
+          type:
+          - string
+          - "null"
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+    Op:
       type: string
       enum:
-      - admin
-      - auditor
-      - user
-    TableName:
+      - insert
+      - update
+      - delete
+      - truncate
+      - ddl
+      - reset
+    Order:
       type: string
-      description: A table's name in SQL syntax
-      examples:
-      - public.orders
-    UUID:
-      type: string
-      format: uuid
-      pattern: "[a-fA-F0-9]{8}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{12}"
+      enum:
+      - asc
+      - desc
     Problem:
       type: object
       description: An error in the form of RFC 9457. Branch on `code`; show `detail`
@@ -137,6 +898,969 @@ components:
       - status
       - code
       - detail
+    PurgedTable:
+      type: object
+      required:
+      - table
+      - entries
+      - minToken
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        entries:
+          type: integer
+          format: int64
+        minToken:
+          type: string
+          description: The table's oldest valid token
+    PushConflict:
+      required:
+      - mutation
+      - type
+      - columns
+      description: The first mutation that met a row other than the one it expected
+      type: object
+      properties:
+        mutation:
+          type: integer
+          format: int32
+          description: The mutation's index in its transaction
+        type:
+          $ref: "#/components/schemas/ConflictType"
+        columns:
+          type: array
+          items:
+            type: string
+          description: "For `changed`, the columns that somebody else changed"
+    PushRequest:
+      required:
+      - collection
+      - clientId
+      - transactions
+      description: A device's offline work
+      type: object
+      properties:
+        collection:
+          type: string
+        clientId:
+          type: string
+          description: "Names the device or installation, and with the user sets the\
+            \ scope of transaction ids"
+        transactions:
+          type: array
+          items:
+            $ref: "#/components/schemas/PushTransaction"
+    PushResponse:
+      required:
+      - results
+      description: "One result for each transaction, in order"
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: "#/components/schemas/PushResult"
+    PushResult:
+      type: object
+      required:
+      - id
+      - status
+      - rows
+      description: What became of one transaction
+      properties:
+        id:
+          type: string
+        status:
+          $ref: "#/components/schemas/PushStatus"
+        version:
+          type: integer
+          format: int64
+          description: "If applied: a pull that reaches this version includes the\
+            \ transaction"
+        rows:
+          type: array
+          items:
+            $ref: "#/components/schemas/PushedRow"
+          description: "If applied, one for each mutation; for a conflict, the row\
+            \ in conflict"
+        conflict:
+          $ref: "#/components/schemas/PushConflict"
+        constraint:
+          type: string
+          description: "If a constraint rejected the transaction, its name"
+        problem:
+          $ref: "#/components/schemas/Problem"
+    PushStatus:
+      type: string
+      enum:
+      - applied
+      - conflict
+      - rejected
+      - skipped
+      - retry
+    PushTransaction:
+      type: object
+      required:
+      - id
+      - mutations
+      description: "Mutations that apply in order, all or none"
+      properties:
+        id:
+          type: string
+          description: "Never used for other work by this user and client, such as\
+            \ a UUID"
+        dependsOn:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+          description: "Ids of this client's earlier transactions, without which this\
+            \ one is skipped"
+        mutations:
+          type: array
+          items:
+            $ref: "#/components/schemas/Mutation"
+    PushedRow:
+      type: object
+      required:
+      - mutation
+      - table
+      - key
+      - changed
+      description: The server's row for one mutation
+      properties:
+        mutation:
+          type: integer
+          format: int32
+          description: The mutation's index in its transaction
+        table:
+          $ref: "#/components/schemas/TableName"
+        key:
+          type: object
+          additionalProperties: {}
+        row:
+          description: Null if the row is gone or the user may not see it
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        changed:
+          type: array
+          items:
+            type: string
+          description: "The columns that the transaction changed, by way of defaults\
+            \ and triggers too"
+    Relation:
+      type: string
+      enum:
+      - atOrBefore
+      - before
+      - atOrAfter
+      - after
+    Removal:
+      type: object
+      required:
+      - id
+      - kind
+      - at
+      description: A purge or an erasure on record
+      properties:
+        id:
+          type: integer
+          format: int64
+          description: "Its link in the chain, which is also an erasure's id"
+        kind:
+          type: string
+          enum:
+          - purge
+          - erasure
+        at:
+          $ref: "#/components/schemas/Instant"
+        table:
+          $ref: "#/components/schemas/TableName"
+        fromVersion:
+          type: integer
+          format: int64
+          description: "Of an erasure: the first version that it touched"
+        toVersion:
+          type: integer
+          format: int64
+          description: The last version that it touched
+        committedAt:
+          description: "Of a purge: the commit time of `toVersion`"
+          type: string
+          $ref: "#/components/schemas/Instant"
+        actor:
+          type: string
+          description: "Of an erasure: who asked for it"
+        erased:
+          type: array
+          items:
+            type: string
+          description: "Of an erasure: column names, `$key`, `$actor`, `$context`"
+        entries:
+          type: integer
+          format: int64
+          description: "Of an erasure: how many entries it touched"
+    RemovalPage:
+      required:
+      - items
+      - hasMore
+      description: "Purges and erasures, oldest first"
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Removal"
+        next:
+          type:
+          - string
+          - "null"
+        hasMore:
+          type: boolean
+    Renaming:
+      type: object
+      required:
+      - from
+      - to
+      properties:
+        from:
+          type: string
+        to:
+          type: string
+    Retention:
+      type: string
+      description: "An ISO 8601 duration, or `forever`"
+      examples:
+      - P60D
+    RetentionPolicy:
+      description: The retention of tables that have none of their own. A member left
+        out stays as it is.
+      type: object
+      properties:
+        retention:
+          anyOf:
+          - $ref: "#/components/schemas/Retention"
+          - type: "null"
+        autoCleanup:
+          type:
+          - boolean
+          - "null"
+          description: Whether expired entries are purged without being asked
+    Retyping:
+      type: object
+      required:
+      - name
+      - from
+      - to
+      properties:
+        name:
+          type: string
+        from:
+          type: string
+        to:
+          type: string
+    RevertChange:
+      type: object
+      description: One write. An update shows the row as the transaction left and
+        found it.
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        op:
+          $ref: "#/components/schemas/Op"
+        key:
+          type: object
+          additionalProperties: {}
+        before:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        after:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+    RevertConflictRow:
+      type: object
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        key:
+          type: object
+          additionalProperties: {}
+        reason:
+          type: string
+        columns:
+          type: array
+          items:
+            type: string
+    Reverted:
+      required:
+      - reverted
+      - dryRun
+      - changes
+      - total
+      description: "What a revert did, or would do"
+      type: object
+      properties:
+        reverted:
+          type: integer
+          format: int64
+          description: The version that was undone
+        dryRun:
+          type: boolean
+        version:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: "The new transaction. Null for a dry run, or if nothing changed."
+        changes:
+          type: array
+          items:
+            $ref: "#/components/schemas/RevertChange"
+          description: "The first 1,000 writes"
+        total:
+          type: integer
+          format: int32
+          description: How many writes there are
+    Role:
+      type: string
+      enum:
+      - admin
+      - auditor
+      - user
+    Row:
+      type: object
+      required:
+      - key
+      - row
+      properties:
+        key:
+          type: object
+          additionalProperties: {}
+        row:
+          type: object
+          additionalProperties: {}
+        version:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: Of its last change until then; null beyond history
+        createdVersion:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: Of its insert; null beyond history
+        context:
+          description: Of its last change until then
+        erased:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+          description: Columns that are null only because their values were erased
+    RowPage:
+      required:
+      - items
+      - hasMore
+      - version
+      - committedAt
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Row"
+        next:
+          type:
+          - string
+          - "null"
+          description: The next page's `cursor`. A page may be empty and still have
+            one.
+        hasMore:
+          type: boolean
+        version:
+          type: integer
+          format: int64
+          description: The last commit that the rows reflect
+        committedAt:
+          $ref: "#/components/schemas/Instant"
+    SchemaDiff:
+      type: object
+      description: "What a schema change did to one table, read from the catalogs.\
+        \ Empty parts are left out."
+      properties:
+        added:
+          type: array
+          items:
+            $ref: "#/components/schemas/TypedColumn"
+          description: New columns
+        dropped:
+          type: array
+          items:
+            $ref: "#/components/schemas/TypedColumn"
+          description: Dropped columns
+        renamed:
+          type: array
+          items:
+            $ref: "#/components/schemas/Renaming"
+          description: Renamed columns
+        retyped:
+          type: array
+          items:
+            $ref: "#/components/schemas/Retyping"
+          description: "Columns whose type, or the make-up of whose type, changed"
+        altered:
+          type: array
+          items:
+            type: string
+          description: "Columns that gained or lost NOT NULL, a default or generation"
+        key:
+          $ref: "#/components/schemas/KeyChange"
+        name:
+          $ref: "#/components/schemas/Renaming"
+        indexesAdded:
+          type: array
+          items:
+            type: string
+        indexesDropped:
+          type: array
+          items:
+            type: string
+        constraintsAdded:
+          type: array
+          items:
+            type: string
+        constraintsDropped:
+          type: array
+          items:
+            type: string
+        partitionsAdded:
+          type: array
+          items:
+            type: string
+        partitionsDropped:
+          type: array
+          items:
+            type: string
+    SchemaList:
+      required:
+      - items
+      - hasMore
+      description: "All tracked schemas, by name"
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/TrackedSchemaInfo"
+        hasMore:
+          type: boolean
+    SkippedTable:
+      type: object
+      required:
+      - table
+      - reason
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        reason:
+          type: string
+    SyncItem:
+      required:
+      - table
+      - op
+      description: One step for the client's copy
+      type: object
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        op:
+          type: string
+          description: '`upsert` replaces the row. `delete` removes it if it is there.
+            `clear` empties the table.'
+          enum:
+          - upsert
+          - delete
+          - clear
+        key:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: Absent from a clear
+        row:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: Only in an upsert. A column that it lacks is null.
+    SyncPage:
+      required:
+      - items
+      - next
+      - hasMore
+      description: One page of the sync loop
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/SyncItem"
+        next:
+          type: string
+          description: Send it as `since`. Store it in the same transaction as the
+            items.
+        hasMore:
+          type: boolean
+          description: False when the client holds its scope as of one commit
+        version:
+          type: integer
+          format: int64
+          description: That commit. Present whenever `hasMore` is false.
+        tablesWithoutKey:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableName"
+          description: Tables of the schema or database that are left out because
+            they have no key
+    TableCounts:
+      type: object
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        insert:
+          type: integer
+          format: int64
+        update:
+          type: integer
+          format: int64
+        delete:
+          type: integer
+          format: int64
+        truncate:
+          type: integer
+          format: int64
+        ddl:
+          type: integer
+          format: int64
+        reset:
+          type: integer
+          format: int64
+    TableGrant:
+      type: object
+      required:
+      - table
+      - where
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        where:
+          description: "The rows that a user sees: `\"all\"`, or an object of column\
+            \ names to tests, which must all hold. A test is `{\"claim\": name}`,\
+            \ `{\"equals\": value}` or `{\"in\": {table, column, where}}`. `\"anyOf\"\
+            : [condition, ...]` gives or."
+        columns:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+          description: "The columns that a user sees beside the key. Default: all,\
+            \ later ones included."
+        write:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/WriteOp"
+          description: "What a user may push. Default: nothing."
+        writeColumns:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+          description: "The columns that a user may write. Default: the visible ones."
+        writeWhere:
+          description: Narrows the rows that a user may write; as `where`
+    TableInfo:
+      required:
+      - table
+      - tracked
+      - status
+      - columns
+      description: A table and how it is tracked
+      type: object
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        tracked:
+          type: boolean
+        status:
+          $ref: "#/components/schemas/TableStatus"
+        problem:
+          type:
+          - string
+          - "null"
+          description: "Why it is not being captured, or cannot be"
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/ColumnInfo"
+        key:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+          description: "The key's columns, or null if it has none"
+        options:
+          description: "With today's column names, ready to send back in a PUT"
+          type: object
+          $ref: "#/components/schemas/TrackingOptions"
+        effectiveRetention:
+          $ref: "#/components/schemas/Retention"
+        ddlSource:
+          $ref: "#/components/schemas/DdlSource"
+        health:
+          $ref: "#/components/schemas/CaptureHealth"
+        size:
+          $ref: "#/components/schemas/HistorySize"
+        minToken:
+          type: string
+          description: The oldest valid token in this table's scope
+    TableList:
+      required:
+      - items
+      - hasMore
+      description: "All matching tables, by name"
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableInfo"
+        hasMore:
+          type: boolean
+    TableName:
+      type: string
+      description: A table's name in SQL syntax
+      examples:
+      - public.orders
+    TableStatus:
+      type: string
+      enum:
+      - capturing
+      - interrupted
+      - suspended
+      - dropped
+      - untracked
+    TokenExplanation:
+      required:
+      - scope
+      - version
+      description: What a token stands for
+      type: object
+      properties:
+        scope:
+          $ref: "#/components/schemas/TokenScope"
+        version:
+          type: integer
+          format: int64
+        position:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: The entry that it follows; null if it covers its whole transaction
+        committedAt:
+          type:
+          - string
+          - "null"
+          description: Null before the first commit
+          format: date-time
+        valid:
+          type:
+          - boolean
+          - "null"
+          description: Null if that depends on tables that the token does not name
+        problem:
+          description: What a read from this token would answer
+          type: object
+          $ref: "#/components/schemas/Problem"
+    TokenInfo:
+      required:
+      - token
+      - version
+      - minToken
+      description: A position in a scope's log
+      type: object
+      properties:
+        token:
+          type: string
+        version:
+          type: integer
+          format: int64
+        committedAt:
+          type:
+          - string
+          - "null"
+          description: Null before the first commit
+          format: date-time
+        minToken:
+          type: string
+          description: The oldest token that is still valid in this scope
+    TokenScope:
+      type: object
+      required:
+      - type
+      description: "A token of more than eight tables, or of a scope that is gone,\
+        \ gives only the type"
+      properties:
+        type:
+          type: string
+          enum:
+          - database
+          - schema
+          - tables
+          - collection
+        tables:
+          type: array
+          items:
+            type: string
+        schema:
+          type: string
+        collection:
+          type: string
+    TrackedSchemaInfo:
+      type: object
+      required:
+      - schema
+      - options
+      - tables
+      - skipped
+      properties:
+        schema:
+          type: string
+        options:
+          $ref: "#/components/schemas/TrackingOptions"
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableName"
+          description: The schema's tracked tables
+        skipped:
+          type: array
+          items:
+            $ref: "#/components/schemas/SkippedTable"
+          description: Its other tables
+    TrackingOptions:
+      type: object
+      properties:
+        capture:
+          description: '`rows` (the default) keeps values; `keys` keeps keys and changed
+            column names'
+          type: string
+          $ref: "#/components/schemas/CaptureMode"
+        excludeColumns:
+          type: array
+          items:
+            type: string
+          description: Columns whose values are never kept or served. They stay excluded
+            when renamed.
+        includeColumns:
+          type: array
+          items:
+            type: string
+          description: The only columns to capture beside the key. Columns added later
+            are left out.
+        key:
+          type: string
+          description: "A unique index on non-null columns, to use in place of the\
+            \ primary key"
+        retention:
+          $ref: "#/components/schemas/Retention"
+    Transaction:
+      required:
+      - version
+      - committedAt
+      - sealedAt
+      - entries
+      - tables
+      - since
+      - until
+      description: A committed transaction. Who and why are those of its first entry
+        that matches.
+      type: object
+      properties:
+        version:
+          type: integer
+          format: int64
+        committedAt:
+          type: string
+          format: date-time
+        sealedAt:
+          type: string
+          description: The true commit lies between `committedAt` and this
+          format: date-time
+        actor:
+          type:
+          - string
+          - "null"
+        context:
+          description: Any JSON
+        dbUser:
+          type:
+          - string
+          - "null"
+        dbRole:
+          type:
+          - string
+          - "null"
+        entries:
+          type: integer
+          format: int64
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableCounts"
+        since:
+          type: string
+          description: "With `until`, the range of its entries in /v1/changes, in\
+            \ the same scope"
+        until:
+          type: string
+    TransactionPage:
+      required:
+      - items
+      - hasMore
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Transaction"
+        next:
+          type:
+          - string
+          - "null"
+          description: The next page's `cursor`
+        hasMore:
+          type: boolean
+        completeFrom:
+          description: "If no start was given and history has been purged: the list\
+            \ is of later commits"
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+    TypedColumn:
+      type: object
+      required:
+      - name
+      - type
+      properties:
+        name:
+          type: string
+        type:
+          type: string
+    UUID:
+      type: string
+      format: uuid
+      pattern: "[a-fA-F0-9]{8}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{12}"
+    Verdict:
+      type: object
+      required:
+      - intact
+      - anchored
+      - fromVersion
+      - toVersion
+      - entries
+      - purges
+      - erasures
+      description: The result of verifying the log
+      properties:
+        intact:
+          type: boolean
+        anchored:
+          type: boolean
+          description: "Whether a digest was given. Without one, a recomputed chain\
+            \ passes."
+        fromVersion:
+          type: integer
+          format: int64
+          description: The oldest version whose entries were checked; 0 if none were
+        toVersion:
+          type: integer
+          format: int64
+          description: The newest version up to which the entries match the chain
+        entries:
+          type: integer
+          format: int64
+          description: How many entries were checked
+        firstBadVersion:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: "Where the damage begins, if that can be told"
+        problem:
+          type:
+          - string
+          - "null"
+          description: What is wrong
+        purges:
+          type: array
+          items:
+            $ref: "#/components/schemas/Removal"
+          description: Since the digest. Check that each was meant to happen.
+        erasures:
+          type: array
+          items:
+            $ref: "#/components/schemas/Removal"
+          description: Since the digest. Check that each was meant to happen.
+        next:
+          type:
+          - string
+          - "null"
+          description: "Set if there are over 10,000 of those: the `cursor` for /v1/integrity/removals"
+    VerificationLine:
+      description: "One line of a running verification. The last has `result`, or\
+        \ `error` if it broke off."
+      type: object
+      properties:
+        progress:
+          $ref: "#/components/schemas/VerificationProgress"
+        result:
+          $ref: "#/components/schemas/Verdict"
+        error:
+          $ref: "#/components/schemas/Problem"
+    VerificationProgress:
+      type: object
+      properties:
+        version:
+          type: integer
+          format: int64
+        lastVersion:
+          type: integer
+          format: int64
+        entries:
+          type: integer
+          format: int64
+    WriteOp:
+      type: string
+      enum:
+      - insert
+      - update
+      - delete
   securitySchemes:
     bearer:
       type: http
@@ -228,9 +1952,1151 @@ components:
             code: unavailable
             detail: The database cannot answer at the moment. Try again shortly.
 tags:
+- name: Audit
+  description: "Past states, transactions, revert and erasure"
+- name: Changes
+  description: "Tokens, changes, net changes and schema history"
+- name: Collections
+  description: "The tables, rows and columns that end users may sync and push"
+- name: Integrity
+  description: Evidence that the log was not altered
 - name: Keys
   description: API keys for admins and auditors
+- name: Push
+  description: Uploads of offline work
+- name: Retention
+  description: How long changes are kept
+- name: Sync
+  description: "Keep a copy of tables up to date, online or offline"
+- name: Tracking
+  description: "Which tables are tracked, and how"
 paths:
+  /v1/activity:
+    get:
+      summary: Count entries per bucket of time and operation
+      operationId: getActivity
+      tags:
+      - Audit
+      parameters:
+      - description: "The most buckets to give, from 2 to 500"
+        name: buckets
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 60
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: "Start at this commit time: ISO 8601 with an offset, a date,\
+          \ or relative like -PT2H"
+        name: from
+        in: query
+        schema:
+          type: string
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: Start after this token
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: End before this commit time
+        name: to
+        in: query
+        schema:
+          type: string
+      - description: End with this token
+        name: until
+        in: query
+        schema:
+          type: string
+      responses:
+        "200":
+          description: "The counts. With no range, of all history that is kept."
+          content:
+            application/json:
+              example:
+                from: 2027-01-02T09:00:00Z
+                to: 2027-01-02T10:00:00Z
+                bucketSeconds: 3600
+                total: 3
+                completeFrom: null
+                buckets:
+                - at: 2027-01-02T09:00:00Z
+                  insert: 1
+                  update: 2
+                  delete: 0
+                  truncate: 0
+                  ddl: 0
+                  reset: 0
+              schema:
+                $ref: "#/components/schemas/Activity"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked: the scope names a table that has no history"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:table_not_tracked
+                title: Table is not tracked
+                status: 404
+                code: table_not_tracked
+                detail: the scope names a table that has no history
+        "410":
+          description: "token_expired, token_diverged or history_incomplete: the range\
+            \ cannot be answered in full"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: the range cannot be answered in full
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/admin-events:
+    get:
+      summary: "List changes to tracking, retention, collections and keys, and erasures\
+        \ and reverts"
+      operationId: listAdminEvents
+      tags:
+      - Integrity
+      parameters:
+      - name: action
+        in: query
+        schema:
+          type: string
+      - name: cursor
+        in: query
+        schema:
+          type: string
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 1000
+      - name: subject
+        in: query
+        schema:
+          type: string
+      responses:
+        "200":
+          description: "A page of events, newest first"
+          content:
+            application/json:
+              example:
+                items:
+                - id: 3
+                  at: 2027-01-02T09:30:00Z
+                  actor: admin
+                  action: revert
+                  subject: "42"
+                  details: null
+                  link: 18
+                next: null
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/AdminEventPage"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/changes:
+    get:
+      summary: Read every change in a range
+      operationId: listChanges
+      tags:
+      - Changes
+      parameters:
+      - description: Only entries with exactly this actor
+        name: actor
+        in: query
+        schema:
+          type: string
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: "Only updates that changed this column, also under an earlier\
+          \ name"
+        name: column
+        in: query
+        schema:
+          type: string
+      - description: "With order=desc: `next` of the page before"
+        name: cursor
+        in: query
+        schema:
+          type: string
+      - description: "Start at this commit time: ISO 8601 with an offset, a date,\
+          \ or relative like -PT2H"
+        name: from
+        in: query
+        schema:
+          type: string
+      - description: "One row's history, with the truncates and resets of its table.\
+          \ A JSON object such as `{\"id\": 7}`, in a scope of one table."
+        name: key
+        in: query
+        schema:
+          type: string
+      - description: "Items per page: 1,000 by default, at most 50,000. A page also\
+          \ ends at about 8 MB."
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+      - description: Only these operations. May be repeated.
+        name: op
+        in: query
+        schema:
+          type: array
+          items:
+            $ref: "#/components/schemas/Op"
+      - name: order
+        in: query
+        schema:
+          allOf:
+          - $ref: "#/components/schemas/Order"
+          - default: asc
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: Start after this token
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: End before this commit time
+        name: to
+        in: query
+        schema:
+          type: string
+      - description: End with this token
+        name: until
+        in: query
+        schema:
+          type: string
+      - description: "Seconds, up to 300, to hold an empty answer"
+        name: wait
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      responses:
+        "200":
+          description: "A page of entries, or the whole range as an export"
+          content:
+            application/json:
+              example:
+                items:
+                - token: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                  version: 42
+                  committedAt: 2027-01-02T09:30:00.123456Z
+                  position: 0
+                  actor: user-17
+                  context:
+                    reason: refund
+                  dbUser: shop
+                  dbRole: shop_writer
+                  table: public.orders
+                  op: update
+                  key:
+                    id: "7"
+                  changed:
+                  - status
+                  before:
+                    id: "7"
+                    status: new
+                  after:
+                    id: "7"
+                    status: paid
+                  last: true
+                next: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/ChangePage"
+            application/x-ndjson:
+              example: |
+                {"token":"EE3xAYsxASoAwOSn8bDJmQM2cFqV","version":42,"committedAt":"2027-01-02T09:30:00.123456Z","position":0,"actor":"user-17","context":{"reason":"refund"},"dbUser":"shop","dbRole":"shop_writer","table":"public.orders","op":"update","key":{"id":"7"},"changed":["status"],"before":{"id":"7","status":"new"},"after":{"id":"7","status":"paid"},"last":true}
+              schema:
+                type: string
+            text/csv:
+              example: "version,position,committedAt,table,op,key,previousKey,changed,before,after,reason,command,statement,diff,erased,actor,context,dbUser,dbRole,last,token"
+              schema:
+                type: string
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked or not_found: the scope names nothing that\
+            \ is tracked."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: the scope names nothing that is tracked.
+        "410":
+          description: "token_expired or history_incomplete: the range reaches into\
+            \ purged history. token_diverged: the token is from another database,\
+            \ or from a future lost in a restore."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: "the range reaches into purged history. token_diverged: the\
+                  \ token is from another database, or from a future lost in a restore."
+        "422":
+          description: "key_required: key was given for a table that has none"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: key was given for a table that has none
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/changes/stream:
+    get:
+      summary: Follow changes as server-sent events
+      description: "Each event's data is a page of /v1/changes, and its id is that\
+        \ page's `next`. A failure after the start is a final event named `problem`."
+      operationId: streamChanges
+      tags:
+      - Changes
+      parameters:
+      - description: Only entries with exactly this actor
+        name: actor
+        in: query
+        schema:
+          type: string
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: "Only updates that changed this column, also under an earlier\
+          \ name"
+        name: column
+        in: query
+        schema:
+          type: string
+      - description: Start at this commit time
+        name: from
+        in: query
+        schema:
+          type: string
+      - description: "One row's history, with the truncates and resets of its table.\
+          \ A JSON object such as `{\"id\": 7}`, in a scope of one table."
+        name: key
+        in: query
+        schema:
+          type: string
+      - description: "Items per page: 1,000 by default, at most 50,000. A page also\
+          \ ends at about 8 MB."
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+      - description: Only these operations. May be repeated.
+        name: op
+        in: query
+        schema:
+          type: array
+          items:
+            $ref: "#/components/schemas/Op"
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: Start after this token
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: Resume after this event. It takes the place of since.
+        in: header
+        name: Last-Event-ID
+        schema:
+          type: string
+      responses:
+        "200":
+          description: An endless stream of pages
+          content:
+            text/event-stream:
+              example: |+
+                id: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                data: {"items": [{"token": "EE3xAYsxASoAwOSn8bDJmQM2cFqV", "version": 42, "committedAt": "2027-01-02T09:30:00.123456Z", "position": 0, "actor": "user-17", "context": {"reason": "refund"}, "dbUser": "shop", "dbRole": "shop_writer", "table": "public.orders", "op": "update", "key": {"id": "7"}, "changed": ["status"], "before": {"id": "7", "status": "new"}, "after": {"id": "7", "status": "paid"}, "last": true}], "next": "EE3xAYsxASoAwOSn8bDJmQM2cFqV", "hasMore": false}
+
+              schema:
+                type: string
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked or not_found: the scope names nothing that\
+            \ is tracked."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: the scope names nothing that is tracked.
+        "410":
+          description: "token_expired or history_incomplete: the range reaches into\
+            \ purged history. token_diverged: the token is from another database,\
+            \ or from a future lost in a restore."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: "the range reaches into purged history. token_diverged: the\
+                  \ token is from another database, or from a future lost in a restore."
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/collections:
+    get:
+      summary: List the collections
+      operationId: listCollections
+      tags:
+      - Collections
+      responses:
+        "200":
+          description: The collections
+          content:
+            application/json:
+              example:
+                items:
+                - name: app
+                  warnings: []
+                  tables:
+                  - table: public.todos
+                    where:
+                      owner:
+                        claim: sub
+                    write:
+                    - insert
+                    - update
+                    - delete
+                    key:
+                    - id
+                    fields:
+                    - name: id
+                      type: uuid
+                      form:
+                        kind: uuid
+                      nullable: false
+                      hasDefault: false
+                      writable: true
+                    - name: owner
+                      type: text
+                      form:
+                        kind: text
+                      nullable: false
+                      hasDefault: false
+                      writable: true
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/CollectionList"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/collections/{name}:
+    put:
+      summary: Create or replace a collection
+      operationId: saveCollection
+      tags:
+      - Collections
+      parameters:
+      - example: app
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+              tables:
+              - table: public.todos
+                where:
+                  owner:
+                    claim: sub
+                write:
+                - insert
+                - update
+                - delete
+            schema:
+              $ref: "#/components/schemas/CollectionRequest"
+        required: true
+      responses:
+        "200":
+          description: The collection as saved
+          content:
+            application/json:
+              example:
+                name: app
+                warnings: []
+                tables:
+                - table: public.todos
+                  where:
+                    owner:
+                      claim: sub
+                  write:
+                  - insert
+                  - update
+                  - delete
+                  key:
+                  - id
+                  fields:
+                  - name: id
+                    type: uuid
+                    form:
+                      kind: uuid
+                    nullable: false
+                    hasDefault: false
+                    writable: true
+                  - name: owner
+                    type: text
+                    form:
+                      kind: text
+                    nullable: false
+                    hasDefault: false
+                    writable: true
+              schema:
+                $ref: "#/components/schemas/CollectionDescription"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "409":
+          description: "conflict: a table or column is not captured, or users could\
+            \ grant themselves access"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: "a table or column is not captured, or users could grant themselves\
+                  \ access"
+        "413":
+          description: "too_large: too many tables or conditions"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: too many tables or conditions
+        "422":
+          description: "key_required: a table has no key"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: a table has no key
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+    get:
+      summary: "Read a collection's rules, columns and types"
+      operationId: getCollection
+      tags:
+      - Collections
+      parameters:
+      - example: app
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: The collection
+          content:
+            application/json:
+              example:
+                name: app
+                warnings: []
+                tables:
+                - table: public.todos
+                  where:
+                    owner:
+                      claim: sub
+                  write:
+                  - insert
+                  - update
+                  - delete
+                  key:
+                  - id
+                  fields:
+                  - name: id
+                    type: uuid
+                    form:
+                      kind: uuid
+                    nullable: false
+                    hasDefault: false
+                    writable: true
+                  - name: owner
+                    type: text
+                    form:
+                      kind: text
+                    nullable: false
+                    hasDefault: false
+                    writable: true
+              schema:
+                $ref: "#/components/schemas/CollectionDescription"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no collection has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no collection has this name
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+    delete:
+      summary: "Delete a collection, which ends its users' access"
+      operationId: deleteCollection
+      tags:
+      - Collections
+      parameters:
+      - example: app
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: Deleted
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no collection has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no collection has this name
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/ddl:
+    get:
+      summary: "Read the schema history, which never expires"
+      operationId: listDdl
+      tags:
+      - Changes
+      parameters:
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: '`next` of the page before'
+        name: cursor
+        in: query
+        schema:
+          type: string
+      - description: "Start at this commit time: ISO 8601 with an offset, a date,\
+          \ or relative like -PT2H"
+        name: from
+        in: query
+        schema:
+          type: string
+      - description: "Items per page: 1,000 by default, at most 50,000. A page also\
+          \ ends at about 8 MB."
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+      - name: order
+        in: query
+        schema:
+          allOf:
+          - $ref: "#/components/schemas/Order"
+          - default: asc
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: Start after this token
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: End before this commit time
+        name: to
+        in: query
+        schema:
+          type: string
+      - description: End with this token
+        name: until
+        in: query
+        schema:
+          type: string
+      responses:
+        "200":
+          description: "A page of schema changes, or the whole range as an export"
+          content:
+            application/json:
+              example:
+                items:
+                - token: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                  version: 42
+                  committedAt: 2027-01-02T09:30:00.123456Z
+                  position: 0
+                  actor: user-17
+                  context:
+                    reason: refund
+                  dbUser: shop
+                  dbRole: shop_writer
+                  table: public.orders
+                  command: ALTER TABLE
+                  statement: alter table orders add note text
+                  diff:
+                    added:
+                    - name: note
+                      type: text
+                next: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/DdlPage"
+            application/x-ndjson:
+              example: |
+                {"token":"EE3xAYsxASoAwOSn8bDJmQM2cFqV","version":42,"committedAt":"2027-01-02T09:30:00.123456Z","position":0,"actor":"user-17","context":{"reason":"refund"},"dbUser":"shop","dbRole":"shop_writer","table":"public.orders","command":"ALTER TABLE","statement":"alter table orders add note text","diff":{"added":[{"name":"note","type":"text"}]}}
+              schema:
+                type: string
+            text/csv:
+              example: "version,position,committedAt,table,command,statement,diff,actor,context,dbUser,dbRole,token"
+              schema:
+                type: string
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked or not_found: the scope names nothing that\
+            \ is tracked."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: the scope names nothing that is tracked.
+        "410":
+          description: "token_diverged: the token is from another history"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_diverged
+                title: Token is from another history
+                status: 410
+                code: token_diverged
+                detail: the token is from another history
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/erasures:
+    post:
+      summary: Remove values from a row's history for good
+      operationId: eraseValues
+      tags:
+      - Audit
+      requestBody:
+        content:
+          application/json:
+            example:
+              table: customers
+              key:
+                id: 7
+              columns:
+              - email
+            schema:
+              $ref: "#/components/schemas/ErasureRequest"
+        required: true
+      responses:
+        "200":
+          description: Erased. The table itself is not changed.
+          content:
+            application/json:
+              example:
+                id: 19
+                at: 2027-01-02T09:30:00Z
+                table: public.customers
+                erased:
+                - email
+                entries: 3
+              schema:
+                $ref: "#/components/schemas/Erasure"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked: the table has no history"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:table_not_tracked
+                title: Table is not tracked
+                status: 404
+                code: table_not_tracked
+                detail: the table has no history
+        "409":
+          description: "conflict: the key is to be erased, and the row still exists"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: "the key is to be erased, and the row still exists"
+        "413":
+          $ref: "#/components/responses/too_large"
+        "422":
+          description: "key_required: the table has no key"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: the table has no key
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/integrity/digest:
+    get:
+      summary: "Get a digest of the log so far, to keep somewhere else"
+      operationId: getDigest
+      tags:
+      - Integrity
+      responses:
+        "200":
+          description: Covers everything committed before the call
+          content:
+            application/json:
+              example:
+                digest: 18-6f1c0d9a4be27c5530e8f1a27d94b6c3e05a7788d1f2b3c4a5968778695a4b3c
+                version: 42
+              schema:
+                $ref: "#/components/schemas/Digest"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/integrity/removals:
+    get:
+      summary: List every purge and erasure on record
+      operationId: listRemovals
+      tags:
+      - Integrity
+      parameters:
+      - name: cursor
+        in: query
+        schema:
+          type: string
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 1000
+      responses:
+        "200":
+          description: A page of them
+          content:
+            application/json:
+              example:
+                next: "19"
+                hasMore: false
+                items:
+                - id: 19
+                  kind: purge
+                  at: 2027-03-03T10:00:00Z
+                  table: public.orders
+                  toVersion: 7
+                  committedAt: 2027-01-02T09:30:00.123456Z
+              schema:
+                $ref: "#/components/schemas/RemovalPage"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/integrity/verify:
+    post:
+      summary: Check the log against a digest that was kept elsewhere
+      operationId: verifyLog
+      tags:
+      - Integrity
+      requestBody:
+        content:
+          application/json:
+            example:
+              digest: 18-6f1c0d9a4be27c5530e8f1a27d94b6c3e05a7788d1f2b3c4a5968778695a4b3c
+              version: 42
+            schema:
+              $ref: "#/components/schemas/Digest"
+        required: false
+      responses:
+        "200":
+          description: "The verdict. `Accept: application/x-ndjson` sends progress\
+            \ lines ahead of it."
+          content:
+            application/json:
+              example:
+                intact: true
+                anchored: true
+                fromVersion: 8
+                toVersion: 57
+                entries: 310
+                firstBadVersion: null
+                problem: null
+                erasures: []
+                next: null
+                purges:
+                - id: 19
+                  kind: purge
+                  at: 2027-03-03T10:00:00Z
+                  table: public.orders
+                  toVersion: 7
+                  committedAt: 2027-01-02T09:30:00.123456Z
+              schema:
+                $ref: "#/components/schemas/Verdict"
+            application/x-ndjson:
+              example:
+                progress:
+                  version: 20
+                  lastVersion: 57
+                  entries: 96
+              schema:
+                $ref: "#/components/schemas/VerificationLine"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "413":
+          $ref: "#/components/responses/too_large"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
   /v1/keys:
     get:
       summary: List the API keys
@@ -355,8 +3221,1733 @@ paths:
       security:
       - bearer:
         - admin
+  /v1/me:
+    get:
+      summary: Tell whose credential this is
+      operationId: getIdentity
+      tags:
+      - Keys
+      responses:
+        "200":
+          description: "The key's name or the JWT's subject, and its role"
+          content:
+            application/json:
+              example:
+                name: finance
+                role: auditor
+                tables:
+                - public.orders
+                schemas: []
+              schema:
+                $ref: "#/components/schemas/Identity"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+        - user
+  /v1/net-changes:
+    get:
+      summary: Read the difference between the start and the end of a range
+      operationId: listNetChanges
+      tags:
+      - Changes
+      parameters:
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: '`next` of the page before'
+        name: cursor
+        in: query
+        schema:
+          type: string
+      - description: "Start at this commit time: ISO 8601 with an offset, a date,\
+          \ or relative like -PT2H"
+        name: from
+        in: query
+        schema:
+          type: string
+      - description: "Items per page: 1,000 by default, at most 50,000. A page also\
+          \ ends at about 8 MB."
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: Start after this token
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: End before this commit time
+        name: to
+        in: query
+        schema:
+          type: string
+      - description: End with this token
+        name: until
+        in: query
+        schema:
+          type: string
+      responses:
+        "200":
+          description: "A page with at most one item per key, or the whole range as\
+            \ an export"
+          content:
+            application/json:
+              example:
+                items:
+                - table: public.orders
+                  op: update
+                  key:
+                    id: "7"
+                  changed:
+                  - status
+                  before:
+                    id: "7"
+                    status: new
+                  after:
+                    id: "7"
+                    status: paid
+                  createdVersion: null
+                  version: 42
+                  committedAt: 2027-01-02T09:30:00.123456Z
+                  actor: user-17
+                  context:
+                    reason: refund
+                next: null
+                hasMore: false
+                until: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+              schema:
+                $ref: "#/components/schemas/NetChangePage"
+            application/x-ndjson:
+              example: |
+                {"table":"public.orders","op":"update","key":{"id":"7"},"changed":["status"],"before":{"id":"7","status":"new"},"after":{"id":"7","status":"paid"},"createdVersion":null,"version":42,"committedAt":"2027-01-02T09:30:00.123456Z","actor":"user-17","context":{"reason":"refund"}}
+              schema:
+                type: string
+            text/csv:
+              example: "table,op,key,changed,before,after,erased,createdVersion,version,committedAt,actor,context"
+              schema:
+                type: string
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked or not_found: the scope names nothing that\
+            \ is tracked."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: the scope names nothing that is tracked.
+        "410":
+          description: "token_expired or history_incomplete: the range reaches into\
+            \ purged history. token_diverged: the token is from another database,\
+            \ or from a future lost in a restore. A reset inside the range is history_incomplete\
+            \ too."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: "the range reaches into purged history. token_diverged: the\
+                  \ token is from another database, or from a future lost in a restore.\
+                  \ A reset inside the range is history_incomplete too."
+        "422":
+          description: "key_required: a table in the answer has no key"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: a table in the answer has no key
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/push:
+    post:
+      summary: "Apply a device's transactions, each at most once"
+      operationId: push
+      tags:
+      - Push
+      requestBody:
+        content:
+          application/json:
+            example:
+              collection: app
+              clientId: phone-1
+              transactions:
+              - id: t1
+                mutations:
+                - table: public.todos
+                  op: update
+                  key:
+                    id: 5
+                  values:
+                    done: true
+                  base:
+                    done: false
+            schema:
+              $ref: "#/components/schemas/PushRequest"
+        required: true
+      responses:
+        "200":
+          description: "A result for each transaction, whether or not it applied"
+          content:
+            application/json:
+              example:
+                results:
+                - id: t1
+                  status: applied
+                  version: 42
+                  rows:
+                  - mutation: 0
+                    table: public.todos
+                    key:
+                      id: 5
+                    row:
+                      id: 5
+                      owner: user-17
+                      done: true
+                    changed:
+                    - done
+              schema:
+                $ref: "#/components/schemas/PushResponse"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no collection has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no collection has this name
+        "413":
+          description: "too_large: too many transactions, mutations or bytes"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: "too many transactions, mutations or bytes"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - user
+        - admin
+  /v1/retention:
+    put:
+      summary: Change the database's retention
+      operationId: setRetention
+      tags:
+      - Retention
+      requestBody:
+        content:
+          application/json:
+            example:
+              retention: P60D
+              autoCleanup: true
+            schema:
+              $ref: "#/components/schemas/RetentionPolicy"
+        required: true
+      responses:
+        "200":
+          description: The policy as it now stands
+          content:
+            application/json:
+              example:
+                retention: P60D
+                autoCleanup: true
+              schema:
+                $ref: "#/components/schemas/RetentionPolicy"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "413":
+          $ref: "#/components/responses/too_large"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+    get:
+      summary: Read the database's retention
+      operationId: getRetention
+      tags:
+      - Retention
+      responses:
+        "200":
+          description: The policy
+          content:
+            application/json:
+              example:
+                retention: P60D
+                autoCleanup: true
+              schema:
+                $ref: "#/components/schemas/RetentionPolicy"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/retention/run:
+    post:
+      summary: Purge expired entries now
+      operationId: runRetention
+      tags:
+      - Retention
+      responses:
+        "200":
+          description: What went
+          content:
+            application/json:
+              example:
+                entries: 1200
+                transactions: 310
+                tables:
+                - table: public.orders
+                  entries: 1200
+                  minToken: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+              schema:
+                $ref: "#/components/schemas/CleanupReport"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/rows:
+    get:
+      summary: "Read a table's rows, now or as of a time, token or version"
+      operationId: listRows
+      tags:
+      - Audit
+      parameters:
+      - description: "As of this commit time, which is included"
+        name: at
+        in: query
+        schema:
+          type: string
+      - description: "The previous page's `next`, which keeps its moment"
+        name: cursor
+        in: query
+        schema:
+          type: string
+      - description: "One row's key, as JSON"
+        name: key
+        in: query
+        schema:
+          type: string
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 1000
+      - description: The table's name in SQL syntax
+        required: true
+        name: table
+        in: query
+        schema:
+          type: string
+      - description: As of this token of the table's scope
+        name: token
+        in: query
+        schema:
+          type: string
+      - description: As of the end of this transaction
+        name: version
+        in: query
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          description: "A page of rows, or all of them as CSV or NDJSON"
+          content:
+            application/json:
+              example:
+                items:
+                - key:
+                    id: 7
+                  row:
+                    id: 7
+                    status: paid
+                  version: 42
+                  createdVersion: 3
+                  context: null
+                next: null
+                hasMore: false
+                version: 57
+                committedAt: 2027-01-02T09:30:00.123456Z
+              schema:
+                $ref: "#/components/schemas/RowPage"
+            text/csv:
+              example: |
+                id,status,_version,_createdVersion,_context,_erased
+                7,paid,42,3,,
+              schema:
+                type: string
+            application/x-ndjson:
+              example:
+                key:
+                  id: 7
+                row:
+                  id: 7
+                  status: paid
+                version: 42
+                createdVersion: 3
+                context: null
+              schema:
+                $ref: "#/components/schemas/Row"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked: the table has no history, or no present"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:table_not_tracked
+                title: Table is not tracked
+                status: 404
+                code: table_not_tracked
+                detail: "the table has no history, or no present"
+        "409":
+          description: "conflict: the service's role may not read all of the table"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: the service's role may not read all of the table
+        "410":
+          description: "history_incomplete, token_expired or token_diverged: the log\
+            \ cannot answer exactly"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: the log cannot answer exactly
+        "422":
+          description: "key_required: the table has no key"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: the table has no key
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/schemas:
+    get:
+      summary: List the tracked schemas
+      operationId: listSchemas
+      tags:
+      - Tracking
+      responses:
+        "200":
+          description: "The schemas, with their tables"
+          content:
+            application/json:
+              example:
+                items:
+                - schema: public
+                  options:
+                    retention: P1Y
+                  tables:
+                  - public.orders
+                  skipped:
+                  - table: public.cache
+                    reason: public.cache is unlogged.
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/SchemaList"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/schemas/{schema}:
+    delete:
+      summary: Stop tracking a schema and all its tables
+      operationId: untrackSchema
+      tags:
+      - Tracking
+      parameters:
+      - description: "In SQL syntax: `public` or `\"Sales Dept\"`"
+        example: public
+        name: schema
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: "Also remove the history at once, instead of letting it expire"
+        name: purge
+        in: query
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "204":
+          description: Their triggers are gone
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: nothing in this schema is tracked"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: nothing in this schema is tracked
+        "409":
+          description: "conflict: a collection needs one of its tables"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: a collection needs one of its tables
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+    put:
+      summary: "Track all of a schema's tables, future ones included"
+      description: A table that was given options of its own keeps them.
+      operationId: trackSchema
+      tags:
+      - Tracking
+      parameters:
+      - description: "In SQL syntax: `public` or `\"Sales Dept\"`"
+        example: public
+        name: schema
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+              retention: P1Y
+            schema:
+              $ref: "#/components/schemas/TrackingOptions"
+        required: false
+      responses:
+        "200":
+          description: "The tables that are tracked, and those that could not be"
+          content:
+            application/json:
+              example:
+                schema: public
+                options:
+                  retention: P1Y
+                tables:
+                - public.orders
+                skipped:
+                - table: public.cache
+                  reason: public.cache is unlogged.
+              schema:
+                $ref: "#/components/schemas/TrackedSchemaInfo"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: there is no such schema"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: there is no such schema
+        "409":
+          description: "conflict: a collection needs a table's old options"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: a collection needs a table's old options
+        "413":
+          $ref: "#/components/responses/too_large"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/sync:
+    get:
+      summary: "Get the existing rows, and from then on what changed"
+      operationId: sync
+      tags:
+      - Sync
+      parameters:
+      - description: "For admins: see the collection as a user with these claims,\
+          \ a JSON object"
+        name: claims
+        in: query
+        schema:
+          type: string
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: "The most items in a page, up to 50000"
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 1000
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: The last page's `next`. Leave it out to get the existing rows.
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: "Seconds to hold an empty answer until there is something, up\
+          \ to 300"
+        name: wait
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      responses:
+        "200":
+          description: "Items to apply in order, and the token to store with them"
+          content:
+            application/json:
+              example:
+                items:
+                - table: public.todos
+                  op: upsert
+                  key:
+                    id: 5
+                  row:
+                    id: 5
+                    title: Buy milk
+                next: E3pQk1cAKgC9
+                hasMore: false
+                version: 42
+              schema:
+                $ref: "#/components/schemas/SyncPage"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no such collection; table_not_tracked"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no such collection; table_not_tracked
+        "409":
+          description: "conflict: the service's database role cannot read all of a\
+            \ table"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: the service's database role cannot read all of a table
+        "410":
+          description: "token_expired, token_diverged: drop the copy and start without\
+            \ since"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: drop the copy and start without since
+        "422":
+          description: "key_required: a table that was named has no key"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: a table that was named has no key
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+        - user
+  /v1/sync/stream:
+    get:
+      summary: Get the pages of the sync loop as server-sent events
+      operationId: streamSync
+      tags:
+      - Sync
+      parameters:
+      - description: "For admins: see the collection as a user with these claims,\
+          \ a JSON object"
+        name: claims
+        in: query
+        schema:
+          type: string
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: "The most items in a page, up to 50000"
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 1000
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: The last page's `next`. Leave it out to get the existing rows.
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: "The last event's id, which takes the place of `since`"
+        in: header
+        name: Last-Event-ID
+        schema:
+          type: string
+      responses:
+        "200":
+          description: Each event's data is a SyncPage and its id that page's `next`.
+            An error is a last event named `problem`.
+          content:
+            text/event-stream:
+              example: |+
+                id: E3pQk1cAKgC9
+                data: {"items": [{"table": "public.todos", "op": "upsert", "key": {"id": 5}, "row": {"id": 5, "title": "Buy milk"}}], "next": "E3pQk1cAKgC9", "hasMore": false, "version": 42}
+
+              schema:
+                type: string
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no such collection; table_not_tracked"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no such collection; table_not_tracked
+        "409":
+          description: "conflict: the service's database role cannot read all of a\
+            \ table"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: the service's database role cannot read all of a table
+        "410":
+          description: "token_expired, token_diverged: drop the copy and start without\
+            \ since"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: drop the copy and start without since
+        "422":
+          description: "key_required: a table that was named has no key"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: a table that was named has no key
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+        - user
+  /v1/tables:
+    get:
+      summary: "List the tracked tables, or those that could be tracked"
+      operationId: listTables
+      tags:
+      - Tracking
+      parameters:
+      - description: "`false` lists candidates, to admins only"
+        name: tracked
+        in: query
+        schema:
+          type: boolean
+          default: true
+      responses:
+        "200":
+          description: The tables that the caller may read
+          content:
+            application/json:
+              example:
+                items:
+                - table: public.orders
+                  tracked: true
+                  status: capturing
+                  problem: null
+                  columns:
+                  - name: id
+                    type: bigint
+                    captured: true
+                    generated: false
+                  - name: card
+                    type: text
+                    captured: false
+                    generated: false
+                  key:
+                  - id
+                  options:
+                    capture: rows
+                    excludeColumns:
+                    - card
+                  effectiveRetention: P60D
+                  ddlSource: event_triggers
+                  health:
+                    interruptions: 0
+                  size:
+                    entries: 1200
+                    bytes: 491520
+                  minToken: AQx1c2VkLWZvci1leGFtcGxl
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/TableList"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/tables/{table}:
+    delete:
+      summary: Stop tracking a table
+      operationId: untrackTable
+      tags:
+      - Tracking
+      parameters:
+      - description: "In SQL syntax: `orders`, `public.orders` or `\"Sales Dept\"\
+          .\"user\"`"
+        example: public.orders
+        name: table
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: "Also remove the history at once, instead of letting it expire"
+        name: purge
+        in: query
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "204":
+          description: Its triggers are gone
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked: this table was never tracked"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:table_not_tracked
+                title: Table is not tracked
+                status: 404
+                code: table_not_tracked
+                detail: this table was never tracked
+        "409":
+          description: "conflict: a collection needs this table"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: a collection needs this table
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+    put:
+      summary: "Track a table, or replace its options"
+      operationId: trackTable
+      tags:
+      - Tracking
+      parameters:
+      - description: "In SQL syntax: `orders`, `public.orders` or `\"Sales Dept\"\
+          .\"user\"`"
+        example: public.orders
+        name: table
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+              excludeColumns:
+              - card
+            schema:
+              $ref: "#/components/schemas/TrackingOptions"
+        required: false
+      responses:
+        "200":
+          description: Every write that commits from now on is captured
+          content:
+            application/json:
+              example:
+                table: public.orders
+                tracked: true
+                status: capturing
+                problem: null
+                columns:
+                - name: id
+                  type: bigint
+                  captured: true
+                  generated: false
+                - name: card
+                  type: text
+                  captured: false
+                  generated: false
+                key:
+                - id
+                options:
+                  capture: rows
+                  excludeColumns:
+                  - card
+                effectiveRetention: P60D
+                ddlSource: event_triggers
+                health:
+                  interruptions: 0
+                size:
+                  entries: 1200
+                  bytes: 491520
+                minToken: AQx1c2VkLWZvci1leGFtcGxl
+              schema:
+                $ref: "#/components/schemas/TableInfo"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: there is no such table"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: there is no such table
+        "409":
+          description: "conflict: the service's role lacks a grant, or a collection\
+            \ needs the old options"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: "the service's role lacks a grant, or a collection needs the\
+                  \ old options"
+        "413":
+          $ref: "#/components/responses/too_large"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+    get:
+      summary: Describe a tracked table
+      operationId: getTable
+      tags:
+      - Tracking
+      parameters:
+      - description: "In SQL syntax: `orders`, `public.orders` or `\"Sales Dept\"\
+          .\"user\"`"
+        example: public.orders
+        name: table
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: "Its columns, options, health and size"
+          content:
+            application/json:
+              example:
+                table: public.orders
+                tracked: true
+                status: capturing
+                problem: null
+                columns:
+                - name: id
+                  type: bigint
+                  captured: true
+                  generated: false
+                - name: card
+                  type: text
+                  captured: false
+                  generated: false
+                key:
+                - id
+                options:
+                  capture: rows
+                  excludeColumns:
+                  - card
+                effectiveRetention: P60D
+                ddlSource: event_triggers
+                health:
+                  interruptions: 0
+                size:
+                  entries: 1200
+                  bytes: 491520
+                minToken: AQx1c2VkLWZvci1leGFtcGxl
+              schema:
+                $ref: "#/components/schemas/TableInfo"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked: this table was never tracked"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:table_not_tracked
+                title: Table is not tracked
+                status: 404
+                code: table_not_tracked
+                detail: this table was never tracked
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/token:
+    get:
+      summary: "Get a token for now, or for a time"
+      operationId: getToken
+      tags:
+      - Changes
+      parameters:
+      - description: "ISO 8601 with an offset, a date, or relative like -PT2H"
+        name: at
+        in: query
+        schema:
+          type: string
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: Which commit near at; atOrBefore by default
+        name: relation
+        in: query
+        schema:
+          $ref: "#/components/schemas/Relation"
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      responses:
+        "200":
+          description: "Without at, a token that covers everything committed before\
+            \ this call"
+          content:
+            application/json:
+              example:
+                token: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                version: 42
+                committedAt: 2027-01-02T09:30:00.123456Z
+                minToken: EE3xAYsxAQAAAHqd0Zs
+              schema:
+                $ref: "#/components/schemas/TokenInfo"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked or not_found: the scope names nothing that\
+            \ is tracked. not_found: no commit lies after the time."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: "the scope names nothing that is tracked. not_found: no commit\
+                  \ lies after the time."
+        "410":
+          description: "history_incomplete: the time lies in purged history"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:history_incomplete
+                title: History is incomplete
+                status: 410
+                code: history_incomplete
+                detail: the time lies in purged history
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/tokens/{token}:
+    get:
+      summary: "Explain a token, and say whether it is still valid"
+      operationId: explainToken
+      tags:
+      - Changes
+      parameters:
+      - example: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+        name: token
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: Also for a token that has expired or diverged
+          content:
+            application/json:
+              example:
+                scope:
+                  type: tables
+                  tables:
+                  - public.orders
+                version: 42
+                committedAt: 2027-01-02T09:30:00.123456Z
+                position: null
+                valid: true
+              schema:
+                $ref: "#/components/schemas/TokenExplanation"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/transactions:
+    get:
+      summary: "List transactions: who, when, why, and counts per table"
+      operationId: listTransactions
+      tags:
+      - Audit
+      parameters:
+      - description: Only those with an entry of this actor
+        name: actor
+        in: query
+        schema:
+          type: string
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: The previous page's `next`
+        name: cursor
+        in: query
+        schema:
+          type: string
+      - description: "Start at this commit time: ISO 8601 with an offset, a date,\
+          \ or relative like -PT2H"
+        name: from
+        in: query
+        schema:
+          type: string
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 1000
+      - name: order
+        in: query
+        schema:
+          allOf:
+          - $ref: "#/components/schemas/Order"
+          - default: asc
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: Start after this token
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: End before this commit time
+        name: to
+        in: query
+        schema:
+          type: string
+      - description: End with this token
+        name: until
+        in: query
+        schema:
+          type: string
+      responses:
+        "200":
+          description: A page of transactions
+          content:
+            application/json:
+              example:
+                items:
+                - version: 42
+                  committedAt: 2027-01-02T09:30:00.123456Z
+                  sealedAt: 2027-01-02T09:30:00.125001Z
+                  actor: user-17
+                  context:
+                    reason: refund
+                  dbUser: shop
+                  dbRole: null
+                  entries: 3
+                  since: EHkT0wQAKgHA
+                  until: EHkT0wQAKgDA
+                  tables:
+                  - table: public.orders
+                    insert: 1
+                    update: 2
+                    delete: 0
+                    truncate: 0
+                    ddl: 0
+                    reset: 0
+                next: null
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/TransactionPage"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked: the scope names a table that has no history"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:table_not_tracked
+                title: Table is not tracked
+                status: 404
+                code: table_not_tracked
+                detail: the scope names a table that has no history
+        "410":
+          description: "token_expired, token_diverged or history_incomplete: the range\
+            \ cannot be answered in full"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: the range cannot be answered in full
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/transactions/{version}:
+    get:
+      summary: Describe one transaction
+      operationId: getTransaction
+      tags:
+      - Audit
+      parameters:
+      - example: 42
+        name: version
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      responses:
+        "200":
+          description: "The transaction, as far as it lies in the scope"
+          content:
+            application/json:
+              example:
+                version: 42
+                committedAt: 2027-01-02T09:30:00.123456Z
+                sealedAt: 2027-01-02T09:30:00.125001Z
+                actor: user-17
+                context:
+                  reason: refund
+                dbUser: shop
+                dbRole: null
+                entries: 3
+                since: EHkT0wQAKgHA
+                until: EHkT0wQAKgDA
+                tables:
+                - table: public.orders
+                  insert: 1
+                  update: 2
+                  delete: 0
+                  truncate: 0
+                  ddl: 0
+                  reset: 0
+              schema:
+                $ref: "#/components/schemas/Transaction"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: it has no entry in the scope"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: it has no entry in the scope
+        "410":
+          description: "history_incomplete: some of it may have been purged"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:history_incomplete
+                title: History is incomplete
+                status: 410
+                code: history_incomplete
+                detail: some of it may have been purged
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/transactions/{version}/revert:
+    post:
+      summary: "Undo a transaction as a new, logged one"
+      operationId: revertTransaction
+      tags:
+      - Audit
+      parameters:
+      - example: 42
+        name: version
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      - description: "Try it, and roll back"
+        name: dryRun
+        in: query
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          description: "What was written, or would be"
+          content:
+            application/json:
+              example:
+                reverted: 42
+                dryRun: false
+                version: 57
+                total: 1
+                changes:
+                - table: public.orders
+                  op: update
+                  key:
+                    id: 7
+                  before:
+                    id: 7
+                    status: paid
+                  after:
+                    id: 7
+                    status: new
+              schema:
+                $ref: "#/components/schemas/Reverted"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no transaction has this version"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no transaction has this version
+        "409":
+          description: "conflict: the log lacks values, or rows have changed since.\
+            \ `conflicts` lists up to 100 of those."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: "the log lacks values, or rows have changed since. `conflicts`\
+                  \ lists up to 100 of those."
+        "410":
+          description: "history_incomplete: some of it has been purged"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:history_incomplete
+                title: History is incomplete
+                status: 410
+                code: history_incomplete
+                detail: some of it has been purged
+        "413":
+          description: "too_large: its entries take over 32 MB"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: its entries take over 32 MB
+        "422":
+          description: "key_required: it changed a table that has no key"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: it changed a table that has no key
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
 security:
 - bearer: []
+servers:
+- url: /
+  description: The service that gave this document
 info:
   title: Tidemark
   version: 0.1.0
