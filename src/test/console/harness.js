@@ -44,7 +44,7 @@ export const write = (actor, statements) =>
  * @param {unknown} [body]
  */
 export async function api(method, path, body) {
-  const headers = { Authorization: `Bearer ${adminKey}` };
+  const headers = { Authorization: `Bearer ${adminKey}`, "Content-Type": "application/json" };
   const response = await fetch(`${origin}/v1/${path}`, { method, headers, body: JSON.stringify(body) });
   const text = await response.text();
   assert.ok(response.ok, text);

@@ -105,6 +105,30 @@ test("stored markup stays text, and numbers keep every digit", async (t) => {
   assert.equal(await page.locator("main img, main b").count(), 0);
 });
 
+test("a difference at the end of a long value is visible, and a huge value opens on request", async (t) => {
+  const table = await trackedTable();
+  write(
+    "app",
+    `insert into ${table} values (1, repeat('x', 5000) || ' draft'); update ${table} set note = repeat('x', 5000) || ' final'`,
+  );
+  const { page, press, see } = await open(t, `timeline?table=${table}&op=update`);
+  await see(/…x+ draft → …x+ final/);
+  await press(`Details of update on ${table}`);
+  await press("Show all 5,006 characters");
+  assert.equal(await page.locator("td ins").innerText(), `${"x".repeat(5000)} final`);
+});
+
+// G4
+test("says where history was purged, and refuses a range that reaches into it", async (t) => {
+  const table = await trackedTable();
+  write("app", `insert into ${table} values (1, 'old')`);
+  await api("DELETE", `tables/${table}?purge=true`);
+  await api("PUT", `tables/${table}`);
+  const { follow, see } = await open(t, `timeline?table=${table}&from=-P1D`);
+  await follow("Show what is kept");
+  await see(/History up to .* has been purged/);
+});
+
 test("a revert is previewed and applied, and refused when a later change is in the way", async (t) => {
   const table = await trackedTable();
   const version = async () => (await api("GET", `token?table=${table}`)).version;

@@ -60,7 +60,7 @@ test("changes retention, after explaining a bad duration", async (t) => {
   await press("Change…");
   await field("Keep history for").fill("soon");
   await press("Save");
-  assert.match(await page.getByRole("alert").innerText(), /soon/);
+  assert.match(await page.getByRole("alert").innerText(), /soon.*ISO 8601/is);
   await field("Keep history for").fill("P7Y");
   await press("Save");
   await see("7 years");

@@ -34,7 +34,7 @@ export function duration(iso) {
  * @param {string} code
  */
 export function sentence(code) {
-  const words = code.replace(/[_.]/g, " ").replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const words = code.replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

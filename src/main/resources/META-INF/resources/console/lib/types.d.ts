@@ -11,7 +11,7 @@ export type Params = Partial<Record<string, string>>;
 export type ViewContext = { params: Params; signal: AbortSignal };
 export type View = (context: ViewContext) => HTMLElement | Promise<HTMLElement>;
 
-export type Page<Item> = { items: Item[]; next?: string | null; hasMore: boolean };
+export type Page<Item> = { items: Item[]; next?: string | null; hasMore: boolean; completeFrom?: string | null };
 export type Conflict = { table: string; key: Row | null; reason: string; columns?: string[] };
 export type Problem = { title: string; status: number; code: string; detail: string; conflicts?: Conflict[] };
 
@@ -40,6 +40,7 @@ export interface Authored {
   context?: Json;
   dbUser?: string | null;
   dbRole?: string | null;
+  erased?: string[];
 }
 
 export type Entry = Change & Authored;

@@ -22,8 +22,9 @@ export const opCounts = (counts) =>
 export const transactionLink = (version) =>
   h("a", { href: href("transaction", { version }), "aria-label": `Transaction ${version}` }, `#${version}`);
 
-/** @param {Pick<Authored, "actor" | "dbUser">} author */
-export function actorName({ actor, dbUser }) {
+/** @param {Pick<Authored, "actor" | "dbUser" | "erased">} author */
+export function actorName({ actor, dbUser, erased }) {
+  if (erased?.includes("$actor")) return muted("Actor erased");
   if (actor) return h("bdi", { class: "actor" }, actor);
   return h("span", { class: "muted", title: "The writer named no actor" }, dbUser ? `${dbUser} (login)` : "No actor");
 }
@@ -31,9 +32,9 @@ export function actorName({ actor, dbUser }) {
 /**
  * One change on a line, which opens to show all columns.
  * @param {Change} change
- * @param {{open?: boolean, named?: boolean}} [options] `named: false` leaves out the table and key
+ * @param {{open?: boolean, named?: boolean, note?: Content}} [options] `named: false` leaves out the table and key
  */
-function changeLine(change, { open = false, named = true } = {}) {
+function changeLine(change, { open = false, named = true, note } = {}) {
   const { op, table, key, previousKey, statement } = change;
   const hasDetails = Boolean(change.before ?? change.after ?? statement);
   const details = h("div", { class: "details", hidden: true });
@@ -50,7 +51,7 @@ function changeLine(change, { open = false, named = true } = {}) {
     "li",
     { class: named ? "change" : "change unnamed" },
     badge(opName(op), op),
-    named && h("span", { class: "subject" }, h("bdi", {}, table), " ", key && rowLink(table, key)),
+    named && h("span", { class: "subject" }, h("bdi", {}, table), " ", key && rowLink(table, key), note),
     h(
       "span",
       { class: "gist" },
@@ -63,19 +64,14 @@ function changeLine(change, { open = false, named = true } = {}) {
 }
 
 /**
- * @param {Change[]} changes
- * @param {{open?: boolean}} [options]
+ * @template {Change} Item
+ * @param {Item[]} changes
+ * @param {{open?: boolean, note?: (change: Item) => Content}} [options]
  */
-export const changeList = (changes, options) =>
-  h(
-    "div",
-    { class: "commit" },
-    h(
-      "ul",
-      { class: "changes" },
-      changes.map((change) => changeLine(change, options)),
-    ),
-  );
+export function changeList(changes, { open, note } = {}) {
+  const items = changes.map((change) => changeLine(change, { open, note: note?.(change) }));
+  return h("div", { class: "commit" }, h("ul", { class: "changes" }, items));
+}
 
 /** @param {Change} change */
 function gist(change) {

@@ -16,14 +16,15 @@ const total = (/** @type {Counts} */ counts) => SERIES.reduce((sum, [, amount]) 
  * Changes over time as stacked bars. A click or a drag picks a range; so do the arrow keys, Shift and Enter.
  * @param {Activity} activity
  * @param {(range: {from: string, to: string}) => void} onPick
+ * @param {string} [caveat] what to say beside the total
  */
-export function activityChart({ buckets, bucketSeconds, total: changes }, onPick) {
+export function activityChart({ buckets, bucketSeconds, total: changes }, onPick, caveat) {
   const last = buckets.length - 1;
   const peak = Math.max(1, ...buckets.map(total));
   const startOf = (/** @type {number} */ index) => Date.parse(buckets[0]?.at ?? "") + index * bucketSeconds * 1000;
   const bars = buckets.map((bucket) => h("div", { class: "bar" }, segments(bucket, peak)));
   const hint = `Tallest bar: ${peak.toLocaleString()}. Click or drag to narrow the range.`;
-  const readout = h("span", {}, hint);
+  const readout = h("span", { class: "readout" }, hint);
   const plot = h(
     "div",
     {
@@ -85,7 +86,12 @@ export function activityChart({ buckets, bucketSeconds, total: changes }, onPick
   return h(
     "section",
     { class: "card stack chart", "aria-label": "Activity" },
-    h("header", {}, h("h2", {}, count(changes, "change")), h("div", { class: "legend cluster" }, legend)),
+    h(
+      "header",
+      {},
+      h("h2", {}, count(changes, "change"), " ", h("small", {}, caveat)),
+      h("div", { class: "legend cluster" }, legend),
+    ),
     plot,
     h("div", { class: "axis" }, h("span", {}, moment(startOf(0))), readout, h("span", {}, moment(startOf(last + 1)))),
   );

@@ -3,6 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { deferred } from "./feedback.js";
 import { actionForm } from "./forms.js";
+import { time } from "./layout.js";
 
 export const PAGE_SIZE = 50;
 
@@ -17,6 +18,8 @@ export function paged(load, render) {
   const all = [];
   /** @type {string | undefined} */
   let cursor;
+  /** @type {string | null | undefined} */
+  let completeFrom;
   const list = h("div", { class: "stack", tabindex: -1 });
   const more = actionForm({ submit: "Show more", tone: "", action: loadPage });
   more.classList.add("more");
@@ -28,7 +31,10 @@ export function paged(load, render) {
       cursor = page.next ?? undefined;
     } while (page.hasMore && !page.items.length);
     all.push(...page.items);
-    fill(list, render(all, page.items));
+    completeFrom ??= page.completeFrom;
+    const expired =
+      completeFrom && h("p", { class: "muted" }, "History up to ", time(completeFrom), " has been purged.");
+    fill(list, render(all, page.items), expired);
     if (!page.hasMore && more.contains(document.activeElement)) list.focus({ preventScroll: true });
     more.hidden = !page.hasMore;
   }

@@ -6,6 +6,7 @@ import { href } from "../lib/route.js";
 import { button } from "./forms.js";
 
 const BRIEF_LENGTH = 48;
+const LEAD_IN = 12;
 const FULL_LENGTH = 2000;
 const BRIEF_COLUMNS = 4;
 
@@ -71,7 +72,8 @@ export function briefDifference({ op, key, changed, before, after, erased }) {
     if (erased?.includes(name)) return absent("erased");
     if (op !== "update") return brief(image[name]);
     if (!before && !after) return absent("changed");
-    return [h("del", {}, brief(before?.[name])), " → ", h("ins", {}, brief(after?.[name]))];
+    const [old, current] = fromFirstDifference(before?.[name], after?.[name]);
+    return [h("del", {}, brief(old)), " → ", h("ins", {}, brief(current))];
   };
   return [
     ...columns
@@ -82,11 +84,30 @@ export function briefDifference({ op, key, changed, before, after, erased }) {
 }
 
 /**
+ * Long values that begin alike would look equal once shortened, so this drops most of their common start.
+ * @param {Json | undefined} before
+ * @param {Json | undefined} after
+ */
+function fromFirstDifference(before, after) {
+  const [old, current] = [asText(before ?? ""), asText(after ?? "")];
+  let same = 0;
+  while (same < old.length && old[same] === current[same]) same++;
+  if (same < BRIEF_LENGTH - LEAD_IN) return [before, after];
+  return [old, current].map((text) => `…${text.slice(same - LEAD_IN)}`);
+}
+
+/**
+ * `erased` also lists parts of an entry that are no columns.
+ * @param {string[]} [erased]
+ */
+const erasedColumns = (erased = []) => erased.filter((name) => !/^\$(actor|context|key)$/.test(name));
+
+/**
  * Every column, before and after.
  * @param {Change} change
  */
 export function fullDifference({ op, changed, before, after, erased }) {
-  const names = new Set([...Object.keys({ ...before, ...after }), ...(changed ?? []), ...(erased ?? [])]);
+  const names = new Set([...Object.keys({ ...before, ...after }), ...(changed ?? []), ...erasedColumns(erased)]);
   const sides = [
     ...(op === "insert" ? [] : [{ heading: "Before", image: before, mark: /** @type {const} */ ("del") }]),
     ...(op === "delete" ? [] : [{ heading: "After", image: after, mark: /** @type {const} */ ("ins") }]),
@@ -117,5 +138,9 @@ export function rowTable(row, erased = []) {
       h("th", { scope: "row" }, name),
       h("td", {}, erased.includes(name) ? absent("erased") : full(row[name])),
     );
-  return h("table", { class: "columns" }, h("tbody", {}, [...new Set([...Object.keys(row), ...erased])].map(line)));
+  return h(
+    "table",
+    { class: "columns" },
+    h("tbody", {}, [...new Set([...Object.keys(row), ...erasedColumns(erased)])].map(line)),
+  );
 }

@@ -1,11 +1,12 @@
 /** @import { AdminEvent, ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
-import { sentence } from "../lib/format.js";
+import { h } from "../lib/dom.js";
+import { isObject } from "../lib/json.js";
 import { actorName } from "../ui/changes.js";
 import { empty } from "../ui/feedback.js";
 import { dataTable, page, time } from "../ui/layout.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
-import { contextChips } from "../ui/values.js";
+import { full } from "../ui/values.js";
 
 /** @param {ViewContext} context */
 export const adminEvents = ({ signal }) =>
@@ -24,9 +25,15 @@ const list = (events) =>
     [
       ["When", ({ at }) => time(at)],
       ["Key", actorName],
-      ["Action", ({ action }) => sentence(action)],
-      ["Subject", ({ subject }) => subject],
-      ["Details", ({ details }) => contextChips(details)],
+      ["Action", ({ action }) => h("code", {}, action)],
+      [
+        "Subject",
+        ({ subject, details }) => [
+          isObject(details) && typeof details.name === "string" && h("strong", {}, details.name),
+          subject,
+        ],
+      ],
+      ["Details", ({ details }) => details !== null && h("details", {}, h("summary", {}, "Show"), full(details))],
     ],
     events,
   );

@@ -1,8 +1,8 @@
-/** @import { ViewContext } from "../lib/types.js" */
+/** @import { Entry, ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/route.js";
-import { changeList } from "../ui/changes.js";
+import { actorName, changeList, transactionLink } from "../ui/changes.js";
 import { empty } from "../ui/feedback.js";
 import { filterBar, periodFields, tableField } from "../ui/filters.js";
 import { linkButton, page } from "../ui/layout.js";
@@ -25,9 +25,12 @@ export async function netChanges({ params, signal }) {
         all.length
           ? [...Map.groupBy(all, (change) => change.table)].map(([name, changes]) => [
               h("h2", {}, name),
-              changeList(changes),
+              changeList(changes, { note: lastAuthor }),
             ])
           : empty("No net changes", "Every row ended this range as it began. The timeline shows the steps, if any."),
     ),
   );
 }
+
+/** @param {Entry} change */
+const lastAuthor = (change) => h("small", {}, "last by ", actorName(change), " in", transactionLink(change.version));

@@ -12,7 +12,7 @@ export function signIn() {
     { submit: "Sign in", action: (data) => enter(typed(data, "key").replace(/^Bearer\s+/i, "")) },
     field("API key", secret, "An admin or auditor key. It stays in this tab until you close it."),
   );
-  const outdated = h("p", {}, "It would round large numbers. Use Chrome 117, Firefox 135, Safari 18.4 or later.");
+  const outdated = h("p", {}, "It would round large numbers. Use Chrome 123, Firefox 135, Safari 18.4 or later.");
   return h(
     "main",
     { class: "sign-in" },

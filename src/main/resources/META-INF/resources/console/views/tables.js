@@ -62,7 +62,7 @@ const candidateList = (items) => [
     ? dataTable(
         "Tables that are not tracked",
         [
-          ["Table", ({ table }) => table],
+          ["Table", (info) => (info.size ? tableLink(info) : info.table)],
           ["Key", ({ key }) => key?.join(", ") ?? muted("None")],
           ["Tracking", (info) => (info.problem ? muted(info.problem) : button("Track…", () => editTracking(info)))],
         ],

@@ -68,10 +68,11 @@ export async function timeline({ params, signal }) {
  * @param {Params} params
  * @param {AbortSignal} signal
  */
-function chartPanel({ table, from, to }, signal) {
+function chartPanel({ table, from, to, op, actor, column }, signal) {
+  const caveat = op || actor || column ? "in all, before filtering by operation, actor or column" : undefined;
   const draw = async () => {
     const activity = await get("activity", { table, from, to, buckets: 80 }, signal);
-    return activity.total > 0 && activityChart(activity, (range) => go(hrefWith(range)));
+    return activity.total > 0 && activityChart(activity, (range) => go(hrefWith(range)), caveat);
   };
   // The list below reports a bad filter or range, and one report is enough.
   const element = deferred(() => draw().catch(() => null));

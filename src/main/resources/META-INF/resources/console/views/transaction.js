@@ -2,6 +2,7 @@
 import { ApiError, call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
+import { isObject } from "../lib/json.js";
 import { go, href } from "../lib/route.js";
 import { isAdmin } from "../lib/session.js";
 import { actorName, changeList } from "../ui/changes.js";
@@ -10,7 +11,7 @@ import { deferred, failure, toast } from "../ui/feedback.js";
 import { actionForm, button } from "../ui/forms.js";
 import { card, dataTable, facts, page, time } from "../ui/layout.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
-import { full, rowLink } from "../ui/values.js";
+import { full, rowLink, rowTable } from "../ui/values.js";
 
 /** With no more changes than this, each shows all its columns from the start. */
 const MOST_OPENED = 5;
@@ -26,15 +27,20 @@ export async function transaction({ params, signal }) {
       lead: `${count(entries, "change")} in ${count(found.tables.length, "table")}, committed together.`,
       actions: isAdmin() && button("Revert…", () => previewRevert(version), "risky"),
     },
-    card(
-      "Who and when",
-      facts([
-        ["Committed", time(found.committedAt)],
-        ["Actor", actorName(found)],
-        ["Database login", found.dbUser],
-        ["Database role", found.dbRole],
-        ["Context", found.context !== null && full(found.context)],
-      ]),
+    h(
+      "div",
+      { class: "split" },
+      card(
+        "Who and when",
+        facts([
+          ["Committed", time(found.committedAt)],
+          ["Actor", actorName(found)],
+          ["Database login", found.dbUser],
+          ["Database role", found.dbRole],
+        ]),
+      ),
+      found.context !== null &&
+        card("Context", isObject(found.context) ? rowTable(found.context) : full(found.context)),
     ),
     paged(
       (next) => get("changes", { since: next ?? since, until, limit: PAGE_SIZE }, signal),
