@@ -8,7 +8,7 @@ export async function demoRoutes() {
   ];
   await api("PUT", "collections/storefront", { tables });
   await api("POST", "keys", { name: "finance", role: "auditor", tables: ["shop.orders"] });
-  const { items } = await api("GET", "transactions?actor=pricing");
+  const { items } = await api("GET", "transactions?table=shop.products&actor=pricing");
   return [
     "timeline",
     "rows?table=shop.products",

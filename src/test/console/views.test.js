@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
 import { demoRoutes } from "./demo.js";
-import { adminKey, api, open, PHONE } from "./harness.js";
+import { adminKey, api, open, PHONE, trackedTable, write } from "./harness.js";
 
 const routes = await demoRoutes();
 const looks = {
@@ -96,4 +96,18 @@ test("the phone's menu navigates, and a chosen theme lasts", async (t) => {
   assert.equal(await page.getByRole("navigation").isVisible(), false);
   await page.reload();
   assert.notEqual(await background(), light);
+});
+
+// G4. It comes last because a purge shortens what the views of all tables have to show.
+test("says where history was purged, and still opens older transactions on other tables", async (t) => {
+  const table = await trackedTable();
+  write("app", `insert into ${table} values (1, 'old')`);
+  await api("DELETE", `tables/${table}?purge=true`);
+  await api("PUT", `tables/${table}`);
+  const { follow, see, visit } = await open(t, `timeline?table=${table}&from=-P1D`);
+  await follow("Show what is kept");
+  await see("older history was purged");
+
+  await visit(routes.find((route) => route.startsWith("transaction?")) ?? assert.fail("No transaction"));
+  await see("6.50 → 0.65");
 });

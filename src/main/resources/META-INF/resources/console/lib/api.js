@@ -76,6 +76,9 @@ export async function* lines(response) {
   }
 }
 
+/** @param {unknown} error */
+export const isBeyondHistory = (error) => error instanceof ApiError && error.problem.status === 410;
+
 /** @param {string} cause */
 function unavailable(cause) {
   const detail = `${cause} Check that Tidemark is running, then try again.`;

@@ -1,12 +1,14 @@
-/** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
+/** @typedef {Record<string, string | string[] | number | boolean | null | undefined>} Query */
 
 /**
  * A query string with its `?`, without the parameters that have no value.
  * @param {Query} query
  */
 export function search(query) {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null && value !== "");
-  return given.length ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
+  const pairs = Object.entries(query).flatMap(([name, given]) =>
+    [given ?? []].flat().flatMap((value) => (value === "" ? [] : [[name, String(value)]])),
+  );
+  return pairs.length ? `?${new URLSearchParams(pairs)}` : "";
 }
 
 /**

@@ -1,5 +1,5 @@
 /** @import { Content } from "../lib/dom.js" */
-import { ApiError } from "../lib/api.js";
+import { ApiError, isBeyondHistory } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { currentRoute, hrefWith, refresh } from "../lib/route.js";
 import { icon } from "./icons.js";
@@ -50,7 +50,7 @@ export function failure(error, action) {
  */
 export function failedRead(error) {
   const { from, at } = currentRoute().params;
-  const beyondHistory = error instanceof ApiError && error.problem.status === 410 && (from || at);
+  const beyondHistory = isBeyondHistory(error) && (from || at);
   return failure(
     error,
     beyondHistory

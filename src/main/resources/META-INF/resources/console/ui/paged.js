@@ -33,7 +33,8 @@ export function paged(load, render) {
     all.push(...page.items);
     completeFrom ??= page.completeFrom;
     const expired =
-      completeFrom && h("p", { class: "muted" }, "History up to ", time(completeFrom), " has been purged.");
+      completeFrom &&
+      h("p", { class: "muted" }, "This list begins at ", time(completeFrom), ", because older history was purged.");
     fill(list, render(all, page.items), expired);
     if (!page.hasMore && more.contains(document.activeElement)) list.focus({ preventScroll: true });
     more.hidden = !page.hasMore;

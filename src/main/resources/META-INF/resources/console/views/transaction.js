@@ -1,5 +1,5 @@
-/** @import { Conflict, Reversal, ViewContext } from "../lib/types.js" */
-import { ApiError, call, get } from "../lib/api.js";
+/** @import { Change, Conflict, Reversal, Transaction, ViewContext } from "../lib/types.js" */
+import { ApiError, call, get, isBeyondHistory } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
 import { isObject } from "../lib/json.js";
@@ -20,7 +20,7 @@ const MOST_OPENED = 5;
 export async function transaction({ params, signal }) {
   if (!/^\d+$/.test(params.version ?? "")) throw new Error("This link names no version. Pick one under Transactions.");
   const found = await get(`transactions/${params.version}`, {}, signal);
-  const { version, since, until, entries } = found;
+  const { version, entries } = found;
   return page(
     {
       title: `Transaction #${version}`,
@@ -42,11 +42,40 @@ export async function transaction({ params, signal }) {
       found.context !== null &&
         card("Context", isObject(found.context) ? rowTable(found.context) : full(found.context)),
     ),
-    paged(
-      (next) => get("changes", { since: next ?? since, until, limit: PAGE_SIZE }, signal),
-      (all) => changeList(all, { open: entries <= MOST_OPENED }),
-    ),
+    paged(entryPages(found, signal), (all) => changeList(all, { open: entries <= MOST_OPENED })),
   );
+}
+
+/**
+ * One table's short retention ends the whole database's history early. The transaction's own tables may still have it.
+ * @param {Transaction} found
+ * @param {AbortSignal} signal
+ */
+function entryPages(found, signal) {
+  /** @type {string[]} */
+  let table = [];
+  let { since, until } = found;
+  return async (/** @type {string | undefined} */ next) => {
+    const read = () => get("changes", { table, since: next ?? since, until, limit: PAGE_SIZE }, signal);
+    try {
+      return await read();
+    } catch (error) {
+      if (next || !isBeyondHistory(error)) throw error;
+      table = found.tables.map((counts) => counts.table);
+      ({ since, until } = await get(`transactions/${found.version}`, { table }, signal));
+      return read();
+    }
+  };
+}
+
+/**
+ * A preview gives both images, but does not list the columns that differ.
+ * @param {Change} change
+ */
+function withChanged(change) {
+  const { before, after } = change;
+  const differs = (/** @type {string} */ name) => JSON.stringify(before?.[name]) !== JSON.stringify(after?.[name]);
+  return { ...change, changed: Object.keys(after ?? {}).filter(differs) };
 }
 
 /** @param {number} version */
@@ -65,7 +94,7 @@ function previewRevert(version) {
       const cancel = button("Cancel", close);
       try {
         const { changes, total } = await revert(true);
-        const shown = changes.slice(0, PAGE_SIZE);
+        const shown = changes.slice(0, PAGE_SIZE).map(withChanged);
         return actionForm(
           { submit: "Revert", tone: "danger", action: apply, beside: cancel },
           h("p", {}, `This makes ${count(total, "change")} to your tables, as a new transaction that is logged too.`),
