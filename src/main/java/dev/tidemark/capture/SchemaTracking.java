@@ -74,7 +74,7 @@ public class SchemaTracking {
             wish.name = schema;
             wish.options = StoredJson.write(options);
             wish.persistAndFlush();
-            return announce(connection, caller, "track_schema", schema, options);
+            return announce(connection, caller, "schema.track", schema, options);
         });
         return describe(sealer.awaitFresh().catalog(), schema, options);
     }
@@ -98,7 +98,7 @@ public class SchemaTracking {
         database.catalogTransaction(connection -> {
             tables.checkUntrack(connection, tablesOf(catalog, schema));
             TrackedSchema.deleteById(schema);
-            return announce(connection, caller, "untrack_schema", schema, TrackingOptions.DEFAULTS);
+            return announce(connection, caller, "schema.untrack", schema, TrackingOptions.DEFAULTS);
         });
         tables.untrack(caller, tablesOf(sealer.awaitFresh().catalog(), schema), purge);
     }

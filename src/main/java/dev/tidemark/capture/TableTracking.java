@@ -94,7 +94,7 @@ class TableTracking {
                 Sql.update(connection, "select tidemark.start_capture(?, ?::oid, '{}')", table.id, relation);
             }
             adminEvents.record(
-                    connection, caller, "track_table", candidate.name().toString(), options);
+                    connection, caller, "table.track", candidate.name().toString(), options);
             CatalogStore.announceChange(connection);
             return table.id;
         });
@@ -125,7 +125,7 @@ class TableTracking {
             wish.get().wanted = false;
             Sql.update(connection, "select tidemark.detach_triggers(?, '{}')", table.id());
             note(connection, table.id(), Notice.Kind.UNTRACK, Map.of());
-            adminEvents.record(connection, caller, "untrack_table", table.name().toString(), null);
+            adminEvents.record(connection, caller, "table.untrack", table.name().toString(), null);
             CatalogStore.announceChange(connection);
         }
         return wish.isPresent();
