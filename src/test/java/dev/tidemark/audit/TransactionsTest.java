@@ -148,7 +148,7 @@ class TransactionsTest {
 
         assertThat(shop.all("/v1/admin-events", "subject", table, "limit", 1))
                 .map(event -> event.get("action").asText())
-                .containsExactly("untrack_table", "track_table");
+                .containsExactly("table.untrack", "table.track");
     }
 
     private List<Long> versions(Object... params) {
