@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ final class PageReader {
     private static final int FIRST_BATCH = 4;
     private static final int BATCH_GROWTH = 16;
     private static final int LARGEST_BATCH = 1024;
+    private static final Set<String> UNBOUNDED_KINDS = Set.of("text", "json", "bytea", "array", "composite");
 
     private final Connection connection;
     private final RowQuery query;
@@ -53,11 +55,21 @@ final class PageReader {
         var keyAliases = eachKeyColumn(column -> "k" + column.id());
         var keyList = eachKeyColumn(column -> RowFilter.ALIAS + "." + Identifier.quote(column.name()));
         var sql = """
-                select octet_length(image) > %1$d,
-                       case when octet_length(image) > %1$d then textin(record_out(row(%2$s))) else image end
-                  from (select %3$s, %4$s from %5$s %6$s where %7$s order by %8$s limit ?) page (image, %2$s)""".formatted(
-                WIDE_ROW_BYTES, keyAliases, imageSql, keyList, query.shape().fromSql(), RowFilter.ALIAS, filter.sql(), order.orderBy());
-        var params = Stream.concat(filter.params().stream(), Stream.of(maxRows + 1L)).toArray();
+                select coalesce(octet_length(image) > %1$d, true),
+                       case when octet_length(image) <= %1$d then image else textin(record_out(row(%2$s))) end
+                  from (select case when %3$s <= %1$d then %4$s end, %5$s
+                          from %6$s %7$s where %8$s order by %9$s limit ?) page (image, %2$s)""".formatted(
+                        WIDE_ROW_BYTES,
+                        keyAliases,
+                        largestStoredValueSql(),
+                        imageSql,
+                        keyList,
+                        query.shape().fromSql(),
+                        RowFilter.ALIAS,
+                        filter.sql(),
+                        order.orderBy());
+        var params =
+                Stream.concat(filter.params().stream(), Stream.of(maxRows + 1L)).toArray();
         try (var statement = Sql.prepare(connection, sql, params)) {
             statement.setFetchSize(FIRST_BATCH);
             try (var fetched = statement.executeQuery()) {
@@ -92,9 +104,19 @@ final class PageReader {
         var filter = order.among(List.of(key));
         return Sql.one(
                 connection,
-                "select %s from %s %s where %s".formatted(imageSql, query.shape().fromSql(), RowFilter.ALIAS, filter.sql()),
+                "select %s from %s %s where %s"
+                        .formatted(imageSql, query.shape().fromSql(), RowFilter.ALIAS, filter.sql()),
                 row -> row.getBytes(1),
                 filter.params().toArray());
+    }
+
+    /** Measuring a stored value does not load it, so most wide rows are found without being printed twice. */
+    private String largestStoredValueSql() {
+        return query.columns().stream()
+                .filter(column ->
+                        UNBOUNDED_KINDS.contains(column.form().path("kind").asText()))
+                .map(column -> ", pg_column_size(" + RowFilter.ALIAS + "." + Identifier.quote(column.name()) + ")")
+                .collect(Collectors.joining("", "greatest(0", ")"));
     }
 
     private String eachKeyColumn(Function<Column, String> sql) {

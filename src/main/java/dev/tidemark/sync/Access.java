@@ -54,7 +54,8 @@ final class Access {
 
     Spans versionsBefore(Entry entry) {
         return switch (entry.op()) {
-            case UPDATE, DELETE -> where instanceof Condition.All ? Spans.ALL : versionsOf(entry.shape(), entry.before());
+            case UPDATE, DELETE ->
+                where instanceof Condition.All ? Spans.ALL : versionsOf(entry.shape(), entry.before());
             default -> Spans.NONE;
         };
     }
@@ -82,7 +83,8 @@ final class Access {
     /** Admits every row whose visibility may have changed after {@code first}, up to {@code last}. */
     Condition changedWithin(long first, long last) {
         List<Condition> changed = membershipTests().stream()
-                .<Condition>map(in -> new Condition.Equals(in.column(), timeline(in).changedWithin(first, last)))
+                .<Condition>map(
+                        in -> new Condition.Equals(in.column(), timeline(in).changedWithin(first, last)))
                 .toList();
         return new Condition.And(List.of(new Condition.AnyOf(changed), everVisible()));
     }
@@ -103,10 +105,14 @@ final class Access {
             return timeline(in).versionsOf(in.column().valueIn(shape, row));
         }
         if (condition instanceof Condition.And and) {
-            return and.parts().stream().map(part -> versionsOf(part, shape, row)).reduce(Spans.ALL, Spans::and);
+            return and.parts().stream()
+                    .map(part -> versionsOf(part, shape, row))
+                    .reduce(Spans.ALL, Spans::and);
         }
         if (condition instanceof Condition.AnyOf anyOf) {
-            return anyOf.parts().stream().map(part -> versionsOf(part, shape, row)).reduce(Spans.NONE, Spans::or);
+            return anyOf.parts().stream()
+                    .map(part -> versionsOf(part, shape, row))
+                    .reduce(Spans.NONE, Spans::or);
         }
         return condition.matches(shape, row, (membership, value) -> false) ? Spans.ALL : Spans.NONE;
     }

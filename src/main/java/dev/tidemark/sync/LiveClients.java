@@ -94,7 +94,8 @@ class LiveClients {
         alone.add(waiter);
         var held = Position.endOf(waiter.version);
         return !tail.covers(held)
-                || tail.after(held).stream().anyMatch(entry -> !alone.concernedBy(entry).isEmpty());
+                || tail.after(held).stream()
+                        .anyMatch(entry -> !alone.concernedBy(entry).isEmpty());
     }
 
     private void advance(Tail tail) {
@@ -132,7 +133,8 @@ class LiveClients {
         var sources = new Sources(services, tail, true);
         entriesLeft = MOST_ENTRIES;
         try {
-            return sources.entries(index.tableIds(), Position.endOf(previous.head().version()), sources.end(), this::check);
+            return sources.entries(
+                    index.tableIds(), Position.endOf(previous.head().version()), sources.end(), this::check);
         } catch (RuntimeException | OutOfMemoryError failure) {
             LOG.debug("New entries could not be checked, so clients read them themselves.", failure);
             return false;

@@ -91,7 +91,9 @@ final class Progress {
     /** Versions are written as distances back from {@link #seen}, which the token's envelope holds. */
     byte[] toBytes() {
         var sets = List.of(held, clears, waiting, scanning);
-        int numbers = NUMBERS + 2 * grants.size() + sets.stream().mapToInt(Spans::edgeCount).sum();
+        int numbers = NUMBERS
+                + 2 * grants.size()
+                + sets.stream().mapToInt(Spans::edgeCount).sum();
         var out = ByteBuffer.allocate(numbers * Varints.MAX_BYTES + (cursor == null ? 0 : cursor.length));
         for (long version : new long[] {position.version(), target, swept, settled}) {
             Varints.write(seen - version, out);

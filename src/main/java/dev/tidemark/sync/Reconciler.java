@@ -52,7 +52,8 @@ final class Reconciler {
     /** Tells the client to empty the table, and loads it once the replay has passed everything known now. */
     void reload(TableView table) {
         var cleared = forget(table.id());
-        if (!progress.held.contains(table.id()) || (cleared != null && !cleared.name().equals(table.shape().name()))) {
+        if (!progress.held.contains(table.id())
+                || (cleared != null && !cleared.name().equals(table.shape().name()))) {
             clear(table.shape());
         }
         progress.waiting = progress.waiting.or(Spans.of(table.id()));
@@ -80,7 +81,8 @@ final class Reconciler {
 
     private void readEvents(List<TableView> kept) {
         if (progress.seen < sources.head().version()) {
-            var tableIds = kept.stream().flatMap(TableView::sourceIds).distinct().toList();
+            var tableIds =
+                    kept.stream().flatMap(TableView::sourceIds).distinct().toList();
             sources.events(tableIds, Position.endOf(progress.seen), event -> {
                 altered.add(event.tableId());
                 if (event.op() != Op.DDL) {
@@ -107,7 +109,9 @@ final class Reconciler {
     /** The shape under which the client holds the table, then each later one up to the head. */
     private List<Shape> shapesSinceSeen(int tableId) {
         var history = sources.shapeHistory(tableId);
-        long earlier = history.stream().filter(since -> since.version() <= progress.seen).count();
+        long earlier = history.stream()
+                .filter(since -> since.version() <= progress.seen)
+                .count();
         return history.stream()
                 .skip(Math.max(0, earlier - 1))
                 .filter(since -> since.version() <= sources.head().version())

@@ -56,7 +56,8 @@ final class Replay {
         var touches = new Touches(progress.settled, room, page.roomInBytes());
         reached = progress.position;
         boolean whole = sources.entries(List.copyOf(accessByTable.keySet()), progress.position, target, entry -> {
-            if (entry.op().changesOneRow() && !touches.add(entry, view.table(entry.tableId()), access(entry.tableId()))) {
+            if (entry.op().changesOneRow()
+                    && !touches.add(entry, view.table(entry.tableId()), access(entry.tableId()))) {
                 return false;
             }
             reached = entry.at();
@@ -104,7 +105,10 @@ final class Replay {
             for (var doubt : touch.doubts) {
                 if (!touch.had && !touch.isUpsert()) {
                     long written = sources.lastWrites(
-                                    touch.table.id(), List.of(touch.rowId), settled, Sources.justBefore(doubt.replacedAt()))
+                                    touch.table.id(),
+                                    List.of(touch.rowId),
+                                    settled,
+                                    Sources.justBefore(doubt.replacedAt()))
                             .getOrDefault(touch.rowId, settled)
                             .version();
                     long lastHeld = Math.max(written, doubt.replacedAt().version() - 1);

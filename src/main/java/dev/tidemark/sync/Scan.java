@@ -29,7 +29,8 @@ final class Scan {
     void run() {
         long before = sources.head().version();
         var query = progress.sweeping
-                ? table.candidateRows(sources.access(table, progress.settled).changedWithin(progress.settled, progress.swept))
+                ? table.candidateRows(
+                        sources.access(table, progress.settled).changedWithin(progress.settled, progress.swept))
                 : table.visibleRows();
         var read = sources.liveRows().after(query, progress.cursor, page.room(), page.roomInBytes());
         if (table.sourceIds().anyMatch(pull.refresh()::contains) || !progress.follows(table.id())) {
@@ -70,7 +71,8 @@ final class Scan {
     /** A row that was written after the user lost access may have a key that the user never saw. The replay judges it. */
     private void deleteIfEverSeen(List<Lost> lost) {
         var settled = Position.endOf(progress.settled);
-        var written = sources.lastWrites(table.id(), lost.stream().map(Lost::rowId).toList(), settled, sources.end());
+        var written =
+                sources.lastWrites(table.id(), lost.stream().map(Lost::rowId).toList(), settled, sources.end());
         for (var row : lost) {
             long since = written.getOrDefault(row.rowId(), settled).version();
             if (row.visible().containsAny(since, progress.swept)) {

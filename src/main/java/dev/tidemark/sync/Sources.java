@@ -131,7 +131,9 @@ final class Sources {
             return;
         }
         complete(tableIds, after, connection -> {
-            var last = List.copyOf(services.log().lastOfEach(connection, rowIds, after, end(), false).entrySet());
+            var last = List.copyOf(services.log()
+                    .lastOfEach(connection, rowIds, after, end(), false)
+                    .entrySet());
             var written = last.stream().map(Map.Entry::getKey).toList();
             var starts = last.stream().map(row -> justBefore(row.getValue())).toList();
             return drain(services.log().firstOfEach(connection, written, starts, end()), visitor);
@@ -156,7 +158,8 @@ final class Sources {
             return true;
         }
         if (!tail.covers(query.after())) {
-            return complete(tableIds, query.after(), connection -> drain(services.log().open(connection, query), visitor));
+            return complete(
+                    tableIds, query.after(), connection -> drain(services.log().open(connection, query), visitor));
         }
         var tables = Spans.of(tableIds.stream().mapToLong(id -> id));
         for (var entry : tail.after(query.after())) {

@@ -39,12 +39,15 @@ final class SyncFollower implements Follower {
 
     @Override
     public CompletableFuture<Page> next() {
-        var vouched = incarnation == null ? null : new Sync.Vouched(incarnation, waiter == null ? 0 : waiter.quietThrough());
+        var vouched =
+                incarnation == null ? null : new Sync.Vouched(incarnation, waiter == null ? 0 : waiter.quietThrough());
         var head = vouched == null
                 ? services.sealer().fresh()
                 : CompletableFuture.completedFuture(services.sealer().latest().orElseThrow());
         var tail = head.thenCompose(services.recent()::upTo);
-        return (tail.isDone() ? tail : loop.adopt(tail)).thenCompose(known -> answer(vouched, known)).thenApply(this::accept);
+        return (tail.isDone() ? tail : loop.adopt(tail))
+                .thenCompose(known -> answer(vouched, known))
+                .thenApply(this::accept);
     }
 
     @Override

@@ -9,7 +9,8 @@ import java.util.List;
  *
  * @param version without {@code hasMore}, the commit that the client now holds
  */
-public record SyncPage(List<SyncItem> items, String next, boolean hasMore, long version, List<TableName> tablesWithoutKey) {
+public record SyncPage(
+        List<SyncItem> items, String next, boolean hasMore, long version, List<TableName> tablesWithoutKey) {
     private static final int ITEM_SYNTAX_BYTES = 40;
     private static final int PAGE_SYNTAX_BYTES = 80;
 

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param previewClaims the claims of the user whose view an admin wants to see
  */
 public record SyncRequest(
-        Caller caller, ScopeParameters scope, int limit, @Nullable Map<String, Object> previewClaims) {
+        Caller caller,
+        ScopeParameters scope,
+        int limit,
+        @Nullable Map<String, Object> previewClaims) {
     public SyncRequest {
         scope.requireOneKind();
         Items.requireLimit(limit);

@@ -59,13 +59,18 @@ public class SyncResource {
 
     /** What both calls take beside the scope. */
     public record PullParameters(
-            @QueryParam("since") @Parameter(description = "The last page's `next`. Leave it out to get the existing rows.")
-            @Nullable String since,
+            @QueryParam("since")
+            @Parameter(description = "The last page's `next`. Leave it out to get the existing rows.")
+            @Nullable
+            String since,
+
             @QueryParam("limit") @DefaultValue("1000") @Parameter(description = "The most items in a page, up to 50000")
             int limit,
+
             @QueryParam("claims")
             @Parameter(description = "For admins: see the collection as a user with these claims, a JSON object")
-            @Nullable String claims) {}
+            @Nullable
+            String claims) {}
 
     @GET
     @Produces(MediaType.APPLICATION_JSON)
@@ -99,7 +104,8 @@ public class SyncResource {
             schema = @Schema(type = SchemaType.STRING))
     @APIResponse(
             responseCode = "200",
-            description = "Each event's data is a SyncPage and its id that page's `next`. An error is a last event named `problem`.",
+            description =
+                    "Each event's data is a SyncPage and its id that page's `next`. An error is a last event named `problem`.",
             content =
                     @Content(
                             mediaType = MediaType.SERVER_SENT_EVENTS,

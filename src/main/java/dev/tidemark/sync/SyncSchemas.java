@@ -16,9 +16,16 @@ final class SyncSchemas {
             requiredProperties = {"items", "next", "hasMore"})
     record Page(
             List<Item> items,
-            @Schema(description = "Send it as `since`. Store it in the same transaction as the items.") String next,
-            @Schema(description = "False when the client holds its scope as of one commit") boolean hasMore,
-            @Schema(description = "That commit. Present whenever `hasMore` is false.") Long version,
+
+            @Schema(description = "Send it as `since`. Store it in the same transaction as the items.")
+            String next,
+
+            @Schema(description = "False when the client holds its scope as of one commit")
+            boolean hasMore,
+
+            @Schema(description = "That commit. Present whenever `hasMore` is false.")
+            Long version,
+
             @Schema(description = "Tables of the schema or database that are left out because they have no key")
             List<TableName> tablesWithoutKey) {}
 
@@ -28,12 +35,19 @@ final class SyncSchemas {
             requiredProperties = {"table", "op"})
     record Item(
             TableName table,
+
             @Schema(
-                    description = "`upsert` replaces the row. `delete` removes it if it is there. `clear` empties the table.",
+                    description =
+                            "`upsert` replaces the row. `delete` removes it if it is there. `clear` empties the table.",
                     enumeration = {"upsert", "delete", "clear"})
             String op,
-            @Schema(description = "Absent from a clear", type = SchemaType.OBJECT, additionalProperties = Schema.True.class)
+
+            @Schema(
+                    description = "Absent from a clear",
+                    type = SchemaType.OBJECT,
+                    additionalProperties = Schema.True.class)
             Map<String, Object> key,
+
             @Schema(
                     description = "Only in an upsert. A column that it lacks is null.",
                     type = SchemaType.OBJECT,

@@ -74,7 +74,9 @@ final class TableView {
 
     /** The caller's columns of a row that was encoded under this table's shape or an earlier one. */
     byte[] project(Shape encodedAs, byte[] row) {
-        if (rule == null || (encodedAs.id() == shape().id() && columns.size() == encodedAs.capturedColumns().size())) {
+        if (rule == null
+                || (encodedAs.id() == shape().id()
+                        && columns.size() == encodedAs.capturedColumns().size())) {
             return row;
         }
         var out = new JsonBuffer(row.length);
@@ -121,6 +123,8 @@ final class TableView {
     }
 
     private static boolean isSentAlike(Column older, Column newer) {
-        return newer.captured() && older.name().equals(newer.name()) && older.form().equals(newer.form());
+        return newer.captured()
+                && older.name().equals(newer.name())
+                && older.form().equals(newer.form());
     }
 }

@@ -49,14 +49,19 @@ final class TimelineReader {
 
     /** From that version to the head. */
     Timeline read(long from) {
-        readLiveRows(sources.head().catalog().byId(membership.tableId()).orElseThrow().shape());
+        readLiveRows(sources.head()
+                .catalog()
+                .byId(membership.tableId())
+                .orElseThrow()
+                .shape());
         sources.entriesUntilNow(membership.tableId(), Position.endOf(from), entry -> {
             take(entry);
             return true;
         });
         untouched.values().forEach(this::add);
         lastWritten.values().forEach(this::add);
-        return new Timeline(membership, members, versionsByValue, from, sources.head().version());
+        return new Timeline(
+                membership, members, versionsByValue, from, sources.head().version());
     }
 
     private void readLiveRows(Shape shape) {
@@ -113,7 +118,8 @@ final class TimelineReader {
 
     private @Nullable Grant grantOf(Shape shape, byte @Nullable [] row) {
         var versions = members.versionsOf(shape, row);
-        String value = row == null || versions.isEmpty() ? null : membership.column().valueIn(shape, JsonRow.of(row));
+        String value =
+                row == null || versions.isEmpty() ? null : membership.column().valueIn(shape, JsonRow.of(row));
         return value == null ? null : new Grant(value, versions);
     }
 

@@ -20,7 +20,8 @@ class Timelines {
 
     private final Cache<Key, Timeline> cache = Caffeine.newBuilder()
             .maximumWeight(KEPT_BYTES)
-            .weigher((Key key, Timeline timeline) -> BYTES_PER_TIMELINE + BYTES_PER_VALUE * timeline.values().size())
+            .weigher((Key key, Timeline timeline) ->
+                    BYTES_PER_TIMELINE + BYTES_PER_VALUE * timeline.values().size())
             // Not after access: a membership that was withdrawn, and perhaps erased, must leave memory.
             .expireAfterWrite(Duration.ofHours(1))
             .build();
@@ -35,7 +36,10 @@ class Timelines {
             var members = access(sources, membership.where(), dependentTableId, from);
             var key = new Key(sources.head().incarnation(), membership);
             var known = cache.getIfPresent(key);
-            if (known != null && known.covers(from) && known.members().hasSameTimelines(members) && extend(known, sources)) {
+            if (known != null
+                    && known.covers(from)
+                    && known.members().hasSameTimelines(members)
+                    && extend(known, sources)) {
                 return known;
             }
             var read = new TimelineReader(sources, membership, members, dependentTableId).read(from);

@@ -123,7 +123,9 @@ final class WaiterIndex {
 
     private long crowding(List<Topic> topics) {
         return topics.stream()
-                .mapToLong(topic -> topic.column() == null ? Integer.MAX_VALUE : subscribers(topic).size())
+                .mapToLong(topic -> topic.column() == null
+                        ? Integer.MAX_VALUE
+                        : subscribers(topic).size())
                 .sum();
     }
 

@@ -122,7 +122,9 @@ class DeltaTest {
 
         assertThat(client.page()).hasSizeBetween(1, 2);
         client.sync();
-        assertThat(client.rows(table)).hasSize(3).allMatch(row -> row.get("v").asText().length() == 6_000_000);
+        assertThat(client.rows(table))
+                .hasSize(3)
+                .allMatch(row -> row.get("v").asText().length() == 6_000_000);
     }
 
     @Test

@@ -44,7 +44,8 @@ final class Device {
         int choice = rows.isEmpty() ? random.nextInt(2) : random.nextInt(7);
         var mutation = switch (choice) {
             case 0 -> insert(world.app.todos, Map.of("id", rowId, "owner", user, "title", title));
-            case 1 -> insert(world.app.docs, Map.of("id", rowId, "project", random.nextInt(World.PROJECTS), "title", title));
+            case 1 ->
+                insert(world.app.docs, Map.of("id", rowId, "project", random.nextInt(World.PROJECTS), "title", title));
             case 2 -> change(Fuzz.pick(random, rows), null);
             default -> change(Fuzz.pick(random, rows), title);
         };
@@ -72,8 +73,11 @@ final class Device {
         var page = client.request("limit", limit).ok();
         assertThat(page.get("items").size()).isLessThanOrEqualTo(limit);
         for (var item : page.get("items")) {
-            assertThat(world.wasEverVisible(user, item)).as("%s could see %s", user, item).isTrue();
-            assertThat(item.has("row") && world.isHiddenNow(user, item.at("/key/id").asInt()))
+            assertThat(world.wasEverVisible(user, item))
+                    .as("%s could see %s", user, item)
+                    .isTrue();
+            assertThat(item.has("row")
+                            && world.isHiddenNow(user, item.at("/key/id").asInt()))
                     .as("%s has lost access to %s", user, item)
                     .isFalse();
         }

@@ -80,7 +80,8 @@ class FirstLoadTest {
     void followsAChosenKeyIndexWithMixedDirections() {
         var table = db.createTable("a text not null, b int not null");
         db.execute("create unique index %s_key on %s (a text_pattern_ops desc, b)".formatted(table.name(), table));
-        db.execute("insert into " + table + " select a, b from unnest(array['x', 'Y', 'z']) a, generate_series(1, 3) b");
+        db.execute(
+                "insert into " + table + " select a, b from unnest(array['x', 'Y', 'z']) a, generate_series(1, 3) b");
         api.track(table, Map.of("key", table.name() + "_key"));
 
         assertThat(new SyncClient(api, "table", table, "limit", 2).sync())
@@ -109,8 +110,9 @@ class FirstLoadTest {
     @Test
     void boundsAPageInBytesAndStillDeliversAHugeRow() {
         var table = tracked("id int primary key, body text, flag bool");
-        db.execute("insert into " + table
-                + " select n, repeat('x', case when n in (3, 4) then 20000000 else 1 end), false from generate_series(1, 6) n");
+        db.execute(
+                "insert into " + table
+                        + " select n, repeat('x', case when n in (3, 4) then 20000000 else 1 end), false from generate_series(1, 6) n");
         var client = new SyncClient(api, "table", table);
 
         assertThat(summary(client.page())).containsExactly("upsert 1", "upsert 2", "upsert 3");
@@ -119,7 +121,10 @@ class FirstLoadTest {
 
         assertThat(client.page()).hasSize(1);
         assertThat(client.sync()).hasSize(1);
-        assertThat(client.rows(table)).hasSize(6).filteredOn(row -> row.get("flag").asBoolean()).hasSize(2);
+        assertThat(client.rows(table))
+                .hasSize(6)
+                .filteredOn(row -> row.get("flag").asBoolean())
+                .hasSize(2);
     }
 
     @Test
@@ -148,7 +153,10 @@ class FirstLoadTest {
         db.insert(table, 1, "hidden");
         api.track(table, Map.of("excludeColumns", List.of("secret")));
 
-        assertThat(new SyncClient(api, "table", table).sync()).hasSize(1).asString().doesNotContain("secret", "hidden");
+        assertThat(new SyncClient(api, "table", table).sync())
+                .hasSize(1)
+                .asString()
+                .doesNotContain("secret", "hidden");
     }
 
     @Test

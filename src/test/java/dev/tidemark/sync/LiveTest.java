@@ -112,7 +112,8 @@ class LiveTest {
         var client = app.synced("ann");
         app.run("insert into $.todos values (2, 'ann')");
 
-        try (var stream = new Events(api.asUser("ann").withHeader("Last-Event-ID", client.token()), app.client("ann"))) {
+        try (var stream =
+                new Events(api.asUser("ann").withHeader("Last-Event-ID", client.token()), app.client("ann"))) {
             assertThat(stream.next()).containsExactly("upsert 2");
         }
     }
@@ -145,7 +146,8 @@ class LiveTest {
             }
 
             // Waking all four would give forty. The margin is for a catalog change, which does wake them all.
-            assertThat(metrics.counter("tidemark.sync.wakeups").count() - before).isBetween(1.0, 2.0 * commits);
+            assertThat(metrics.counter("tidemark.sync.wakeups").count() - before)
+                    .isBetween(1.0, 2.0 * commits);
         } finally {
             others.forEach(Events::close);
         }

@@ -108,7 +108,8 @@ class MembershipTest {
 
     @Test
     void saysNothingWhenMembershipsAreRewrittenToWhatTheyWere() {
-        app.run(LEAVE_1 + ";" + JOIN_1 + "; update $.members set role = 'editor'; insert into $.members values ('cy', 1)");
+        app.run(LEAVE_1 + ";" + JOIN_1
+                + "; update $.members set role = 'editor'; insert into $.members values ('cy', 1)");
 
         assertThat(ann.sync()).isEmpty();
     }

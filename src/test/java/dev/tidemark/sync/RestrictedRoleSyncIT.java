@@ -42,7 +42,9 @@ class RestrictedRoleSyncIT {
         db.insert(table, 1);
         db.execute("alter table %1$s enable row level security, force row level security".formatted(table));
 
-        assertThat(api.get("/v1/sync", "table", table).assertProblem(409, "conflict").detail())
+        assertThat(api.get("/v1/sync", "table", table)
+                        .assertProblem(409, "conflict")
+                        .detail())
                 .contains("Row-level security", table.toString());
     }
 
@@ -51,7 +53,9 @@ class RestrictedRoleSyncIT {
         var table = tracked("id int primary key");
         db.execute("revoke select on " + table + " from " + role);
 
-        assertThat(api.get("/v1/sync", "table", table).assertProblem(409, "conflict").detail())
+        assertThat(api.get("/v1/sync", "table", table)
+                        .assertProblem(409, "conflict")
+                        .detail())
                 .contains("SELECT", table.toString());
     }
 
@@ -71,8 +75,9 @@ class RestrictedRoleSyncIT {
     @Test
     void loadsAndFollowsMoreHugeRowsThanItsHeapHolds() {
         var table = db.createTable("id int primary key, flag bool, body text");
-        db.execute("insert into " + table
-                + " select n, false, repeat('x', case when n > 100 then 20000000 else 1 end) from generate_series(1, 114) n");
+        db.execute(
+                "insert into " + table
+                        + " select n, false, repeat('x', case when n > 100 then 20000000 else 1 end) from generate_series(1, 114) n");
         track(table);
         var client = new SyncClient(api, "table", table);
 

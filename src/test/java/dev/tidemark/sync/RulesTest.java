@@ -93,8 +93,12 @@ class RulesTest {
         payload[payload.length - 1] ^= 1;
         var altered = parsed.with(Token.Purpose.SYNC, payload);
 
-        api.asUser("bob").get("/v1/sync", "collection", app.name, "since", token).assertProblem(400, "invalid_token");
-        api.asUser("ann").get("/v1/sync", "collection", app.name, "since", altered).assertProblem(400, "invalid_token");
+        api.asUser("bob")
+                .get("/v1/sync", "collection", app.name, "since", token)
+                .assertProblem(400, "invalid_token");
+        api.asUser("ann")
+                .get("/v1/sync", "collection", app.name, "since", altered)
+                .assertProblem(400, "invalid_token");
     }
 
     @Test
@@ -118,9 +122,11 @@ class RulesTest {
         assertThat(ann.ids(app.docs)).isEmpty();
 
         ann.through(api.asUser("ann", Map.of("projects", List.of(1, 2)))).sync();
-        assertThat(ann.through(api.asUser("ann", Map.of("projects", List.of(2, 1), "unused", 1))).sync())
+        assertThat(ann.through(api.asUser("ann", Map.of("projects", List.of(2, 1), "unused", 1)))
+                        .sync())
                 .isEmpty();
-        var items = ann.through(api.asUser("ann", Map.of("projects", List.of(2)))).sync();
+        var items =
+                ann.through(api.asUser("ann", Map.of("projects", List.of(2)))).sync();
 
         assertThat(summary(items)).containsExactly("clear " + app.docs, "upsert 20");
     }
@@ -161,7 +167,9 @@ class RulesTest {
         var ann = app.synced("ann");
         app.run("delete from $.todos where id in (1, 2)");
         for (int id : List.of(1, 2)) {
-            api.post("/v1/erasures", Map.of("table", app.todos.toString(), "key", Map.of("id", id), "columns", List.of("owner")))
+            api.post(
+                            "/v1/erasures",
+                            Map.of("table", app.todos.toString(), "key", Map.of("id", id), "columns", List.of("owner")))
                     .ok();
         }
 
@@ -175,7 +183,9 @@ class RulesTest {
         assertThat(summary(new SyncClient(api, "collection", app.name, "claims", asBob).sync()))
                 .containsExactly("upsert 2");
         assertThat(new SyncClient(api, "collection", app.name).sync()).hasSize(4);
-        api.asUser("ann").get("/v1/sync", "collection", app.name, "claims", asBob).assertProblem(403, "forbidden");
+        api.asUser("ann")
+                .get("/v1/sync", "collection", app.name, "claims", asBob)
+                .assertProblem(403, "forbidden");
         api.withNewKey(Map.of("role", "auditor"))
                 .get("/v1/sync", "collection", app.name, "claims", asBob)
                 .assertProblem(403, "forbidden");

@@ -65,7 +65,8 @@ class SimulationTest {
             var world = new World(new Workspace(api, db), sealer, random);
             var pace = new Random(random.nextLong());
             var clients = World.USERS.stream().map(world.app::client).toList();
-            var received = World.USERS.stream().map(user -> new ArrayList<JsonNode>()).toList();
+            var received =
+                    World.USERS.stream().map(user -> new ArrayList<JsonNode>()).toList();
             var arrivals = new ArrayList<Arrival>();
             var writer = CompletableFuture.runAsync(() -> {
                 for (int step = 1; step <= 200; step++) {
@@ -76,7 +77,8 @@ class SimulationTest {
                 }
             });
 
-            while (!writer.isDone() || clients.stream().anyMatch(client -> client.token() == null || client.hasMore())) {
+            while (!writer.isDone()
+                    || clients.stream().anyMatch(client -> client.token() == null || client.hasMore())) {
                 int user = pace.nextInt(clients.size());
                 var client = clients.get(user);
                 received.get(user).addAll(client.page("limit", Fuzz.pick(pace, LIMITS)));

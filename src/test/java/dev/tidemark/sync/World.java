@@ -75,8 +75,12 @@ final class World {
                     case 0 -> "truncate $.docs;" + insertDocs();
                     case 1 -> "truncate $.members;" + join() + ";" + join();
                     case 2 -> "alter table $.docs add filled%d int default 7".formatted(step);
-                    case 3 -> "alter table $.docs add n%1$d int; update $.docs set n%1$d = 1 where id %% 3 = 0".formatted(step);
-                    case 4 -> "alter table $.docs add old%1$d int; alter table $.docs rename old%1$d to new%1$d".formatted(step);
+                    case 3 ->
+                        "alter table $.docs add n%1$d int; update $.docs set n%1$d = 1 where id %% 3 = 0"
+                                .formatted(step);
+                    case 4 ->
+                        "alter table $.docs add old%1$d int; alter table $.docs rename old%1$d to new%1$d"
+                                .formatted(step);
                     case 5 -> "alter table $.todos alter secret type text using upper(secret)";
                     case 6 -> "alter table $.members add m%d text".formatted(step);
                     default -> "create index on $.docs (project, id)";
@@ -92,7 +96,9 @@ final class World {
             var row = visible.get("row");
             now.computeIfAbsent(user, absent -> new HashSet<>()).add(row);
             everSeen.computeIfAbsent(user, absent -> new HashSet<>()).add(row);
-            idsEverSeen.computeIfAbsent(user, absent -> new HashSet<>()).add(row.get("id").asInt());
+            idsEverSeen
+                    .computeIfAbsent(user, absent -> new HashSet<>())
+                    .add(row.get("id").asInt());
         }
         views.put(sealer.awaitFresh().version(), now);
     }
@@ -115,7 +121,10 @@ final class World {
     boolean wasEverVisible(String user, JsonNode item) {
         return switch (item.get("op").asText()) {
             case "upsert" -> everSeen.getOrDefault(user, Set.of()).contains(SyncClient.withoutNulls(item.get("row")));
-            case "delete" -> idsEverSeen.getOrDefault(user, Set.of()).contains(item.at("/key/id").asInt());
+            case "delete" ->
+                idsEverSeen
+                        .getOrDefault(user, Set.of())
+                        .contains(item.at("/key/id").asInt());
             default -> true;
         };
     }
@@ -148,18 +157,21 @@ final class World {
     private String changeMembership() {
         return switch (random.nextInt(6)) {
             case 0, 1 -> join();
-            case 2, 3 -> "delete from $.members where member = '%s' and project %% 2 = %d".formatted(user(), random.nextInt(2));
+            case 2, 3 ->
+                "delete from $.members where member = '%s' and project %% 2 = %d".formatted(user(), random.nextInt(2));
             case 4 -> "update $.members set role = '%s' where member = '%s'".formatted(role(), user());
             default -> "update $.teams set project = %d where id = %d".formatted(project(), 1 + random.nextInt(2));
         };
     }
 
     private String join() {
-        return "insert into $.members values ('%s', %d, '%s') on conflict do nothing".formatted(user(), project(), role());
+        return "insert into $.members values ('%s', %d, '%s') on conflict do nothing"
+                .formatted(user(), project(), role());
     }
 
     private String insertDocs() {
-        return "insert into $.docs values (%d, %d, 'new'), (%d, %d, 'new')".formatted(newId(), project(), newId(), project());
+        return "insert into $.docs values (%d, %d, 'new'), (%d, %d, 'new')"
+                .formatted(newId(), project(), newId(), project());
     }
 
     private String insertTodo() {
