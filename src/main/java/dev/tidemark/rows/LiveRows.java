@@ -40,7 +40,7 @@ public class LiveRows {
     // a table that was truncated or rewritten looks empty to an older one.
     private static final String PREPARE = """
             set local row_security = off; set local lock_timeout = '2s'; set local search_path = pg_catalog, pg_temp;
-            set local quote_all_identifiers = off; set local jit = off; set local plan_cache_mode = force_custom_plan;
+            set local quote_all_identifiers = off; set local jit = off;
             lock table %s in access share mode""";
 
     private final Database database;

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.postgresql.PGStatement;
 
 /**
  * Fetches and encodes one page. The driver holds a whole batch in memory, so a batch carries only the key of a wide row,
@@ -22,8 +23,8 @@ import java.util.stream.Stream;
  */
 final class PageReader {
     private static final int WIDE_ROW_BYTES = 32 << 10;
-    private static final int FIRST_BATCH = 4;
-    private static final int BATCH_GROWTH = 16;
+    private static final int FIRST_BATCH = 16;
+    private static final int BATCH_GROWTH = 64;
     private static final int LARGEST_BATCH = 1024;
     private static final Set<String> UNBOUNDED_KINDS = Set.of("text", "json", "bytea", "array", "composite");
 
@@ -71,6 +72,8 @@ final class PageReader {
         var params =
                 Stream.concat(filter.params().stream(), Stream.of(maxRows + 1L)).toArray();
         try (var statement = Sql.prepare(connection, sql, params)) {
+            // A plan that was made without this page's key, limit and rule values could read the whole table.
+            statement.unwrap(PGStatement.class).setPrepareThreshold(0);
             statement.setFetchSize(FIRST_BATCH);
             try (var fetched = statement.executeQuery()) {
                 return collect(fetched, maxRows, maxBytes);
