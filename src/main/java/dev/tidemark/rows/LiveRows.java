@@ -4,6 +4,9 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.db.Work;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Standby;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.inject.Singleton;
@@ -12,6 +15,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -23,7 +27,7 @@ import org.postgresql.util.ServerErrorMessage;
  */
 @Singleton
 public class LiveRows {
-    /** @param more whether rows were left out for lack of room */
+    /** Some rows, and whether others were left out for lack of room. */
     public record Page(List<LiveRow> rows, boolean more) {}
 
     private interface Reading {
@@ -44,8 +48,10 @@ public class LiveRows {
             lock table %s in access share mode""";
 
     private final Database database;
+    private final Standby standby;
 
-    LiveRows(Database database) {
+    LiveRows(Database database, Standby standby) {
+        this.standby = standby;
         this.database = database;
     }
 
@@ -55,15 +61,17 @@ public class LiveRows {
      * @param afterKey the previous page's last key, or null to begin
      */
     public Page after(RowQuery query, byte @Nullable [] afterKey, int maxRows, long maxBytes) {
-        return read(
-                query,
-                (reader, order) ->
-                        reader.read(afterKey == null ? RowFilter.ALL : order.after(afterKey), maxRows, maxBytes));
+        return read(database::snapshot, query, following(afterKey, maxRows, maxBytes));
+    }
+
+    /** The same from the read replica, if that has reached the head. The rows are no older than the head. */
+    public Page after(Head head, RowQuery query, byte @Nullable [] afterKey, int maxRows, long maxBytes) {
+        return read(work -> standby.snapshot(head, work), query, following(afterKey, maxRows, maxBytes));
     }
 
     /** Those rows with these keys that exist and pass the filter. Each key lists its values in key order. */
     public Page withKeys(RowQuery query, List<byte[]> keys, long maxBytes) {
-        return read(query, (reader, order) -> {
+        return read(database::snapshot, query, (reader, order) -> {
             var rows = new ArrayList<LiveRow>();
             long room = maxBytes;
             for (int from = 0; from < keys.size(); from += KEYS_PER_STATEMENT) {
@@ -89,9 +97,13 @@ public class LiveRows {
         return order.rank(connection, keys, afterKey == null ? RowFilter.ALL : order.after(afterKey));
     }
 
-    private Page read(RowQuery query, Reading reading) {
+    private static Reading following(byte @Nullable [] afterKey, int maxRows, long maxBytes) {
+        return (reader, order) -> reader.read(afterKey == null ? RowFilter.ALL : order.after(afterKey), maxRows, maxBytes);
+    }
+
+    private static Page read(Function<Work<Page>, Page> snapshot, RowQuery query, Reading reading) {
         try {
-            return database.snapshot(connection -> {
+            return snapshot.apply(connection -> {
                 Sql.execute(connection, PREPARE.formatted(query.shape().fromSql()));
                 var order = KeyOrder.of(connection, query.shape());
                 return reading.read(new PageReader(connection, query, order), order);

@@ -8,7 +8,6 @@ import dev.tidemark.value.JsonRow;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A condition together with the past of its memberships. It says not whether a row is visible, but when. */
 final class Access {
     private final Condition where;
-    private final Map<Membership, Timeline> timelines = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Membership, Timeline> timelines = new IdentityHashMap<>(2);
 
     Access(Condition where, Function<Membership, Timeline> timelineOf) {
         this.where = where;

@@ -32,7 +32,7 @@ final class Scan {
                 ? table.candidateRows(
                         sources.access(table, progress.settled).changedWithin(progress.settled, progress.swept))
                 : table.visibleRows();
-        var read = sources.liveRows().after(query, progress.cursor, page.room(), page.roomInBytes());
+        var read = sources.liveRows().after(sources.head(), query, progress.cursor, page.room(), page.roomInBytes());
         if (table.sourceIds().anyMatch(pull.refresh()::contains) || !progress.follows(table.id())) {
             return;
         }

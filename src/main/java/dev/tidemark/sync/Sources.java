@@ -22,7 +22,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 
 /**
@@ -150,7 +152,7 @@ final class Sources {
 
     <T> T query(Work<T> work) {
         requireWorker();
-        return services.log().snapshot(work);
+        return services.log().snapshot(head(), work);
     }
 
     private boolean visit(LogQuery query, List<Integer> tableIds, Predicate<Entry> visitor) {
@@ -158,8 +160,7 @@ final class Sources {
             return true;
         }
         if (!tail.covers(query.after())) {
-            return complete(
-                    tableIds, query.after(), connection -> drain(services.log().open(connection, query), visitor));
+            return visitStored(query, tableIds, visitor);
         }
         var tables = Spans.of(tableIds.stream().mapToLong(id -> id));
         for (var entry : tail.after(query.after())) {
@@ -178,6 +179,18 @@ final class Sources {
             }
         }
         return true;
+    }
+
+    /** If the read replica fails half-way, the primary goes on after the last entry that the visitor took. */
+    private boolean visitStored(LogQuery query, List<Integer> tableIds, Predicate<Entry> visitor) {
+        var visited = new AtomicReference<>(query.after());
+        return complete(tableIds, query.after(), connection -> {
+            var rest = LogQuery.of(tableIds, Objects.requireNonNull(visited.get()), query.until());
+            return drain(services.log().open(connection, query.eventsOnly() ? rest.events() : rest), entry -> {
+                visited.set(entry.at());
+                return visitor.test(entry);
+            });
+        });
     }
 
     /** Reads in a snapshot that has all of the tables' entries from the position to the head. */

@@ -12,7 +12,7 @@ import java.util.List;
 public record SyncPage(
         List<SyncItem> items, String next, boolean hasMore, long version, List<TableName> tablesWithoutKey) {
     private static final int ITEM_SYNTAX_BYTES = 40;
-    private static final int PAGE_SYNTAX_BYTES = 80;
+    private static final long PAGE_SYNTAX_BYTES = 80;
 
     byte[] toJson() {
         long size = PAGE_SYNTAX_BYTES + next.length();

@@ -74,7 +74,7 @@ final class TimelineReader {
         var page = new LiveRows.Page(List.of(), true);
         byte[] cursor = null;
         while (page.more()) {
-            page = sources.liveRows().after(query, cursor, PAGE_ROWS, PAGE_BYTES);
+            page = sources.liveRows().after(sources.head(), query, cursor, PAGE_ROWS, PAGE_BYTES);
             for (var live : page.rows()) {
                 var grant = grantOf(shape, live.row());
                 if (grant != null) {
