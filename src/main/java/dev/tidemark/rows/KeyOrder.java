@@ -92,7 +92,8 @@ final class KeyOrder {
         var values = values(key);
         var first = parts.get(0);
         if (parts.stream().allMatch(part -> part.after().equals(first.after()))) {
-            return new RowFilter("(" + each(Part::value) + ") " + first.after() + " (" + each(Part::parameter) + ")", values);
+            return new RowFilter(
+                    "(" + each(Part::value) + ") " + first.after() + " (" + each(Part::parameter) + ")", values);
         }
         // A row comparison has one operator for all its columns.
         int last = parts.size() - 1;
@@ -131,7 +132,8 @@ final class KeyOrder {
                  where %s order by %s""".formatted(
                         each(part -> "unnest(cast(? as text[]))"),
                         each(part -> "c" + part.column().id()),
-                        each(part -> "cast(k.c" + part.column().id() + " as " + part.column().type() + ") as "
+                        each(part -> "cast(k.c" + part.column().id() + " as "
+                                + part.column().type() + ") as "
                                 + Identifier.quote(part.column().name())),
                         RowFilter.ALIAS,
                         filter.sql(),

@@ -98,7 +98,8 @@ public class LiveRows {
     }
 
     private static Reading following(byte @Nullable [] afterKey, int maxRows, long maxBytes) {
-        return (reader, order) -> reader.read(afterKey == null ? RowFilter.ALL : order.after(afterKey), maxRows, maxBytes);
+        return (reader, order) ->
+                reader.read(afterKey == null ? RowFilter.ALL : order.after(afterKey), maxRows, maxBytes);
     }
 
     private static Page read(Function<Work<Page>, Page> snapshot, RowQuery query, Reading reading) {
@@ -126,7 +127,8 @@ public class LiveRows {
         return routine.equals("check_enable_rls")
                 ? new ApiException(
                         ErrorCode.CONFLICT,
-                        "Row-level security would hide rows from the service's database role while it reads " + table + ".",
+                        "Row-level security would hide rows from the service's database role while it reads " + table
+                                + ".",
                         "Give that role BYPASSRLS.")
                 : new ApiException(
                         ErrorCode.CONFLICT,

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  * Who pulls what, in pages of how many items.
  *
  * @param previewClaims the claims of the user whose view an admin wants to see
+ * @param onlyTableId narrows a collection to one of its tables
  */
 public record SyncRequest(
         Caller caller,
         ScopeParameters scope,
         int limit,
-        @Nullable Map<String, Object> previewClaims) {
+        @Nullable Map<String, Object> previewClaims,
+        @Nullable Integer onlyTableId) {
     public SyncRequest {
         scope.requireOneKind();
         Items.requireLimit(limit);
@@ -37,7 +39,16 @@ public record SyncRequest(
     }
 
     public static SyncRequest ofCollection(Caller caller, String collection, int limit) {
-        return new SyncRequest(caller, new ScopeParameters(List.of(), null, collection), limit, null);
+        return new SyncRequest(caller, new ScopeParameters(List.of(), null, collection), limit, null, null);
+    }
+
+    /** For a protocol that follows each table by itself. */
+    public static SyncRequest ofCollectionTable(Caller caller, String collection, int tableId, int limit) {
+        return new SyncRequest(caller, new ScopeParameters(List.of(), null, collection), limit, null, tableId);
+    }
+
+    boolean wants(int tableId) {
+        return onlyTableId == null || onlyTableId == tableId;
     }
 
     /** Whom tokens are bound to. API keys share theirs, so that replacing a key reloads nothing. */

@@ -60,6 +60,7 @@ class Views {
         var caller = request.caller();
         var preview = request.previewClaims();
         var tables = collection.tables().stream()
+                .filter(rule -> request.wants(rule.table().id()))
                 .map(rule -> new TableView(rule.table(), preview == null ? rule.bind(caller) : rule.bind(preview)))
                 .toList();
         // A user's token is that user's own, so it names only tables that the user has had.
