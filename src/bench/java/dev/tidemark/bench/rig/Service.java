@@ -97,13 +97,18 @@ public final class Service implements AutoCloseable {
         return admin.json("/v1/token").required("version").asLong();
     }
 
+    /** Also waits for the integrity chain, whose work would otherwise fall into the next contender's turn. */
+    public void catchUp() throws IOException {
+        admin.get("/v1/integrity/digest");
+    }
+
     public long entriesAfter(long version) throws SQLException {
         return sql.number("select coalesce(sum(entries), 0) from tidemark.commit where version > " + version);
     }
 
     /** Does now what autovacuum and the checkpointer would otherwise do in the middle of a timed run. */
     public void settle() throws IOException, SQLException {
-        seal();
+        catchUp();
         sql.run("vacuum analyze");
         sql.run("checkpoint");
     }

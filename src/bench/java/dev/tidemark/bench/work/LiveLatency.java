@@ -53,6 +53,7 @@ public final class LiveLatency {
     }
 
     private static Latency debezium(Bench bench, Items items) throws Exception {
+        bench.rig().service().catchUp();
         PacedWrites writes = writes(bench, items);
         try (var unused = new Debezium(bench.rig().postgres(), items.sql(), items.name(), writes.arrivals())) {
             return writes.run(Items.OWNERS);

@@ -56,7 +56,7 @@ public final class Pgbench {
     private double rate(String schema) throws Exception {
         int seconds = bench.scaled(4);
         String output = pgbench(schema, "--no-vacuum", "--client=4", "--protocol=prepared", "--time=" + seconds);
-        double catchUp = Timing.seconds(service::seal);
+        double catchUp = Timing.seconds(service::catchUp);
         return Double.parseDouble(output.replaceAll("(?s).*tps = ([\\d.]+).*", "$1")) * seconds / (seconds + catchUp);
     }
 

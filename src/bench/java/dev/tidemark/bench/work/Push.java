@@ -61,7 +61,7 @@ public final class Push {
 
     private double rate(Timing.Action inserts) throws Exception {
         service.sql().run("delete from " + target.name());
-        service.seal();
+        service.catchUp();
         double seconds = Timing.seconds(inserts);
         Check.count("rows", transactions, service.sql().number("select count(*) from " + target.name()));
         return transactions / seconds;

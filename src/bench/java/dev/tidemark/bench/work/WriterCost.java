@@ -80,6 +80,7 @@ public final class WriterCost {
     private Cost measure(Write write) throws Exception {
         int slice = bench.scaled(write.bulk() ? 2_000 : 200);
         int rows = slice * SLICES;
+        service.catchUp();
         long version = service.seal();
         long events = queue.events();
         CpuClock sealerBefore = service.cpu();
@@ -90,7 +91,7 @@ public final class WriterCost {
                 micros[table] += backendMicros(plainOursAndPgq.get(table), write, 1 + (long) i * slice, slice);
             }
         }
-        service.seal();
+        service.catchUp();
         double sealer = service.cpu().microsSince(sealerBefore);
         Check.count("log entries", rows, service.entriesAfter(version));
         Check.count("PgQ events", rows, queue.events() - events);
