@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,7 @@ final class NetChangeScan {
     private Mark reached;
     private long scannedBytes;
     private boolean passedOver;
+    private boolean mostKeysSpread;
 
     NetChangeScan(LogStore log, Connection connection, NetRange range, Mark start, Items items) {
         this.log = log;
@@ -65,11 +68,12 @@ final class NetChangeScan {
                 Position start = reached.position();
                 int width = Math.max(MIN_WINDOW_KEYS, Math.min(MAX_WINDOW_KEYS, items.room() * keysPerItem));
                 next = fillWindow(next, entries, width);
+                Set<UUID> spread = next == null && start.equals(range.after()) ? Set.of() : spreadKeys(start);
                 if (next != null) {
-                    dropKeysThatChangeLater();
+                    dropKeysThatChangeLater(spread);
                 }
                 int before = items.count();
-                Optional<Mark> stop = emit(passedOver ? reached.position() : start);
+                Optional<Mark> stop = emit(spread, passedOver ? reached.position() : start);
                 if (stop.isPresent()) {
                     return stop;
                 }
@@ -118,8 +122,22 @@ final class NetChangeScan {
         return change.size() - held;
     }
 
-    private void dropKeysThatChangeLater() throws SQLException {
-        var unknown = window.keySet().stream().filter(rowId -> !lastChanges.containsKey(rowId)).toList();
+    /** The window's keys that may also have changes outside it. */
+    private Set<UUID> spreadKeys(Position start) throws SQLException {
+        if (!mostKeysSpread) {
+            var part = LogQuery.of(null, start, reached.position());
+            int limit = window.size() + 1;
+            var found = log.outside(connection, window.keySet(), range.entriesAfter(range.after()), part, limit);
+            if (found.size() < limit) {
+                return new HashSet<>(found);
+            }
+            mostKeysSpread = true;
+        }
+        return window.keySet();
+    }
+
+    private void dropKeysThatChangeLater(Set<UUID> spread) throws SQLException {
+        var unknown = spread.stream().filter(rowId -> !lastChanges.containsKey(rowId)).toList();
         var later = log.lastOfEach(connection, unknown, reached.position(), range.until(), false);
         window.keySet().removeAll(later.keySet());
         if (lastChanges.size() < MAX_REMEMBERED_KEYS) {
@@ -128,12 +146,12 @@ final class NetChangeScan {
     }
 
     /** @param unseenUntil entries of the window's keys that it has not seen lie at or before this position */
-    private Optional<Mark> emit(Position unseenUntil) throws SQLException {
+    private Optional<Mark> emit(Set<UUID> spread, Position unseenUntil) throws SQLException {
         var rowIds = new ArrayList<UUID>();
         if (unseenUntil.isAfter(range.after())) {
             addListedColumns(unseenUntil);
             window.forEach((rowId, change) -> {
-                if (change.hasImages() && change.last().rowId() != null) {
+                if (spread.contains(rowId) && change.hasImages() && change.last().rowId() != null) {
                     rowIds.add(rowId);
                 }
             });

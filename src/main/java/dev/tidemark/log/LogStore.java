@@ -8,6 +8,7 @@ import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -129,6 +130,25 @@ public class LogStore {
             }
         }
         return last;
+    }
+
+    /**
+     * The row ids of up to {@code limit} entries of these rows that lie in a range but outside a part of it. For rows
+     * that mostly have none, this one scan is cheaper than a probe for each.
+     */
+    public List<UUID> outside(Connection connection, Collection<UUID> rowIds, LogQuery range, LogQuery part, int limit)
+            throws SQLException {
+        String sql = """
+                select row_id from tidemark.log
+                 where row_id = any (?::uuid[]) and row_id is not null and %1$s and not (%1$s)
+                 order by row_id, version, position limit ?""".formatted(IN_RANGE);
+        var params = new ArrayList<Object>();
+        params.add(rowIds.toArray(UUID[]::new));
+        for (Position bound : List.of(range.after(), range.until(), part.after(), part.until())) {
+            Collections.addAll(params, bound.version(), bound.position());
+        }
+        params.add(limit);
+        return Sql.list(connection, sql, row -> (UUID) row.getObject(1), params.toArray());
     }
 
     /** Those of the tables that have an entry in the range. */
