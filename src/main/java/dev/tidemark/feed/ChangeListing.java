@@ -49,7 +49,9 @@ final class ChangeListing implements Listing {
     public Items next(Connection connection, History history, Coverage coverage, long maxBytes) throws SQLException {
         String column = query.filters().column();
         var filter = new EntryFilter(
-                query.filters(), coverage, column == null ? null : ColumnFilter.of(column, coverage, shapes, connection));
+                query.filters(),
+                coverage,
+                column == null ? null : ColumnFilter.of(column, coverage, shapes, connection));
         Mark horizon = query.schemaHistory() ? Mark.ORIGIN : history.horizon(coverage.tableIds());
         Range range = query.descending() && cursor != null
                 ? descendingRange(cursor, history, coverage)
@@ -61,7 +63,10 @@ final class ChangeListing implements Listing {
         if (query.descending()) {
             return descending(connection, items, filter, range, horizon, coverage);
         }
-        var entries = LogQuery.of(coverage.tableIds(), range.after().position(), range.until().endOfVersion().position());
+        var entries = LogQuery.of(
+                coverage.tableIds(),
+                range.after().position(),
+                range.until().endOfVersion().position());
         Optional<Mark> stop;
         try (var found = filter.open(log, connection, entries.expecting(limit + 1))) {
             stop = scan(items, filter, coverage).ascending(found, range);
@@ -72,7 +77,10 @@ final class ChangeListing implements Listing {
     /** Where the next page starts, if it is one that can be made from memory. */
     Optional<Mark> plainStart(Coverage coverage) {
         RangeRequest rest = rest();
-        if (rest.since() == null || rest.from() != null || rest.hasEnd() || query.filters().column() != null) {
+        if (rest.since() == null
+                || rest.from() != null
+                || rest.hasEnd()
+                || query.filters().column() != null) {
             return Optional.empty();
         }
         return Optional.of(rest.since()
@@ -107,11 +115,13 @@ final class ChangeListing implements Listing {
     }
 
     /** The horizon may have passed the range's start since the first page. Only the page that gets there fails. */
-    private Items descending(Connection connection, Items items, EntryFilter filter, Range range, Mark horizon, Coverage coverage)
+    private Items descending(
+            Connection connection, Items items, EntryFilter filter, Range range, Mark horizon, Coverage coverage)
             throws SQLException {
         var until = range.until();
         boolean matchFollows = false;
-        var beyond = LogQuery.of(coverage.tableIds(), until.position(), until.endOfVersion().position());
+        var beyond = LogQuery.of(
+                coverage.tableIds(), until.position(), until.endOfVersion().position());
         try (var entries = filter.open(log, connection, beyond.expecting(100))) {
             for (Entry entry = entries.next(); entry != null && !matchFollows; entry = entries.next()) {
                 matchFollows = filter.test(entry);
@@ -125,8 +135,10 @@ final class ChangeListing implements Listing {
         if (stop.isEmpty() && horizon.isAfter(range.after())) {
             throw History.expired();
         }
-        cursor = stop.map(mark -> coverage.token(mark).with(Token.Purpose.DESCENDING, range.after())).orElse(null);
-        return items.finish(cursor == null ? null : cursor.toString(), cursor != null).completeFrom(completeFrom);
+        cursor = stop.map(mark -> coverage.token(mark).with(Token.Purpose.DESCENDING, range.after()))
+                .orElse(null);
+        return items.finish(cursor == null ? null : cursor.toString(), cursor != null)
+                .completeFrom(completeFrom);
     }
 
     private static Range descendingRange(Token cursor, History history, Coverage coverage) throws SQLException {

@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param schemaHistory only ddl entries, in their own form and past any horizon
  */
 record ChangeQuery(
-        RangeRequest range, @Nullable Token cursor, FilterParameters filters, boolean descending, boolean schemaHistory) {
+        RangeRequest range,
+        @Nullable Token cursor,
+        FilterParameters filters,
+        boolean descending,
+        boolean schemaHistory) {
 
     static ChangeQuery changes(RangeParameters range, @Nullable String cursor, FilterParameters filters, Order order) {
         return of(range, cursor, filters, order, false);
@@ -24,7 +28,11 @@ record ChangeQuery(
     }
 
     private static ChangeQuery of(
-            RangeParameters range, @Nullable String cursorText, FilterParameters filters, Order order, boolean schemaHistory) {
+            RangeParameters range,
+            @Nullable String cursorText,
+            FilterParameters filters,
+            Order order,
+            boolean schemaHistory) {
         Token cursor = parseCursor(cursorText);
         var rest = cursor == null || order == Order.DESC
                 ? range

@@ -28,8 +28,9 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed("auditor")
 @Tag(name = "Changes", description = "Tokens, changes, net changes and schema history")
 public class ChangeResource {
-    private static final String CSV_HEADER = "version,position,committedAt,table,op,key,previousKey,changed,before,after,"
-            + "reason,command,statement,diff,erased,actor,context,dbUser,dbRole,last,token";
+    private static final String CSV_HEADER =
+            "version,position,committedAt,table,op,key,previousKey,changed,before,after,"
+                    + "reason,command,statement,diff,erased,actor,context,dbUser,dbRole,last,token";
     private static final List<CsvColumn> CSV_COLUMNS = CsvColumn.of(CSV_HEADER.split(","));
 
     private final Changes changes;
@@ -49,9 +50,18 @@ public class ChangeResource {
             responseCode = "200",
             description = "A page of entries, or the whole range as an export",
             content = {
-                @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = Wire.ChangePage.class), example = Wire.CHANGE_PAGE),
-                @Content(mediaType = ExportFormat.NDJSON_TYPE, schema = @Schema(type = SchemaType.STRING), example = Wire.CHANGE),
-                @Content(mediaType = ExportFormat.CSV_TYPE, schema = @Schema(type = SchemaType.STRING), example = CSV_HEADER)
+                @Content(
+                        mediaType = MediaType.APPLICATION_JSON,
+                        schema = @Schema(implementation = Wire.ChangePage.class),
+                        example = Wire.CHANGE_PAGE),
+                @Content(
+                        mediaType = ExportFormat.NDJSON_TYPE,
+                        schema = @Schema(type = SchemaType.STRING),
+                        example = Wire.CHANGE),
+                @Content(
+                        mediaType = ExportFormat.CSV_TYPE,
+                        schema = @Schema(type = SchemaType.STRING),
+                        example = CSV_HEADER)
             })
     @APIResponse(responseCode = "404", description = Wire.NOT_TRACKED)
     @APIResponse(responseCode = "410", description = Wire.GONE)
@@ -62,11 +72,17 @@ public class ChangeResource {
             @BeanParam RangeParameters range,
             @BeanParam FilterParameters filters,
             @QueryParam("order") @DefaultValue("asc") Order order,
-            @QueryParam("cursor") @Parameter(description = "With order=desc: `next` of the page before") @Nullable String cursor,
+            @QueryParam("cursor") @Parameter(description = "With order=desc: `next` of the page before") @Nullable
+                    String cursor,
             @QueryParam("limit") @Parameter(description = Wire.LIMIT) @Nullable Integer limit,
-            @QueryParam("wait") @DefaultValue("0") @Parameter(description = "Seconds, up to 300, to hold an empty answer") int wait) {
+            @QueryParam("wait")
+                    @DefaultValue("0")
+                    @Parameter(description = "Seconds, up to 300, to hold an empty answer")
+                    int wait) {
         var query = ChangeQuery.changes(range, cursor, filters, order);
-        if (order == Order.ASC && ExportFormat.of(request).isEmpty() && (wait == 0 || query.range().isOpen())) {
+        if (order == Order.ASC
+                && ExportFormat.of(request).isEmpty()
+                && (wait == 0 || query.range().isOpen())) {
             return delivery.poll(request, changes.follow(request, scope, query, Listings.pageLimit(limit)), wait);
         }
         if (wait != 0) {
@@ -94,10 +110,11 @@ public class ChangeResource {
     @APIResponse(
             responseCode = "200",
             description = "An endless stream of pages",
-            content = @Content(
-                    mediaType = MediaType.SERVER_SENT_EVENTS,
-                    schema = @Schema(type = SchemaType.STRING),
-                    example = "id: " + Wire.TOKEN + "\ndata: " + Wire.CHANGE_PAGE + "\n\n"))
+            content =
+                    @Content(
+                            mediaType = MediaType.SERVER_SENT_EVENTS,
+                            schema = @Schema(type = SchemaType.STRING),
+                            example = "id: " + Wire.TOKEN + "\ndata: " + Wire.CHANGE_PAGE + "\n\n"))
     @APIResponse(responseCode = "404", description = Wire.NOT_TRACKED)
     @APIResponse(responseCode = "410", description = Wire.GONE)
     public CompletionStage<@Nullable Void> stream(

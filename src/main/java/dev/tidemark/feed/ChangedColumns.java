@@ -43,7 +43,9 @@ final class ChangedColumns {
             int columnId = columns.get(i).id();
             int old = oldShape.id() == newShape.id()
                     ? i
-                    : oldShape.columnById(columnId).map(column -> before.indexOf(column.name())).orElse(-1);
+                    : oldShape.columnById(columnId)
+                            .map(column -> before.indexOf(column.name()))
+                            .orElse(-1);
             if (old < 0 ? !after.isNull(i) : !after.sameValue(i, before, old)) {
                 changed.add(columnId);
             }

@@ -75,8 +75,8 @@ class Changes {
             seen = view;
             Mark start = listing.plainStart(view.coverage()).orElse(null);
             if (start != null && start.equals(Mark.of(view.head()))) {
-                return CompletableFuture.completedFuture(
-                        listing.next(() -> null, start, view.head(), view.coverage()).toPage());
+                return CompletableFuture.completedFuture(listing.next(() -> null, start, view.head(), view.coverage())
+                        .toPage());
             }
             if (start == null || view.head().version() - start.version() > NEAR_VERSIONS) {
                 return fromLog(view);
@@ -90,8 +90,9 @@ class Changes {
                 return fromLog(view);
             }
             seen = new View(tail.head(), view.coverage());
-            return CompletableFuture.completedFuture(listing.next(tail.open(start.position()), start, tail.head(), view.coverage())
-                    .toPage());
+            return CompletableFuture.completedFuture(
+                    listing.next(tail.open(start.position()), start, tail.head(), view.coverage())
+                            .toPage());
         }
 
         private CompletableFuture<Page> fromLog(View view) {

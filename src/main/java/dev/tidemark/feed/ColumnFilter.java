@@ -28,7 +28,8 @@ final class ColumnFilter implements Predicate<Entry> {
 
     /** The name is taken as entries spell it, or else as SQL would read it. Today's columns come before former ones. */
     static ColumnFilter of(String name, Coverage coverage, Shapes shapes, Connection connection) throws SQLException {
-        List<Shape> known = new ArrayList<>(coverage.tables().stream().map(Table::shape).toList());
+        List<Shape> known =
+                new ArrayList<>(coverage.tables().stream().map(Table::shape).toList());
         var found = find(name, known);
         if (found.isEmpty()) {
             known.clear();

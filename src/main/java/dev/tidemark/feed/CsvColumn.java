@@ -2,11 +2,11 @@ package dev.tidemark.feed;
 
 import dev.tidemark.value.JsonBuffer;
 import dev.tidemark.value.JsonRow;
+import io.vertx.core.json.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
-import io.vertx.core.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param nested a member of the object that {@code member} holds; null for {@code member} itself
  * @param numeric whether strings here hold numbers, as those of {@code int8} and {@code numeric} do
  */
-public record CsvColumn(String header, String member, @Nullable String nested, boolean numeric) {
+public record CsvColumn(
+        String header, String member, @Nullable String nested, boolean numeric) {
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
     private static final Pattern PLAIN = Pattern.compile("[\\w.:-]+");
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r\\n]|\\s*[-=+@\uFF0D\uFF1D\uFF0B\uFF20]");
 
     /** Columns named as the items' members. */
     public static List<CsvColumn> of(String... members) {
-        return Arrays.stream(members).map(member -> new CsvColumn(member, member, null, false)).toList();
+        return Arrays.stream(members)
+                .map(member -> new CsvColumn(member, member, null, false))
+                .toList();
     }
 
     /** A leading apostrophe keeps a spreadsheet from running the text as a formula. */
@@ -54,7 +57,8 @@ public record CsvColumn(String header, String member, @Nullable String nested, b
     }
 
     private void writeString(String json, JsonBuffer out) {
-        String text = json.indexOf('\\') < 0 ? json.substring(1, json.length() - 1) : Json.decodeValue(json, String.class);
+        String text =
+                json.indexOf('\\') < 0 ? json.substring(1, json.length() - 1) : Json.decodeValue(json, String.class);
         if (numeric && NUMBER.matcher(text).matches()) {
             out.appendAscii(text);
         } else {

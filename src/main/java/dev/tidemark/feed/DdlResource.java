@@ -44,9 +44,18 @@ public class DdlResource {
             responseCode = "200",
             description = "A page of schema changes, or the whole range as an export",
             content = {
-                @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = Wire.DdlPage.class), example = Wire.DDL_PAGE),
-                @Content(mediaType = ExportFormat.NDJSON_TYPE, schema = @Schema(type = SchemaType.STRING), example = Wire.DDL),
-                @Content(mediaType = ExportFormat.CSV_TYPE, schema = @Schema(type = SchemaType.STRING), example = CSV_HEADER)
+                @Content(
+                        mediaType = MediaType.APPLICATION_JSON,
+                        schema = @Schema(implementation = Wire.DdlPage.class),
+                        example = Wire.DDL_PAGE),
+                @Content(
+                        mediaType = ExportFormat.NDJSON_TYPE,
+                        schema = @Schema(type = SchemaType.STRING),
+                        example = Wire.DDL),
+                @Content(
+                        mediaType = ExportFormat.CSV_TYPE,
+                        schema = @Schema(type = SchemaType.STRING),
+                        example = CSV_HEADER)
             })
     @APIResponse(responseCode = "404", description = Wire.NOT_TRACKED)
     @APIResponse(responseCode = "410", description = "token_diverged: the token is from another history")

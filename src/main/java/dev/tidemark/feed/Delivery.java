@@ -76,7 +76,8 @@ public class Delivery {
         open.forEach(Subscription::drain);
     }
 
-    private <T extends @Nullable Object> CompletionStage<T> run(Subscription subscription, CompletableFuture<T> result) {
+    private <T extends @Nullable Object> CompletionStage<T> run(
+            Subscription subscription, CompletableFuture<T> result) {
         open.add(subscription);
         subscription.start();
         if (draining) {

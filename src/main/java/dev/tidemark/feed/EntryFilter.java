@@ -55,7 +55,8 @@ final class EntryFilter implements Predicate<Entry> {
         if (row != null) {
             return log.openBoth(connection, query.ofRows(List.of(row.id())), query.events());
         }
-        boolean eventsOnly = !parameters.op().isEmpty() && parameters.op().stream().noneMatch(Op::changesOneRow);
+        boolean eventsOnly =
+                !parameters.op().isEmpty() && parameters.op().stream().noneMatch(Op::changesOneRow);
         return log.open(connection, eventsOnly ? query.events() : query);
     }
 
@@ -73,6 +74,8 @@ final class EntryFilter implements Predicate<Entry> {
             throw new ApiException(ErrorCode.INVALID_REQUEST, "key needs a scope of one table.", "Give table once.");
         }
         Table table = coverage.tables().iterator().next();
-        return new Row(RowId.of(table.id(), RowKey.parse(table, key)), table.shape().body().key());
+        return new Row(
+                RowId.of(table.id(), RowKey.parse(table, key)),
+                table.shape().body().key());
     }
 }

@@ -31,7 +31,8 @@ public final class Export {
     /** HTTP/2's code for a stream that the server gave up on. */
     private static final int INTERNAL_ERROR = 2;
 
-    private record Part(Buffer bytes, boolean hasMore, @Nullable String completeFrom) {}
+    private record Part(
+            Buffer bytes, boolean hasMore, @Nullable String completeFrom) {}
 
     final CompletableFuture<byte @Nullable []> ended = new CompletableFuture<>();
 

@@ -1,16 +1,16 @@
 package dev.tidemark.feed;
 
 import dev.tidemark.problem.Problem;
+import dev.tidemark.value.JsonBuffer;
 import dev.tidemark.value.JsonRow;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.MIMEHeader;
 import io.vertx.ext.web.RoutingContext;
-import dev.tidemark.value.JsonBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.function.Consumer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The forms in which a whole list can be downloaded. */
 public enum ExportFormat {

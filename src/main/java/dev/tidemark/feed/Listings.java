@@ -83,7 +83,8 @@ class Listings {
         try {
             return log.snapshot(
                     view.head(),
-                    connection -> listing.next(connection, History.of(connection, view.head()), view.coverage(), maxBytes));
+                    connection ->
+                            listing.next(connection, History.of(connection, view.head()), view.coverage(), maxBytes));
         } finally {
             reading.decrementAndGet();
         }

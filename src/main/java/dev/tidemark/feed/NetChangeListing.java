@@ -58,7 +58,8 @@ final class NetChangeListing implements Listing {
     }
 
     private static Progress resume(Token cursor, History history, Coverage coverage) throws SQLException {
-        Mark until = cursor.require(Token.Purpose.NET_CHANGES, coverage.scope(), coverage.catalog()).mark();
+        Mark until = cursor.require(Token.Purpose.NET_CHANGES, coverage.scope(), coverage.catalog())
+                .mark();
         Progress progress = cursor.readPayload(payload -> {
             Mark after = Mark.read(payload);
             return new Progress(new Range(after, until, false), after.max(Mark.read(payload)));

@@ -44,9 +44,18 @@ public class NetChangeResource {
             responseCode = "200",
             description = "A page with at most one item per key, or the whole range as an export",
             content = {
-                @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = Wire.NetChangePage.class), example = Wire.NET_CHANGE_PAGE),
-                @Content(mediaType = ExportFormat.NDJSON_TYPE, schema = @Schema(type = SchemaType.STRING), example = Wire.NET_CHANGE),
-                @Content(mediaType = ExportFormat.CSV_TYPE, schema = @Schema(type = SchemaType.STRING), example = CSV_HEADER)
+                @Content(
+                        mediaType = MediaType.APPLICATION_JSON,
+                        schema = @Schema(implementation = Wire.NetChangePage.class),
+                        example = Wire.NET_CHANGE_PAGE),
+                @Content(
+                        mediaType = ExportFormat.NDJSON_TYPE,
+                        schema = @Schema(type = SchemaType.STRING),
+                        example = Wire.NET_CHANGE),
+                @Content(
+                        mediaType = ExportFormat.CSV_TYPE,
+                        schema = @Schema(type = SchemaType.STRING),
+                        example = CSV_HEADER)
             })
     @APIResponse(responseCode = "404", description = Wire.NOT_TRACKED)
     @APIResponse(responseCode = "410", description = Wire.GONE + " A reset inside the range is history_incomplete too.")

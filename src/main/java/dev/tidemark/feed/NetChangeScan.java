@@ -10,12 +10,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +98,10 @@ final class NetChangeScan {
                 heldBytes += take(entry);
             }
             entry = entries.next();
-        } while (entry != null && window.size() < width && heldBytes < MAX_WINDOW_BYTES && scannedBytes <= MAX_SCANNED_BYTES);
+        } while (entry != null
+                && window.size() < width
+                && heldBytes < MAX_WINDOW_BYTES
+                && scannedBytes <= MAX_SCANNED_BYTES);
         return entry;
     }
 
@@ -137,7 +140,8 @@ final class NetChangeScan {
     }
 
     private void dropKeysThatChangeLater(Set<UUID> spread) throws SQLException {
-        var unknown = spread.stream().filter(rowId -> !lastChanges.containsKey(rowId)).toList();
+        var unknown =
+                spread.stream().filter(rowId -> !lastChanges.containsKey(rowId)).toList();
         var later = log.lastOfEach(connection, unknown, reached.position(), range.until(), false);
         window.keySet().removeAll(later.keySet());
         if (lastChanges.size() < MAX_REMEMBERED_KEYS) {
@@ -151,7 +155,9 @@ final class NetChangeScan {
         if (unseenUntil.isAfter(range.after())) {
             addListedColumns(unseenUntil);
             window.forEach((rowId, change) -> {
-                if (spread.contains(rowId) && change.hasImages() && change.last().rowId() != null) {
+                if (spread.contains(rowId)
+                        && change.hasImages()
+                        && change.last().rowId() != null) {
                     rowIds.add(rowId);
                 }
             });
@@ -159,7 +165,8 @@ final class NetChangeScan {
         }
         var starts = rowIds.stream().map(this::startOf).toList();
         // Streamed beside the items, since a small last entry may follow a huge first one.
-        try (Entries firsts = rowIds.isEmpty() ? () -> null : log.firstOfEach(connection, rowIds, starts, unseenUntil)) {
+        try (Entries firsts =
+                rowIds.isEmpty() ? () -> null : log.firstOfEach(connection, rowIds, starts, unseenUntil)) {
             Entry first = firsts.next();
             Mark emitted = null;
             for (var changes = window.values().iterator(); changes.hasNext(); changes.remove()) {
@@ -179,7 +186,8 @@ final class NetChangeScan {
     }
 
     private void addInserts(List<UUID> rowIds, Position until) throws SQLException {
-        var lacking = rowIds.stream().filter(rowId -> changeOf(rowId).lacksInsert()).toList();
+        var lacking =
+                rowIds.stream().filter(rowId -> changeOf(rowId).lacksInsert()).toList();
         log.lastOfEach(connection, lacking, range.after(), until, true).forEach((rowId, insert) -> {
             if (insert.isAfter(startOf(rowId))) {
                 changeOf(rowId).insertedAt(insert.version());
@@ -197,7 +205,8 @@ final class NetChangeScan {
         if (rowIds.isEmpty()) {
             return;
         }
-        try (var entries = log.open(connection, LogQuery.of(null, range.after(), until).ofRows(rowIds))) {
+        try (var entries =
+                log.open(connection, LogQuery.of(null, range.after(), until).ofRows(rowIds))) {
             for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
                 if (range.counts(entry)) {
                     changeOf(Objects.requireNonNull(entry.rowId())).add(entry);

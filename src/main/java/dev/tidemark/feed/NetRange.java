@@ -42,7 +42,8 @@ record NetRange(Coverage coverage, Position after, Position until, Map<Integer, 
                 .filter(table -> table.shape().keyColumns().isEmpty())
                 .map(Table::id)
                 .toList();
-        try (var entries = log.open(connection, LogQuery.of(keyless, after, until).expecting(10))) {
+        try (var entries =
+                log.open(connection, LogQuery.of(keyless, after, until).expecting(10))) {
             for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
                 var unused = counts(entry);
             }

@@ -56,7 +56,8 @@ public final class Tail {
             return false;
         }
         int index = indexAfter(Position.endOf(mark.version())) - 1;
-        return mark.endOfVersion().equals(index < 0 ? base : entries[index].mark().endOfVersion());
+        return mark.endOfVersion()
+                .equals(index < 0 ? base : entries[index].mark().endOfVersion());
     }
 
     /** The entries after a position that is {@linkplain #covers covered}, in log order. Copies nothing. */

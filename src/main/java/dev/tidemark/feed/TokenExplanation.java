@@ -12,36 +12,45 @@ import java.util.Locale;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
-@Schema(description = "What a token stands for", requiredProperties = {"scope", "version"})
+@Schema(
+        description = "What a token stands for",
+        requiredProperties = {"scope", "version"})
 public record TokenExplanation(
         TokenScope scope,
         long version,
 
         @Schema(description = "The entry that it follows; null if it covers its whole transaction", nullable = true)
-        @Nullable Integer position,
+        @Nullable
+        Integer position,
 
-        @Schema(format = "date-time", nullable = true, description = "Null before the first commit")
-        @Nullable String committedAt,
+        @Schema(format = "date-time", nullable = true, description = "Null before the first commit") @Nullable
+        String committedAt,
 
-        @Schema(description = "Null if that depends on tables that the token does not name", nullable = true)
-        @Nullable Boolean valid,
+        @Schema(description = "Null if that depends on tables that the token does not name", nullable = true) @Nullable
+        Boolean valid,
 
-        @Schema(description = "What a read from this token would answer") @JsonInclude(JsonInclude.Include.NON_NULL)
-        @Nullable Problem problem) {
+        @Schema(description = "What a read from this token would answer")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        Problem problem) {
 
     @Schema(
             description = "A token of more than eight tables, or of a scope that is gone, gives only the type",
             requiredProperties = "type")
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record TokenScope(
-            @Schema(enumeration = {"database", "schema", "tables", "collection"}) String type,
+            @Schema(enumeration = {"database", "schema", "tables", "collection"})
+            String type,
+
             List<String> tables,
             @Nullable String schema,
             @Nullable String collection) {}
 
     /** @param named null if the scope was not recognised, and the token was checked against the whole database */
     static TokenExplanation of(Token token, @Nullable ScopeParameters named, @Nullable ApiException refusal) {
-        var kind = token.scope().kind() == Scope.Kind.MANY_TABLES ? Scope.Kind.TABLES : token.scope().kind();
+        var kind = token.scope().kind() == Scope.Kind.MANY_TABLES
+                ? Scope.Kind.TABLES
+                : token.scope().kind();
         String type = kind.name().toLowerCase(Locale.ROOT);
         boolean uncertain = named == null && refusal != null && refusal.code() == ErrorCode.TOKEN_EXPIRED;
         Mark mark = token.mark();

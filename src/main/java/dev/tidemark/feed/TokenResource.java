@@ -1,5 +1,6 @@
 package dev.tidemark.feed;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
 import dev.tidemark.log.Coverage;
@@ -8,7 +9,6 @@ import dev.tidemark.log.Times;
 import dev.tidemark.log.Token;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.BeanParam;
@@ -36,21 +36,28 @@ import org.jspecify.annotations.Nullable;
 public class TokenResource {
     /** Which commit near a time is meant. */
     public enum Relation {
-        @JsonProperty("atOrBefore") AT_OR_BEFORE,
-        @JsonProperty("before") BEFORE,
-        @JsonProperty("atOrAfter") AT_OR_AFTER,
-        @JsonProperty("after") AFTER
+        @JsonProperty("atOrBefore")
+        AT_OR_BEFORE,
+        @JsonProperty("before")
+        BEFORE,
+        @JsonProperty("atOrAfter")
+        AT_OR_AFTER,
+        @JsonProperty("after")
+        AFTER
     }
 
-    @Schema(description = "A position in a scope's log", requiredProperties = {"token", "version", "minToken"})
+    @Schema(
+            description = "A position in a scope's log",
+            requiredProperties = {"token", "version", "minToken"})
     public record TokenInfo(
             String token,
             long version,
 
-            @Schema(format = "date-time", nullable = true, description = "Null before the first commit")
-            @Nullable String committedAt,
+            @Schema(format = "date-time", nullable = true, description = "Null before the first commit") @Nullable
+            String committedAt,
 
-            @Schema(description = "The oldest token that is still valid in this scope") String minToken) {
+            @Schema(description = "The oldest token that is still valid in this scope")
+            String minToken) {
         static TokenInfo of(Coverage coverage, Mark mark) {
             return new TokenInfo(
                     coverage.token(mark).toString(),
@@ -76,21 +83,28 @@ public class TokenResource {
     @APIResponse(
             responseCode = "200",
             description = "Without at, a token that covers everything committed before this call",
-            content = @Content(
-                    mediaType = MediaType.APPLICATION_JSON,
-                    schema = @Schema(implementation = TokenInfo.class),
-                    example = "{\"token\": \"" + Wire.TOKEN + "\", " + Wire.COMMIT + ", \"minToken\": \"EE3xAYsxAQAAAHqd0Zs\"}"))
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = TokenInfo.class),
+                            example = "{\"token\": \"" + Wire.TOKEN + "\", " + Wire.COMMIT
+                                    + ", \"minToken\": \"EE3xAYsxAQAAAHqd0Zs\"}"))
     @APIResponse(responseCode = "404", description = Wire.NOT_TRACKED + " not_found: no commit lies after the time.")
     @APIResponse(responseCode = "410", description = "history_incomplete: the time lies in purged history")
     public CompletionStage<TokenInfo> get(
             @Context RoutingContext request,
             @BeanParam ScopeParameters scope,
-            @QueryParam("at") @Parameter(description = "ISO 8601 with an offset, a date, or relative like -PT2H") @Nullable String at,
-            @QueryParam("relation") @Parameter(description = "Which commit near at; atOrBefore by default") @Nullable Relation relation) {
+            @QueryParam("at")
+                    @Parameter(description = "ISO 8601 with an offset, a date, or relative like -PT2H")
+                    @Nullable
+                    String at,
+            @QueryParam("relation") @Parameter(description = "Which commit near at; atOrBefore by default") @Nullable
+                    Relation relation) {
         var loop = EventLoop.of(request);
         if (at == null) {
             if (relation != null) {
-                throw new ApiException(ErrorCode.INVALID_REQUEST, "relation was given without at.", "Add at, or leave it out.");
+                throw new ApiException(
+                        ErrorCode.INVALID_REQUEST, "relation was given without at.", "Add at, or leave it out.");
             }
             return listings.view(loop, sealer.fresh(), scope, Caller.of(request))
                     .thenApply(view -> TokenInfo.of(view.coverage(), Mark.of(view.head())));
@@ -98,7 +112,8 @@ public class TokenResource {
         Instant time = Times.parse("at", at, Instant.now());
         var nearest = relation == null ? Relation.AT_OR_BEFORE : relation;
         return listings.view(loop, sealer.settled(time.plusNanos(1)), scope, Caller.of(request))
-                .thenCompose(view -> loop.blocking(() -> TokenInfo.of(view.coverage(), tokens.nearest(view, time, nearest))));
+                .thenCompose(view ->
+                        loop.blocking(() -> TokenInfo.of(view.coverage(), tokens.nearest(view, time, nearest))));
     }
 
     @GET
@@ -107,11 +122,12 @@ public class TokenResource {
     @APIResponse(
             responseCode = "200",
             description = "Also for a token that has expired or diverged",
-            content = @Content(
-                    mediaType = MediaType.APPLICATION_JSON,
-                    schema = @Schema(implementation = TokenExplanation.class),
-                    example = "{\"scope\": {\"type\": \"tables\", \"tables\": [\"public.orders\"]}, " + Wire.COMMIT
-                            + ", \"position\": null, \"valid\": true}"))
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = TokenExplanation.class),
+                            example = "{\"scope\": {\"type\": \"tables\", \"tables\": [\"public.orders\"]}, "
+                                    + Wire.COMMIT + ", \"position\": null, \"valid\": true}"))
     public TokenExplanation explain(
             @Context RoutingContext request, @PathParam("token") @Parameter(example = Wire.TOKEN) String token) {
         return tokens.explain(Token.parse("This", token), Caller.of(request));

@@ -87,7 +87,10 @@ class Tokens {
         return switch (scope.kind()) {
             case DATABASE -> Optional.of(new ScopeParameters(List.of(), null, null));
             case SCHEMA ->
-                Stream.concat(catalog.schemas().keySet().stream(), catalog.tables().stream().map(table -> table.name().schema()))
+                Stream.concat(
+                                catalog.schemas().keySet().stream(),
+                                catalog.tables().stream()
+                                        .map(table -> table.name().schema()))
                         .filter(name -> Scope.schema(name).equals(scope))
                         .findFirst()
                         .map(name -> new ScopeParameters(List.of(), Identifier.display(name), null));

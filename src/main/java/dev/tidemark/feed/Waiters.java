@@ -37,7 +37,8 @@ public class Waiters {
      * the catalog has changed. Cancel it to stop waiting.
      */
     public synchronized CompletableFuture<Head> after(Head seen, @Nullable Collection<Integer> tableIds) {
-        var waiter = new Waiter(seen, tableIds == null ? Set.of(ANY_TABLE) : Set.copyOf(tableIds), new CompletableFuture<>());
+        var waiter = new Waiter(
+                seen, tableIds == null ? Set.of(ANY_TABLE) : Set.copyOf(tableIds), new CompletableFuture<>());
         if (told != null && concerns(told, waiter)) {
             return CompletableFuture.completedFuture(told.head());
         }
@@ -77,7 +78,8 @@ public class Waiters {
     private synchronized void remove(Waiter waiter) {
         all.remove(waiter.woken());
         for (int tableId : waiter.tableIds()) {
-            byTable.computeIfPresent(tableId, (id, others) -> others.remove(waiter.woken()) && others.isEmpty() ? null : others);
+            byTable.computeIfPresent(
+                    tableId, (id, others) -> others.remove(waiter.woken()) && others.isEmpty() ? null : others);
         }
     }
 
@@ -89,6 +91,7 @@ public class Waiters {
         return tail.head().version() > seen.version()
                 && (!tail.covers(seen)
                         || waiter.tableIds().contains(ANY_TABLE)
-                        || tail.after(seen).stream().anyMatch(entry -> waiter.tableIds().contains(entry.tableId())));
+                        || tail.after(seen).stream()
+                                .anyMatch(entry -> waiter.tableIds().contains(entry.tableId())));
     }
 }

@@ -30,12 +30,14 @@ final class Wire {
             "{\"table\": \"public.orders\", " + UPDATE + ", \"createdVersion\": null, " + COMMIT + ", " + WHO + "}";
     static final String NET_CHANGE_PAGE =
             "{\"items\": [" + NET_CHANGE + "], \"next\": null, \"hasMore\": false, \"until\": \"" + TOKEN + "\"}";
-    static final String DDL = ENTRY + "\"command\": \"ALTER TABLE\", \"statement\": \"alter table orders add note text\", "
-            + "\"diff\": {\"added\": [{\"name\": \"note\", \"type\": \"text\"}]}}";
+    static final String DDL =
+            ENTRY + "\"command\": \"ALTER TABLE\", \"statement\": \"alter table orders add note text\", "
+                    + "\"diff\": {\"added\": [{\"name\": \"note\", \"type\": \"text\"}]}}";
     static final String DDL_PAGE = "{\"items\": [" + DDL + PAGE_END;
 
-    private static final String COMPLETE_FROM = "Only if no start was given: the answer holds everything committed after"
-            + " this time. Null if nothing has been purged.";
+    private static final String COMPLETE_FROM =
+            "Only if no start was given: the answer holds everything committed after"
+                    + " this time. Null if nothing has been purged.";
     private static final String CONTEXT = "What the writer set in tidemark.context: any JSON value";
     private static final String ERASED = "The columns that an erasure emptied, and $key, $actor or $context";
 
@@ -45,59 +47,113 @@ final class Wire {
             description = "One entry of the log",
             requiredProperties = {"token", "version", "position", "committedAt", "table", "op", "last"})
     record Change(
-            @Schema(description = "Resumes after this entry") String token,
-            @Schema(description = "The transaction's number") long version,
-            @Schema(description = "The entry's place in its transaction") int position,
+            @Schema(description = "Resumes after this entry")
+            String token,
+
+            @Schema(description = "The transaction's number")
+            long version,
+
+            @Schema(description = "The entry's place in its transaction")
+            int position,
+
             Instant committedAt,
-            @Schema(description = "The table's name at the time") String table,
+
+            @Schema(description = "The table's name at the time")
+            String table,
+
             Op op,
             @Schema(nullable = true) Map<String, Object> key,
-            @Schema(description = "On the insert of a key change") Map<String, Object> previousKey,
-            @Schema(nullable = true, description = "The columns that an update changed") List<String> changed,
+
+            @Schema(description = "On the insert of a key change")
+            Map<String, Object> previousKey,
+
+            @Schema(nullable = true, description = "The columns that an update changed")
+            List<String> changed,
+
             @Schema(nullable = true) Map<String, Object> before,
             @Schema(nullable = true) Map<String, Object> after,
-            @Schema(description = "On a reset: why the table must be reloaded") String reason,
-            @Schema(nullable = true, description = "On a ddl entry") String command,
-            @Schema(nullable = true, description = "On a ddl entry") String statement,
+
+            @Schema(description = "On a reset: why the table must be reloaded")
+            String reason,
+
+            @Schema(nullable = true, description = "On a ddl entry")
+            String command,
+
+            @Schema(nullable = true, description = "On a ddl entry")
+            String statement,
+
             SchemaDiff diff,
             @Schema(description = ERASED) List<String> erased,
-            @Schema(nullable = true, description = "The writer's own claim, from tidemark.actor") String actor,
-            @Schema(nullable = true, description = CONTEXT) Object context,
-            @Schema(nullable = true, description = "The login") String dbUser,
-            @Schema(nullable = true, description = "The role that was set") String dbRole,
-            @Schema(description = "Whether this is its transaction's final matching entry") boolean last) {}
 
-    @Schema(description = "A page of entries", requiredProperties = {"items", "next", "hasMore"})
+            @Schema(nullable = true, description = "The writer's own claim, from tidemark.actor")
+            String actor,
+
+            @Schema(nullable = true, description = CONTEXT) Object context,
+
+            @Schema(nullable = true, description = "The login")
+            String dbUser,
+
+            @Schema(nullable = true, description = "The role that was set")
+            String dbRole,
+
+            @Schema(description = "Whether this is its transaction's final matching entry")
+            boolean last) {}
+
+    @Schema(
+            description = "A page of entries",
+            requiredProperties = {"items", "next", "hasMore"})
     record ChangePage(
             List<Change> items,
-            @Schema(nullable = true, description = "Send it as since. With order=desc, as cursor; null at the end.") String next,
+
+            @Schema(nullable = true, description = "Send it as since. With order=desc, as cursor; null at the end.")
+            String next,
+
             boolean hasMore,
-            @Schema(nullable = true, description = COMPLETE_FROM) Instant completeFrom) {}
+
+            @Schema(nullable = true, description = COMPLETE_FROM)
+            Instant completeFrom) {}
 
     @Schema(
             description = "How one key differs between the start and the end of a range, or a truncate",
             requiredProperties = {"table", "op", "version", "committedAt"})
     record NetChangeItem(
             String table,
-            @Schema(enumeration = {"insert", "update", "delete", "truncate"}) String op,
+
+            @Schema(enumeration = {"insert", "update", "delete", "truncate"})
+            String op,
+
             @Schema(nullable = true) Map<String, Object> key,
             @Schema(nullable = true) Map<String, Object> before,
             @Schema(nullable = true) Map<String, Object> after,
             @Schema(nullable = true) List<String> changed,
             @Schema(description = ERASED) List<String> erased,
-            @Schema(nullable = true, description = "The version that inserted the row, if it is in the range") Long createdVersion,
-            @Schema(description = "Of the last change, as are committedAt, actor and context") long version,
+
+            @Schema(nullable = true, description = "The version that inserted the row, if it is in the range")
+            Long createdVersion,
+
+            @Schema(description = "Of the last change, as are committedAt, actor and context")
+            long version,
+
             Instant committedAt,
             @Schema(nullable = true) String actor,
             @Schema(nullable = true, description = CONTEXT) Object context) {}
 
-    @Schema(description = "A page of net changes", requiredProperties = {"items", "next", "hasMore", "until"})
+    @Schema(
+            description = "A page of net changes",
+            requiredProperties = {"items", "next", "hasMore", "until"})
     record NetChangePage(
             List<NetChangeItem> items,
-            @Schema(nullable = true, description = "Send it as cursor. Null at the end.") String next,
+
+            @Schema(nullable = true, description = "Send it as cursor. Null at the end.")
+            String next,
+
             boolean hasMore,
-            @Schema(description = "The end of the range, and since of the next one") String until,
-            @Schema(nullable = true, description = COMPLETE_FROM) Instant completeFrom) {}
+
+            @Schema(description = "The end of the range, and since of the next one")
+            String until,
+
+            @Schema(nullable = true, description = COMPLETE_FROM)
+            Instant completeFrom) {}
 
     @Schema(
             description = "One table's part in a schema change",
@@ -108,7 +164,10 @@ final class Wire {
             int position,
             Instant committedAt,
             String table,
-            @Schema(nullable = true, description = "Null if the change was found by comparing catalogs") String command,
+
+            @Schema(nullable = true, description = "Null if the change was found by comparing catalogs")
+            String command,
+
             @Schema(nullable = true) String statement,
             SchemaDiff diff,
             @Schema(nullable = true) String actor,
@@ -116,10 +175,17 @@ final class Wire {
             @Schema(nullable = true) String dbUser,
             @Schema(nullable = true) String dbRole) {}
 
-    @Schema(description = "A page of schema changes", requiredProperties = {"items", "next", "hasMore"})
+    @Schema(
+            description = "A page of schema changes",
+            requiredProperties = {"items", "next", "hasMore"})
     record DdlPage(
             List<DdlChange> items,
-            @Schema(nullable = true, description = "Send it as cursor. With order=desc it is null at the end.") String next,
+
+            @Schema(nullable = true, description = "Send it as cursor. With order=desc it is null at the end.")
+            String next,
+
             boolean hasMore,
-            @Schema(nullable = true, description = "Always null: schema history is never purged") Instant completeFrom) {}
+
+            @Schema(nullable = true, description = "Always null: schema history is never purged")
+            Instant completeFrom) {}
 }

@@ -59,7 +59,8 @@ public record Coverage(Scope scope, Catalog catalog, Caller caller, Collection<T
 
     /** The oldest valid token of one table's scope. */
     public static String minToken(Catalog catalog, Table table) {
-        return Token.at(catalog, Scope.tables(List.of(table)), markOf(table.horizon())).toString();
+        return Token.at(catalog, Scope.tables(List.of(table)), markOf(table.horizon()))
+                .toString();
     }
 
     /** For a {@link LogQuery}: null stands for every table. */

@@ -65,7 +65,9 @@ public record Entry(
         } else if (after == null) {
             out.append(storedBefore);
         } else {
-            out.append(after, 0, sharedHead).append(storedBefore).append(after, after.length - sharedTail, after.length);
+            out.append(after, 0, sharedHead)
+                    .append(storedBefore)
+                    .append(after, after.length - sharedTail, after.length);
         }
     }
 

@@ -46,7 +46,8 @@ final class EntryScan implements Entries {
     static final String COLUMNS = "version, position, timestamptz_send(committed_at), shape_id, op, row_id, key,"
             + " previous_key, changed, shared_head, shared_tail, erased, db_user, db_role, " + LARGEST_SIZE
             + UNBOUNDED.stream()
-                    .map(column -> ", case when octet_length(%1$s) <= %2$s then %1$s end".formatted(column, INLINE_BYTES))
+                    .map(column ->
+                            ", case when octet_length(%1$s) <= %2$s then %1$s end".formatted(column, INLINE_BYTES))
                     .collect(Collectors.joining());
 
     private static final int SIZE_COLUMN = 15;
@@ -128,7 +129,8 @@ final class EntryScan implements Entries {
             Thread.currentThread().interrupt();
         }
         if (!hasHugeTurn) {
-            throw new ApiException(ErrorCode.UNAVAILABLE, "Other requests are reading very large rows.", "Try again shortly.");
+            throw new ApiException(
+                    ErrorCode.UNAVAILABLE, "Other requests are reading very large rows.", "Try again shortly.");
         }
     }
 
@@ -164,8 +166,14 @@ final class EntryScan implements Entries {
                 context,
                 row.getBytes(13),
                 row.getBytes(14),
-                ENTRY_OVERHEAD_BYTES + size(key) + size(changed) + size(before) + size(after) + size(detail)
-                        + size(actor) + size(context));
+                ENTRY_OVERHEAD_BYTES
+                        + size(key)
+                        + size(changed)
+                        + size(before)
+                        + size(after)
+                        + size(detail)
+                        + size(actor)
+                        + size(context));
     }
 
     private static long size(byte @Nullable [] value) {

@@ -57,7 +57,9 @@ public final class History {
 
     /** Whether the mark lies in this history, at or before the head. */
     public boolean knows(Mark mark) throws SQLException {
-        return mark.version() < head.version() ? hasCommit(mark) : mark.endOfVersion().equals(Mark.of(head));
+        return mark.version() < head.version()
+                ? hasCommit(mark)
+                : mark.endOfVersion().equals(Mark.of(head));
     }
 
     /** Throws {@code token_diverged}. */
@@ -121,9 +123,7 @@ public final class History {
         if (mark.version() == 0) {
             return mark.committedMicros() == 0;
         }
-        return Sql.one(
-                connection,
-                """
+        return Sql.one(connection, """
                 select coalesce((
                   select case when next.version = asked.version then next.committed_at = asked.at
                               else next.committed_at > asked.at
@@ -132,10 +132,7 @@ public final class History {
                                                              order by version desc limit 1), '-infinity') end
                     from tidemark.commit next
                    where next.version >= asked.version order by next.version limit 1), false)
-                  from (values (?::bigint, ?::timestamptz)) asked (version, at)""",
-                row -> row.getBoolean(1),
-                mark.version(),
-                mark.committedAt());
+                  from (values (?::bigint, ?::timestamptz)) asked (version, at)""", row -> row.getBoolean(1), mark.version(), mark.committedAt());
     }
 
     /** The driver would round a finer time to the nearest microsecond, which may be the wrong way. */

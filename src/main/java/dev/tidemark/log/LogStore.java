@@ -120,10 +120,9 @@ public class LogStore {
                   from unnest(?::uuid[]) asked (id),
                        lateral (select version, position from tidemark.log
                                  where row_id = any (array[asked.id]) and row_id is not null and %s %s
-                                 order by row_id desc, version desc, position desc limit 1) found"""
-                .formatted(IN_RANGE, insertsOnly ? "and op = 'I'" : "");
-        try (var statement = EntryScan.prepareBinary(
-                        connection, sql, withRange(rowIds.toArray(UUID[]::new), after, until));
+                                 order by row_id desc, version desc, position desc limit 1) found""".formatted(IN_RANGE, insertsOnly ? "and op = 'I'" : "");
+        try (var statement =
+                        EntryScan.prepareBinary(connection, sql, withRange(rowIds.toArray(UUID[]::new), after, until));
                 var rows = statement.executeQuery()) {
             while (rows.next()) {
                 last.put((UUID) rows.getObject(1), new Position(rows.getLong(2), rows.getInt(3)));
@@ -155,14 +154,11 @@ public class LogStore {
     public List<Integer> touched(Connection connection, List<Integer> tableIds, Position after, Position until)
             throws SQLException {
         return Sql.list(
-                connection,
-                """
+                connection, """
                 select asked.id
                   from unnest(?::integer[]) asked (id),
                        lateral (select from tidemark.log where table_id = any (array[asked.id]) and %s
-                                 order by table_id, version, position limit 1) found""".formatted(IN_RANGE),
-                row -> row.getInt(1),
-                withRange(array(tableIds), after, until));
+                                 order by table_id, version, position limit 1) found""".formatted(IN_RANGE), row -> row.getInt(1), withRange(array(tableIds), after, until));
     }
 
     static int[] array(List<Integer> ids) {
@@ -206,7 +202,12 @@ public class LogStore {
         var sql = new StringBuilder("select " + EntryScan.COLUMNS + " from tidemark.log where " + IN_RANGE);
         var params = new ArrayList<Object>();
         Position after = query.after();
-        Collections.addAll(params, after.version(), after.position(), query.until().version(), query.until().position());
+        Collections.addAll(
+                params,
+                after.version(),
+                after.position(),
+                query.until().version(),
+                query.until().position());
         if (tableIds != null) {
             sql.append(" and table_id = any (?)");
             params.add(array(tableIds));

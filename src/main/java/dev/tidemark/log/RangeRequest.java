@@ -7,7 +7,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A range as a caller gave it: {@code since} and {@code to} excluded, {@code until} and {@code from} included. */
-public record RangeRequest(@Nullable Token since, @Nullable Token until, @Nullable Instant from, @Nullable Instant to) {
+public record RangeRequest(
+        @Nullable Token since,
+        @Nullable Token until,
+        @Nullable Instant from,
+        @Nullable Instant to) {
     public RangeRequest {
         if (from != null && to != null && from.isAfter(to)) {
             throw reversed("from", "to");
@@ -19,7 +23,8 @@ public record RangeRequest(@Nullable Token since, @Nullable Token until, @Nullab
         var now = Instant.now();
         Token start = since == null || since.isBlank() ? null : Token.parse("since", since);
         Instant startTime = from == null ? null : Times.parse("from", from, now);
-        // A later page repeats its first one's parameters. A relative start has moved on by then, and would skip entries.
+        // A later page repeats its first one's parameters. A relative start has moved on by then, and would skip
+        // entries.
         boolean superseded = start != null && from != null && Times.isRelative(from);
         return new RangeRequest(
                 start,
@@ -68,7 +73,9 @@ public record RangeRequest(@Nullable Token since, @Nullable Token until, @Nullab
             start = start == null ? beforeFrom : start.max(beforeFrom);
         }
         if (to != null) {
-            if (since != null && since.mark().version() > 0 && !since.mark().committedAt().isBefore(to)) {
+            if (since != null
+                    && since.mark().version() > 0
+                    && !since.mark().committedAt().isBefore(to)) {
                 throw reversed("since", "to");
             }
             end = end.min(history.lastBefore(to));

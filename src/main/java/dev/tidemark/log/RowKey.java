@@ -36,7 +36,10 @@ public final class RowKey {
         for (Column column : shape.keyColumns()) {
             byte[] value = spell(shape, column, Objects.requireNonNull(given.raw(column.name())))
                     .getBytes(StandardCharsets.UTF_8);
-            key.append(key.size() == 0 ? '{' : ',').appendString(column.name()).append(':').append(value);
+            key.append(key.size() == 0 ? '{' : ',')
+                    .appendString(column.name())
+                    .append(':')
+                    .append(value);
         }
         return key.append('}').toByteArray();
     }
@@ -55,7 +58,9 @@ public final class RowKey {
         String text = padded.matches() ? type.toSqlText(json) : null;
         if (text != null) {
             int missing = Integer.parseInt(padded.group(1)) - text.codePointCount(0, text.length());
-            return new JsonBuffer().appendString(text + " ".repeat(Math.max(0, missing))).toString();
+            return new JsonBuffer()
+                    .appendString(text + " ".repeat(Math.max(0, missing)))
+                    .toString();
         }
         return canonical;
     }

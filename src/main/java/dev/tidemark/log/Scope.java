@@ -37,7 +37,11 @@ public record Scope(Kind kind, List<Long> ids) {
     }
 
     public static Scope tables(Collection<Table> tables) {
-        var ids = tables.stream().map(table -> (long) table.id()).distinct().sorted().toList();
+        var ids = tables.stream()
+                .map(table -> (long) table.id())
+                .distinct()
+                .sorted()
+                .toList();
         return ids.size() > MAX_LISTED_TABLES
                 ? new Scope(Kind.MANY_TABLES, digest(ids.toString()))
                 : new Scope(Kind.TABLES, ids);

@@ -79,7 +79,8 @@ public class Standby {
                 rest(REST_IF_BEHIND);
             }
         } catch (DatabaseException failure) {
-            boolean serverFailed = failure.code().retryable() && !failure.sqlState().startsWith("40");
+            boolean serverFailed =
+                    failure.code().retryable() && !failure.sqlState().startsWith("40");
             rest(serverFailed ? REST_IF_FAILING : REST_IF_BEHIND);
             if (serverFailed && !failing.getAndSet(true)) {
                 LOG.warn("The read replica cannot answer, so the primary does: " + failure.getMessage());
@@ -92,7 +93,9 @@ public class Standby {
     private void recordIncarnation(Head head) {
         if (!recordedIncarnation.equals(head.incarnation())) {
             database.autoCommit(connection -> Sql.update(
-                    connection, "insert into tidemark.incarnation values (?) on conflict do nothing", head.incarnation()));
+                    connection,
+                    "insert into tidemark.incarnation values (?) on conflict do nothing",
+                    head.incarnation()));
             recordedIncarnation = head.incarnation();
         }
     }

@@ -21,8 +21,9 @@ public final class Times {
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999Z");
     static final long LATEST_MICROS = micros(LATEST);
 
-    private static final DateTimeFormatter FIXED_WIDTH =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter FIXED_WIDTH = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     /** An unescaped + reaches us as a space, so an offset may have no sign. */
     private static final Pattern ABSOLUTE = Pattern.compile("(?<date>\\d{4}-\\d\\d-\\d\\d)"
@@ -93,7 +94,8 @@ public final class Times {
         } else if (absolute.group("utc") == null) {
             throw invalid(parameter, text, "It has no offset from UTC. Add Z, or an offset such as +01:00.");
         }
-        return OffsetDateTime.parse(absolute.group("date") + "T" + absolute.group("time").replace(',', '.') + offset)
+        return OffsetDateTime.parse(
+                        absolute.group("date") + "T" + absolute.group("time").replace(',', '.') + offset)
                 .toInstant();
     }
 

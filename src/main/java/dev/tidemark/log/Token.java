@@ -65,7 +65,10 @@ public record Token(Purpose purpose, int databaseId, Scope scope, Mark mark, byt
                     Scope.read(in),
                     Mark.read(in),
                     Arrays.copyOfRange(bytes, in.position(), in.limit()));
-        } catch (IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException | ArithmeticException e) {
+        } catch (IllegalArgumentException
+                | IndexOutOfBoundsException
+                | BufferUnderflowException
+                | ArithmeticException e) {
             throw damaged(parameter);
         }
     }
@@ -87,7 +90,10 @@ public record Token(Purpose purpose, int databaseId, Scope scope, Mark mark, byt
     public <T> T readPayload(Function<ByteBuffer, T> reader) {
         try {
             return reader.apply(ByteBuffer.wrap(payload));
-        } catch (IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException | ArithmeticException e) {
+        } catch (IllegalArgumentException
+                | IndexOutOfBoundsException
+                | BufferUnderflowException
+                | ArithmeticException e) {
             throw damaged("The token");
         }
     }

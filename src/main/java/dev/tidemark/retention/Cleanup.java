@@ -92,17 +92,21 @@ class Cleanup {
         var catalog = head.catalog();
         return catalog.tables().stream()
                 .flatMap(table -> catalog.retentionOf(table).cutoff(head.checkedAt()).stream()
-                        .map(cutoff -> new Limit(table.id(), cutoff, withSlack ? cutoff.minus(slack(cutoff, head)) : cutoff)))
+                        .map(cutoff ->
+                                new Limit(table.id(), cutoff, withSlack ? cutoff.minus(slack(cutoff, head)) : cutoff)))
                 .toList();
     }
 
     private static Duration slack(Instant cutoff, Head head) {
-        return Collections.min(List.of(MAX_SLACK, Duration.between(cutoff, head.checkedAt()).dividedBy(SLACK_DIVISOR)));
+        return Collections.min(
+                List.of(MAX_SLACK, Duration.between(cutoff, head.checkedAt()).dividedBy(SLACK_DIVISOR)));
     }
 
     private void moveHorizons(List<Limit> limits, long throughVersion, Caller caller) {
         // Mostly nothing is due, and finding that out takes no lock and writes nothing.
-        if (limits.isEmpty() || log.snapshot(connection -> CleanupStore.cuts(connection, limits, throughVersion)).isEmpty()) {
+        if (limits.isEmpty()
+                || log.snapshot(connection -> CleanupStore.cuts(connection, limits, throughVersion))
+                        .isEmpty()) {
             return;
         }
         database.catalogTransaction(connection -> {
@@ -111,7 +115,12 @@ class Cleanup {
             List<Cut> cuts = CleanupStore.cuts(connection, limits, throughVersion);
             LogStore.stopForcingIndexes(connection);
             for (Cut cut : cuts) {
-                moves.fire(new HorizonMove(connection, cut.tableId(), cut.previousVersion(), cut.newest().version(), caller));
+                moves.fire(new HorizonMove(
+                        connection,
+                        cut.tableId(),
+                        cut.previousVersion(),
+                        cut.newest().version(),
+                        caller));
                 CleanupStore.moveHorizon(connection, cut);
             }
             CatalogStore.announceChange(connection);
@@ -133,7 +142,8 @@ class Cleanup {
         var catalog = sealer.awaitFresh().catalog();
         var tables = entries.entrySet().stream()
                 .flatMap(swept -> catalog.byId(swept.getKey()).stream()
-                        .map(table -> new PurgedTable(table.name(), swept.getValue(), Coverage.minToken(catalog, table))))
+                        .map(table ->
+                                new PurgedTable(table.name(), swept.getValue(), Coverage.minToken(catalog, table))))
                 .toList();
         return new CleanupReport(tables.stream().mapToLong(PurgedTable::entries).sum(), commits, tables);
     }

@@ -66,11 +66,16 @@ final class CleanupStore {
     }
 
     static void moveHorizon(Connection connection, Cut cut) throws SQLException {
-        Sql.update(connection, """
+        Sql.update(
+                connection,
+                """
                 insert into tidemark.horizon (table_id, version, position, committed_at) values (?, ?, ?, ?)
                 on conflict (table_id) do update
                   set version = excluded.version, position = excluded.position, committed_at = excluded.committed_at""",
-                cut.tableId(), cut.newest().version(), cut.newest().position(), cut.committedAt());
+                cut.tableId(),
+                cut.newest().version(),
+                cut.newest().position(),
+                cut.committedAt());
     }
 
     /** The tables that still hold entries below their horizon. */
@@ -85,7 +90,8 @@ final class CleanupStore {
         Stretch rest = Sql.one(
                 connection,
                 "select swept_version, swept_position, version, position from tidemark.horizon where table_id = ?",
-                row -> new Stretch(new Position(row.getLong(1), row.getInt(2)), new Position(row.getLong(3), row.getInt(4))),
+                row -> new Stretch(
+                        new Position(row.getLong(1), row.getInt(2)), new Position(row.getLong(3), row.getInt(4))),
                 tableId);
         var batch = new Stretch(rest.after(), batchEnd(connection, tableId, rest));
         var versions = Sql.list(connection, """
@@ -104,11 +110,14 @@ final class CleanupStore {
         long entries = versions.size();
         // The commit of the horizon before this one was kept for as long as it was a horizon.
         versions.add(rest.after().version());
-        return new Swept(entries, deleteEmptyCommits(connection, versions), batch.until().equals(rest.until()));
+        return new Swept(
+                entries, deleteEmptyCommits(connection, versions), batch.until().equals(rest.until()));
     }
 
     private static Position batchEnd(Connection connection, int tableId, Stretch rest) throws SQLException {
-        return Sql.first(connection, """
+        return Sql.first(
+                        connection,
+                        """
                         select version, position
                           from (select version, position, row_number() over batch as entries,
                                        sum(coalesce(pg_column_size(before), 0) + coalesce(pg_column_size(after), 0))
@@ -125,7 +134,9 @@ final class CleanupStore {
 
     /** Tokens and times are checked against anchors, horizons and the head, so those commits stay. */
     private static long deleteEmptyCommits(Connection connection, List<Long> versions) throws SQLException {
-        return Sql.update(connection, """
+        return Sql.update(
+                connection,
+                """
                 delete from tidemark.commit c
                  where version = any (?) and not anchor
                    and version < (select max(version) from tidemark.commit)
@@ -136,7 +147,11 @@ final class CleanupStore {
 
     private static Object[] parameters(int tableId, Stretch stretch) {
         return new Object[] {
-            tableId, stretch.after().version(), stretch.after().position(), stretch.until().version(), stretch.until().position()
+            tableId,
+            stretch.after().version(),
+            stretch.after().position(),
+            stretch.until().version(),
+            stretch.until().position()
         };
     }
 }

@@ -34,7 +34,9 @@ public class RetentionResource {
     @Schema(description = "The retention of tables that have none of their own. A member left out stays as it is.")
     public record RetentionPolicy(
             @Nullable Retention retention,
-            @Schema(description = "Whether expired entries are purged without being asked") @Nullable Boolean autoCleanup) {
+
+            @Schema(description = "Whether expired entries are purged without being asked") @Nullable
+            Boolean autoCleanup) {
         static RetentionPolicy of(Settings settings) {
             return new RetentionPolicy(new Retention(settings.retention), settings.autoCleanup);
         }
@@ -55,7 +57,11 @@ public class RetentionResource {
     @APIResponse(
             responseCode = "200",
             description = "The policy",
-            content = @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = RetentionPolicy.class), example = EXAMPLE))
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = RetentionPolicy.class),
+                            example = EXAMPLE))
     public RetentionPolicy get() {
         return database.catalogTransaction(connection -> RetentionPolicy.of(Settings.load()));
     }
@@ -66,7 +72,11 @@ public class RetentionResource {
     @APIResponse(
             responseCode = "200",
             description = "The policy as it now stands",
-            content = @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = RetentionPolicy.class), example = EXAMPLE))
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = RetentionPolicy.class),
+                            example = EXAMPLE))
     public RetentionPolicy put(@Context SecurityContext security, @Nullable RetentionPolicy change) {
         if (change == null || (change.retention() == null && change.autoCleanup() == null)) {
             throw new ApiException(ErrorCode.INVALID_REQUEST, "The body changes nothing.", "Send " + EXAMPLE + ".");
@@ -93,10 +103,11 @@ public class RetentionResource {
     @APIResponse(
             responseCode = "200",
             description = "What went",
-            content = @Content(
-                    mediaType = MediaType.APPLICATION_JSON,
-                    schema = @Schema(implementation = CleanupReport.class),
-                    example = """
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = CleanupReport.class),
+                            example = """
                             {"entries": 1200, "transactions": 310,
                              "tables": [{"table": "public.orders", "entries": 1200, "minToken": "EE3xAYsxASoAwOSn8bDJmQM2cFqV"}]}"""))
     public CleanupReport run(@Context SecurityContext security) {

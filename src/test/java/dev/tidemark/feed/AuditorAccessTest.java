@@ -1,6 +1,7 @@
 package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
@@ -20,7 +21,8 @@ class AuditorAccessTest extends OneTable {
         db.insert(table, 1);
 
         assertThat(Feed.summaries(new Feed(auditor).changes("since", since))).containsExactly("insert 1");
-        assertThat(Feed.summaries(new Feed(auditor, "schema", "public").changes())).containsExactly("reset", "insert 1");
+        assertThat(Feed.summaries(new Feed(auditor, "schema", "public").changes()))
+                .containsExactly("reset", "insert 1");
         assertThat(Feed.summaries(new Feed(auditor).netChanges("since", since))).containsExactly("insert 1");
         assertThat(auditor.get("/v1/ddl", "since", since).items()).isEmpty();
         auditor.get("/v1/changes", "column", "hidden").assertProblem(400, "invalid_request");
@@ -50,13 +52,15 @@ class AuditorAccessTest extends OneTable {
     @Test
     void aCollectionIsAScope() {
         String name = TestDatabase.uniqueName("c");
-        api.put("/v1/collections/" + name, Map.of("tables", List.of(Map.of("table", table, "where", "all")))).ok();
+        api.put("/v1/collections/" + name, Map.of("tables", List.of(Map.of("table", table, "where", "all"))))
+                .ok();
         var collection = new Feed(api, "collection", name);
         String since = collection.token();
         db.insert(table, 1);
 
         assertThat(Feed.summaries(collection.changes("since", since))).containsExactly("insert 1");
-        assertThat(api.get("/v1/tokens/" + since).ok().at("/scope/collection").asText()).isEqualTo(name);
+        assertThat(api.get("/v1/tokens/" + since).ok().at("/scope/collection").asText())
+                .isEqualTo(name);
         api.withNewKey(Map.of("role", "auditor", "schemas", List.of("other")))
                 .get("/v1/changes", "collection", name)
                 .assertProblem(403, "forbidden");

@@ -1,6 +1,7 @@
 package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.TestJson;
@@ -8,16 +9,17 @@ import io.quarkus.test.junit.QuarkusTest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.junit.jupiter.api.Test;
 import java.util.Locale;
+import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class ChangesTest extends OneTable {
     @Test
     void anEntrySaysWhatChangedAndWhoChangedIt() {
         db.insert(table, 7, "new", 1);
-        write("select set_config('tidemark.actor', 'zoë \"z\"', true), set_config('tidemark.context', '{\"why\":1}', true);"
-                + "update % set v = 'paid'");
+        write(
+                "select set_config('tidemark.actor', 'zoë \"z\"', true), set_config('tidemark.context', '{\"why\":1}', true);"
+                        + "update % set v = 'paid'");
 
         var entry = feed.changes("since", start).get(1);
 
@@ -47,7 +49,10 @@ class ChangesTest extends OneTable {
             Collections.reverse(backwards);
             assertThat(backwards).isEqualTo(all);
         }
-        assertThat(feed.page("/v1/changes", "since", start, "limit", 10).get("hasMore").asBoolean()).isFalse();
+        assertThat(feed.page("/v1/changes", "since", start, "limit", 10)
+                        .get("hasMore")
+                        .asBoolean())
+                .isFalse();
     }
 
     @Test
@@ -56,10 +61,13 @@ class ChangesTest extends OneTable {
         var all = feed.changes("since", start);
         String afterFirst = all.get(0).get("token").asText();
 
-        assertThat(lastFlags(feed.changes("since", start, "op", "insert", "limit", 1))).isEqualTo(".!");
-        assertThat(lastFlags(feed.changes("since", start, "op", "insert", "order", "desc", "limit", 1))).isEqualTo("!.");
+        assertThat(lastFlags(feed.changes("since", start, "op", "insert", "limit", 1)))
+                .isEqualTo(".!");
+        assertThat(lastFlags(feed.changes("since", start, "op", "insert", "order", "desc", "limit", 1)))
+                .isEqualTo("!.");
         assertThat(lastFlags(feed.changes("since", start, "until", afterFirst))).isEqualTo(".");
-        assertThat(lastFlags(feed.changes("since", start, "until", afterFirst, "order", "desc"))).isEqualTo(".");
+        assertThat(lastFlags(feed.changes("since", start, "until", afterFirst, "order", "desc")))
+                .isEqualTo(".");
     }
 
     @Test
@@ -71,7 +79,8 @@ class ChangesTest extends OneTable {
         write("alter table % rename v to w");
         write("delete from % where id = 1");
 
-        assertThat(Feed.summaries(feed.changes("since", start, "op", "DELETE", "op", "ddl"))).containsExactly("ddl", "delete 1");
+        assertThat(Feed.summaries(feed.changes("since", start, "op", "DELETE", "op", "ddl")))
+                .containsExactly("ddl", "delete 1");
         assertThat(Feed.summaries(feed.changes("since", start, "column", "w"))).containsExactly("update 1");
         assertThat(Feed.summaries(feed.changes("since", start, "column", "v"))).containsExactly("update 1");
         assertThat(Feed.summaries(feed.changes("column", "N"))).containsExactly("update 2");
@@ -93,12 +102,14 @@ class ChangesTest extends OneTable {
 
     @Test
     void findsARowByAKeyAsPeopleTypeIt() {
-        var prices = db.createTable("amount numeric(8,2), code char(4), at timestamptz, big int8, primary key (code, amount, at, big)");
+        var prices = db.createTable(
+                "amount numeric(8,2), code char(4), at timestamptz, big int8, primary key (code, amount, at, big)");
         db.execute("insert into " + prices.sql() + " values (1, 'zz', now(), 1)");
         api.track(prices);
         db.execute("insert into " + prices.sql() + " values (5, 'ab', '2027-01-01T00:00Z', 9007199254740993)");
         var history = new Feed(api, "table", prices);
-        String key = "{\"big\": 9007199254740993, \"at\": \"2027-01-01T01:00:00+01:00\", \"code\": \"ab\", \"amount\": %s}";
+        String key =
+                "{\"big\": 9007199254740993, \"at\": \"2027-01-01T01:00:00+01:00\", \"code\": \"ab\", \"amount\": %s}";
 
         assertThat(history.changes("key", key.formatted("5"))).hasSize(1);
         assertThat(history.changes("key", key.formatted("5.004"))).isEmpty();
@@ -109,10 +120,12 @@ class ChangesTest extends OneTable {
         write("insert into % select i, repeat(md5(i::text), 100000) from generate_series(1, 3) i");
         write("update % set n = 1 where id = 1");
 
-        assertThat(feed.page("/v1/changes", "since", start).get("hasMore").asBoolean()).isTrue();
+        assertThat(feed.page("/v1/changes", "since", start).get("hasMore").asBoolean())
+                .isTrue();
         var entries = feed.changes("since", start);
         assertThat(Feed.summaries(entries)).containsExactly("insert 1", "insert 2", "insert 3", "update 1");
-        assertThat(entries.get(3).at("/before/v").asText().equals(db.string("select repeat(md5('1'), 100000)"))).isTrue();
+        assertThat(entries.get(3).at("/before/v").asText().equals(db.string("select repeat(md5('1'), 100000)")))
+                .isTrue();
     }
 
     @Test // G2
@@ -134,10 +147,12 @@ class ChangesTest extends OneTable {
             writer.commit();
         }
 
-        assertThat(whole.changes("from", from, "limit", 30).stream().map(entry -> entry.at("/key/id").asInt()))
+        assertThat(whole.changes("from", from, "limit", 30).stream()
+                        .map(entry -> entry.at("/key/id").asInt()))
                 .hasSize(68)
                 .isSorted();
-        assertThat(Feed.summaries(two.changes("from", from))).containsExactly("insert 1", "insert 3", "insert 35", "insert 37");
+        assertThat(Feed.summaries(two.changes("from", from)))
+                .containsExactly("insert 1", "insert 3", "insert 35", "insert 37");
     }
 
     @Test
@@ -148,20 +163,25 @@ class ChangesTest extends OneTable {
 
         var history = feed.all("/v1/ddl", "cursor", "since", start, "limit", 1);
 
-        assertThat(history).extracting(item -> item.get("command").asText()).containsExactly("ALTER TABLE", "ALTER TABLE");
+        assertThat(history)
+                .extracting(item -> item.get("command").asText())
+                .containsExactly("ALTER TABLE", "ALTER TABLE");
         assertThat(history.get(0).at("/diff/added/0/name").asText()).isEqualTo("a");
         assertThat(history.get(1).at("/diff/renamed/0/to").asText()).isEqualTo("b");
     }
 
     @Test // G6
     void theViewHasTheSameEntries() {
-        write("insert into % values (1, 'é'), (2, null); update % set v = 'è' where id = 1; update % set id = 3 where id = 2");
+        write(
+                "insert into % values (1, 'é'), (2, null); update % set v = 'è' where id = 1; update % set id = 3 where id = 2");
         write("alter table % add j json");
         write("update % set j = '\"\\u0000\"' where id = 1");
         write("truncate %");
 
         var entries = feed.changes();
-        var rows = db.strings("select row_to_json(c) from tidemark.changes c where \"table\" = ? order by version, position", table.toString());
+        var rows = db.strings(
+                "select row_to_json(c) from tidemark.changes c where \"table\" = ? order by version, position",
+                table.toString());
 
         assertThat(rows).hasSameSizeAs(entries);
         for (int i = 0; i < rows.size(); i++) {
@@ -176,6 +196,10 @@ class ChangesTest extends OneTable {
     }
 
     private static String lastFlags(List<JsonNode> entries) {
-        return String.join("", entries.stream().map(entry -> entry.get("last").asBoolean() ? "!" : ".").toList());
+        return String.join(
+                "",
+                entries.stream()
+                        .map(entry -> entry.get("last").asBoolean() ? "!" : ".")
+                        .toList());
     }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.BufferedReader;
@@ -28,10 +29,13 @@ class ExportTest extends OneTable {
         var exporter = api.withHeader("Accept", NDJSON);
 
         for (String path : List.of("/v1/changes", "/v1/net-changes", "/v1/ddl")) {
-            var response = exporter.withHeader("Accept-Encoding", "gzip").open(BodyHandlers.ofInputStream(), path, feed.query("since", start));
+            var response = exporter.withHeader("Accept-Encoding", "gzip")
+                    .open(BodyHandlers.ofInputStream(), path, feed.query("since", start));
             assertThat(response.headers().firstValue("Content-Type")).contains(NDJSON);
             try (var lines = reader(new GZIPInputStream(response.body()))) {
-                assertThat(lines.lines().map(TestJson::parse).toList()).isNotEmpty().isEqualTo(feed.all(path, "cursor", "since", start));
+                assertThat(lines.lines().map(TestJson::parse).toList())
+                        .isNotEmpty()
+                        .isEqualTo(feed.all(path, "cursor", "since", start));
             }
         }
         exporter.get("/v1/changes", "since", "x").assertProblem(400, "invalid_token");
@@ -42,10 +46,18 @@ class ExportTest extends OneTable {
     void csvKeepsTextAsText() throws IOException {
         write("select set_config('tidemark.actor', '=1+1', true); insert into % values (1, E'a,\"b\"\\né')");
 
-        String csv = api.withHeader("Accept", "text/csv").get("/v1/changes", feed.query("since", start)).assertStatus(200).body();
+        String csv = api.withHeader("Accept", "text/csv")
+                .get("/v1/changes", feed.query("since", start))
+                .assertStatus(200)
+                .body();
 
         assertThat(csv).startsWith("\uFEFFversion,");
-        var rows = CSVFormat.RFC4180.builder().setHeader().get().parse(new StringReader(csv.substring(1))).getRecords();
+        var rows = CSVFormat.RFC4180
+                .builder()
+                .setHeader()
+                .get()
+                .parse(new StringReader(csv.substring(1)))
+                .getRecords();
         assertThat(rows).hasSize(1);
         assertThat(rows.get(0).get("actor")).isEqualTo("'=1+1");
         assertThat(rows.get(0).get("position")).isEqualTo("0");

@@ -1,6 +1,7 @@
 package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
@@ -83,7 +84,8 @@ class LiveTest extends OneTable {
     }
 
     private Stream<String> open(TestApi client, Object... params) {
-        var response = client.withHeader("Accept", "text/event-stream").open(BodyHandlers.ofLines(), "/v1/changes/stream", feed.query(params));
+        var response = client.withHeader("Accept", "text/event-stream")
+                .open(BodyHandlers.ofLines(), "/v1/changes/stream", feed.query(params));
         assertThat(response.headers().firstValue("Content-Type")).contains("text/event-stream");
         return response.body();
     }
@@ -100,6 +102,7 @@ class LiveTest extends OneTable {
     }
 
     private static List<String> keysOf(Map<String, String> event) {
-        return Feed.summaries(TestJson.parse(event.get("data")).get("items").valueStream().toList());
+        return Feed.summaries(
+                TestJson.parse(event.get("data")).get("items").valueStream().toList());
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.List;
@@ -56,7 +57,8 @@ class NetChangesTest extends OneTable {
 
         assertThat(second.at("/items/0/after/v").asText()).isEqualTo("a");
         assertThat(second.get("until")).isEqualTo(first.get("until"));
-        assertThat(Feed.summaries(feed.netChanges("since", second.get("until").asText()))).containsExactly("update 2");
+        assertThat(Feed.summaries(feed.netChanges("since", second.get("until").asText())))
+                .containsExactly("update 2");
     }
 
     @Test
@@ -66,7 +68,8 @@ class NetChangesTest extends OneTable {
         write("insert into % values (2); truncate %; insert into % values (3); truncate %");
         write("insert into % values (1), (2); update % set n = 1 where id = 1");
 
-        assertThat(Feed.summaries(feed.netChanges("since", since, "limit", 1))).containsExactly("truncate", "insert 2", "insert 1");
+        assertThat(Feed.summaries(feed.netChanges("since", since, "limit", 1)))
+                .containsExactly("truncate", "insert 2", "insert 1");
     }
 
     @Test

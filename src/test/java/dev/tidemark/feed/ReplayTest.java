@@ -1,6 +1,7 @@
 package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.Fuzz;
@@ -39,7 +40,8 @@ class ReplayTest {
     @Test // G1, G2
     void replayReproducesTheTablesAndNetChangesAreTheDifferenceOfAnyTwoStates() {
         Fuzz.run(1, random -> {
-            var tables = List.of(db.createTable("id int primary key, n int"), db.createTable("id int primary key, n int"));
+            var tables =
+                    List.of(db.createTable("id int primary key, n int"), db.createTable("id int primary key, n int"));
             tables.forEach(api::track);
             var scope = new Object[] {"table", tables.get(0), "table", tables.get(1)};
             var reader = api.readerFromNow(scope);
@@ -52,7 +54,8 @@ class ReplayTest {
             pool.shutdown();
             for (boolean done = false; !done; ) {
                 done = writers.isDone();
-                reader.poll("limit", 1 + random.nextInt(200)).forEach(entry -> states.add(apply(entry, states.get(states.size() - 1))));
+                reader.poll("limit", 1 + random.nextInt(200))
+                        .forEach(entry -> states.add(apply(entry, states.get(states.size() - 1))));
             }
             writers.join();
 
@@ -60,7 +63,8 @@ class ReplayTest {
             assertThat(states.get(states.size() - 1).rows()).isEqualTo(rowsOf(tables));
             for (int i = 0; i < 25; i++) {
                 int[] ends = random.ints(2, 0, states.size()).sorted().toArray();
-                checkNetChanges(new Feed(api, scope), states.get(ends[0]), states.get(ends[1]), 10 + random.nextInt(150));
+                checkNetChanges(
+                        new Feed(api, scope), states.get(ends[0]), states.get(ends[1]), 10 + random.nextInt(150));
             }
         });
     }
@@ -71,11 +75,15 @@ class ReplayTest {
             for (int i = 0; i < TRANSACTIONS; i++) {
                 try {
                     for (int left = 1 + random.nextInt(4); left > 0; left--) {
-                        String statement = statement(random, Fuzz.pick(random, tables).sql());
-                        session.execute(random.nextInt(5) == 0 ? "savepoint s; " + statement + "; rollback to s" : statement);
+                        String statement =
+                                statement(random, Fuzz.pick(random, tables).sql());
+                        session.execute(
+                                random.nextInt(5) == 0 ? "savepoint s; " + statement + "; rollback to s" : statement);
                     }
                     // A slow commit lets later transactions overtake this one.
-                    session.execute(Fuzz.pick(random, List.of("commit", "commit", "commit", "select pg_sleep(0.01); commit", "rollback")));
+                    session.execute(Fuzz.pick(
+                            random,
+                            List.of("commit", "commit", "commit", "select pg_sleep(0.01); commit", "rollback")));
                 } catch (IllegalStateException failure) {
                     assertThat(failure).hasMessageFindingMatch("deadlock|duplicate key");
                     session.rollback();
@@ -91,8 +99,9 @@ class ReplayTest {
             case 0 -> "delete from " + table + " where " + rows;
             case 1 -> "update " + table + " set id = " + random.nextInt(KEYS) + " where id = " + from;
             case 2, 3 -> "update " + table + " set n = (n + 1) % 3 where " + rows;
-            default -> "insert into " + table + " select id, 0 from generate_series(0, " + KEYS + ") id where " + rows
-                    + " on conflict (id) do update set n = " + random.nextInt(3);
+            default ->
+                "insert into " + table + " select id, 0 from generate_series(0, " + KEYS + ") id where " + rows
+                        + " on conflict (id) do update set n = " + random.nextInt(3);
         };
     }
 
@@ -117,7 +126,8 @@ class ReplayTest {
             JsonNode after = to.rows().get(idOf(item));
             assertThat(image(item, "before")).isEqualTo(before);
             assertThat(image(item, "after")).isEqualTo(after);
-            assertThat(item.get("op").asText()).isEqualTo(before == null ? "insert" : after == null ? "delete" : "update");
+            assertThat(item.get("op").asText())
+                    .isEqualTo(before == null ? "insert" : after == null ? "delete" : "update");
         }
     }
 

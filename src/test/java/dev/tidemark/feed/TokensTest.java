@@ -1,9 +1,10 @@
 package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.tidemark.log.Token;
+
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.Token;
 import dev.tidemark.testing.Fuzz;
 import io.quarkus.test.junit.QuarkusTest;
 import java.time.Instant;
@@ -20,7 +21,8 @@ class TokensTest extends OneTable {
             slow.insert(table, 1);
             db.insert(table, 2);
             String token = feed.token();
-            assertThat(Feed.summaries(feed.changes("since", start, "until", token))).containsExactly("insert 2");
+            assertThat(Feed.summaries(feed.changes("since", start, "until", token)))
+                    .containsExactly("insert 2");
             slow.commit();
             assertThat(Feed.summaries(feed.changes("since", token))).containsExactly("insert 1");
         }
@@ -45,7 +47,8 @@ class TokensTest extends OneTable {
         assertThat(Feed.summaries(feed.changes("to", second, "limit", 1))).containsExactly("reset", "insert 1");
         assertThat(Feed.summaries(feed.changes("from", second, "limit", 1))).containsExactly("insert 2", "insert 3");
         assertThat(Feed.summaries(feed.changes("from", aNanosecondLater))).containsExactly("insert 3");
-        assertThat(feed.changes("from", "-PT2H", "to", "2999-01-01", "limit", 1)).hasSize(4);
+        assertThat(feed.changes("from", "-PT2H", "to", "2999-01-01", "limit", 1))
+                .hasSize(4);
     }
 
     @Test // G4
@@ -66,11 +69,15 @@ class TokensTest extends OneTable {
         var entries = feed.changes("since", start);
         String time = entries.get(1).get("committedAt").asText();
 
-        Map.of("before", 0, "atOrBefore", 1, "atOrAfter", 1, "after", 2).forEach((relation, index) -> assertThat(
-                        feed.page("/v1/token", "at", time, "relation", relation).get("version"))
-                .as(relation)
-                .isEqualTo(entries.get(index).get("version")));
-        assertThat(feed.changes("since", feed.page("/v1/token", "at", "2001-01-01").get("token").asText())).hasSize(4);
+        Map.of("before", 0, "atOrBefore", 1, "atOrAfter", 1, "after", 2)
+                .forEach((relation, index) -> assertThat(feed.page("/v1/token", "at", time, "relation", relation)
+                                .get("version"))
+                        .as(relation)
+                        .isEqualTo(entries.get(index).get("version")));
+        assertThat(feed.changes(
+                        "since",
+                        feed.page("/v1/token", "at", "2001-01-01").get("token").asText()))
+                .hasSize(4);
         feed.get("/v1/token", "at", "2999-01-01", "relation", "after").assertProblem(404, "not_found");
     }
 
@@ -78,7 +85,8 @@ class TokensTest extends OneTable {
     void explainsAToken() {
         var now = feed.page("/v1/token");
         var explained = api.get("/v1/tokens/" + now.get("token").asText()).ok();
-        var ofSchema = api.get("/v1/tokens/" + new Feed(api, "schema", "PUBLIC").token()).ok();
+        var ofSchema = api.get("/v1/tokens/" + new Feed(api, "schema", "PUBLIC").token())
+                .ok();
 
         assertThat(explained.at("/scope/tables/0").asText()).isEqualTo(table.toString());
         assertThat(explained.get("version")).isEqualTo(now.get("version"));
@@ -102,7 +110,8 @@ class TokensTest extends OneTable {
             for (String path : List.of("/v1/changes", "/v1/net-changes", "/v1/ddl", "/v1/changes/stream")) {
                 feed.get(path, "since", token).assertProblem(410, "token_diverged");
             }
-            assertThat(api.get("/v1/tokens/" + token).ok().at("/problem/code").asText()).isEqualTo("token_diverged");
+            assertThat(api.get("/v1/tokens/" + token).ok().at("/problem/code").asText())
+                    .isEqualTo("token_diverged");
         }
     }
 
@@ -119,7 +128,9 @@ class TokensTest extends OneTable {
             feed.get(path, "sinse", start).assertProblem(400, "invalid_request");
             feed.get(path, "limit", 50_001).assertProblem(400, "invalid_request");
             feed.get(path, "schema", "public").assertProblem(400, "invalid_request");
-            assertThat(feed.get(path, "from", "2027-01-02T09:30:00").assertProblem(400, "invalid_request").detail())
+            assertThat(feed.get(path, "from", "2027-01-02T09:30:00")
+                            .assertProblem(400, "invalid_request")
+                            .detail())
                     .contains("offset");
             api.get(path, "table", "no_such_table").assertProblem(404, "table_not_tracked");
             api.get(path, "table", "t; drop table t").assertProblem(400, "invalid_request");
@@ -147,13 +158,16 @@ class TokensTest extends OneTable {
                     Fuzz.pick(random, List.of(0L, real.mark().committedMicros(), Long.MAX_VALUE)));
             byte[] payload = new byte[random.nextInt(20)];
             random.nextBytes(payload);
-            var purpose = Fuzz.pick(random, List.of(Token.Purpose.POSITION, Token.Purpose.DESCENDING, Token.Purpose.NET_CHANGES));
-            var forged = new Token(purpose, real.databaseId(), real.scope(), random.nextBoolean() ? mark : real.mark(), payload);
+            var purpose = Fuzz.pick(
+                    random, List.of(Token.Purpose.POSITION, Token.Purpose.DESCENDING, Token.Purpose.NET_CHANGES));
+            var forged = new Token(
+                    purpose, real.databaseId(), real.scope(), random.nextBoolean() ? mark : real.mark(), payload);
             var token = random.nextBoolean() ? forged : forged.with(purpose, mark, mark);
 
             assertThat(List.of(
                             feed.get("/v1/changes", "since", token).status(),
-                            feed.get("/v1/changes", "cursor", token, "order", "desc").status(),
+                            feed.get("/v1/changes", "cursor", token, "order", "desc")
+                                    .status(),
                             feed.get("/v1/net-changes", "cursor", token).status(),
                             api.get("/v1/tokens/" + token).status()))
                     .isSubsetOf(200, 400, 410);
@@ -161,6 +175,11 @@ class TokensTest extends OneTable {
     }
 
     private static Token moved(Token token, long version, long micros) {
-        return new Token(token.purpose(), token.databaseId(), token.scope(), new Mark(Position.endOf(version), micros), token.payload());
+        return new Token(
+                token.purpose(),
+                token.databaseId(),
+                token.scope(),
+                new Mark(Position.endOf(version), micros),
+                token.payload());
     }
 }

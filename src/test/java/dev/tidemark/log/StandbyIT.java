@@ -2,16 +2,17 @@ package dev.tidemark.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import dev.tidemark.feed.Feed;
-import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.SystemPostgres;
+import dev.tidemark.testing.TestApi;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import dev.tidemark.testing.SystemPostgres;
-import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -34,7 +35,8 @@ class StandbyIT {
             await().until(() -> standbyAnswers(1));
 
             replica.execute("select pg_wal_replay_pause()");
-            await().until(() -> replica.string("select pg_get_wal_replay_pause_state()").equals("paused"));
+            await().until(() ->
+                    replica.string("select pg_get_wal_replay_pause_state()").equals("paused"));
             db.insert(table, 2);
             assertThat(standbyAnswers(2)).as("behind").isFalse();
             replica.execute("select pg_wal_replay_resume()");
@@ -60,7 +62,10 @@ class StandbyIT {
     }
 
     private double standbyReads() {
-        return api.get("/q/metrics").assertStatus(200).body().lines()
+        return api.get("/q/metrics")
+                .assertStatus(200)
+                .body()
+                .lines()
                 .filter(line -> line.startsWith("tidemark_standby_reads_total{server=\"standby\""))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .sum();

@@ -2,6 +2,7 @@ package dev.tidemark.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.testing.Fuzz;
@@ -33,8 +34,11 @@ class TimesTest {
 
     @Test
     void refusesWhatItWouldHaveToGuess() {
-        for (String text : List.of("2027-01-02 09:30", "01/02/2027", "2027-02-30", "PT2H", "-P", "-P9999999Y", "1700000000")) {
-            assertThatThrownBy(() -> Times.parse("from", text, NOW)).isInstanceOf(ApiException.class).hasMessageContaining(text);
+        for (String text :
+                List.of("2027-01-02 09:30", "01/02/2027", "2027-02-30", "PT2H", "-P", "-P9999999Y", "1700000000")) {
+            assertThatThrownBy(() -> Times.parse("from", text, NOW))
+                    .isInstanceOf(ApiException.class)
+                    .hasMessageContaining(text);
         }
     }
 
@@ -42,7 +46,8 @@ class TimesTest {
     void anyTextGivesATimeOrAProblem() {
         var pieces = List.of("9", "99999999999", "-", "+", " ", "T", "Z", ":", ".", ",", "P", "Y", "H", "٣");
         Fuzz.run(3000, random -> {
-            String text = Fuzz.mutate(random, Fuzz.pick(random, List.of("2027-01-02T01:00:00.5+01:00", "-P1Y2DT3H")), pieces);
+            String text =
+                    Fuzz.mutate(random, Fuzz.pick(random, List.of("2027-01-02T01:00:00.5+01:00", "-P1Y2DT3H")), pieces);
             try {
                 assertThat(Times.parse("from", text, NOW)).isBefore("+10000-01-01T00:00:00Z");
             } catch (ApiException refusal) {

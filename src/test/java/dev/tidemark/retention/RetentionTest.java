@@ -1,6 +1,7 @@
 package dev.tidemark.retention;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.feed.Feed;
 import dev.tidemark.feed.OneTable;
@@ -33,14 +34,21 @@ class RetentionTest extends OneTable {
             feed.get(path, "since", purged.get(0).get("token").asText()).assertProblem(410, "token_expired");
             feed.get(path, "from", time).assertProblem(410, "history_incomplete");
             feed.get(path, "to", time).assertProblem(410, "history_incomplete");
-            assertThat(Feed.summaries(feed.get(path, "since", purged.get(1).get("token").asText()).items())).containsExactly("insert 3");
-            assertThat(Feed.summaries(feed.get(path, "from", Instant.parse(time).plusNanos(1000)).items())).containsExactly("insert 3");
+            assertThat(Feed.summaries(
+                            feed.get(path, "since", purged.get(1).get("token").asText())
+                                    .items()))
+                    .containsExactly("insert 3");
+            assertThat(Feed.summaries(feed.get(path, "from", Instant.parse(time).plusNanos(1000))
+                            .items()))
+                    .containsExactly("insert 3");
             assertThat(Feed.summaries(feed.get(path).items())).containsExactly("insert 3");
             assertThat(feed.page(path).get("completeFrom").asText()).isEqualTo(time);
         }
         feed.get("/v1/token", "at", "2001-01-01").assertProblem(410, "history_incomplete");
-        assertThat(feed.changes("since", feed.page("/v1/token").get("minToken").asText())).hasSize(1);
-        assertThat(api.get("/v1/tokens/" + start).ok().get("valid").asBoolean(true)).isFalse();
+        assertThat(feed.changes("since", feed.page("/v1/token").get("minToken").asText()))
+                .hasSize(1);
+        assertThat(api.get("/v1/tokens/" + start).ok().get("valid").asBoolean(true))
+                .isFalse();
         assertThat(feed.get("/v1/ddl", "since", start).items()).hasSize(1);
     }
 
@@ -48,7 +56,9 @@ class RetentionTest extends OneTable {
     void aCleanupBetweenPagesGivesAnErrorAndNoHole() {
         write("insert into % values (1), (2), (3)");
         String forwards = feed.page("/v1/changes", "limit", 2).get("next").asText();
-        String backwards = feed.page("/v1/changes", "limit", 1, "order", "desc").get("next").asText();
+        String backwards = feed.page("/v1/changes", "limit", 1, "order", "desc")
+                .get("next")
+                .asText();
         String net = feed.page("/v1/net-changes", "limit", 1).get("next").asText();
 
         purgeAll();
@@ -86,8 +96,12 @@ class RetentionTest extends OneTable {
         purgeAll();
         db.insert(quiet, 1);
 
-        assertThat(db.number("select count(*) from tidemark.commit where version = ?", token.get("version").asLong())).isZero();
-        assertThat(Feed.summaries(reader.changes("since", token.get("token").asText()))).containsExactly("insert 1");
+        assertThat(db.number(
+                        "select count(*) from tidemark.commit where version = ?",
+                        token.get("version").asLong()))
+                .isZero();
+        assertThat(Feed.summaries(reader.changes("since", token.get("token").asText())))
+                .containsExactly("insert 1");
         assertThat(Feed.summaries(reader.changes())).containsExactly("reset", "insert 1");
     }
 
@@ -111,7 +125,8 @@ class RetentionTest extends OneTable {
             cleanup.runIfDue();
             assertThat(storedEntries()).isEqualTo(2);
         } finally {
-            api.put("/v1/retention", "{\"retention\": \" p60d \", \"autoCleanup\": true}").ok();
+            api.put("/v1/retention", "{\"retention\": \" p60d \", \"autoCleanup\": true}")
+                    .ok();
         }
 
         cleanup.runIfDue();
@@ -131,7 +146,8 @@ class RetentionTest extends OneTable {
 
     @Test
     void refusesAPolicyThatIsNoDuration() {
-        for (String body : List.of("{}", "{\"retention\": \"60 days\"}", "{\"retention\": \"-P1D\"}", "{\"keep\": 1}")) {
+        for (String body :
+                List.of("{}", "{\"retention\": \"60 days\"}", "{\"retention\": \"-P1D\"}", "{\"keep\": 1}")) {
             api.put("/v1/retention", body).assertProblem(400, "invalid_request");
         }
         assertThat(api.get("/v1/retention").ok().get("retention").asText()).isEqualTo("P60D");
@@ -142,7 +158,10 @@ class RetentionTest extends OneTable {
         api.put("/v1/retention", "{\"autoCleanup\": false}").ok();
         try {
             api.track(table, "{\"retention\": \"PT0S\"}");
-            return api.post("/v1/retention/run", null).ok().get("tables").valueStream()
+            return api.post("/v1/retention/run", null)
+                    .ok()
+                    .get("tables")
+                    .valueStream()
                     .filter(line -> line.get("table").asText().equals(table.toString()))
                     .findFirst()
                     .orElse(TestJson.parse("{}"));
