@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 /** Fills one page with a range's matching entries. Each method returns where it stopped, or empty at the range's end. */
 final class ChangeScan {
     interface ItemWriter {
-        /** @param last whether no later entry of its transaction matches */
+        /** With {@code last} true if no later entry of its transaction matches. */
         void write(Entry entry, boolean last);
     }
 

@@ -67,14 +67,16 @@ class Tokens {
         }
         Optional<ScopeParameters> scope = recognise(token.scope(), head);
         Coverage coverage = cover(scope.orElse(new ScopeParameters(List.of(), null, null)), head, caller);
-        ApiException refusal = log.snapshot(connection -> {
+        Optional<ApiException> refusal = log.snapshot(connection -> {
             var history = History.of(connection, head);
             if (!history.knows(token.mark())) {
-                return History.diverged();
+                return Optional.of(History.diverged());
             }
-            return history.horizon(coverage.tableIds()).isAfter(token.mark()) ? History.expired() : null;
+            return history.horizon(coverage.tableIds()).isAfter(token.mark())
+                    ? Optional.of(History.expired())
+                    : Optional.empty();
         });
-        return TokenExplanation.of(token, scope.orElse(null), refusal);
+        return TokenExplanation.of(token, scope.orElse(null), refusal.orElse(null));
     }
 
     private Coverage cover(ScopeParameters scope, Head head, Caller caller) {

@@ -20,11 +20,20 @@ public class Waiters {
     /** No table has this id. */
     private static final int ANY_TABLE = -1;
 
-    private record Waiter(Head seen, Set<Integer> tableIds, CompletableFuture<Head> woken) {}
+    private static final class Waiter {
+        final Head seen;
+        final Set<Integer> tableIds;
+        final CompletableFuture<Head> woken = new CompletableFuture<>();
+
+        Waiter(Head seen, Set<Integer> tableIds) {
+            this.seen = seen;
+            this.tableIds = tableIds;
+        }
+    }
 
     private final RecentEntries recent;
-    private final Map<CompletableFuture<Head>, Waiter> all = new HashMap<>();
-    private final Map<Integer, Set<CompletableFuture<Head>>> byTable = new HashMap<>();
+    private final Set<Waiter> all = new HashSet<>();
+    private final Map<Integer, Set<Waiter>> byTable = new HashMap<>();
     private Sealer.@Nullable Watch watch;
     private @Nullable Tail told;
 
@@ -37,20 +46,19 @@ public class Waiters {
      * the catalog has changed. Cancel it to stop waiting.
      */
     public synchronized CompletableFuture<Head> after(Head seen, @Nullable Collection<Integer> tableIds) {
-        var waiter = new Waiter(
-                seen, tableIds == null ? Set.of(ANY_TABLE) : Set.copyOf(tableIds), new CompletableFuture<>());
+        var waiter = new Waiter(seen, tableIds == null ? Set.of(ANY_TABLE) : Set.copyOf(tableIds));
         if (told != null && concerns(told, waiter)) {
             return CompletableFuture.completedFuture(told.head());
         }
-        all.put(waiter.woken(), waiter);
-        for (int tableId : waiter.tableIds()) {
-            byTable.computeIfAbsent(tableId, id -> new HashSet<>()).add(waiter.woken());
+        all.add(waiter);
+        for (int tableId : waiter.tableIds) {
+            byTable.computeIfAbsent(tableId, id -> new HashSet<>()).add(waiter);
         }
         if (watch == null) {
             watch = recent.follow(this::wake);
         }
-        var unused = waiter.woken().whenComplete((head, cancelled) -> remove(waiter));
-        return waiter.woken();
+        var unused = waiter.woken.whenComplete((head, cancelled) -> remove(waiter));
+        return waiter.woken;
     }
 
     /** Not at once when the last client leaves: it is usually about to come back. */
@@ -67,31 +75,29 @@ public class Waiters {
         var touched = told == null ? null : tail.touched();
         told = watch == null ? null : tail;
         Stream<Waiter> woken = touched == null
-                ? all.values().stream().filter(waiter -> concerns(tail, waiter))
+                ? all.stream().filter(waiter -> concerns(tail, waiter))
                 : Stream.concat(Stream.of(ANY_TABLE), touched.stream())
                         .flatMap(tableId -> byTable.getOrDefault(tableId, Set.of()).stream())
-                        .map(all::get)
-                        .filter(waiter -> tail.head().version() > waiter.seen().version());
-        woken.toList().forEach(waiter -> waiter.woken().complete(tail.head()));
+                        .filter(waiter -> tail.head().version() > waiter.seen.version());
+        woken.toList().forEach(waiter -> waiter.woken.complete(tail.head()));
     }
 
     private synchronized void remove(Waiter waiter) {
-        all.remove(waiter.woken());
-        for (int tableId : waiter.tableIds()) {
+        all.remove(waiter);
+        for (int tableId : waiter.tableIds) {
             byTable.computeIfPresent(
-                    tableId, (id, others) -> others.remove(waiter.woken()) && others.isEmpty() ? null : others);
+                    tableId, (id, others) -> others.remove(waiter) && others.isEmpty() ? null : others);
         }
     }
 
     private static boolean concerns(Tail tail, Waiter waiter) {
-        if (!tail.leadsTo(waiter.seen())) {
+        if (!tail.leadsTo(waiter.seen)) {
             return true;
         }
-        var seen = Position.endOf(waiter.seen().version());
+        var seen = Position.endOf(waiter.seen.version());
         return tail.head().version() > seen.version()
                 && (!tail.covers(seen)
-                        || waiter.tableIds().contains(ANY_TABLE)
-                        || tail.after(seen).stream()
-                                .anyMatch(entry -> waiter.tableIds().contains(entry.tableId())));
+                        || waiter.tableIds.contains(ANY_TABLE)
+                        || tail.after(seen).stream().anyMatch(entry -> waiter.tableIds.contains(entry.tableId())));
     }
 }

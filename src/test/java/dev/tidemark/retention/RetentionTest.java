@@ -73,10 +73,11 @@ class RetentionTest extends OneTable {
         write("insert into % select generate_series(1, 12000)");
         var purging = CompletableFuture.runAsync(this::purgeAll);
 
-        TestResponse answer;
-        while ((answer = feed.get("/v1/changes", "since", start, "limit", 50_000)).status() == 200) {
+        TestResponse answer = feed.get("/v1/changes", "since", start, "limit", 50_000);
+        while (answer.status() == 200) {
             assertThat(answer.items().size()).isEqualTo(12_000);
             assertThat(purging).isNotCompletedExceptionally();
+            answer = feed.get("/v1/changes", "since", start, "limit", 50_000);
         }
 
         answer.assertProblem(410, "token_expired");
