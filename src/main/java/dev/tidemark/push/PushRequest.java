@@ -28,14 +28,17 @@ public record PushRequest(
         requireId("'clientId'", clientId);
         requireList("'transactions'", transactions);
         requireAtMost(MAX_TRANSACTIONS, "transactions", transactions.size());
-        requireAtMost(
-                MAX_MUTATIONS,
-                "mutations",
+        requireFewMutations(
                 transactions.stream().mapToInt(each -> each.mutations().size()).sum());
         requireAtMost(
                 MAX_DEPENDENCIES,
                 "ids in dependsOn",
                 transactions.stream().mapToInt(each -> each.dependencies().size()).sum());
+    }
+
+    /** For an adapter to ask before it does any work for them. */
+    public static void requireFewMutations(int count) {
+        requireAtMost(MAX_MUTATIONS, "mutations", count);
     }
 
     static void requireId(String what, @Nullable String id) {

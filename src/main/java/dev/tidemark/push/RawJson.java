@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 
 /** Reads a value as JSON text with its numbers spelled as sent. A tree would lose the sign of -0 and respell 1e2. */
-final class RawJson extends JsonDeserializer<String> {
+public final class RawJson extends JsonDeserializer<String> {
     private static final JsonFactory JSON = new JsonFactory();
 
     @Override
