@@ -64,14 +64,22 @@ async function synced(t, options) {
 
 test("a first load comes in full pages and has only this table's rows of this user", async (t) => {
   const [name, other] = [await shareTodos(), await shareTodos()];
-  await server.sql(`insert into ${name} select n, case when n % 2 = 0 then 'ann' else 'bob' end, 't' from generate_series(1, 50) n`);
+  await server.sql(
+    `insert into ${name} select n, case when n % 2 = 0 then 'ann' else 'bob' end, 't' from generate_series(1, 50) n`,
+  );
   await server.sql(`insert into ${other} values ('other', 'ann', 't')`);
-  await server.share(name, [other, name].map((table) => ({ table, where: { owner: { claim: "sub" } } })));
+  await server.share(
+    name,
+    [other, name].map((table) => ({ table, where: { owner: { claim: "sub" } } })),
+  );
 
   const ann = await device(t, name, { batchSize: 10 });
 
   assert.equal((await ann.titles()).length, 25);
-  assert.deepEqual(ann.link.pulls.map((page) => page.documents.length), [10, 10, 5]);
+  assert.deepEqual(
+    ann.link.pulls.map((page) => page.documents.length),
+    [10, 10, 5],
+  );
 });
 
 test("writes travel both ways, with the server's defaults, and lost access removes a document", async (t) => {
@@ -128,7 +136,10 @@ test("a refused write is reported and undone, and a hidden row shows nothing", a
   await ann.create("x", { title: "taken" });
   await ann.sync();
 
-  assert.deepEqual(ann.rejections.map(({ id }) => id), ["a"]);
+  assert.deepEqual(
+    ann.rejections.map(({ id }) => id),
+    ["a"],
+  );
   assert.match(ann.rejections[0].problem.detail, /title_check/);
   assert.deepEqual(await ann.titles(), ["a:one", "b:two"]);
 });

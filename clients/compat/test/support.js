@@ -11,7 +11,9 @@ export async function shareTodos(moreColumns = "") {
   await server.sql(`create table ${name} (
     id text primary key, owner text not null, title text check (title <> ''), done boolean not null default false
     ${moreColumns})`);
-  await server.share(name, [{ table: name, where: { owner: { claim: "sub" } }, write: ["insert", "update", "delete"] }]);
+  await server.share(name, [
+    { table: name, where: { owner: { claim: "sub" } }, write: ["insert", "update", "delete"] },
+  ]);
   return name;
 }
 

@@ -22,7 +22,10 @@ function device(name, { user = "ann", columns = [], text, migration } = {}) {
     static table = name;
   }
   const adapter = new LokiJSAdapter({
-    schema: appSchema({ version: migration ? 2 : 1, tables: [tableSchema({ name, columns: [...COLUMNS, ...columns] })] }),
+    schema: appSchema({
+      version: migration ? 2 : 1,
+      tables: [tableSchema({ name, columns: [...COLUMNS, ...columns] })],
+    }),
     migrations: schemaMigrations({ migrations: migration ? [{ toVersion: 2, steps: [migration] }] : [] }),
     useWebWorker: false,
     useIncrementalIndexedDB: false,
@@ -31,7 +34,8 @@ function device(name, { user = "ann", columns = [], text, migration } = {}) {
   const database = new Database({ adapter, modelClasses: [Todo] });
   const todos = database.get(name);
   const link = network(user, name);
-  const set = (values) => (record) => Object.entries(values).forEach(([column, value]) => record._setRaw(column, value));
+  const set = (values) => (record) =>
+    Object.entries(values).forEach(([column, value]) => record._setRaw(column, value));
   return {
     database,
     link,
@@ -60,7 +64,9 @@ async function synced(options) {
 
 test("a first load of several sync pages brings the user's rows and nobody else's", async () => {
   const name = await shareTodos();
-  await server.sql(`insert into ${name} select n, case when n > 1 then 'ann' else 'bob' end, 't' from generate_series(1, 5100) n`);
+  await server.sql(
+    `insert into ${name} select n, case when n > 1 then 'ann' else 'bob' end, 't' from generate_series(1, 5100) n`,
+  );
   const ann = device(name);
 
   await ann.sync();
@@ -211,7 +217,9 @@ test("times, big numbers, relations and documents take WatermelonDB's types in b
   const received = await tablet.raw("a");
   assert.deepEqual(received, { ...received, ...sent, size: 3 });
   assert.equal((await tablet.raw("b")).due, Date.parse("2027-01-02T09:30Z"));
-  assert.deepEqual(await server.sql(`select due, tags from ${name} where id = 'a'`), [{ due: new Date(1e12), tags: ["a"] }]);
+  assert.deepEqual(await server.sql(`select due, tags from ${name} where id = 'a'`), [
+    { due: new Date(1e12), tags: ["a"] },
+  ]);
 });
 
 test("malformed requests get a problem that names the cause", async () => {
@@ -222,5 +230,8 @@ test("malformed requests get a problem that names the cause", async () => {
   await assert.rejects(server.admin("GET", `${path}yesterday`), /400.*whole number/);
   await assert.rejects(server.admin("GET", `${path}null&text=${name}.absent`), /400.*no column/);
   await assert.rejects(server.admin("POST", path + stamp, { [name]: { created: [] } }), /400.*'updated'/);
-  await assert.rejects(server.admin("POST", path + stamp, { other: { created: [], updated: [], deleted: ["a"] } }), /403/);
+  await assert.rejects(
+    server.admin("POST", path + stamp, { other: { created: [], updated: [], deleted: ["a"] } }),
+    /403/,
+  );
 });

@@ -5,6 +5,7 @@ import dev.tidemark.capture.Sealer;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rules.CollectionCache;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -75,7 +76,7 @@ public class WatermelonResource {
                                     + ", \"experimentalStrategy\": {\"default\": \"incremental\", \"override\": {}}}"))
     @APIResponse(responseCode = "409", description = "conflict: a table or column has a name that WatermelonDB cannot use")
     public StreamingOutput pull(
-            @Context SecurityContext security,
+            @Context RoutingContext request,
             @PathParam("collection") @Parameter(example = "app") String name,
             @QueryParam("last_pulled_at") @Parameter(description = "The last pull's `timestamp`, or `null`")
             @Nullable String lastPulledAt,
@@ -85,7 +86,7 @@ public class WatermelonResource {
             @Nullable String migration,
             @QueryParam("text") @Parameter(description = "`table.column` of a number or time to send as a string")
             List<String> asText) {
-        var caller = Caller.of(security);
+        var caller = Caller.of(request);
         var head = sealer.awaitFresh();
         var collection = collections.await(head).require(name);
         var values = MelonValues.of(MelonTables.of(collection, caller), asText);
@@ -95,6 +96,8 @@ public class WatermelonResource {
                 .toList();
         Long stamp = stamp(lastPulledAt);
         var answer = pull.pull(caller, collection, tableNames, isAbsent(migration) ? stamp : null, values);
+        // The body is not always written, as for HEAD.
+        request.addEndHandler(ended -> answer.changes().close());
         return out -> {
             try (var changes = answer.changes()) {
                 changes.write(answer.timestamp(), out);
