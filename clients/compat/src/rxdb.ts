@@ -120,6 +120,6 @@ class Exchange<Doc> {
   }
 
   private idOf(document: WithDeleted<Doc>): string {
-    return document[this.options.rxCollection.schema.primaryPath] as string;
+    return (document as Record<string, unknown>)[this.options.rxCollection.schema.primaryPath] as string;
   }
 }

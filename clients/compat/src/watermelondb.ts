@@ -1,10 +1,11 @@
+import type { Database } from "@nozbe/watermelondb";
 import type { SyncArgs, SyncPullResult } from "@nozbe/watermelondb/sync/index.js";
 import { call, type Connection } from "./http.js";
 
 export { TidemarkError, type Connection, type Problem } from "./http.js";
 
 export interface WatermelonOptions extends Connection {
-  database: SyncArgs["database"];
+  database: Database;
   /** `table.column` for each number or time that the WatermelonDB schema declares as a string. */
   text?: string[];
 }
