@@ -60,7 +60,8 @@ record ClientTable(TableRule rule) {
     /** Refuses an id that the database would respell, since the row would come back as a second one. */
     Map<String, String> key(String id) {
         try {
-            if (unquoted(rule.table().shape().typeOf(keyColumn()).canonicalJson(quoted(id))).equals(id)) {
+            if (unquoted(rule.table().shape().typeOf(keyColumn()).canonicalJson(quoted(id)))
+                    .equals(id)) {
                 return Map.of(keyColumn().name(), quoted(id));
             }
         } catch (ApiException ofAnotherType) {
@@ -75,7 +76,8 @@ record ClientTable(TableRule rule) {
             return Map.of();
         }
         var keys = ids.stream()
-                .map(id -> ("{" + quoted(keyColumn().name()) + ":" + key(id).get(keyColumn().name()) + "}")
+                .map(id -> ("{" + quoted(keyColumn().name()) + ":"
+                                + key(id).get(keyColumn().name()) + "}")
                         .getBytes(StandardCharsets.UTF_8))
                 .toList();
         var where = rule.where().sql(RowFilter.ALIAS);
@@ -87,7 +89,8 @@ record ClientTable(TableRule rule) {
                     "The pushed rows of " + name() + " hold more than " + (MAX_BYTES >> 20) + " MB.",
                     "Push fewer at once.");
         }
-        return found.rows().stream().collect(Collectors.toMap(row -> idOf(row.key()), LiveRow::row, (one, same) -> one));
+        return found.rows().stream()
+                .collect(Collectors.toMap(row -> idOf(row.key()), LiveRow::row, (one, same) -> one));
     }
 
     Mutation insert(String id, Map<String, String> values) {

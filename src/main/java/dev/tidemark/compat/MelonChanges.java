@@ -30,7 +30,7 @@ final class MelonChanges implements AutoCloseable {
     private final Set<String> replaced = new LinkedHashSet<>();
     private int reserved;
 
-    /** @param memory bytes shared by all pulls */
+    /** The semaphore counts the bytes that all pulls share. */
     MelonChanges(Semaphore memory, MelonValues values) {
         this.memory = memory;
         this.values = values;

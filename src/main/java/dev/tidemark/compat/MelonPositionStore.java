@@ -41,19 +41,13 @@ class MelonPositionStore {
         Optional<Long> stamp;
         do {
             stamp = database.autoCommit(connection -> Sql.first(
-                    connection,
-                    """
+                    connection, """
                     with passed as (
                       delete from tidemark.watermelon_position
                        where stamp = (select previous from tidemark.watermelon_position where stamp = ?::bigint))
                     insert into tidemark.watermelon_position (stamp, owner, token, previous)
                     values (extract(epoch from clock_timestamp()) * 1000000, ?, ?, ?::bigint)
-                    on conflict do nothing returning stamp""",
-                    row -> row.getLong(1),
-                    previous,
-                    owner(caller, collection),
-                    token,
-                    previous));
+                    on conflict do nothing returning stamp""", row -> row.getLong(1), previous, owner(caller, collection), token, previous));
         } while (stamp.isEmpty());
         return stamp.get();
     }

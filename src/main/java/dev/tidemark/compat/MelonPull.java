@@ -79,7 +79,11 @@ class MelonPull {
     }
 
     private Gathered gather(
-            Caller caller, SyncCollection collection, @Nullable String since, List<String> replaced, MelonValues values) {
+            Caller caller,
+            SyncCollection collection,
+            @Nullable String since,
+            List<String> replaced,
+            MelonValues values) {
         var changes = new MelonChanges(memory, values);
         try {
             replaced.forEach(changes::replace);

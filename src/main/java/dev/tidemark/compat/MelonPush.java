@@ -50,7 +50,8 @@ class MelonPush {
         var idsByTable = new HashMap<String, Set<String>>();
         changes.forEach((name, ofTable) -> idsByTable.put(name, ofTable.ids()));
         idsByTable.values().removeIf(Set::isEmpty);
-        PushRequest.requireFewMutations(idsByTable.values().stream().mapToInt(Set::size).sum());
+        PushRequest.requireFewMutations(
+                idsByTable.values().stream().mapToInt(Set::size).sum());
         for (String name : idsByTable.keySet()) {
             if (!tables.containsKey(name)) {
                 throw new ApiException(ErrorCode.FORBIDDEN, "The collection gives no access to " + name + ".", "");
@@ -64,10 +65,12 @@ class MelonPush {
             if (ofTable != null) {
                 var stored = table.read(live, ofTable.ids());
                 ofTable.records().forEach(record -> write(table, record, stored).ifPresent(writes::add));
-                deletes.addAll(0, ofTable.deleted().stream()
-                        .filter(stored::containsKey)
-                        .map(id -> table.delete(id, RowWriter.members(Objects.requireNonNull(stored.get(id)))))
-                        .toList());
+                deletes.addAll(
+                        0,
+                        ofTable.deleted().stream()
+                                .filter(stored::containsKey)
+                                .map(id -> table.delete(id, RowWriter.members(Objects.requireNonNull(stored.get(id)))))
+                                .toList());
             }
         });
         // The rows just read serve as base. This shows that they are what the client saw, and push that they still are.
@@ -79,7 +82,9 @@ class MelonPush {
                 .get(0)
                 .problem();
         if (problem != null) {
-            throw problem.code() == ErrorCode.CONFLICT ? stale() : new ApiException(problem.code(), problem.detail(), "");
+            throw problem.code() == ErrorCode.CONFLICT
+                    ? stale()
+                    : new ApiException(problem.code(), problem.detail(), "");
         }
     }
 
@@ -92,7 +97,10 @@ class MelonPush {
                 throw stale();
             }
         };
-        Positions.unlessLost(() -> pull.follow(caller, collection, since, check)).orElseThrow(MelonPush::stale);
+        if (Positions.unlessLost(() -> pull.follow(caller, collection, since, check))
+                .isEmpty()) {
+            throw stale();
+        }
     }
 
     /** A created record may exist, if the answer to an earlier push was lost. So the row decides, not the list. */

@@ -16,12 +16,17 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
         description = "One table's changes, as WatermelonDB gives and takes them",
         requiredProperties = {"created", "updated", "deleted"})
 public record MelonTableChanges(
-        @Schema(type = SchemaType.ARRAY, implementation = Object.class) List<ObjectNode> created,
-        @Schema(type = SchemaType.ARRAY, implementation = Object.class) List<ObjectNode> updated,
+        @Schema(type = SchemaType.ARRAY, implementation = Object.class)
+        List<ObjectNode> created,
+
+        @Schema(type = SchemaType.ARRAY, implementation = Object.class)
+        List<ObjectNode> updated,
+
         List<String> deleted) {
 
     public MelonTableChanges {
-        if (Stream.of(created, updated, deleted).anyMatch(list -> list == null || list.stream().anyMatch(Objects::isNull))
+        if (Stream.of(created, updated, deleted)
+                        .anyMatch(list -> list == null || list.stream().anyMatch(Objects::isNull))
                 || Stream.concat(created.stream(), updated.stream())
                         .anyMatch(record -> !record.path(MelonValues.ID).isTextual())) {
             throw new ApiException(

@@ -18,7 +18,10 @@ final class MelonTables {
         for (var rule : collection.tables()) {
             var table = new ClientTable(rule.bind(caller));
             if (tables.put(table.name().name(), table) != null) {
-                throw unfit("Two of the collection's tables are named " + table.name().name() + ".", "Leave one out.");
+                throw unfit(
+                        "Two of the collection's tables are named "
+                                + table.name().name() + ".",
+                        "Leave one out.");
             }
             for (Column column : rule.columns()) {
                 if (MelonValues.RESERVED.contains(column.name())

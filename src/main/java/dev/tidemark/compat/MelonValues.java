@@ -39,7 +39,9 @@ final class MelonValues {
             String[] parts = name.split("\\.", 2);
             var table = tables.get(parts[0]);
             if (parts.length < 2
-                    || (table != null && table.rule().columns().stream().noneMatch(column -> column.name().equals(parts[1])))) {
+                    || (table != null
+                            && table.rule().columns().stream()
+                                    .noneMatch(column -> column.name().equals(parts[1])))) {
                 throw new ApiException(
                         ErrorCode.INVALID_REQUEST, "text names no column: " + name + ".", "Write it as table.column.");
             }
@@ -49,16 +51,20 @@ final class MelonValues {
 
     /** A row as a WatermelonDB record. */
     byte[] record(Shape shape, String id, byte[] stored) {
-        var conversions = conversionsByShape.computeIfAbsent(shape.id(), shapeId -> shape.capturedColumns().stream()
-                .filter(column -> !shape.keyColumns().contains(column))
-                .collect(Collectors.toMap(Column::name, column -> conversion(shape, column))));
+        var conversions = conversionsByShape.computeIfAbsent(
+                shape.id(),
+                shapeId -> shape.capturedColumns().stream()
+                        .filter(column -> !shape.keyColumns().contains(column))
+                        .collect(Collectors.toMap(Column::name, column -> conversion(shape, column))));
         var row = JsonRow.of(stored);
         var out = new JsonBuffer(stored.length + 16).appendAscii("{\"id\":").appendString(id);
         for (int i = 0; i < row.size(); i++) {
             var conversion = conversions.get(row.name(i));
             if (conversion != null) {
                 row.writeName(i, out.append(','));
-                out.append(':').append((row.isNull(i) ? "null" : conversion.apply(row.raw(i))).getBytes(StandardCharsets.UTF_8));
+                out.append(':')
+                        .append((row.isNull(i) ? "null" : conversion.apply(row.raw(i)))
+                                .getBytes(StandardCharsets.UTF_8));
             }
         }
         return out.append('}').toByteArray();
@@ -98,7 +104,9 @@ final class MelonValues {
     }
 
     private static String millis(String utc) {
-        return ORDINARY_TIME.matcher(utc).matches() ? String.valueOf(Instant.parse(utc).toEpochMilli()) : "null";
+        return ORDINARY_TIME.matcher(utc).matches()
+                ? String.valueOf(Instant.parse(utc).toEpochMilli())
+                : "null";
     }
 
     private static boolean isNested(String kind) {

@@ -22,11 +22,16 @@ class RxPull {
             description = "What a pull handler returns, and two flags",
             requiredProperties = {"documents", "checkpoint", "reload", "hasMore"})
     public record Page(
-            @Schema(type = SchemaType.ARRAY, implementation = Object.class) @JsonRawValue String documents,
+            @Schema(type = SchemaType.ARRAY, implementation = Object.class) @JsonRawValue
+            String documents,
+
             Checkpoint checkpoint,
+
             @Schema(description = "Documents pulled before this page are void. Those that still exist follow.")
             boolean reload,
-            @Schema(description = "True for a short page only if it is very large") boolean hasMore) {}
+
+            @Schema(description = "True for a short page only if it is very large")
+            boolean hasMore) {}
 
     @Schema(name = "RxdbCheckpoint", requiredProperties = "token")
     public record Checkpoint(String token) {}
@@ -69,6 +74,7 @@ class RxPull {
                 }
             }
         } while (page.hasMore() && documents.size() < limit && chars < MAX_CHARS);
-        return new Page("[" + String.join(",", documents.values()) + "]", new Checkpoint(token), reload, page.hasMore());
+        return new Page(
+                "[" + String.join(",", documents.values()) + "]", new Checkpoint(token), reload, page.hasMore());
     }
 }

@@ -34,8 +34,9 @@ class RxPush {
     /** The maps hold JSON texts by field name. */
     @Schema(name = "RxdbWrite", description = "One of a push handler's rows", requiredProperties = "newDocumentState")
     public record Write(
-            @Schema(implementation = Object.class) @JsonDeserialize(contentUsing = RawJson.class)
-            @Nullable Map<String, String> assumedMasterState,
+            @Schema(implementation = Object.class) @JsonDeserialize(contentUsing = RawJson.class) @Nullable
+            Map<String, String> assumedMasterState,
+
             @Schema(implementation = Object.class) @JsonDeserialize(contentUsing = RawJson.class)
             Map<String, String> newDocumentState) {
 
@@ -47,16 +48,23 @@ class RxPush {
         }
     }
 
-    @Schema(name = "RxdbPush", requiredProperties = {"conflicts", "rejected"})
+    @Schema(
+            name = "RxdbPush",
+            requiredProperties = {"conflicts", "rejected"})
     public record Answer(
             @Schema(
                     type = SchemaType.ARRAY,
                     implementation = Object.class,
                     description = "What a push handler returns: the server's document for each conflict or rejection")
-            @JsonRawValue String conflicts,
-            @Schema(description = "The writes that a constraint or a rule refused") List<Rejection> rejected) {}
+            @JsonRawValue
+            String conflicts,
 
-    @Schema(name = "RxdbRejection", requiredProperties = {"id", "problem"})
+            @Schema(description = "The writes that a constraint or a rule refused")
+            List<Rejection> rejected) {}
+
+    @Schema(
+            name = "RxdbRejection",
+            requiredProperties = {"id", "problem"})
     public record Rejection(String id, Problem problem) {}
 
     private final Pusher pusher;
@@ -73,7 +81,8 @@ class RxPush {
         var transactions = IntStream.range(0, writes.size())
                 .mapToObj(i -> new PushTransaction(batch + "/" + i, null, mutations(table, writes.get(i))))
                 .toList();
-        var results = pusher.push(caller, new PushRequest(collection.name(), "rxdb", transactions)).results();
+        var results = pusher.push(caller, new PushRequest(collection.name(), "rxdb", transactions))
+                .results();
         var superseded = new ArrayList<String>();
         var rejected = new ArrayList<Rejection>();
         for (int i = 0; i < writes.size(); i++) {

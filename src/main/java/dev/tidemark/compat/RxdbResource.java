@@ -58,8 +58,9 @@ public class RxdbResource {
                     @Content(
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = RxPull.Page.class),
-                            example = "{\"documents\": [" + DOCUMENT + "], \"checkpoint\": {\"token\": \"E3pQk1cAKgC9\"},"
-                                    + " \"reload\": false, \"hasMore\": false}"))
+                            example =
+                                    "{\"documents\": [" + DOCUMENT + "], \"checkpoint\": {\"token\": \"E3pQk1cAKgC9\"},"
+                                            + " \"reload\": false, \"hasMore\": false}"))
     public RxPull.Page pull(
             @Context SecurityContext security,
             @PathParam("collection") @Parameter(example = "app") String name,
@@ -77,7 +78,10 @@ public class RxdbResource {
     @POST
     @Operation(operationId = "pushRxdb", summary = "Apply the rows of an RxDB push handler")
     @RequestBody(
-            content = @Content(mediaType = MediaType.APPLICATION_JSON, example = "[{\"newDocumentState\": " + DOCUMENT + "}]"))
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            example = "[{\"newDocumentState\": " + DOCUMENT + "}]"))
     @APIResponse(
             responseCode = "200",
             description = "The writes that did not apply",
@@ -91,18 +95,22 @@ public class RxdbResource {
             @Context SecurityContext security,
             @PathParam("collection") @Parameter(example = "app") String name,
             @PathParam("table") @Parameter(example = "todos") String table,
-            @QueryParam("batch") @Parameter(description = "A random id, the same whenever these rows are sent again")
-            @Nullable String batch,
+            @QueryParam("batch")
+                    @Parameter(description = "A random id, the same whenever these rows are sent again")
+                    @Nullable
+                    String batch,
             @Nullable List<RxPush.Write> writes) {
         if (writes == null || writes.contains(null)) {
-            throw new ApiException(ErrorCode.INVALID_REQUEST, "The body is empty or holds null.", "Send the handler's rows.");
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST, "The body is empty or holds null.", "Send the handler's rows.");
         }
         var caller = Caller.of(security);
         var head = sealer.awaitFresh();
         var collection = collections.await(head).require(name);
         var rule = collection
                 .table(tableId(head, collection, table))
-                .orElseThrow(() -> new ApiException(ErrorCode.FORBIDDEN, "Access to the table is closed.", "Tell an admin."));
+                .orElseThrow(() ->
+                        new ApiException(ErrorCode.FORBIDDEN, "Access to the table is closed.", "Tell an admin."));
         String batchId = batch == null ? UUID.randomUUID().toString() : batch;
         return push.push(caller, collection, new ClientTable(rule.bind(caller)), batchId, writes);
     }

@@ -58,7 +58,10 @@ public class WatermelonResource {
             requiredProperties = {"changes", "timestamp", "experimentalStrategy"})
     record WatermelonPull(
             Map<String, MelonTableChanges> changes,
-            @Schema(description = "Names this position. Do not read it as a time.") long timestamp,
+
+            @Schema(description = "Names this position. Do not read it as a time.")
+            long timestamp,
+
             @Schema(implementation = Object.class, description = "Names the tables that are sent whole")
             Object experimentalStrategy) {}
 
@@ -74,18 +77,20 @@ public class WatermelonResource {
                             schema = @Schema(implementation = WatermelonPull.class),
                             example = "{\"timestamp\": 1798882200123456, \"changes\": " + CHANGES
                                     + ", \"experimentalStrategy\": {\"default\": \"incremental\", \"override\": {}}}"))
-    @APIResponse(responseCode = "409", description = "conflict: a table or column has a name that WatermelonDB cannot use")
+    @APIResponse(
+            responseCode = "409",
+            description = "conflict: a table or column has a name that WatermelonDB cannot use")
     public StreamingOutput pull(
             @Context RoutingContext request,
             @PathParam("collection") @Parameter(example = "app") String name,
-            @QueryParam("last_pulled_at") @Parameter(description = "The last pull's `timestamp`, or `null`")
-            @Nullable String lastPulledAt,
-            @QueryParam("schema_version") @Parameter(description = "Part of the protocol; it changes nothing")
-            @Nullable String schemaVersion,
-            @QueryParam("migration") @Parameter(description = "Anything but `null` sends every row again")
-            @Nullable String migration,
+            @QueryParam("last_pulled_at") @Parameter(description = "The last pull's `timestamp`, or `null`") @Nullable
+                    String lastPulledAt,
+            @QueryParam("schema_version") @Parameter(description = "Part of the protocol; it changes nothing") @Nullable
+                    String schemaVersion,
+            @QueryParam("migration") @Parameter(description = "Anything but `null` sends every row again") @Nullable
+                    String migration,
             @QueryParam("text") @Parameter(description = "`table.column` of a number or time to send as a string")
-            List<String> asText) {
+                    List<String> asText) {
         var caller = Caller.of(request);
         var head = sealer.awaitFresh();
         var collection = collections.await(head).require(name);
@@ -109,12 +114,16 @@ public class WatermelonResource {
     @Operation(operationId = "pushWatermelon", summary = "Apply the changes of WatermelonDB's pushChanges, all or none")
     @RequestBody(content = @Content(mediaType = MediaType.APPLICATION_JSON, example = CHANGES))
     @APIResponse(responseCode = "204", description = "Applied")
-    @APIResponse(responseCode = "409", description = "conflict: a record changed after the last pull; synchronize again")
+    @APIResponse(
+            responseCode = "409",
+            description = "conflict: a record changed after the last pull; synchronize again")
     public void push(
             @Context SecurityContext security,
             @PathParam("collection") @Parameter(example = "app") String name,
-            @QueryParam("last_pulled_at") @Parameter(required = true, description = "The last pull's `timestamp`")
-            @Nullable String lastPulledAt,
+            @QueryParam("last_pulled_at")
+                    @Parameter(required = true, description = "The last pull's `timestamp`")
+                    @Nullable
+                    String lastPulledAt,
             @Nullable Map<String, MelonTableChanges> changes) {
         Long stamp = stamp(lastPulledAt);
         if (stamp == null || changes == null || changes.containsValue(null)) {
@@ -131,7 +140,9 @@ public class WatermelonResource {
             return text == null || isAbsent(text) ? null : Long.valueOf(text.strip());
         } catch (NumberFormatException malformed) {
             throw new ApiException(
-                    ErrorCode.INVALID_REQUEST, "last_pulled_at is not a whole number.", "Send the last pull's timestamp.");
+                    ErrorCode.INVALID_REQUEST,
+                    "last_pulled_at is not a whole number.",
+                    "Send the last pull's timestamp.");
         }
     }
 

@@ -48,7 +48,11 @@ final class Attempt {
 
         Pipeline.@Nullable Result<LiveRow> statement;
 
-        Write(Edit edit, @Nullable LiveRow before, byte @Nullable [] key, Pipeline.@Nullable Result<LiveRow> statement) {
+        Write(
+                Edit edit,
+                @Nullable LiveRow before,
+                byte @Nullable [] key,
+                Pipeline.@Nullable Result<LiveRow> statement) {
             this.edit = edit;
             this.before = before;
             this.key = key;

@@ -22,7 +22,8 @@ record Edit(int index, Target target, Mutation mutation, Map<String, String> row
         var row = new LinkedHashMap<>(mutation.givenKey());
         row.putAll(mutation.givenValues());
         var edit = new Edit(index, target, mutation, row);
-        Stream.concat(row.keySet().stream(), mutation.givenBase().keySet().stream()).forEach(edit::column);
+        Stream.concat(row.keySet().stream(), mutation.givenBase().keySet().stream())
+                .forEach(edit::column);
         edit.requireAllowed(mutation.op());
         edit.requireKey();
         edit.requireValuesAndBase();
@@ -46,7 +47,9 @@ record Edit(int index, Target target, Mutation mutation, Map<String, String> row
             }
             if (!target.rule().mayWrite(column(name), op)) {
                 throw new ApiException(
-                        ErrorCode.FORBIDDEN, "The collection does not let users write " + describe(name) + ".", "Leave it out.");
+                        ErrorCode.FORBIDDEN,
+                        "The collection does not let users write " + describe(name) + ".",
+                        "Leave it out.");
             }
         }
     }
@@ -94,7 +97,9 @@ record Edit(int index, Target target, Mutation mutation, Map<String, String> row
             throw invalid("An update has no 'values'.", "Give at least one column.");
         }
         for (String name : values.keySet()) {
-            if (!mutation.force() && !mutation.givenBase().containsKey(name) && !mutation.givenKey().containsKey(name)) {
+            if (!mutation.force()
+                    && !mutation.givenBase().containsKey(name)
+                    && !mutation.givenKey().containsKey(name)) {
                 throw invalid(
                         "'base' lacks " + describe(name) + ".",
                         "Give the value that the client saw, or \"force\": true to overwrite any.");

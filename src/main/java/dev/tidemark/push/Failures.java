@@ -43,7 +43,9 @@ final class Failures {
                         state, CAUSES.getOrDefault(state.substring(0, 2), "The database refused the change."));
         String detail = cause
                 + (constraint == null ? "" : " The constraint is " + constraint + ".")
-                + visibleColumn(failure, edits).map(name -> " The column is " + name + ".").orElse("")
+                + visibleColumn(failure, edits)
+                        .map(name -> " The column is " + name + ".")
+                        .orElse("")
                 + " SQLSTATE " + state + ".";
         return PushResult.rejected(id, constraint, Problem.of(ErrorCode.INVALID_REQUEST, detail));
     }
@@ -75,6 +77,7 @@ final class Failures {
     private static Optional<String> visibleColumn(DatabaseException failure, List<Edit> edits) {
         return failure.serverError()
                 .map(ServerErrorMessage::getColumn)
-                .filter(name -> edits.stream().anyMatch(edit -> edit.target().visible().containsKey(name)));
+                .filter(name ->
+                        edits.stream().anyMatch(edit -> edit.target().visible().containsKey(name)));
     }
 }

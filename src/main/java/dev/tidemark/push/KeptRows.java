@@ -16,8 +16,9 @@ final class KeptRows {
 
     static Receipt.KeptRow keep(Target target, PushedRow answer) {
         var shape = target.shape();
-        boolean keepsValues =
-                shape.capture() == CaptureMode.ROWS && answer.row() != null && answer.row().length() <= LARGEST_KEPT;
+        boolean keepsValues = shape.capture() == CaptureMode.ROWS
+                && answer.row() != null
+                && answer.row().length() <= LARGEST_KEPT;
         return new Receipt.KeptRow(
                 answer.mutation(),
                 shape.tableId(),
@@ -40,7 +41,9 @@ final class KeptRows {
         } catch (ApiException keyOfAnEarlierType) {
             return Optional.empty();
         }
-        if (now == null || kept.row() == null || kept.shapeId() != target.shape().id()) {
+        if (now == null
+                || kept.row() == null
+                || kept.shapeId() != target.shape().id()) {
             return Optional.of(new PushedRow(kept.mutation(), table, kept.key(), now, List.of()));
         }
         return Optional.of(new PushedRow(

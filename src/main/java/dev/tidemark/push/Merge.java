@@ -30,10 +30,11 @@ final class Merge {
      */
     private record Own(@Nullable String sent, String stored) {}
 
-    private static final ObjectMapper JSON = new ObjectMapper()
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
-    private static final Comparator<JsonNode> NUMBERS_BY_VALUE = (one, other) ->
-            one.isNumber() && other.isNumber() ? one.decimalValue().compareTo(other.decimalValue()) : one.equals(other) ? 0 : 1;
+    private static final ObjectMapper JSON =
+            new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    private static final Comparator<JsonNode> NUMBERS_BY_VALUE = (one, other) -> one.isNumber() && other.isNumber()
+            ? one.decimalValue().compareTo(other.decimalValue())
+            : one.equals(other) ? 0 : 1;
     /** Kinds of type that store a value just as its canonical JSON says. */
     private static final Set<String> EXACT_KINDS = Set.of("bool", "int4", "int8", "uuid", "bytea", "json");
 
@@ -83,7 +84,9 @@ final class Merge {
     }
 
     private static boolean isOwn(@Nullable Own own, String now, String base) {
-        return own != null && own.stored().equals(now) && (own.sent() == null || own.sent().equals(base));
+        return own != null
+                && own.stored().equals(now)
+                && (own.sent() == null || own.sent().equals(base));
     }
 
     /** Whether storing {@code given} would give {@code stored}, as 5 gives "5.00" in a numeric(10,2). */
@@ -103,7 +106,9 @@ final class Merge {
         boolean exact = EXACT_KINDS.contains(column.form().path("kind").asText())
                 || column.type().equals("text")
                 || column.type().startsWith("character varying");
-        return !exact && !canonical.equals("null") && sameJson(stored, target.writer().asStored(column, given));
+        return !exact
+                && !canonical.equals("null")
+                && sameJson(stored, target.writer().asStored(column, given));
     }
 
     /** A client that parses and prints a document may reorder its members and respell 1.0 as 1. */

@@ -23,7 +23,8 @@ public record Mutation(
                 additionalProperties = Schema.True.class,
                 description = "The row's key. An insert may give it in `values`, or leave it to a default.")
         @JsonDeserialize(contentUsing = RawJson.class)
-        @Nullable Map<String, String> key,
+        @Nullable
+        Map<String, String> key,
 
         @Schema(
                 implementation = Object.class,
@@ -31,7 +32,8 @@ public record Mutation(
                 additionalProperties = Schema.True.class,
                 description = "The columns to write")
         @JsonDeserialize(contentUsing = RawJson.class)
-        @Nullable Map<String, String> values,
+        @Nullable
+        Map<String, String> values,
 
         @Schema(
                 implementation = Object.class,
@@ -39,7 +41,8 @@ public record Mutation(
                 additionalProperties = Schema.True.class,
                 description = "What the client saw: for an update each column in `values`, for a delete the row")
         @JsonDeserialize(contentUsing = RawJson.class)
-        @Nullable Map<String, String> base,
+        @Nullable
+        Map<String, String> base,
 
         @Schema(description = "Update or delete the row whatever it holds now")
         boolean force,

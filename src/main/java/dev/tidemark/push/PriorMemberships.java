@@ -61,8 +61,9 @@ final class PriorMemberships implements Membership.Lookup {
     private Set<String> read(Membership membership, SqlText query) {
         var comparison = membership.column().comparison();
         try {
-            return new HashSet<>(pipeline.query(query.text(), row -> comparison.ofStored(row.getString(1)), query.params())
-                    .all());
+            return new HashSet<>(
+                    pipeline.query(query.text(), row -> comparison.ofStored(row.getString(1)), query.params())
+                            .all());
         } catch (SQLException failure) {
             throw new DatabaseException(failure);
         }

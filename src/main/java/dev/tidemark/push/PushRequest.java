@@ -33,7 +33,9 @@ public record PushRequest(
         requireAtMost(
                 MAX_DEPENDENCIES,
                 "ids in dependsOn",
-                transactions.stream().mapToInt(each -> each.dependencies().size()).sum());
+                transactions.stream()
+                        .mapToInt(each -> each.dependencies().size())
+                        .sum());
     }
 
     /** For an adapter to ask before it does any work for them. */

@@ -16,16 +16,16 @@ public record PushResult(
         String id,
         PushStatus status,
 
-        @Schema(description = "If applied: a pull that reaches this version includes the transaction")
-        @Nullable Long version,
+        @Schema(description = "If applied: a pull that reaches this version includes the transaction") @Nullable
+        Long version,
 
         @Schema(description = "If applied, one for each mutation; for a conflict, the row in conflict")
         List<PushedRow> rows,
 
         @Nullable PushConflict conflict,
 
-        @Schema(description = "If a constraint rejected the transaction, its name")
-        @Nullable String constraint,
+        @Schema(description = "If a constraint rejected the transaction, its name") @Nullable
+        String constraint,
 
         @Nullable Problem problem) {
 
@@ -47,7 +47,14 @@ public record PushResult(
     }
 
     static PushResult conflict(String id, PushConflict conflict, PushedRow row) {
-        return new PushResult(id, PushStatus.CONFLICT, null, List.of(row), conflict, null, conflict.type().problem());
+        return new PushResult(
+                id,
+                PushStatus.CONFLICT,
+                null,
+                List.of(row),
+                conflict,
+                null,
+                conflict.type().problem());
     }
 
     static PushResult rejected(String id, @Nullable String constraint, Problem problem) {

@@ -66,7 +66,8 @@ final class PushRun {
             if (result.status() == PushResult.PushStatus.RETRY) {
                 stop = result.problem();
             } else if (answerChars > MAX_ANSWER_CHARS || System.nanoTime() - deadline > 0) {
-                stop = Problem.of(ErrorCode.UNAVAILABLE, "The push reached its limit of time or size. Send the rest again.");
+                stop = Problem.of(
+                        ErrorCode.UNAVAILABLE, "The push reached its limit of time or size. Send the rest again.");
             }
         }
         return results;
@@ -194,11 +195,14 @@ final class PushRun {
             return PushResult.rejected(
                     transaction.id(),
                     null,
-                    Problem.of(ErrorCode.CONFLICT, "This id belongs to another transaction, which applied. Use a new id."));
+                    Problem.of(
+                            ErrorCode.CONFLICT,
+                            "This id belongs to another transaction, which applied. Use a new id."));
         }
         var rows = new ArrayList<PushedRow>();
         for (var kept : ReceiptStore.rows(connection, receiptId)) {
-            var target = sender.collection().table(kept.tableId()).map(this::target).orElse(null);
+            var target =
+                    sender.collection().table(kept.tableId()).map(this::target).orElse(null);
             if (target != null) {
                 KeptRows.recall(target, kept).ifPresent(row -> {
                     rows.add(row);
@@ -220,7 +224,8 @@ final class PushRun {
     }
 
     private void lookUpReceipts(Stream<String> transactionIds) throws SQLException {
-        receipts.putAll(ReceiptStore.find(connection, transactionIds.map(sender::receiptId).toList()));
+        receipts.putAll(ReceiptStore.find(
+                connection, transactionIds.map(sender::receiptId).toList()));
     }
 
     /** A table outside the collection gets the same answer as one that does not exist. */
@@ -229,8 +234,8 @@ final class PushRun {
                 .filter(rule -> rule.table().name().equals(name))
                 .findFirst()
                 .map(this::target)
-                .orElseThrow(() -> new ApiException(
-                        ErrorCode.FORBIDDEN, "The collection gives no access to " + name + ".", ""));
+                .orElseThrow(() ->
+                        new ApiException(ErrorCode.FORBIDDEN, "The collection gives no access to " + name + ".", ""));
     }
 
     private Target target(TableRule rule) {

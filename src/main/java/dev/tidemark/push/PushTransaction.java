@@ -12,8 +12,8 @@ public record PushTransaction(
         @Schema(description = "Never used for other work by this user and client, such as a UUID")
         String id,
 
-        @Schema(description = "Ids of this client's earlier transactions, without which this one is skipped")
-        @Nullable List<String> dependsOn,
+        @Schema(description = "Ids of this client's earlier transactions, without which this one is skipped") @Nullable
+        List<String> dependsOn,
 
         List<Mutation> mutations) {
 

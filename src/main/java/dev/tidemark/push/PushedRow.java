@@ -30,7 +30,8 @@ public record PushedRow(
                 nullable = true,
                 description = "Null if the row is gone or the user may not see it")
         @JsonRawValue
-        @Nullable String row,
+        @Nullable
+        String row,
 
         @Schema(description = "The columns that the transaction changed, by way of defaults and triggers too")
         List<String> changed) {}

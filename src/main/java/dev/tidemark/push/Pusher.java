@@ -37,7 +37,9 @@ public class Pusher {
         results.stream()
                 .collect(Collectors.groupingBy(PushResult::status, Collectors.counting()))
                 .forEach((status, count) -> metrics.counter(
-                                "tidemark.push.transactions", "status", status.name().toLowerCase(Locale.ROOT))
+                                "tidemark.push.transactions",
+                                "status",
+                                status.name().toLowerCase(Locale.ROOT))
                         .increment(count.doubleValue()));
         return new PushResponse(results);
     }

@@ -16,5 +16,11 @@ record Receipt(@Nullable UUID body, @Nullable Long version) {
      *
      * @param row null if there was none, or its values are not to be kept
      */
-    record KeptRow(int mutation, int tableId, int shapeId, String key, @Nullable String row, List<String> changed) {}
+    record KeptRow(
+            int mutation,
+            int tableId,
+            int shapeId,
+            String key,
+            @Nullable String row,
+            List<String> changed) {}
 }

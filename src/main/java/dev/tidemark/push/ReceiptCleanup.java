@@ -49,7 +49,9 @@ class ReceiptCleanup {
 
     /** A client can stay offline for as long as any table's retention and still resume, so its ids last as long. */
     private Instant cutoff(Catalog catalog, Instant now) {
-        return Stream.concat(Stream.of(catalog.retention()), catalog.tables().stream().map(catalog::retentionOf))
+        return Stream.concat(
+                        Stream.of(catalog.retention()),
+                        catalog.tables().stream().map(catalog::retentionOf))
                 .map(retention -> retention.cutoff(now).orElse(Instant.EPOCH))
                 .reduce(
                         now.minus(Duration.ofDays(config.rememberDays())),

@@ -112,8 +112,8 @@ public final class RowWriter {
         var encoder = RowEncoder.ofSelected(shape, List.of(column), List.of(column));
         String sql = "select " + RowEncoder.imageSql("given", List.of(column)) + " from (select " + cast(column)
                 + " as " + Identifier.quote(column.name()) + ") given";
-        var stored = pipeline.query(
-                marked(sql), row -> encode(encoder, image(row)), List.of(param(column.name(), json)));
+        var stored =
+                pipeline.query(marked(sql), row -> encode(encoder, image(row)), List.of(param(column.name(), json)));
         return JsonRow.of(stored.first().orElseThrow()).raw(0);
     }
 
@@ -185,7 +185,9 @@ public final class RowWriter {
             return conversion.apply(type);
         } catch (ApiException misfit) {
             throw new ApiException(
-                    misfit.code(), shape.name() + "." + Identifier.display(column) + ":", misfit.problem().detail());
+                    misfit.code(),
+                    shape.name() + "." + Identifier.display(column) + ":",
+                    misfit.problem().detail());
         }
     }
 

@@ -51,8 +51,9 @@ class CollectionAdmin {
 
     List<CollectionDescription> list() {
         var catalog = sealer.awaitFresh().catalog();
-        return database.catalogTransaction(connection ->
-                all().stream().map(new CollectionDescriber(connection, catalog)::describe).toList());
+        return database.catalogTransaction(connection -> all().stream()
+                .map(new CollectionDescriber(connection, catalog)::describe)
+                .toList());
     }
 
     CollectionDescription describe(String name) {
@@ -81,7 +82,8 @@ class CollectionAdmin {
             if (collection.readRules().stream().anyMatch(rule -> breaks(change, rule))) {
                 throw new ApiException(
                         ErrorCode.CONFLICT,
-                        "The collection " + collection.name + " needs " + change.table().name()
+                        "The collection " + collection.name + " needs "
+                                + change.table().name()
                                 + " tracked, with the values of the columns that its rules test.",
                         "Change or delete the collection first.");
             }
@@ -98,7 +100,8 @@ class CollectionAdmin {
         return tested.stream()
                 .flatMap(id -> shape.columnById(id).stream())
                 .anyMatch(column -> options.captureOrDefault() != CaptureMode.ROWS
-                        || !(options.captures(column.name()) || shape.keyColumns().contains(column)));
+                        || !(options.captures(column.name())
+                                || shape.keyColumns().contains(column)));
     }
 
     private static void requireGuardedMemberships(Catalog catalog) {
@@ -115,7 +118,8 @@ class CollectionAdmin {
                         && (rule.writeColumnIds() == null || rule.writeWhere() == null)) {
                     throw new ApiException(
                             ErrorCode.CONFLICT,
-                            "A rule reads " + catalog.byId(rule.tableId()).orElseThrow().name()
+                            "A rule reads "
+                                    + catalog.byId(rule.tableId()).orElseThrow().name()
                                     + " for membership, and the collection " + collection.name
                                     + " lets users write it, so they could grant themselves access.",
                             "State both writeColumns and writeWhere for it there, or remove its 'write'.");

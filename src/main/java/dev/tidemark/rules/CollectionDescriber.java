@@ -92,7 +92,9 @@ final class CollectionDescriber {
             var set = in.membership();
             json.putObject(in.column().name())
                     .putObject("in")
-                    .put("table", catalog.byId(set.tableId()).orElseThrow().name().toString())
+                    .put(
+                            "table",
+                            catalog.byId(set.tableId()).orElseThrow().name().toString())
                     .put("column", set.column().name())
                     .set("where", json(set.where()));
         } else {
@@ -107,7 +109,8 @@ final class CollectionDescriber {
             var comparison = equals.column().comparison();
             if (comparison == Comparison.BOOLEAN) {
                 values.add(Boolean.parseBoolean(value));
-            } else if (comparison == Comparison.INTEGER && !equals.column().type().equals("bigint")) {
+            } else if (comparison == Comparison.INTEGER
+                    && !equals.column().type().equals("bigint")) {
                 values.add(Long.parseLong(value));
             } else {
                 values.add(value);

@@ -35,7 +35,8 @@ public record CollectionDescription(
             List<CollectionField> fields,
 
             @Schema(description = "Present if the rule no longer holds, so that users have no access: says why")
-            @Nullable String problem) {}
+            @Nullable
+            String problem) {}
 
     @Schema(requiredProperties = {"name", "type", "form", "nullable", "hasDefault", "writable"})
     public record CollectionField(

@@ -38,16 +38,18 @@ public record CollectionRequest(List<TableGrant> tables) {
             JsonNode where,
 
             @Schema(description = "The columns that a user sees beside the key. Default: all, later ones included.")
-            @Nullable List<String> columns,
+            @Nullable
+            List<String> columns,
 
-            @Schema(description = "What a user may push. Default: nothing.")
-            @Nullable List<WriteOp> write,
+            @Schema(description = "What a user may push. Default: nothing.") @Nullable
+            List<WriteOp> write,
 
-            @Schema(description = "The columns that a user may write. Default: the visible ones.")
-            @Nullable List<String> writeColumns,
+            @Schema(description = "The columns that a user may write. Default: the visible ones.") @Nullable
+            List<String> writeColumns,
 
             @Schema(implementation = Object.class, description = "Narrows the rows that a user may write; as `where`")
-            @Nullable JsonNode writeWhere) {
+            @Nullable
+            JsonNode writeWhere) {
 
         public TableGrant {
             if (table == null || where == null || where.isNull()) {

@@ -53,7 +53,9 @@ public class CollectionResource {
     @Operation(operationId = "saveCollection", summary = "Create or replace a collection")
     @RequestBody(
             content =
-                    @Content(mediaType = MediaType.APPLICATION_JSON, example = "{\"tables\": [{" + EXAMPLE_RULE + "}]}"))
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            example = "{\"tables\": [{" + EXAMPLE_RULE + "}]}"))
     @APIResponse(
             responseCode = "200",
             description = "The collection as saved",
@@ -112,8 +114,7 @@ public class CollectionResource {
     @Operation(operationId = "deleteCollection", summary = "Delete a collection, which ends its users' access")
     @APIResponse(responseCode = "204", description = "Deleted")
     @APIResponse(responseCode = "404", description = NOT_FOUND)
-    public void delete(
-            @Context SecurityContext security, @PathParam("name") @Parameter(example = "app") String name) {
+    public void delete(@Context SecurityContext security, @PathParam("name") @Parameter(example = "app") String name) {
         collections.delete(Caller.of(security), CollectionName.parse(name));
     }
 }

@@ -53,7 +53,8 @@ final class ColumnFactStore {
 
     /** Schema, table and name of each column in which different strings can be equal. */
     static Set<List<String>> looselyCollated(Connection connection) throws SQLException {
-        return Set.copyOf(Sql.list(connection, """
+        return Set.copyOf(
+                Sql.list(connection, """
                 select n.nspname, c.relname, a.attname
                   from pg_catalog.pg_collation l
                   join pg_catalog.pg_attribute a on a.attcollation = l.oid

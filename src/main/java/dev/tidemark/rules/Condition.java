@@ -40,7 +40,9 @@ public sealed interface Condition {
                 return new Equals(claim.column(), Claims.values(claims, claim.name(), claim.column()));
             }
             return test instanceof In in
-                    ? new In(in.column(), in.membership().with(in.membership().where().bind(claims)))
+                    ? new In(
+                            in.column(),
+                            in.membership().with(in.membership().where().bind(claims)))
                     : test;
         });
     }

@@ -32,7 +32,8 @@ final class IndexAdvice {
                 .tests()
                 .filter(test -> !usesIndex(test, table))
                 // A claim or a membership tells users apart; a constant rarely narrows much.
-                .sorted(Comparator.comparing(test -> test instanceof Condition.Equals || test instanceof Condition.IsNull))
+                .sorted(Comparator.comparing(
+                        test -> test instanceof Condition.Equals || test instanceof Condition.IsNull))
                 .flatMap(test -> indexableColumn(test).stream())
                 .findFirst()
                 .map(column -> " Try: create index on " + table.name() + " (" + Identifier.display(column) + ")")

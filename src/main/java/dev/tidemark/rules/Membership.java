@@ -20,7 +20,7 @@ public record Membership(int tableId, String from, RuleColumn column, Condition 
     /** Answers for the sets as they stood at some moment. */
     @FunctionalInterface
     public interface Lookup {
-        /** @param value in its normal form */
+        /** Takes the value in its normal form. */
         boolean contains(Membership membership, String value);
     }
 

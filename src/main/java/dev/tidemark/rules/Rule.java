@@ -30,7 +30,8 @@ public record Rule(
                 conditions().filter(condition -> tableId == ofTable).flatMap(Condition::columnIds),
                 memberships()
                         .filter(set -> set.tableId() == ofTable)
-                        .flatMap(set -> Stream.concat(Stream.of(set.column().id()), set.where().columnIds())));
+                        .flatMap(set -> Stream.concat(
+                                Stream.of(set.column().id()), set.where().columnIds())));
     }
 
     private Stream<Condition> conditions() {

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns an admin's request into rules, and says exactly what is wrong with one that makes no sense. */
 final class RuleReader {
     private static final int MAX_TESTS = 100;
-    private static final String TESTS = "Use one of {\"claim\": name}, {\"equals\": value} and "
-            + "{\"in\": {\"table\", \"column\", \"where\"}}.";
+    private static final String TESTS =
+            "Use one of {\"claim\": name}, {\"equals\": value} and " + "{\"in\": {\"table\", \"column\", \"where\"}}.";
 
     private final Catalog catalog;
     private final ColumnFacts facts;
@@ -59,7 +59,8 @@ final class RuleReader {
         var visible = new TableRule(table, rule).columns();
         for (String name : Objects.requireNonNullElse(grant.writeColumns(), List.<String>of())) {
             if (!visible.contains(column(name, table))) {
-                throw invalid(name + " is in the writeColumns of " + table.name() + " but hidden.", "Add it to 'columns'.");
+                throw invalid(
+                        name + " is in the writeColumns of " + table.name() + " but hidden.", "Add it to 'columns'.");
             }
         }
         return rule;
@@ -95,7 +96,9 @@ final class RuleReader {
     }
 
     private Condition test(Column column, JsonNode test, Table table) {
-        if (test.size() == 1 && test.path("claim").isTextual() && !test.path("claim").asText().isBlank()) {
+        if (test.size() == 1
+                && test.path("claim").isTextual()
+                && !test.path("claim").asText().isBlank()) {
             String claim = test.path("claim").asText().strip();
             if (Comparison.TEXT.ofInput(claim) != null) {
                 return new Condition.Claim(compared(column, table), claim);
@@ -173,7 +176,10 @@ final class RuleReader {
     private static @Nullable List<Integer> columnIds(@Nullable List<String> names, Table table) {
         return names == null
                 ? null
-                : names.stream().map(name -> column(name, table).id()).distinct().toList();
+                : names.stream()
+                        .map(name -> column(name, table).id())
+                        .distinct()
+                        .toList();
     }
 
     private static Column column(String name, Table table) {
@@ -182,7 +188,9 @@ final class RuleReader {
                 .orElseThrow(() -> invalid(
                         table.name() + " has no column \"" + name + "\".",
                         "Use one of: "
-                                + table.shape().columns().stream().map(Column::name).collect(Collectors.joining(", "))
+                                + table.shape().columns().stream()
+                                        .map(Column::name)
+                                        .collect(Collectors.joining(", "))
                                 + "."));
         if (!column.captured()) {
             throw new ApiException(

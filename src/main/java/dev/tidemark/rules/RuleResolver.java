@@ -96,16 +96,15 @@ final class RuleResolver {
 
     private RuleColumn compared(RuleColumn saved, Table table) {
         var column = captured(saved.id(), saved.name(), table);
-        boolean comparesAlike = column.type().equals(saved.type())
-                || Comparison.of(column).equals(Optional.of(saved.comparison()));
+        boolean comparesAlike =
+                column.type().equals(saved.type()) || Comparison.of(column).equals(Optional.of(saved.comparison()));
         if (!comparesAlike) {
             throw broken(
                     describe(column.name(), table) + " changed from " + saved.type() + " to " + column.type() + ".",
                     "Check that the rule still fits");
         }
         if (looselyCollated.contains(List.of(table.name().schema(), table.name().name(), column.name()))) {
-            throw broken(
-                    describe(column.name(), table) + " has a nondeterministic collation.", "Test another column");
+            throw broken(describe(column.name(), table) + " has a nondeterministic collation.", "Test another column");
         }
         return new RuleColumn(column.id(), column.name(), column.type(), saved.comparison());
     }

@@ -92,18 +92,24 @@ public final class TableRule {
 
     private static String identity(Condition condition) {
         if (condition instanceof Condition.And and) {
-            return "and" + and.parts().stream().map(TableRule::identity).sorted().toList();
+            return "and"
+                    + and.parts().stream().map(TableRule::identity).sorted().toList();
         }
         if (condition instanceof Condition.AnyOf anyOf) {
-            return "or" + anyOf.parts().stream().map(TableRule::identity).sorted().toList();
+            return "or"
+                    + anyOf.parts().stream().map(TableRule::identity).sorted().toList();
         }
         if (condition instanceof Condition.Equals equals) {
             return equals.column().id() + "="
-                    + equals.values().stream().sorted().map(value -> value.length() + ":" + value).toList();
+                    + equals.values().stream()
+                            .sorted()
+                            .map(value -> value.length() + ":" + value)
+                            .toList();
         }
         if (condition instanceof Condition.In in) {
             var set = in.membership();
-            return in.column().id() + " in" + List.of(set.tableId(), set.column().id(), identity(set.where()));
+            return in.column().id() + " in"
+                    + List.of(set.tableId(), set.column().id(), identity(set.where()));
         }
         if (condition instanceof Condition.IsNull isNull) {
             return isNull.columnId() + " null";

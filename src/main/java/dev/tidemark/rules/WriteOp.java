@@ -1,7 +1,6 @@
 package dev.tidemark.rules;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import jakarta.ws.rs.DELETE;
 import java.util.Locale;
 
 /** What an end user may do to a row. */

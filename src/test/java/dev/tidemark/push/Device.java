@@ -14,7 +14,8 @@ import java.util.List;
 
 /** A user's device. JSON is written with single quotes, and {@code @T} stands for the table. */
 record Device(TestApi api, String collection, TableName table, String clientId) {
-    static final String OWN_ROWS = "{'table': '@T', 'where': {'owner': {'claim': 'sub'}}, 'write': ['insert', 'update', 'delete']}";
+    static final String OWN_ROWS =
+            "{'table': '@T', 'where': {'owner': {'claim': 'sub'}}, 'write': ['insert', 'update', 'delete']}";
 
     /** Tracks the table, saves a collection of these rules, and gives Ann's device. */
     static Device of(TestApi admin, TableName table, String rules) {
@@ -25,7 +26,8 @@ record Device(TestApi api, String collection, TableName table, String clientId) 
     }
 
     void saveRules(TestApi admin, String rules) {
-        admin.put("/v1/collections/" + collection, json("{'tables': [" + rules + "]}")).ok();
+        admin.put("/v1/collections/" + collection, json("{'tables': [" + rules + "]}"))
+                .ok();
     }
 
     Device as(TestApi user) {
@@ -33,7 +35,8 @@ record Device(TestApi api, String collection, TableName table, String clientId) 
     }
 
     String json(String text) {
-        return text.replace('\'', '"').replace("\"@T\"", TextNode.valueOf(table.toString()).toString());
+        return text.replace('\'', '"')
+                .replace("\"@T\"", TextNode.valueOf(table.toString()).toString());
     }
 
     TestResponse send(String... transactions) {
@@ -48,7 +51,9 @@ record Device(TestApi api, String collection, TableName table, String clientId) 
     }
 
     List<String> statuses(String... transactions) {
-        return push(transactions).stream().map(result -> result.path("status").asText()).toList();
+        return push(transactions).stream()
+                .map(result -> result.path("status").asText())
+                .toList();
     }
 
     /** Pushes one new transaction, which must end with that status. */
@@ -67,7 +72,8 @@ record Device(TestApi api, String collection, TableName table, String clientId) 
     }
 
     static String update(Object id, String values, String base) {
-        return "{'table': '@T', 'op': 'update', 'key': {'id': %s}, 'values': {%s}, 'base': {%s}}".formatted(id, values, base);
+        return "{'table': '@T', 'op': 'update', 'key': {'id': %s}, 'values': {%s}, 'base': {%s}}"
+                .formatted(id, values, base);
     }
 
     static String delete(Object id, String base) {
@@ -85,13 +91,16 @@ record Device(TestApi api, String collection, TableName table, String clientId) 
     /** The declaration is what follows CREATE, with %s for the table. The body is PL/pgSQL. */
     static void addTrigger(TestDatabase db, TableName table, String declaration, String body) {
         var function = TestDatabase.uniqueName("f");
-        db.execute("create function " + function + "() returns trigger language plpgsql as $$ begin " + body + " end $$");
-        db.execute("create " + declaration.formatted(table.sql()) + " for each row execute function " + function + "()");
+        db.execute(
+                "create function " + function + "() returns trigger language plpgsql as $$ begin " + body + " end $$");
+        db.execute(
+                "create " + declaration.formatted(table.sql()) + " for each row execute function " + function + "()");
     }
 
     static void awaitBlocked(TestDatabase db, int sessions) {
-        await()
-                .pollInterval(Duration.ofMillis(5))
-                .until(() -> db.number("select count(*) from pg_stat_activity where wait_event in ('transactionid', 'tuple')") >= sessions);
+        await().pollInterval(Duration.ofMillis(5))
+                .until(() -> db.number(
+                                "select count(*) from pg_stat_activity where wait_event in ('transactionid', 'tuple')")
+                        >= sessions);
     }
 }

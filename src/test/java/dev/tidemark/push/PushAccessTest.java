@@ -33,7 +33,8 @@ class PushAccessTest {
 
     @BeforeEach
     void createTables() {
-        docs = db.createTable("id int primary key, owner text, title text unique, project int, note text default 'classified'");
+        docs = db.createTable(
+                "id int primary key, owner text, title text unique, project int, note text default 'classified'");
         members = db.createTable("id serial primary key, project bigint, who text");
         db.insert(docs, 1, "ann", "mine", 1);
         db.insert(docs, 2, "bob", "private", 2);
@@ -70,7 +71,11 @@ class PushAccessTest {
     @Test
     void hiddenColumnsAreNeitherWrittenNorShown() {
         db.execute("alter table " + docs.sql() + " add check (title <> 'bad')");
-        addTrigger(db, docs, "trigger app before update on %s", "if new.title = 'raise' then raise '%', new.note; end if; return new;");
+        addTrigger(
+                db,
+                docs,
+                "trigger app before update on %s",
+                "if new.title = 'raise' then raise '%', new.note; end if; return new;");
         var ann = Device.of(api, docs, """
                 {'table': '@T', 'where': {'owner': {'claim': 'sub'}}, 'columns': ['title', 'project'],
                  'write': ['update'], 'writeColumns': ['title']}""");
@@ -107,7 +112,9 @@ class PushAccessTest {
     @Test
     void writeWhereNarrowsTheRowsThatMayBeWritten() {
         var ann = Device.of(
-                api, docs, "{'table': '@T', 'where': 'all', 'write': ['update'], 'writeWhere': {'owner': {'claim': 'sub'}}}");
+                api,
+                docs,
+                "{'table': '@T', 'where': 'all', 'write': ['update'], 'writeWhere': {'owner': {'claim': 'sub'}}}");
 
         ann.expect("rejected", update(2, "'owner': 'ann'", "'owner': 'bob'"));
         ann.expect("applied", update(1, "'title': 'x'", "'title': 'mine'"));
@@ -121,7 +128,8 @@ class PushAccessTest {
 
         ann.expect("conflict", join, edit);
         ann.expect("rejected", join, insert("'id': 3, 'project': 2"));
-        assertThat(ann.statuses(transaction("join", join), transaction("edit", edit))).containsExactly("applied", "applied");
+        assertThat(ann.statuses(transaction("join", join), transaction("edit", edit)))
+                .containsExactly("applied", "applied");
 
         var leave = on(members, with("'force': true", delete(db.number("select id from " + members.sql()), "")));
         ann.expect("applied", leave, insert("'id': 3, 'project': 2"));
@@ -131,7 +139,11 @@ class PushAccessTest {
     @Test
     void aTriggerCannotGrantTheAccessThatItsOwnRowNeeds() {
         db.execute("alter table " + docs.sql() + " alter project set default 2");
-        addTrigger(db, docs, "trigger app before insert on %s", "insert into " + members.sql() + " (project, who) values (2, 'ann'); return new;");
+        addTrigger(
+                db,
+                docs,
+                "trigger app before insert on %s",
+                "insert into " + members.sql() + " (project, who) values (2, 'ann'); return new;");
         var ann = memberDevice();
 
         ann.expect("rejected", insert("'id': 3"));

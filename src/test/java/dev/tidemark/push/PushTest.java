@@ -60,7 +60,8 @@ class PushTest {
         assertThat(reader.poll()).singleElement().satisfies(entry -> {
             assertThat(entry.path("actor").asText()).isEqualTo("ann");
             assertThat(entry.path("after")).isEqualTo(result.at("/rows/0/row"));
-            assertThat(entry.path("version").asLong()).isLessThanOrEqualTo(result.path("version").asLong());
+            assertThat(entry.path("version").asLong())
+                    .isLessThanOrEqualTo(result.path("version").asLong());
         });
     }
 
@@ -69,7 +70,8 @@ class PushTest {
         var create = transaction("t1", insert("'owner': 'ann', 'title': 'milk', 'price': 5"));
         var first = ann.push(create);
 
-        assertThat(ann.push(transaction("t1", insert("'price':5,'title':'milk','owner':'ann'")))).isEqualTo(first);
+        assertThat(ann.push(transaction("t1", insert("'price':5,'title':'milk','owner':'ann'"))))
+                .isEqualTo(first);
         ann.expect("applied", update(100, "'price': 6", "'price': 5"));
 
         assertThat(ann.push(create)).isEqualTo(first);
@@ -188,7 +190,9 @@ class PushTest {
 
     @Test
     void hasNoConflictWithWhatItsOwnWritesTriggered() {
-        trigger("before insert or update", "new.title := lower(new.title); new.price := coalesce(new.price, 0) + 1; return new;");
+        trigger(
+                "before insert or update",
+                "new.title := lower(new.title); new.price := coalesce(new.price, 0) + 1; return new;");
         var create = transaction("t1", insert("'id': 1, 'owner': 'ann', 'title': 'A'"));
         ann.push(create);
 

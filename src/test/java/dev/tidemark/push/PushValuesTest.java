@@ -95,8 +95,9 @@ class PushValuesTest {
     @Test
     void writesPartitionedTablesWithCompositeKeysAndLargeRows() {
         var table = new TableName("public", TestDatabase.uniqueName("Big T"));
-        db.execute("create table %s (id int, \"user\" text, body text, flag bool, primary key (\"user\", id)) partition by hash (id)"
-                .formatted(table.sql()));
+        db.execute(
+                "create table %s (id int, \"user\" text, body text, flag bool, primary key (\"user\", id)) partition by hash (id)"
+                        .formatted(table.sql()));
         db.execute("create table %s partition of %s for values with (modulus 1, remainder 0)"
                 .formatted(TestDatabase.uniqueName("p"), table.sql()));
         db.execute("insert into " + table.sql() + " values (1, 'ann', repeat('x', 20000000), false)");

@@ -44,7 +44,8 @@ class ReceiptsTest {
         db.execute("update " + table.sql() + " set title = null");
         assertThat(receiptsWithSecret()).isOne();
 
-        api.post("/v1/erasures", ann.json("{'table': '@T', 'key': {'id': 1}, 'columns': ['title']}")).ok();
+        api.post("/v1/erasures", ann.json("{'table': '@T', 'key': {'id': 1}, 'columns': ['title']}"))
+                .ok();
 
         assertThat(receiptsWithSecret()).isZero();
         assertThat(ann.statuses(create)).containsExactly("applied");
@@ -78,7 +79,9 @@ class ReceiptsTest {
     void anIdOutlastsTheLongestRetention() {
         api.track(table, "{\"retention\": \"P2Y\"}");
         ann.push(create);
-        db.execute("update tidemark.push_receipt set applied_at = now() - interval '700 days' where strpos(result, ?) > 0", secret);
+        db.execute(
+                "update tidemark.push_receipt set applied_at = now() - interval '700 days' where strpos(result, ?) > 0",
+                secret);
 
         cleanup.sweep();
 

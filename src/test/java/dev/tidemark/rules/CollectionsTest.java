@@ -32,7 +32,8 @@ class CollectionsTest {
 
     @BeforeEach
     void createTables() {
-        docs = db.createTable("id int primary key, owner varchar(20) not null, project int, at timestamptz default now()");
+        docs = db.createTable(
+                "id int primary key, owner varchar(20) not null, project int, at timestamptz default now()");
         members = db.createTable("project int, who text, primary key (who, project)");
         api.track(docs);
         api.track(members);
@@ -45,7 +46,9 @@ class CollectionsTest {
                  'where': {'at': {'equals': null}, 'anyOf': [{'owner': {'claim': 'sub'}}, {'project': {'equals': [1, 2]}}]}}""";
         var saved = save(rule).ok();
 
-        TestJson.parse(json(rule)).forEachEntry((name, sent) -> assertThat(saved.at("/tables/0/" + name)).isEqualTo(sent));
+        TestJson.parse(json(rule))
+                .forEachEntry((name, sent) ->
+                        assertThat(saved.at("/tables/0/" + name)).isEqualTo(sent));
         assertThat(saved.at("/tables/0/fields").findValuesAsText("name")).containsExactly("id", "owner", "at");
         assertThat(saved.at("/tables/0/fields/2")).isEqualTo(TestJson.parse(json("""
                 {'name': 'at', 'type': 'timestamp with time zone', 'form': {'kind': 'timestamptz'},
@@ -55,7 +58,9 @@ class CollectionsTest {
 
         api.delete(path).assertStatus(204);
         api.get(path).assertProblem(404, "not_found");
-        assertThat(db.strings("select action from tidemark.admin_event where subject = ? order by id", saved.path("name").asText()))
+        assertThat(db.strings(
+                        "select action from tidemark.admin_event where subject = ? order by id",
+                        saved.path("name").asText()))
                 .containsExactly("collection.save", "collection.delete");
     }
 
@@ -126,19 +131,22 @@ class CollectionsTest {
     @Test // G7
     void aMembershipTableIsWritableOnlyOnStatedTermsInAnyCollection() {
         var open = "{'table': '@members', 'where': {'who': {'claim': 'sub'}}, 'write': ['insert']%s}";
-        api.put(path + "-other", json("{'tables': [" + open.formatted("") + "]}")).ok();
+        api.put(path + "-other", json("{'tables': [" + open.formatted("") + "]}"))
+                .ok();
 
         save(BY_MEMBERSHIP).assertProblem(409, "conflict");
         api.delete(path + "-other");
         save(BY_MEMBERSHIP + "," + open.formatted(", 'writeColumns': []")).assertProblem(409, "conflict");
-        save(BY_MEMBERSHIP + "," + open.formatted(", 'writeColumns': [], 'writeWhere': 'all'")).ok();
+        save(BY_MEMBERSHIP + "," + open.formatted(", 'writeColumns': [], 'writeWhere': 'all'"))
+                .ok();
     }
 
     @Test // G7
     void survivesRenamesAndWideningAndClosesOnAnythingElse() {
         save(BY_MEMBERSHIP).ok();
 
-        db.execute("alter table %1$s rename who to person; alter table %1$s alter project type bigint".formatted(members.sql()));
+        db.execute("alter table %1$s rename who to person; alter table %1$s alter project type bigint"
+                .formatted(members.sql()));
         var open = api.get(path).ok().at("/tables/0");
         assertThat(open.has("problem")).isFalse();
         assertThat(open.at("/where/project/in/where").has("person")).isTrue();

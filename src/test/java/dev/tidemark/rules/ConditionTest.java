@@ -51,9 +51,11 @@ class ConditionTest {
             return;
         }
         var schema = db.createSchema();
-        db.execute("create type %1$s.mood as enum ('sad', 'ok'); create domain %1$s.word as varchar(3)".formatted(schema));
-        table = db.createTable("id int primary key, t %1$s.word, c char(4), n numeric(6,2), i int2, b bool, u uuid, m %1$s.mood"
-                .formatted(schema));
+        db.execute(
+                "create type %1$s.mood as enum ('sad', 'ok'); create domain %1$s.word as varchar(3)".formatted(schema));
+        table = db.createTable(
+                "id int primary key, t %1$s.word, c char(4), n numeric(6,2), i int2, b bool, u uuid, m %1$s.mood"
+                        .formatted(schema));
         db.execute("insert into " + table.sql() + """
                  values (1, 'a"b', 'ab', 5, 5, true, 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'sad'),
                         (2, 'ab', 'AB', 70, 1, false, gen_random_uuid(), 'ok'),
@@ -90,7 +92,8 @@ class ConditionTest {
         Membership.Lookup memberships = (set, value) -> db.call(set::load).contains(value);
 
         var inSql = db.strings(
-                "select id from " + table.sql() + " x where " + sql.text() + " order by id", sql.params().toArray());
+                "select id from " + table.sql() + " x where " + sql.text() + " order by id",
+                sql.params().toArray());
         var inMemory = live.after(RowQuery.whole(shape), null, 10, 1 << 20).rows().stream()
                 .map(row -> JsonRow.of(row.row()))
                 .filter(row -> rule.where().matches(shape, row, memberships))
@@ -105,14 +108,21 @@ class ConditionTest {
         var rule = save("{'t': {'claim': 'sub'}}");
         long ann = rule.bind(Map.of("sub", "ann")).fingerprint();
 
-        assertThat(rule.bind(Map.of("sub", List.of("ann"), "exp", 1)).fingerprint()).isEqualTo(ann);
+        assertThat(rule.bind(Map.of("sub", List.of("ann"), "exp", 1)).fingerprint())
+                .isEqualTo(ann);
         assertThat(rule.bind(Map.of("sub", "bob")).fingerprint()).isNotEqualTo(ann);
-        assertThat(save("{'c': {'claim': 'sub'}}").bind(Map.of("sub", "ann")).fingerprint()).isNotEqualTo(ann);
+        assertThat(save("{'c': {'claim': 'sub'}}").bind(Map.of("sub", "ann")).fingerprint())
+                .isNotEqualTo(ann);
     }
 
     private TableRule save(String where) {
         var body = "{'tables': [{'table': '@T', 'where': " + where + "}]}";
-        api.put("/v1/collections/conditions", body.replace('\'', '"').replace("@T", table.toString())).ok();
-        return collections.await(sealer.awaitFresh()).require("conditions").tables().get(0);
+        api.put("/v1/collections/conditions", body.replace('\'', '"').replace("@T", table.toString()))
+                .ok();
+        return collections
+                .await(sealer.awaitFresh())
+                .require("conditions")
+                .tables()
+                .get(0);
     }
 }
