@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Probe(
         String snapshot,
         Instant startedAt,
+        Instant serverStartedAt,
         @Nullable String incarnation,
         boolean backlog,
         long version,
@@ -26,10 +28,12 @@ record Probe(
         Instant floor) {
 
     /** The intake's statistics always say that it is empty, so the planner must be told to use its index. */
-    private static final String SETTINGS = "set local enable_seqscan = off; set local jit = off;";
+    private static final String SETTINGS =
+            "set local enable_seqscan = off; set local jit = off; set local plan_cache_mode = force_generic_plan;";
 
     private static final String QUERY = "with bounds as " + Backlog.BOUNDS + """
             select pg_current_snapshot()::text as snapshot, transaction_timestamp() as started_at,
+                   pg_postmaster_start_time() as server_started_at,
                    (select concat_ws(' ', id, extract(epoch from pg_postmaster_start_time()), 'tidemark.intake'::regclass::oid)
                       from tidemark.boot) as incarnation,
                    exists (select from tidemark.intake where\s""" + Backlog.CONDITION + """
@@ -58,6 +62,29 @@ record Probe(
             select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local');
             """ + QUERY;
 
+    /** This probe as of now, if no transaction has finished on the server since. It costs a fraction of a glance. */
+    Optional<Probe> renew(Connection connection) throws SQLException {
+        return Sql.first(
+                connection,
+                """
+                select transaction_timestamp() as started_at
+                 where pg_current_snapshot()::text = ? and pg_postmaster_start_time() = ?""",
+                row -> new Probe(
+                        snapshot,
+                        Sql.instant(row, "started_at"),
+                        serverStartedAt,
+                        incarnation,
+                        backlog,
+                        version,
+                        committedAt,
+                        generation,
+                        sealerGeneration,
+                        watch,
+                        floor),
+                snapshot,
+                serverStartedAt);
+    }
+
     /** On an auto-commit connection, without the lock. */
     static Probe glance(Connection connection, Backlog backlog) throws SQLException {
         return run(connection, GLANCE, backlog);
@@ -84,6 +111,7 @@ record Probe(
         return new Probe(
                 row.getString("snapshot"),
                 Sql.instant(row, "started_at"),
+                Sql.instant(row, "server_started_at"),
                 row.getString("incarnation"),
                 row.getBoolean("backlog"),
                 row.getLong("version"),

@@ -31,6 +31,10 @@ class Rounds {
     private final AtomicBoolean newLayouts = new AtomicBoolean();
     private @Nullable Checkpoint last;
     private String comparedSnapshot = "";
+
+    /** While each round finds rows, the next finished transaction is taken to have some too, which saves a glance. */
+    private boolean expectingRows;
+
     private long comparedNanos;
     private long readEverythingNanos;
 
@@ -66,7 +70,13 @@ class Rounds {
         if (elapsed(readEverythingNanos, READ_EVERYTHING_EVERY)) {
             return null;
         }
-        Probe probe = Probe.glance(connection, new Backlog(previous.probe().snapshot()));
+        // A round's own commit has moved the snapshot, so there is no point in asking whether anything has.
+        Probe probe = previous.probe().backlog() ? null : previous.probe().renew(connection).orElse(null);
+        if (probe == null && expectingRows && !previous.probe().backlog()) {
+            return null;
+        } else if (probe == null) {
+            probe = Probe.glance(connection, new Backlog(previous.probe().snapshot()));
+        }
         Catalog catalog = previous.head().catalog();
         if (probe.backlog()
                 || !previous.memory().incarnation.equals(probe.incarnation())
@@ -128,6 +138,7 @@ class Rounds {
             connection.commit();
 
             sealedRows.increment((double) sealed);
+            expectingRows = sealed > 0;
             newLayouts.compareAndSet(false, round.sawNewLayout());
             readEverythingNanos = readEverything ? System.nanoTime() : readEverythingNanos;
             var head = new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), incarnation, catalog);

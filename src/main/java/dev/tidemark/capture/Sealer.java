@@ -39,7 +39,7 @@ public class Sealer {
     private record Demand(CompletableFuture<Head> head, Instant settleUntil) {}
 
     private static final Logger LOG = Logger.getLogger(Sealer.class);
-    private static final Duration WATCHED_BUSY = Duration.ofMillis(1);
+    private static final Duration WATCHED_BUSY = Duration.ofNanos(500_000);
     private static final Duration WATCHED_QUIET = Duration.ofMillis(10);
     private static final Duration UNWATCHED_BUSY = Duration.ofMillis(100);
     private static final Duration UNWATCHED_QUIET = Duration.ofMillis(500);
