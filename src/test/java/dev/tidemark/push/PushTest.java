@@ -189,6 +189,16 @@ class PushTest {
     }
 
     @Test
+    void workWaitsForAFaultyTriggerToBeMended() {
+        var work = transaction("t1", insert("'owner': 'ann'"));
+        trigger("before insert", "delete from no_such_table; return new;");
+        assertThat(ann.statuses(work)).containsExactly("retry");
+
+        db.execute("drop trigger app on " + todos.sql());
+        assertThat(ann.statuses(work)).containsExactly("applied");
+    }
+
+    @Test
     void hasNoConflictWithWhatItsOwnWritesTriggered() {
         trigger(
                 "before insert or update",
