@@ -1,7 +1,6 @@
 package dev.tidemark.ops;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.tidemark.db.DatabaseUrl;
 import dev.tidemark.db.Sql;
@@ -10,7 +9,6 @@ import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,8 +21,8 @@ class EmbeddedStartIT {
         String key;
         String url;
         try (var first = ServiceProcess.launch(environment).awaitListening()) {
-            key = printed(first, "Admin key");
-            url = printed(first, "Database");
+            key = first.printed("Admin key");
+            url = first.printed("Database");
             assertThat(first.output()).contains("curl -H \"Authorization: Bearer " + key, ":" + first.port() + "/v1/");
             first.api()
                     .as(key)
@@ -37,7 +35,7 @@ class EmbeddedStartIT {
         try (var application =
                         DriverManager.getConnection(DatabaseUrl.parse(url).jdbc());
                 var adopting = ServiceProcess.launch(environment).awaitListening()) {
-            assertThat(printed(adopting, "Admin key")).isEqualTo(key);
+            assertThat(adopting.printed("Admin key")).isEqualTo(key);
             assertThat(Sql.list(
                             application,
                             "select setting from pg_settings where name in ('fsync', 'synchronous_commit')",
@@ -56,7 +54,7 @@ class EmbeddedStartIT {
         try (var restarted = ServiceProcess.launch(
                         Map.of("TIDEMARK_DATA_DIR", environment.get("TIDEMARK_DATA_DIR"), "TIDEMARK_ADMIN_KEY", "a$$b"))
                 .awaitListening()) {
-            assertThat(printed(restarted, "Database")).isEqualTo(url);
+            assertThat(restarted.printed("Database")).isEqualTo(url);
             assertThat(restarted
                             .api()
                             .as("a$$b")
@@ -87,12 +85,5 @@ class EmbeddedStartIT {
             assertThat(refused.output()).hasLineCount(1);
             return refused.output();
         }
-    }
-
-    private static String printed(ServiceProcess service, String label) {
-        await().until(() -> service.output().contains("curl"));
-        var line = Pattern.compile(label + " +(\\S+)").matcher(service.output());
-        assertThat(line.find()).isTrue();
-        return line.group(1);
     }
 }

@@ -21,6 +21,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
@@ -146,7 +147,14 @@ class HttpDefaultsTest {
 
     @Test
     void exportsEveryMetricThatTheAlertsAndTheManualName() throws IOException {
-        api.get("/v1/keys");
+        // The counter of pushes appears with the first one.
+        var table = api.track(db.createTable("id int primary key")).table().name();
+        var rule = Map.of("table", table, "where", "all", "write", List.of("insert"));
+        api.put("/v1/collections/" + table, Map.of("tables", List.of(rule))).ok();
+        api.asUser("u1").post("/v1/push", """
+                {"collection": "%1$s", "clientId": "c", "transactions": [{"id": "t", "mutations": [
+                  {"table": "%1$s", "op": "insert", "key": {"id": 1}, "values": {"id": 1}}]}]}
+                """.formatted(table)).ok();
         var exported = api.anonymous()
                 .withHeader("Accept", "text/plain")
                 .get("/q/metrics")

@@ -104,6 +104,17 @@ public final class ServiceProcess implements AutoCloseable {
         }
     }
 
+    /** A value of the start-up message, such as "Admin key". */
+    public String printed(String label) {
+        await().atMost(PATIENCE).until(() -> output().contains("curl -H"));
+        return Pattern.compile(label + " +(\\S+)")
+                .matcher(output())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+    }
+
     /** Returns the exit status. */
     public int awaitExit() {
         await().atMost(PATIENCE).until(() -> !process.isAlive());

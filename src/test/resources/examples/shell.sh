@@ -1,0 +1,20 @@
+# The shell in which a page's examples run. The test sets SERVICE, TIDEMARK_ADMIN_KEY and TIDEMARK_DATABASE_URL.
+set -euo pipefail
+shopt -s inherit_errexit
+
+# Points an example at the service under test, and fails on an error status. A stream is read for two seconds.
+curl() {
+  local arguments=("${@//localhost:8080/$SERVICE}")
+  arguments=("${arguments[@]//127.0.0.1:8080/$SERVICE}")
+  if [[ $* == */stream* ]]; then
+    command curl --silent --fail --max-time 2 "${arguments[@]}" || (($? == 28))
+  else
+    command curl --silent --show-error --fail "${arguments[@]}"
+  fi
+}
+
+sql() {
+  psql --quiet --no-psqlrc --set ON_ERROR_STOP=1 "$TIDEMARK_DATABASE_URL" "$@"
+}
+
+KEY=$TIDEMARK_ADMIN_KEY
