@@ -4,12 +4,19 @@ shopt -s inherit_errexit
 
 # Points an example at the service under test, and fails on an error status. A stream is read for two seconds.
 curl() {
-  local arguments=("${@//localhost:8080/$SERVICE}")
-  arguments=("${arguments[@]//127.0.0.1:8080/$SERVICE}")
+  local argument arguments=()
+  for argument; do
+    case $argument in
+      --fail*) ;;
+      # The history here is only seconds old.
+      at=-P*) arguments+=(at=-PT0S) ;;
+      *) arguments+=("${argument//localhost:8080/$SERVICE}") ;;
+    esac
+  done
   if [[ $* == */stream* ]]; then
     command curl --silent --fail --max-time 2 "${arguments[@]}" || (($? == 28))
   else
-    command curl --silent --show-error --fail "${arguments[@]}"
+    command curl --silent --show-error --fail-with-body "${arguments[@]}"
   fi
 }
 
@@ -18,3 +25,4 @@ sql() {
 }
 
 KEY=$TIDEMARK_ADMIN_KEY
+DATABASE=$TIDEMARK_DATABASE_URL

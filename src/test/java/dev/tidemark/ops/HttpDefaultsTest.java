@@ -147,7 +147,9 @@ class HttpDefaultsTest {
 
     @Test
     void exportsEveryMetricThatTheAlertsAndTheManualName() throws IOException {
-        // The counter of pushes appears with the first one.
+        api.anonymous().get("/v1/tables/private_name/nothing").assertStatus(401);
+        // The counters of cleanups and pushes appear with the first one.
+        api.post("/v1/retention/run", null).ok();
         var table = api.track(db.createTable("id int primary key")).table().name();
         var rule = Map.of("table", table, "where", "all", "write", List.of("insert"));
         api.put("/v1/collections/" + table, Map.of("tables", List.of(rule))).ok();
@@ -166,7 +168,7 @@ class HttpDefaultsTest {
                         .results())
                 .isNotEmpty()
                 .allSatisfy(metric -> assertThat(exported).containsPattern("(?m)^" + metric.group() + "[ {]"));
-        assertThat(exported).contains("tidemark_database_reachable 1.0");
+        assertThat(exported).contains("tidemark_database_reachable 1.0").doesNotContain("private_name");
     }
 
     /** The JDK's client would refuse these URLs itself. */

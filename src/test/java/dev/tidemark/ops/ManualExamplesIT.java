@@ -77,7 +77,7 @@ class ManualExamplesIT {
                     .toList()) {
                 var script = scriptOf(Files.readString(page));
                 if (!script.isEmpty()) {
-                    tests.add(dynamicTest(page.toString(), () -> run("# " + page + "\n" + script)));
+                    tests.add(dynamicTest(page.toString(), () -> run("# " + page + "\n" + script + cleanUpAfter(script))));
                 }
             }
         }
@@ -90,6 +90,15 @@ class ManualExamplesIT {
                 .results()
                 .filter(block -> !NOT_RUN.matcher(block.group(2)).find())
                 .map(block -> block.group(1).equals("sh") ? block.group(2) : "sql <<'SQL'\n" + block.group(2) + "SQL\n")
+                .collect(Collectors.joining());
+    }
+
+    /** Several pages create a table of the same name. */
+    private static String cleanUpAfter(String script) {
+        return Pattern.compile("create table (\\w+)")
+                .matcher(script)
+                .results()
+                .map(table -> "sql -c 'drop table " + table.group(1) + " cascade'\n")
                 .collect(Collectors.joining());
     }
 
