@@ -67,8 +67,9 @@ public final class Preflight {
         }
         var obstacle = Sql.first(connection, """
                 select case
-                  when current_setting('server_encoding') = 'SQL_ASCII' then
-                    'The database''s encoding is SQL_ASCII, so its text cannot be read reliably. Use a UTF8 database.'
+                  when current_setting('server_encoding') not in ('UTF8', 'LATIN1') then
+                    format('The database is in %s, which can hold text that JSON cannot. Use a UTF8 database.',
+                           current_setting('server_encoding'))
                   when current_setting('transaction_read_only')::boolean then
                     'The database is read-only. Point TIDEMARK_DATABASE_URL at the primary server.'
                   when n.oid is null and not has_database_privilege(current_database(), 'create') then

@@ -89,10 +89,11 @@ class InstallationTest {
 
     @Test
     void namesWhatIsWrongWithTheDatabase() {
-        var ascii = TestDatabase.uniqueName("d");
-        db.execute("create database " + ascii + " template template0 encoding 'SQL_ASCII'");
-
-        assertRefused(db.url().replace(db.name(), ascii), "Use a UTF8 database");
+        for (var encoding : new String[] {"SQL_ASCII", "WIN1252"}) {
+            var name = TestDatabase.uniqueName("d");
+            db.execute("create database " + name + " template template0 encoding '" + encoding + "'");
+            assertRefused(db.url().replace(db.name(), name), "is in " + encoding);
+        }
         assertRefused(db.url().replace(db.name(), "absent"), "Create that database");
         assertRefused(db.as("nobody_here").url(), "Check the user");
     }

@@ -77,7 +77,8 @@ class ManualExamplesIT {
                     .toList()) {
                 var script = scriptOf(Files.readString(page));
                 if (!script.isEmpty()) {
-                    tests.add(dynamicTest(page.toString(), () -> run("# " + page + "\n" + script + cleanUpAfter(script))));
+                    tests.add(dynamicTest(
+                            page.toString(), () -> run("# " + page + "\n" + script + cleanUpAfter(script))));
                 }
             }
         }
