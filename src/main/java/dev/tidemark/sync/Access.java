@@ -43,6 +43,13 @@ final class Access {
                                 .noneMatch(erased -> where.columnIds().anyMatch(erased::equals)));
     }
 
+    /** For an entry of the table that the client gets, which is reloaded if the entry cannot be judged. */
+    void requireJudgeable(Entry entry) {
+        if (!canJudge(entry)) {
+            throw new Reload(entry.tableId());
+        }
+    }
+
     /** The versions at which the memberships admit a row with these values, whether or not it had them then. */
     Spans versionsOf(Shape shape, byte @Nullable [] row) {
         if (where instanceof Condition.All) {

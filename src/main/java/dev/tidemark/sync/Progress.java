@@ -94,7 +94,8 @@ final class Progress {
         int numbers = NUMBERS
                 + 2 * grants.size()
                 + sets.stream().mapToInt(Spans::edgeCount).sum();
-        var out = ByteBuffer.allocate(numbers * Varints.MAX_BYTES + (cursor == null ? 0 : cursor.length));
+        byte[] lastKey = cursor == null ? new byte[0] : PackedKey.pack(cursor);
+        var out = ByteBuffer.allocate(numbers * Varints.MAX_BYTES + lastKey.length);
         for (long version : new long[] {position.version(), target, swept, settled}) {
             Varints.write(seen - version, out);
         }
@@ -106,9 +107,7 @@ final class Progress {
             Varints.write(tableId, out);
             out.putLong(grant);
         });
-        if (cursor != null) {
-            out.put(cursor);
-        }
+        out.put(lastKey);
         return Arrays.copyOf(out.array(), out.position());
     }
 
@@ -133,7 +132,8 @@ final class Progress {
         for (long left = Varints.read(in); left > 0; left--) {
             progress.grants.put((int) Varints.read(in), in.getLong());
         }
-        progress.cursor = in.hasRemaining() ? Arrays.copyOfRange(bytes, in.position(), bytes.length) : null;
+        progress.cursor =
+                in.hasRemaining() ? PackedKey.unpack(Arrays.copyOfRange(bytes, in.position(), bytes.length)) : null;
         return progress;
     }
 }

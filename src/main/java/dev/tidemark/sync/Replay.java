@@ -53,7 +53,7 @@ final class Replay {
     }
 
     private Collection<Touch> collect(int room) {
-        var touches = new Touches(progress.settled, room, page.roomInBytes());
+        var touches = new Touches(progress.position, progress.settled, room, page.roomInBytes());
         reached = progress.position;
         boolean whole = sources.entries(List.copyOf(accessByTable.keySet()), progress.position, target, entry -> {
             if (entry.op().changesOneRow()
@@ -64,6 +64,9 @@ final class Replay {
             return !sources.isOverdue();
         });
         reached = whole ? target : reached;
+        var split = new SplitTransactions(sources, accessByTable, touches.all());
+        split.finish(reached, page.roomInBytes());
+        split.resume(progress.position, progress.settled);
         withholdWhatIsHiddenNow(touches.all());
         settleDoubts(touches.all());
         return touches.all();
@@ -79,11 +82,12 @@ final class Replay {
                 .filter(touch -> touch.isUpsert() && touch.table.isFiltered())
                 .collect(toMap(touch -> touch.rowId, touch -> touch, (one, other) -> other));
         var latest = new HashMap<Touch, Spans>();
-        sources.lastEntries(List.copyOf(accessByTable.keySet()), List.copyOf(guarded.keySet()), reached, entry -> {
-            var touch = guarded.get(entry.rowId());
-            latest.put(touch, lastVisible(entry));
-            return true;
-        });
+        sources.lastEntries(
+                List.copyOf(accessByTable.keySet()), List.copyOf(guarded.keySet()), reached, sources.end(), entry -> {
+                    var touch = guarded.get(entry.rowId());
+                    latest.put(touch, lastVisible(entry));
+                    return true;
+                });
         if (touches.removeIf(touch ->
                 touch.isUpsert() && !latest.getOrDefault(touch, touch.visible).contains(head))) {
             progress.reachAtLeast(head);

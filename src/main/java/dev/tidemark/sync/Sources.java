@@ -20,6 +20,7 @@ import dev.tidemark.rows.LiveRows;
 import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -127,18 +128,31 @@ final class Sources {
                         connection -> services.log().lastOfEach(connection, rowIds, after, until, false));
     }
 
-    /** Each of the rows' last entry after the position, up to the head. */
-    void lastEntries(List<Integer> tableIds, List<UUID> rowIds, Position after, Predicate<Entry> visitor) {
-        if (rowIds.isEmpty() || !end().isAfter(after)) {
+    /** Each of the rows' first entry in the range. */
+    void firstEntries(
+            List<Integer> tableIds, List<UUID> rowIds, Position after, Position until, Predicate<Entry> visitor) {
+        if (!rowIds.isEmpty()) {
+            var starts = Collections.nCopies(rowIds.size(), after);
+            complete(
+                    tableIds,
+                    after,
+                    connection -> drain(services.log().firstOfEach(connection, rowIds, starts, until), visitor));
+        }
+    }
+
+    /** Each of the rows' last entry in the range. */
+    void lastEntries(
+            List<Integer> tableIds, List<UUID> rowIds, Position after, Position until, Predicate<Entry> visitor) {
+        if (rowIds.isEmpty() || !until.isAfter(after)) {
             return;
         }
         complete(tableIds, after, connection -> {
             var last = List.copyOf(services.log()
-                    .lastOfEach(connection, rowIds, after, end(), false)
+                    .lastOfEach(connection, rowIds, after, until, false)
                     .entrySet());
             var written = last.stream().map(Map.Entry::getKey).toList();
             var starts = last.stream().map(row -> justBefore(row.getValue())).toList();
-            return drain(services.log().firstOfEach(connection, written, starts, end()), visitor);
+            return drain(services.log().firstOfEach(connection, written, starts, until), visitor);
         });
     }
 

@@ -6,11 +6,17 @@ import dev.tidemark.feed.Page;
 import dev.tidemark.feed.Tail;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One request's way through the sync loop. It tries each page on the event loop first, from memory alone. */
 final class SyncFollower implements Follower {
     private record Answer(Sync.Pulled pulled, Page page) {}
+
+    /** Most interruptions are repaired within a second or two, so a request waits that out before it fails. */
+    private static final int LOOKS_FOR_REPAIR = 16;
+
+    private static final long MILLIS_BETWEEN_LOOKS = 250;
 
     private final Sync sync;
     private final Sources.Services services;
@@ -39,6 +45,26 @@ final class SyncFollower implements Follower {
 
     @Override
     public CompletableFuture<Page> next() {
+        return nextOnceCapturing(LOOKS_FOR_REPAIR);
+    }
+
+    @Override
+    public CompletableFuture<?> changed() {
+        return clients.await(Objects.requireNonNull(waiter));
+    }
+
+    private CompletableFuture<Page> nextOnceCapturing(int looksLeft) {
+        return nextNow().exceptionallyCompose(failure -> {
+            if (looksLeft == 0 || !(failure.getCause() instanceof CaptureInterrupted)) {
+                return CompletableFuture.failedFuture(failure);
+            }
+            var pause = new CompletableFuture<Boolean>()
+                    .completeOnTimeout(true, MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
+            return loop.adopt(pause).thenCompose(paused -> nextOnceCapturing(looksLeft - 1));
+        });
+    }
+
+    private CompletableFuture<Page> nextNow() {
         var vouched =
                 incarnation == null ? null : new Sync.Vouched(incarnation, waiter == null ? 0 : waiter.quietThrough());
         var head = vouched == null
@@ -48,11 +74,6 @@ final class SyncFollower implements Follower {
         return (tail.isDone() ? tail : loop.adopt(tail))
                 .thenCompose(known -> answer(vouched, known))
                 .thenApply(this::accept);
-    }
-
-    @Override
-    public CompletableFuture<?> changed() {
-        return clients.await(Objects.requireNonNull(waiter));
     }
 
     private CompletableFuture<Answer> answer(Sync.@Nullable Vouched vouched, Tail tail) {

@@ -2,6 +2,7 @@ package dev.tidemark.sync;
 
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,12 +11,15 @@ import java.util.Objects;
 /** Collapses entries per key, judging each by the memberships of its own version, until a page's room is used up. */
 final class Touches {
     private final Map<RowKey, Touch> byKey = new LinkedHashMap<>();
+    private final Position start;
     private final long settled;
     private final int room;
     private final long roomInBytes;
     private long bytes;
 
-    Touches(long settled, int room, long roomInBytes) {
+    /** @param start the entries to come lie after it */
+    Touches(Position start, long settled, int room, long roomInBytes) {
+        this.start = start;
         this.settled = settled;
         this.room = room;
         this.roomInBytes = roomInBytes;
@@ -28,9 +32,7 @@ final class Touches {
 
     /** Returns false, and takes nothing in, if the entry does not fit. */
     boolean add(Entry entry, TableView table, Access access) {
-        if (!access.canJudge(entry)) {
-            throw new Reload(table.id());
-        }
+        access.requireJudgeable(entry);
         long version = entry.version();
         var before = access.versionsBefore(entry);
         var after = access.versionsAfter(entry);
@@ -51,24 +53,18 @@ final class Touches {
         }
         // What a row was between two steps of one transaction, nobody has had.
         if (touch.version != version) {
-            noteOldRow(touch, entry, before);
+            touch.had |= touch.isUpsert();
+            if (table.isFiltered() && version == start.version()) {
+                touch.resumed = true;
+            } else {
+                touch.noteOldRow(entry, before, settled);
+            }
         }
-        touch.version = version;
-        touch.visible = after;
-        byte[] logged = entry.erased() == null ? entry.after() : null;
-        touch.row = touch.isUpsert() && logged != null ? table.project(entry.shape(), logged) : null;
+        touch.become(entry, after);
         if (touch.mayBeSent()) {
             byKey.put(key, touch);
             bytes += touch.size();
         }
         return true;
-    }
-
-    private void noteOldRow(Touch touch, Entry entry, Spans before) {
-        if (touch.had || touch.isUpsert() || before.containsAll(entry.version() - 1, entry.version())) {
-            touch.had = true;
-        } else if (before.containsAny(settled, entry.version())) {
-            touch.doubts.add(new Touch.Doubt(entry.at(), before));
-        }
     }
 }

@@ -36,6 +36,11 @@ record View(
         return new View(scope, byId, Spans.of(tables.stream().mapToLong(TableView::id)), grants, withoutKey, mayName);
     }
 
+    /** Whether the table is sent, or read for membership. */
+    boolean reads(int tableId) {
+        return tables.values().stream().flatMap(TableView::sourceIds).anyMatch(id -> id == tableId);
+    }
+
     TableView table(int id) {
         return Objects.requireNonNull(tables.get(id));
     }

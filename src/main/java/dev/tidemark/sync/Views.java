@@ -2,6 +2,7 @@ package dev.tidemark.sync;
 
 import dev.tidemark.auth.Role;
 import dev.tidemark.catalog.Table;
+import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.TableName;
 import dev.tidemark.feed.Scopes;
 import dev.tidemark.log.Coverage;
@@ -27,6 +28,20 @@ class Views {
 
     /** As of the sources' head. */
     View of(SyncRequest request, Sources sources) {
+        var view = granted(request, sources);
+        for (var table : sources.head().catalog().tables()) {
+            if (table.status() == TableStatus.INTERRUPTED && view.reads(table.id())) {
+                // A user is not told the name of a membership table.
+                throw new CaptureInterrupted(
+                        request.caller().role() == Role.USER
+                                ? "a table that this collection needs"
+                                : table.name().toString());
+            }
+        }
+        return view;
+    }
+
+    private View granted(SyncRequest request, Sources sources) {
         String collection = request.scope().collection();
         if (collection == null) {
             return whole(request, coverage(request, sources));

@@ -128,6 +128,16 @@ class FirstLoadTest {
     }
 
     @Test
+    void resumesAfterAKeyThatIsLongerThanAUrl() {
+        var table = tracked("id text primary key");
+        db.execute("insert into " + table + " select repeat('k', 100000) || n from generate_series(1, 3) n");
+
+        assertThat(new SyncClient(api, "table", table, "limit", 1).sync())
+                .doesNotHaveDuplicates()
+                .hasSize(3);
+    }
+
+    @Test
     void loadsAllPartitionsUnderTheRootsName() {
         var table = new TableName("public", TestDatabase.uniqueName("t"));
         db.execute("""

@@ -9,6 +9,8 @@ import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -119,6 +121,35 @@ class MembershipTest {
         app.run("truncate $.members;" + JOIN_2);
 
         assertThat(summary(ann.sync())).containsExactly("clear " + app.docs, "upsert 20", "upsert 21", "upsert 22");
+    }
+
+    @Test
+    void remembersNoMembershipThatWasErased() {
+        var otherDevice = app.synced("ann");
+        app.run(LEAVE_1);
+        otherDevice.sync();
+        var key = Map.of("member", "ann", "project", 1);
+        api.post("/v1/erasures", Map.of("table", app.name + ".members", "key", key, "columns", List.of("project")))
+                .ok();
+
+        // Only the erased value could tell which rows to delete.
+        assertThat(summary(ann.sync())).containsExactly("clear " + app.docs, "upsert 30");
+    }
+
+    @Test // G4, G7
+    void answersNothingWhileChangesOfMembershipAreMissed() {
+        try (var writer = db.begin()) {
+            // The open write keeps the service from repairing the triggers.
+            writer.execute(app.qualify("alter table $.members disable trigger all;" + LEAVE_1
+                    + "; insert into $.docs values (13, 1); commit and chain; insert into $.members values ('cy', 1)"));
+
+            var answer = ann.request();
+
+            answer.assertProblem(503, "unavailable");
+            assertThat(answer.body()).contains("interrupted").doesNotContain("members");
+        }
+
+        assertThat(summary(ann.sync())).containsExactly("clear " + app.docs, "upsert 30");
     }
 
     @Test
