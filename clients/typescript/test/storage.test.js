@@ -1,16 +1,17 @@
 import { memoryStorage, sqliteStorage } from "@tidemark/client";
-import Database from "better-sqlite3";
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import initSqlite from "sql.js";
 import { todos, until } from "./support/todos.js";
 
+const { Database } = await initSqlite();
+
 function sqlite() {
-  const database = new Database(":memory:");
+  const database = new Database();
   return sqliteStorage((sql, parameters) => {
-    const statement = database.prepare(sql);
-    if (statement.reader) return statement.all(parameters);
-    statement.run(parameters);
-    return [];
+    const rows = [];
+    database.each(sql, parameters, (row) => rows.push(row));
+    return rows;
   });
 }
 
