@@ -73,7 +73,7 @@ public class AdminEventResource {
                             schema = @Schema(implementation = AdminEventPage.class),
                             example = """
                                     {"items": [{"id": 3, "at": "2027-01-02T09:30:00Z", "actor": "admin",
-                                      "action": "revert", "subject": "42", "details": null, "link": 18}],
+                                      "action": "transaction.revert", "subject": "42", "details": null, "link": 18}],
                                      "next": null, "hasMore": false}"""))
     public AdminEventPage list(
             @Context SecurityContext security,

@@ -31,7 +31,6 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
-import java.util.concurrent.CompletionException;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -136,7 +135,7 @@ public class TransactionResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = Reverted.class),
                             example = """
-                                    {"reverted": 42, "dryRun": false, "version": 57, "total": 1, "changes": [
+                                    {"reverted": 42, "dryRun": false, "version": 57, "total": 1, "warnings": [], "changes": [
                                       {"table": "public.orders", "op": "update", "key": {"id": 7},
                                        "before": {"id": 7, "status": "paid"}, "after": {"id": 7, "status": "new"}}]}"""))
     @APIResponse(responseCode = "404", description = "not_found: no transaction has this version")
@@ -194,10 +193,6 @@ public class TransactionResource {
     }
 
     private Coverage cover(ScopeParameters scope, Head head, SecurityContext security) {
-        try {
-            return scopes.cover(scope, head, Caller.of(security)).join();
-        } catch (CompletionException failure) {
-            throw failure.getCause() instanceof ApiException problem ? problem : failure;
-        }
+        return scopes.cover(scope, head, Caller.of(security)).join();
     }
 }

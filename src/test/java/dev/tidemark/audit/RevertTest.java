@@ -119,6 +119,66 @@ class RevertTest {
     }
 
     @Test
+    void neverCutsLooseRowsThatCameLater() {
+        var parents = shop.tracked("id int primary key, code text unique");
+        var children = shop.tracked(
+                "id int primary key, code text references " + parents.sql() + " (code) on update set null");
+        shop.commit("insert into %s values (1, 'a'); insert into %s values (1, 'a')", parents, children);
+        long version = shop.commit("update %s set code = 'b'", parents);
+        db.insert(children, 2, "b");
+
+        assertThat(revert(version).assertProblem(409, "conflict").detail()).contains(children.name());
+
+        shop.commit("delete from %s where id = 2", children);
+        revert(version).ok();
+        assertThat(shop.stored(children)).containsExactly(json("{'id':1,'code':'a'}"));
+    }
+
+    @Test
+    void bringsBackAJsonNullWhereItCanBeToldAndSaysSoElsewhere() {
+        var table = shop.tracked("id int primary key, required jsonb not null, optional jsonb");
+        shop.commit("insert into %s values (1, 'null', '1'), (2, '\"null\"', '2'), (3, '{\"a\": [1.50]}', '3')", table);
+        var asText = "select t::text from " + table.sql() + " t order by id";
+        var before = db.strings(asText);
+
+        for (var sql : List.of("delete from %s", "update %s set required = '0'")) {
+            assertThat(revert(shop.commit(sql, table)).ok().get("warnings")).isEmpty();
+            assertThat(db.strings(asText)).isEqualTo(before);
+        }
+
+        shop.commit("update %s set optional = 'null'", table);
+        assertThat(revert(shop.commit("update %s set optional = null", table))
+                        .assertProblem(409, "conflict")
+                        .detail())
+                .contains(table + ".optional");
+        assertThat(revert(shop.commit("delete from %s", table), "dryRun", true)
+                        .ok()
+                        .get("warnings"))
+                .singleElement()
+                .asString()
+                .contains(table + ".optional", "SQL NULL");
+    }
+
+    @Test
+    void refusesToMakeUpAnExcludedValueButLetsPostgresComputeOne() {
+        var table = db.createTable(
+                "id int primary key, v text, n int generated always as identity, size int generated always as (length(v)) stored");
+        api.track(table, "{\"excludeColumns\": [\"size\"]}");
+        shop.commit("insert into %s values (1, 'a')", table);
+        revert(shop.commit("delete from %s", table)).ok();
+        assertThat(shop.stored(table)).containsExactly(json("{'id':1,'v':'a','n':1,'size':1}"));
+
+        long beforeExclusion = shop.commit("delete from %s", table);
+        api.track(table, "{\"excludeColumns\": [\"v\"]}");
+        revert(beforeExclusion).assertProblem(409, "conflict");
+
+        api.track(table, "{\"excludeColumns\": [\"n\"]}");
+        shop.commit("insert into %s values (2, 'b')", table);
+        revert(shop.commit("delete from %s", table)).assertProblem(409, "conflict");
+        assertThat(shop.stored(table)).isEmpty();
+    }
+
+    @Test
     void leavesATotalThatATriggerKeepsAsItWas() {
         var orders = shop.tracked("id int primary key, total int");
         var lines = shop.tracked("id int primary key, amount int");

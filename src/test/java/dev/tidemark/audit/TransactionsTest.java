@@ -142,6 +142,11 @@ class TransactionsTest {
     }
 
     @Test
+    void refusesAnUnknownCollection() {
+        api.get("/v1/transactions", "collection", "none").assertProblem(404, "not_found");
+    }
+
+    @Test
     void listsWhatAdminsDid() {
         var table = shop.tracked("id int primary key");
         api.delete("/v1/tables/" + table);

@@ -1,12 +1,16 @@
 package dev.tidemark.audit.revert;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.audit.count.Transactions;
 import dev.tidemark.audit.past.Projection;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.db.Identifier;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.History;
@@ -19,6 +23,7 @@ import dev.tidemark.log.RowId;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rows.LiveRow;
+import dev.tidemark.value.JsonRow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -61,7 +66,7 @@ final class RevertPlan {
                             "Transaction " + version + " takes over 32 MB, the most that one revert holds.",
                             "Export its changes, and undo them in SQL.");
                 }
-                add(entry);
+                add(connection, entry);
                 count++;
             }
         }
@@ -102,28 +107,34 @@ final class RevertPlan {
                 .toList();
     }
 
-    private void add(Entry entry) {
+    private void add(Connection connection, Entry entry) throws SQLException {
         if (!entry.op().changesOneRow()) {
             throw refusal(
                     "it holds a " + entry.op().label() + " of " + entry.shape().name());
         }
         var table = catalog.byId(entry.tableId()).orElseThrow();
-        var projection = projections.computeIfAbsent(entry.shape().id(), id -> projection(entry.shape(), table));
+        var projection = projections.get(entry.shape().id());
+        if (projection == null) {
+            projection = projection(entry.shape(), table, RevertTarget.computedColumns(connection, table.shape()));
+            projections.put(entry.shape().id(), projection);
+        }
         if (entry.key() == null || !projection.erasedColumns(entry.erased()).isEmpty()) {
             throw refusal("values of " + table.name() + " have been erased from it");
         }
+        requireVisibleChanges(entry);
         var before = row(projection, entry.key(), entry.before());
         var after = row(projection, entry.key(), entry.after());
         var origin = RowId.of(table.id(), Objects.requireNonNullElse(entry.previousKey(), entry.key()));
         if (entry.op() == Op.INSERT && origin.equals(justDeleted)) {
-            // A key change or a move between partitions. Undone by a delete, it would set off that delete's cascades.
+            // A key change, or a row put back under its key. Undone by a delete, it would set off that delete's
+            // cascades.
             before = steps.remove(steps.size() - 1).to();
         }
         justDeleted = entry.op() == Op.DELETE ? entry.rowId() : null;
         steps.add(new RevertStep(table.shape(), after, before));
     }
 
-    private Projection projection(Shape shape, Table table) {
+    private Projection projection(Shape shape, Table table, List<String> computed) {
         if (table.status() != TableStatus.CAPTURING) {
             throw refusal("changes to " + table.name() + " are not being captured now");
         }
@@ -131,12 +142,35 @@ final class RevertPlan {
         if (!shape.body().key().equals(table.shape().body().key())) {
             throw refusal("the key of " + table.name() + " has been replaced since");
         }
-        if (shape.capture() == CaptureMode.KEYS
-                || shape.columns().stream().anyMatch(column -> !column.captured() && !column.generated())) {
-            throw refusal("the log lacks values of " + table.name() + ", which has excluded columns or keys capture");
+        if (shape.capture() == CaptureMode.KEYS) {
+            throw refusal("the log lacks values of " + table.name() + ", which has keys capture");
+        }
+        for (var column : table.shape().columns()) {
+            boolean excludedThen =
+                    shape.columnById(column.id()).filter(was -> !was.captured()).isPresent();
+            if ((excludedThen || !column.captured()) && !computed.contains(column.name())) {
+                throw refusal("the column " + column.name() + " of " + table.name() + " is or was excluded");
+            }
         }
         return Projection.of(shape, table.shape())
                 .orElseThrow(() -> refusal("a column of " + table.name() + " has changed its type since"));
+    }
+
+    /** Some values differ in the table and not in the log, such as SQL NULL and a JSON null. */
+    private void requireVisibleChanges(Entry entry) {
+        byte[] old = entry.before();
+        if (entry.changed() == null || old == null || entry.after() == null) {
+            return;
+        }
+        var before = JsonRow.of(old);
+        var after = JsonRow.of(entry.after());
+        for (var column : StoredJson.read(new String(entry.changed(), UTF_8), String[].class)) {
+            if (Objects.equals(before.raw(column), after.raw(column))) {
+                throw refusal("the log spells the old and the new value of "
+                        + entry.shape().name() + "." + Identifier.display(column)
+                        + " alike, as it does SQL NULL and a JSON null");
+            }
+        }
     }
 
     /** Other rows are compared with the table. A deleted row would come back with values that a migration missed. */

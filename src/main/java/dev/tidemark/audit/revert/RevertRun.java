@@ -4,7 +4,6 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Op;
-import dev.tidemark.rows.RowWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 
 /** Carries out a plan in the caller's transaction. */
@@ -35,7 +35,8 @@ final class RevertRun {
         this.plan = plan;
     }
 
-    void run() throws SQLException {
+    /** Returns a sentence for each column that may not have come back exactly. */
+    List<String> run() throws SQLException {
         var net = plan.net();
         var conflicts = new ArrayList<RevertConflict.Row>();
         for (var step : net) {
@@ -47,11 +48,14 @@ final class RevertRun {
             throw new RevertConflict(conflicts);
         }
         applyAll();
+        var doubts = new TreeSet<String>();
         for (var step : net) {
             settle(step);
+            target(step).doubts(step).forEach(doubts::add);
         }
         // So that a dry run meets deferred constraints too.
         Sql.execute(connection, "set constraints all immediate");
+        return List.copyOf(doubts);
     }
 
     /** Locks the row, and compares what the revert would overwrite with what the transaction left. */
@@ -141,21 +145,17 @@ final class RevertRun {
     /** A cascade or one of the application's triggers may have done the step already. */
     private Optional<String> apply(RevertStep step) throws SQLException {
         var target = target(step);
-        var key = RowWriter.members(step.key());
+        var dependent = target.dependentOf(step);
+        if (dependent.isPresent()) {
+            return Optional.of("rows of " + dependent.get() + " refer to it");
+        }
         var to = step.to();
         if (to == null) {
-            var dependent = target.dependentOf(step.key());
-            if (dependent.isPresent()) {
-                return Optional.of("rows of " + dependent.get() + " refer to it");
-            }
-            target.writer.delete(key).first();
+            target.delete(step.key());
         } else if (step.from() == null) {
-            target.writer.insert(target.writable(step), List.of()).first();
+            target.insert(target.writable(step));
         } else if (!target.writable(step).isEmpty()
-                && target.writer
-                        .update(key, target.writable(step), List.of())
-                        .first()
-                        .isEmpty()
+                && !target.update(step.key(), target.writable(step))
                 && target.lock(to.key()).isEmpty()) {
             return Optional.of("deleted");
         }
@@ -173,9 +173,7 @@ final class RevertRun {
             var values = target.writable(new RevertStep(net.shape(), live, net.to()));
             values.keySet().retainAll(net.values().keySet());
             if (!values.isEmpty()) {
-                target.writer
-                        .update(RowWriter.members(net.key()), values, List.of())
-                        .first();
+                target.update(net.key(), values);
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.tidemark.audit.revert;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.Op;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.Pipeline;
 import dev.tidemark.rows.RowFilter;
@@ -10,26 +11,38 @@ import dev.tidemark.rows.RowWriter;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** One table, as a revert reads and writes it. */
 final class RevertTarget {
-    /** A foreign key whose rows a delete would take along or alter, and the test for such rows. */
-    private record Cascade(TableName child, RowFilter test) {}
+    /**
+     * A foreign key that acts on its rows, and the test for such rows.
+     *
+     * @param clearedBy the columns whose update would cut those rows loose
+     */
+    private record Cascade(TableName child, RowFilter test, boolean onDelete, List<String> clearedBy) {}
 
     private static final String CASCADES = """
             select n.nspname, c.relname, c.relkind = 'p',
                    (select string_agg(format('child.%I = t.%I', child.attname, parent.attname), ' and ')
                       from unnest(k.conkey, k.confkey) pair (child_number, parent_number)
                       join pg_attribute child on (child.attrelid, child.attnum) = (k.conrelid, child_number)
-                      join pg_attribute parent on (parent.attrelid, parent.attnum) = (k.confrelid, parent_number))
+                      join pg_attribute parent on (parent.attrelid, parent.attnum) = (k.confrelid, parent_number)),
+                   k.confdeltype in ('c', 'n', 'd'),
+                   array(select attname::text from pg_attribute
+                          where k.confupdtype in ('n', 'd') and attrelid = k.confrelid and attnum = any (k.confkey))
               from pg_constraint k join pg_class c on c.oid = k.conrelid join pg_namespace n on n.oid = c.relnamespace
-             where k.contype = 'f' and k.confdeltype in ('c', 'n', 'd') and k.conparentid = 0
+             where k.contype = 'f' and k.conparentid = 0
                and coalesce(pg_partition_root(k.confrelid), k.confrelid) = to_regclass(?)""";
 
-    final RowWriter writer;
+    private final RowWriter reader;
+    private final RowWriter writer;
+    private final JsonNulls jsonNulls;
 
     private final Shape shape;
     private final List<String> computed;
@@ -39,18 +52,45 @@ final class RevertTarget {
         this.shape = shape;
         // From here on no column or foreign key comes or goes.
         Sql.execute(connection, "lock table " + shape.fromSql() + " in row exclusive mode");
-        writer = new RowWriter(shape, new Pipeline(connection));
-        computed = Sql.list(
-                connection,
-                "select attname from pg_attribute where attrelid = to_regclass(?) and attgenerated <> ''",
-                row -> row.getString(1),
-                shape.name().sql());
+        var pipeline = new Pipeline(connection);
+        jsonNulls = new JsonNulls(connection, shape);
+        reader = new RowWriter(shape, pipeline);
+        writer = new RowWriter(jsonNulls.shapeForWriting(), pipeline);
+        computed = computedColumns(connection, shape);
         cascades = Sql.list(
                 connection, CASCADES, RevertTarget::cascade, shape.name().sql());
     }
 
+    /** Stored and virtual generated columns. An identity column is not among them: it would get another value. */
+    static List<String> computedColumns(Connection connection, Shape shape) throws SQLException {
+        return Sql.list(
+                connection,
+                """
+                select attname from pg_attribute
+                  join pg_class c on c.oid = attrelid join pg_namespace n on n.oid = c.relnamespace
+                 where n.nspname = ? and c.relname = ? and attgenerated <> ''""",
+                row -> row.getString(1),
+                shape.name().schema(),
+                shape.name().name());
+    }
+
     Optional<LiveRow> lock(byte[] key) throws SQLException {
-        return writer.lock(RowWriter.members(key), shape.capturedColumns()).first();
+        return reader.lock(RowWriter.members(key), shape.capturedColumns()).first();
+    }
+
+    void insert(Map<String, String> values) throws SQLException {
+        writer.insert(jsonNulls.spell(values), List.of()).first();
+    }
+
+    /** Returns whether it found the row. */
+    boolean update(byte[] key, Map<String, String> values) throws SQLException {
+        return writer.update(RowWriter.members(key), jsonNulls.spell(values), List.of())
+                .first()
+                .isPresent();
+    }
+
+    void delete(byte[] key) throws SQLException {
+        writer.delete(RowWriter.members(key)).first();
     }
 
     /** The step's values, without those that PostgreSQL computes. */
@@ -60,18 +100,28 @@ final class RevertTarget {
         return values;
     }
 
-    /** A table with rows that deleting this one would delete or alter. */
-    Optional<TableName> dependentOf(byte[] key) throws SQLException {
-        if (cascades.isEmpty()) {
+    Stream<String> doubts(RevertStep step) {
+        return step.to() == null ? Stream.empty() : jsonNulls.doubts(writable(step));
+    }
+
+    /** A table with rows that the step would delete, or cut loose from this one. */
+    Optional<TableName> dependentOf(RevertStep step) throws SQLException {
+        var written = step.op() == Op.UPDATE ? step.values().keySet() : Set.<String>of();
+        var acting = cascades.stream()
+                .filter(cascade -> step.op() == Op.DELETE
+                        ? cascade.onDelete()
+                        : !Collections.disjoint(cascade.clearedBy(), written))
+                .toList();
+        if (acting.isEmpty()) {
             return Optional.empty();
         }
-        var members = RowWriter.members(key);
+        var members = RowWriter.members(step.key());
         // Only FOR UPDATE keeps new rows from referring to it meanwhile.
         var locked = "exists (select from " + shape.fromSql()
                 + " own where own.tableoid = t.tableoid and own.ctid = t.ctid for update)";
-        writer.read(members, List.of(), new RowFilter(locked, List.of())).first();
-        for (var cascade : cascades) {
-            if (writer.read(members, List.of(), cascade.test()).first().isPresent()) {
+        reader.read(members, List.of(), new RowFilter(locked, List.of())).first();
+        for (var cascade : acting) {
+            if (reader.read(members, List.of(), cascade.test()).first().isPresent()) {
                 return Optional.of(cascade.child());
             }
         }
@@ -82,6 +132,7 @@ final class RevertTarget {
         var child = new TableName(row.getString(1), row.getString(2));
         var test = "exists (select from " + (row.getBoolean(3) ? "" : "only ") + child.sql() + " child where "
                 + row.getString(4) + " and (child.tableoid, child.ctid) <> (t.tableoid, t.ctid))";
-        return new Cascade(child, new RowFilter(test, List.of()));
+        return new Cascade(child, new RowFilter(test, List.of()), row.getBoolean(5), List.of((String[])
+                row.getArray(6).getArray()));
     }
 }

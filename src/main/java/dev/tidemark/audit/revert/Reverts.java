@@ -17,6 +17,7 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.inject.Singleton;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -45,21 +46,22 @@ public class Reverts {
         var head = sealer.awaitFresh();
         var plan = log.snapshot(connection -> new RevertPlan(connection, log, head, version));
         var context = "{\"revertOf\":" + version + "}";
+        List<String> warnings;
         try {
-            database.transaction(connection -> {
+            warnings = database.transaction(connection -> {
                 Sql.execute(connection, "set local lock_timeout = '5s'; set local row_security = off");
                 Sql.update(
                         connection,
                         "select set_config('tidemark.actor', ?, true), set_config('tidemark.context', ?, true)",
                         caller.name(),
                         context);
-                new RevertRun(connection, plan).run();
+                var doubts = new RevertRun(connection, plan).run();
                 if (dryRun) {
                     connection.rollback();
                 } else {
-                    adminEvents.record(connection, caller, "revert", Long.toString(version), null);
+                    adminEvents.record(connection, caller, "transaction.revert", Long.toString(version), null);
                 }
-                return true;
+                return doubts;
             });
         } catch (DatabaseException failure) {
             if (!REFUSAL_CLASSES.contains(failure.sqlState().substring(0, 2))) {
@@ -73,7 +75,8 @@ public class Reverts {
                 dryRun,
                 dryRun ? null : loggedVersion(head, caller, context).orElse(null),
                 plan.steps().stream().limit(MAX_LISTED).map(Reverted.Change::of).toList(),
-                plan.steps().size());
+                plan.steps().size(),
+                warnings);
     }
 
     /** Never PostgreSQL's own message, which may quote values. */
