@@ -55,7 +55,7 @@ class ErasureTest {
                         .get(0)
                         .get("erased"))
                 .isEqualTo(json("['email']"));
-        assertThat(api.get("/v1/admin-events", "action", "erase", "subject", table)
+        assertThat(api.get("/v1/admin-events", "action", "row.erase", "subject", table)
                         .items())
                 .hasSize(1);
         assertThat(shop.erase(table, 3, "\"columns\": [\"mail\"]")
@@ -86,8 +86,61 @@ class ErasureTest {
         assertThat(db.number("select count(row_id) from tidemark.log where version in (?, ?)", created, deleted))
                 .isZero();
         api.get("/v1/rows", "table", table, "version", created).assertProblem(410, "history_incomplete");
+        api.get("/v1/rows", "table", table, "version", created, "key", "{\"id\": " + key + "}")
+                .assertProblem(410, "history_incomplete");
         assertThat(api.get("/v1/rows", "table", table, "version", created - 1).items())
                 .isEmpty();
+    }
+
+    @Test
+    void followsARowThroughPartitionsButNotToTheRowInsertedBehindItsDelete() {
+        var table = new TableName("public", TestDatabase.uniqueName("p"));
+        db.execute("""
+                create table %1$s (id int, region int, v text, primary key (id, region)) partition by hash (region);
+                create table %1$s_0 partition of %1$s for values with (modulus 2, remainder 0);
+                create table %1$s_1 partition of %1$s for values with (modulus 2, remainder 1)""".formatted(table));
+        api.track(table);
+        shop.commit("insert into %s values (1, 0, '" + secret + "'), (2, 0, 'neighbour')", table);
+        for (int region = 1; region <= 8; region++) {
+            shop.commit("update %s set region = " + region, table);
+        }
+        shop.commit("delete from %1$s where id = 1; insert into %1$s values (3, 8, 'successor')", table);
+        assertThat(api.get("/v1/changes", "table", table, "op", "insert").items())
+                .filteredOn(insert -> !insert.has("previousKey"))
+                .hasSizeGreaterThan(3);
+
+        shop.erase(table, "1, \"region\": 4", "\"columns\": [\"v\"]").ok();
+
+        assertNowhereInTidemark();
+        assertThat(api.get("/v1/changes", "table", table).items())
+                .filteredOn(entry -> entry.has("erased"))
+                .allMatch(entry -> entry.at("/key/id").asInt() == 1);
+    }
+
+    @Test
+    void reachesTheTableThatAMigrationReplacedWithACopy() {
+        var table = shop.tracked("id int primary key, v text, former text");
+        var copy = shop.tracked("id bigint primary key, v text");
+        shop.commit("insert into %s values (1, 'S', 'S')".replace("S", secret), table);
+        shop.commit("insert into %s select id, v from %s", copy, table);
+        db.execute("drop table %s; alter table %s rename to %s".formatted(table.sql(), copy.sql(), table.name()));
+        shop.commit("delete from %s", table);
+
+        var erasure = shop.erase(table, 1, "\"columns\": [\"v\", \"former\"]").ok();
+
+        assertThat(erasure.get("erased")).isEqualTo(json("['former','v']"));
+        assertNowhereInTidemark();
+    }
+
+    @Test
+    void refusesAKeyThatOnlyPostgresKnowsToBeMalformed() {
+        var table = shop.tracked("id inet primary key");
+
+        assertThat(shop.erase(table, "\"x\"", "\"eraseKey\": true")
+                        .assertProblem(400, "invalid_request")
+                        .detail())
+                .contains("id inet");
+        api.get("/v1/rows", "table", table, "key", "{\"id\": \"x\"}").assertProblem(400, "invalid_request");
     }
 
     @Test

@@ -2,10 +2,14 @@ package dev.tidemark.audit.erase;
 
 import dev.tidemark.audit.chain.Chain;
 import dev.tidemark.audit.chain.Redactor;
+import dev.tidemark.audit.past.TypedKeys;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
+import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
@@ -27,7 +31,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jboss.logging.Logger;
 
@@ -84,18 +90,60 @@ public class Erasures {
     }
 
     public Erasure erase(Caller caller, ErasureRequest request) {
-        var table = sealer.awaitFresh().catalog().require(request.table()).requireKey();
+        var catalog = sealer.awaitFresh().catalog();
+        var table = catalog.require(request.table()).requireKey();
         byte[] key = RowKey.parse(table, request.key().toString());
-        var history = database.autoCommit(connection -> shapes.history(connection, table.id()));
-        var selection = new Selection(
-                request, table, history.stream().map(Shapes.Since::shape).toList());
-        openWriters.await(table);
+        var namesakes = namesakes(catalog, table, key);
+        Selection.requireKnown(
+                request,
+                Stream.concat(Stream.of(table), namesakes.stream())
+                        .flatMap(each -> shapesOf(each).stream())
+                        .toList());
+
+        var outcome = eraseFrom(table, key, caller, request);
+        var erased = new TreeSet<>(outcome.erased());
+        long entries = outcome.entries();
+        for (var namesake : namesakes) {
+            var more = eraseFrom(namesake, key, caller, request);
+            erased.addAll(more.erased());
+            entries += more.entries();
+        }
+        vacuum();
+        // The new head drops this replica's caches. The others drop theirs before they answer again.
+        sealer.awaitFresh();
+        return new Erasure(outcome.link(), outcome.at(), table.name(), List.copyOf(erased), entries);
+    }
+
+    /** Tables that lost their name to this one, as in a migration that swaps in a copy. No request can name them. */
+    private List<Table> namesakes(Catalog catalog, Table table, byte[] key) {
+        return catalog.tables().stream()
+                .filter(other -> other.id() != table.id() && other.name().equals(table.name()))
+                .filter(other -> keyNames(other).equals(keyNames(table)))
+                .filter(other -> database.autoCommit(connection -> Lineage.isLogged(connection, other.id(), key)))
+                .toList();
+    }
+
+    private static List<String> keyNames(Table table) {
+        return table.shape().keyColumns().stream().map(Column::name).toList();
+    }
+
+    private List<Shape> shapesOf(Table table) {
+        return database.autoCommit(connection -> shapes.history(connection, table.id())).stream()
+                .map(Shapes.Since::shape)
+                .toList();
+    }
+
+    private Redactor.Outcome eraseFrom(Table table, byte[] key, Caller caller, ErasureRequest request) {
+        var selection = new Selection(request, table, shapesOf(table));
+        if (table.isLive()) {
+            openWriters.await(table);
+        }
         // Sealing empties the intake of everything that has committed.
         var head = sealer.awaitFresh();
         var end = Position.endOf(head.version());
         var stretches = database.snapshot(connection -> {
             LogStore.useIndexes(connection);
-            return new Lineage(connection, table.id(), end).of(key);
+            return new Lineage(connection, table, end).of(key);
         });
         if (selection.includesKey() && table.isLive()) {
             requireDeleted(
@@ -106,7 +154,7 @@ public class Erasures {
                             .toList());
         }
         chain.catchUp(head.version());
-        var outcome = database.transaction(connection -> {
+        return database.transaction(connection -> {
             var redactor = new Redactor(connection, table.id(), head.version());
             for (var stretch : stretches) {
                 erase(connection, redactor, stretch, selection);
@@ -117,16 +165,12 @@ public class Erasures {
             adminEvents.record(
                     connection,
                     caller,
-                    "erase",
+                    "row.erase",
                     table.name().toString(),
                     new Logged(done.link(), done.erased(), done.entries()));
             CatalogStore.announceChange(connection);
             return done;
         });
-        vacuum();
-        // The new head drops this replica's caches. The others drop theirs before they answer again.
-        sealer.awaitFresh();
-        return new Erasure(outcome.link(), outcome.at(), table.name(), outcome.erased(), outcome.entries());
     }
 
     private void erase(Connection connection, Redactor redactor, Lineage.Stretch stretch, Selection selection)
@@ -160,7 +204,7 @@ public class Erasures {
     /** Entries without a key belong to no row, so a living row's past would silently look unchanged. */
     private void requireDeleted(Table table, List<byte[]> keys) {
         var query = new RowQuery(table.shape(), List.of(), RowFilter.ALL);
-        if (!liveRows.withKeys(query, keys, 1).rows().isEmpty()) {
+        if (TypedKeys.findAny(liveRows, query, keys).isPresent()) {
             throw new ApiException(
                     ErrorCode.CONFLICT,
                     "The row is still in " + table.name() + ", so its key cannot be erased.",

@@ -1,5 +1,6 @@
 package dev.tidemark.audit.erase;
 
+import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.RowId;
@@ -27,10 +28,12 @@ final class Lineage {
     private final Connection connection;
     private final int tableId;
     private final Position head;
+    private final PartitionMoves moves;
 
-    Lineage(Connection connection, int tableId, Position head) {
+    Lineage(Connection connection, Table table, Position head) throws SQLException {
         this.connection = connection;
-        this.tableId = tableId;
+        tableId = table.id();
+        moves = PartitionMoves.of(connection, table.shape());
         this.head = head;
     }
 
@@ -40,7 +43,9 @@ final class Lineage {
         var stretches = new ArrayList<>(List.of(new Stretch(named, key, Position.ORIGIN, head)));
         var seen = new HashSet<Map.Entry<UUID, Position>>();
         for (int i = 0; i < stretches.size(); i++) {
-            for (var neighbour : neighbours(stretches.get(i))) {
+            var neighbours = new ArrayList<>(keyChanges(stretches.get(i)));
+            neighbours.addAll(partitionMoves(stretches.get(i)));
+            for (var neighbour : neighbours) {
                 var stretch = lifetime(neighbour);
                 if (!stretch.rowId().equals(named) && seen.add(Map.entry(stretch.rowId(), stretch.after()))) {
                     stretches.add(stretch);
@@ -51,7 +56,7 @@ final class Lineage {
     }
 
     /** A key change is a delete, then an insert that names the previous key. */
-    private List<KeyAt> neighbours(Stretch stretch) throws SQLException {
+    private List<KeyAt> keyChanges(Stretch stretch) throws SQLException {
         return Sql.list(
                 connection,
                 """
@@ -78,6 +83,46 @@ final class Lineage {
                 stretch.until().position(),
                 tableId,
                 tableId);
+    }
+
+    /** A move is a delete with an insert right behind it. */
+    private List<KeyAt> partitionMoves(Stretch stretch) throws SQLException {
+        if (!moves.possible()) {
+            return List.of();
+        }
+        var adjacent = Sql.list(
+                connection,
+                """
+                select own.version, other.position, other.key
+                  from (select version, position, op from tidemark.log
+                         where %s and (version, position) > (?, ?) and (version, position) <= (?, ?)
+                           and op in ('I', 'D')
+                         order by row_id, version, position) own,
+                       lateral (select position, key from tidemark.log
+                                 where version = own.version
+                                   and position = own.position + case own.op when 'D' then 1 else -1 end
+                                   and op in ('I', 'D') and op <> own.op and table_id = ? and key is not null
+                                 limit 1) other""".formatted(OF_ROW),
+                row -> new KeyAt(row.getBytes("key"), position(row)),
+                stretch.rowId(),
+                stretch.after().version(),
+                stretch.after().position(),
+                stretch.until().version(),
+                stretch.until().position(),
+                tableId);
+        return adjacent.stream()
+                .filter(other -> moves.isSameRow(stretch.key(), other.key()))
+                .toList();
+    }
+
+    /** Whether the log has any entry of the key. */
+    static boolean isLogged(Connection connection, int tableId, byte[] key) throws SQLException {
+        return Sql.first(
+                        connection,
+                        "select true from tidemark.log where " + OF_ROW + " order by row_id limit 1",
+                        row -> true,
+                        RowId.of(tableId, key))
+                .isPresent();
     }
 
     /** From the key's last insert at or before the place, up to its next one. */

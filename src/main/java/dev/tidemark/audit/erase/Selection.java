@@ -21,17 +21,10 @@ final class Selection {
         allColumns = Boolean.TRUE.equals(request.allColumns());
         for (var name : Objects.requireNonNullElse(request.columns(), List.<String>of())) {
             var shapes = table.shape().column(name).isPresent() ? List.of(table.shape()) : history;
-            var ids = shapes.stream()
+            shapes.stream()
                     .flatMap(shape -> shape.column(name).stream())
                     .map(Column::id)
-                    .toList();
-            if (ids.isEmpty()) {
-                throw new ApiException(
-                        ErrorCode.INVALID_REQUEST,
-                        table.name() + " never had a column named \"" + name + "\".",
-                        "Nothing was erased. Spell it as the table's entries do.");
-            }
-            columnIds.addAll(ids);
+                    .forEach(columnIds::add);
             // A dropped column may have had the same name.
             fixedNames.add(name);
         }
@@ -44,6 +37,18 @@ final class Selection {
         }
         if (Boolean.TRUE.equals(request.eraseContext())) {
             fixedNames.add(Redactor.CONTEXT);
+        }
+    }
+
+    /** Refuses a column that none of the shapes has, since a misspelt name must not pass for an erasure. */
+    static void requireKnown(ErasureRequest request, List<Shape> shapes) {
+        for (var name : Objects.requireNonNullElse(request.columns(), List.<String>of())) {
+            if (shapes.stream().allMatch(shape -> shape.column(name).isEmpty())) {
+                throw new ApiException(
+                        ErrorCode.INVALID_REQUEST,
+                        request.table() + " never had a column named \"" + name + "\".",
+                        "Nothing was erased. Spell it as the table's entries do.");
+            }
         }
     }
 

@@ -55,8 +55,7 @@ public class PastRows {
         var before = log.snapshot(connection -> moment(connection, head, caller, tableId, cursor));
         var liveShape = before.table.shape();
         var live = before.nextBreak == null
-                ? liveRows.withKeys(RowQuery.whole(liveShape), List.of(key), Long.MAX_VALUE).rows().stream()
-                        .findFirst()
+                ? TypedKeys.findAny(liveRows, RowQuery.whole(liveShape), List.of(key))
                 : Optional.<LiveRow>empty();
         var rowId = RowId.of(tableId, live.map(LiveRow::key).orElse(key));
         var fresh = sealer.awaitFresh();
@@ -70,6 +69,9 @@ public class PastRows {
             page.describe(moment.shape);
             try (var undo = new Undo(connection, log, moment, caller, List.of(rowId))) {
                 undo.rowOf(rowId, live.orElse(null)).ifPresent(page::add);
+            }
+            if (page.rows().isEmpty()) {
+                requireNoErasedKey(connection, moment);
             }
             page.finish();
             return page;
@@ -108,9 +110,7 @@ public class PastRows {
             moment.requireUndoable();
             requireSameShape(liveShape, moment);
             moment.projection(liveShape);
-            if (DeleteStore.hadRowWithErasedKey(connection, moment)) {
-                throw Moment.incomplete("The key of a row that existed at that moment has been erased.");
-            }
+            requireNoErasedKey(connection, moment);
             page.describe(moment.shape);
             var until = moment.liveOnly ? moment.head : addDeleted(connection, moment, caller, page);
             page.cursor = page.cursor.withDeletes(head, until);
@@ -189,6 +189,12 @@ public class PastRows {
             moment.requireUndoable();
         }
         return moment;
+    }
+
+    private static void requireNoErasedKey(Connection connection, Moment moment) throws SQLException {
+        if (DeleteStore.hadRowWithErasedKey(connection, moment)) {
+            throw Moment.incomplete("The key of a row that existed at that moment has been erased.");
+        }
     }
 
     private static void requireSameShape(Shape read, Moment moment) {
