@@ -51,7 +51,7 @@ public class IntegrityResource {
     private static final String DIGEST = """
             {"digest": "18-6f1c0d9a4be27c5530e8f1a27d94b6c3e05a7788d1f2b3c4a5968778695a4b3c", "version": 42}""";
     private static final String PURGE = """
-            {"id": 19, "kind": "purge", "at": "2027-03-03T10:00:00Z", "table": "public.orders", "toVersion": 7,
+            {"id": 19, "kind": "purge", "at": "2027-03-03T10:00:00Z", "table": "public.orders", "toVersion": 7, "actor": "retention",
              "committedAt": "2027-01-02T09:30:00.123456Z"}""";
     private static final String VERDICT = """
             {"intact": true, "anchored": true, "fromVersion": 8, "toVersion": 57, "entries": 310,

@@ -29,7 +29,9 @@ class IntegrityIT {
             "chain",
             "chain_segment",
             "chain_salt",
-            "chain_redaction");
+            "chain_redaction",
+            "tally",
+            "tally_progress");
 
     private static TestDatabase db;
     private static ServiceProcess service;
@@ -109,6 +111,26 @@ class IntegrityIT {
     }
 
     @Test
+    void aFalseTallyShowsBecauseItWouldHideDeletedRowsFromPastStates() {
+        var table = shop.tracked("id int primary key");
+        shop.commit("insert into %s select generate_series(1, 1000)", table);
+        shop.commit("delete from %s", table);
+
+        for (var tampering : List.of(
+                "delete from tidemark.tally where op = 'D'",
+                "delete from tidemark.tally",
+                "update tidemark.tally set entries = 1",
+                "update tidemark.tally set last_version = first_version - 1",
+                "update tidemark.tally_progress set version = 0")) {
+            tampered(
+                    tampering,
+                    () -> assertThat(verify(digest).get("problem").asText())
+                            .as(tampering)
+                            .contains("tally"));
+        }
+    }
+
+    @Test
     void aRecomputedChainPassesAloneButNotAgainstTheDigest() {
         var table = shop.tracked("id int primary key, v text");
         long version = shop.commit("insert into %s values (1, 'true')", table);
@@ -144,6 +166,7 @@ class IntegrityIT {
         assertThat(verdict.get("purges"))
                 .map(purge -> purge.get("table").asText() + purge.get("toVersion"))
                 .containsExactly(brief.toString() + old);
+        assertThat(verdict.at("/purges/0/actor").asText()).isEqualTo("admin");
         assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText()))
                 .isEqualTo(verdict.get("entries").asInt());
         assertCaught("delete from tidemark.log where position = 0 and version = " + recent, recent);

@@ -34,7 +34,7 @@ public record Removal(
         @Schema(description = "Of a purge: the commit time of `toVersion`") @Nullable
         Instant committedAt,
 
-        @Schema(description = "Of an erasure: who asked for it") @Nullable
+        @Schema(description = "Who asked for it; `retention` for a scheduled cleanup") @Nullable
         String actor,
 
         @Schema(description = "Of an erasure: column names, `$key`, `$actor`, `$context`") @Nullable
@@ -64,7 +64,7 @@ public record Removal(
                     null,
                     purge.version(),
                     Times.instant(purge.time()),
-                    null,
+                    purge.actor(),
                     null,
                     null);
         }

@@ -61,6 +61,7 @@ public class Verifier {
             removals = Removal.after(connection, catalog, digest == null ? 0 : digest.link(), MAX_REMOVALS + 1);
             links.run(digest);
             entries.run(listener);
+            TallyCheck.run(connection);
         } catch (Tampering found) {
             tampering = found;
         }

@@ -1,0 +1,48 @@
+package dev.tidemark.audit.chain;
+
+import dev.tidemark.db.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/**
+ * The last pass of a verification: counts the verified entries again. Past states find deleted rows through the tallies,
+ * so a false one hides rows as well as a deleted entry would.
+ */
+final class TallyCheck {
+    // Each stretch also answers for the gap before it, and an empty last one for the gap up to the progress. A stretch
+    // that a purge cut into still counts what went, and ddl entries may have lost their commits before being tallied.
+    private static final String FIRST_MISMATCH = """
+            with stretch as (
+              select *, lag(last_version, 1, 0::bigint) over (order by first_version, last_version) as previous
+                from (select first_version, last_version from tidemark.tally
+                      union
+                      select version + 1, version from tidemark.tally_progress) bounds)
+            select last_version from stretch s
+             where first_version <= previous or last_version > (select version from tidemark.tally_progress) or exists (
+               select from (select table_id, shape_id, op, count(*) as entries, min(l.position) as first_position,
+                                   min(l.version) as oldest, min(l.committed_at) as first_at, max(l.committed_at) as last_at
+                              from tidemark.log l left join tidemark.horizon h using (table_id)
+                             where l.version > s.previous and l.version <= s.last_version and l.version > coalesce(h.version, 0)
+                             group by table_id, shape_id, op) counted
+                 full join (select * from tidemark.tally
+                             where first_version = s.first_version and last_version = s.last_version) t using (table_id, shape_id, op)
+                 left join tidemark.horizon h using (table_id)
+                where op <> 'S' and (
+                  counted.oldest < s.first_version or counted.first_at < t.first_at or counted.last_at > t.last_at
+                  or case when coalesce(h.version, 0) < s.first_version
+                          then (counted.entries, counted.first_position) is distinct from (t.entries, t.first_position)
+                          else t.entries is null end))
+             order by 1 limit 1""";
+
+    private TallyCheck() {}
+
+    static void run(Connection connection) throws SQLException {
+        var mismatch = Sql.first(connection, FIRST_MISMATCH, row -> row.getLong(1));
+        if (mismatch.isPresent()) {
+            throw new Tampering(
+                    "The entries match the chain, but their counts in tidemark.tally were altered, at or before version "
+                            + mismatch.get() + ".",
+                    null);
+        }
+    }
+}
