@@ -140,3 +140,29 @@ test("a revert is previewed and applied, and refused when a later change is in t
   await see("is reverted");
   assert.equal(sql(`select note from ${table}`), "right");
 });
+
+test("a change leads to its row after renames, though another table has taken the name", async (t) => {
+  const table = await trackedTable();
+  write("app", `insert into ${table} values (1, 'made before')`);
+  const name = table.split(".").pop();
+  sql(`alter table ${table} rename to ${name}_new; alter table ${table}_new rename id to number`);
+  sql(`create table ${table} (id int primary key)`);
+  await api("PUT", `tables/${table}`);
+
+  const { page, follow, see } = await open(t, `timeline?table=${table}_new&op=insert`);
+  await follow("id 1");
+  await see(`${table}_new · number 1`);
+  await see("made before");
+  assert.doesNotMatch(page.url(), /namedAt/);
+});
+
+test("a revert's preview says what may not come back exactly", async (t) => {
+  const table = await trackedTable("id int primary key, settings jsonb");
+  write("app", `insert into ${table} values (1, 'null')`);
+  write("app", `delete from ${table}`);
+  const { items } = await api("GET", `changes?table=${table}&op=delete`);
+
+  const { press, see } = await open(t, `transaction?version=${items[0].version}`);
+  await press("Revert…");
+  await see(/settings gets SQL NULL/);
+});

@@ -51,11 +51,11 @@ function changeLine(change, { open = false, named = true, note } = {}) {
     "li",
     { class: named ? "change" : "change unnamed" },
     badge(opName(op), op),
-    named && h("span", { class: "subject" }, h("bdi", {}, table), " ", key && rowLink(table, key), note),
+    named && h("span", { class: "subject" }, h("bdi", {}, table), " ", key && rowLink(change, key), note),
     h(
       "span",
       { class: "gist" },
-      previousKey && rowLink(table, previousKey, `was ${keyText(previousKey)}`),
+      previousKey && rowLink(change, previousKey, `was ${keyText(previousKey)}`),
       gist(change),
     ),
     hasDetails && toggle,

@@ -14,7 +14,7 @@ export function rowsTable(table, items) {
   const columns = names.map((name) => [name, ({ row }) => brief(row?.[name])]);
   const element = dataTable(
     `Rows of ${table}`,
-    [["Row", ({ key }) => key && rowLink(table, key, "History")], ...columns],
+    [["Row", ({ key }) => key && rowLink({ table }, key, "History")], ...columns],
     items,
   );
   element.classList.add("rows");

@@ -46,12 +46,14 @@ export const keyText = (key) =>
     .join(", ");
 
 /**
- * @param {string} table
+ * @param {{table: string, committedAt?: string, position?: number}} source an entry's place, if its names may be old
  * @param {Row} key
  * @param {string} [label]
  */
-export const rowLink = (table, key, label = keyText(key)) =>
-  h("a", { href: href("row", { table, key: JSON.stringify(key) }), title: "This row's history" }, label);
+export function rowLink({ table, committedAt, position }, key, label = keyText(key)) {
+  const target = href("row", { table, key: JSON.stringify(key), namedAt: committedAt, position });
+  return h("a", { href: target, title: "This row's history" }, label);
+}
 
 /** @param {Json | undefined} context */
 export function contextChips(context) {

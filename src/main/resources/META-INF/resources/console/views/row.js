@@ -3,6 +3,7 @@ import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { isObject, parseTyped } from "../lib/json.js";
+import { presentNames } from "../lib/renames.js";
 import { href, hrefWith } from "../lib/route.js";
 import { isAdmin } from "../lib/session.js";
 import { entryFeed } from "../ui/changes.js";
@@ -15,9 +16,26 @@ import { PAGE_SIZE, paged } from "../ui/paged.js";
 import { keyText, rowTable } from "../ui/values.js";
 
 /** @param {ViewContext} context */
-export async function row({ params: { table, key, at }, signal }) {
+export async function row({ params, signal }) {
+  const { table, key, at, namedAt, position } = params;
   const keyValues = parseTyped(key ?? "null", "The key in this link");
   if (!table || !isObject(keyValues)) throw new Error("This link names no table and key. Find the row under Rows.");
+  if (!namedAt) return rowPage(table, keyValues, at, signal);
+
+  const entry = { committedAt: namedAt, position: Number(position) };
+  const present = await presentNames({ table, key: keyValues }, entry, signal);
+  history.replaceState(null, "", href("row", { table: present.table, key: JSON.stringify(present.key), at }));
+  return rowPage(present.table, present.key, at, signal);
+}
+
+/**
+ * @param {string} table
+ * @param {Row} keyValues
+ * @param {string | undefined} at
+ * @param {AbortSignal} signal
+ */
+async function rowPage(table, keyValues, at, signal) {
+  const key = JSON.stringify(keyValues);
   const { columns } = await get(`tables/${encodeURIComponent(table)}`, {}, signal);
   const erasable = columns.map(({ name }) => name).filter((name) => !Object.hasOwn(keyValues, name));
 
