@@ -22,7 +22,11 @@ class Purges {
                     "select committed_at from tidemark.commit where version = ?",
                     row -> Sql.instant(row, "committed_at"),
                     move.version());
-            record(move.connection(), move.tableId(), new Horizon(move.version(), committedAt), move.caller().name());
+            record(
+                    move.connection(),
+                    move.tableId(),
+                    new Horizon(move.version(), committedAt),
+                    move.caller().name());
         } catch (SQLException failure) {
             throw new DatabaseException(failure);
         }
@@ -31,7 +35,7 @@ class Purges {
     private static void record(Connection connection, int tableId, Horizon horizon, String actor) throws SQLException {
         Chain.lockAndCatchUp(connection, horizon.version());
         var store = new ChainStore(connection);
-        var purge = new PurgeRecord(store.now(), actor,  horizon.version(), Times.micros(horizon.committedAt()));
+        var purge = new PurgeRecord(store.now(), actor, horizon.version(), Times.micros(horizon.committedAt()));
         long previous = store.purgedVersion(tableId);
         if (horizon.version() <= previous) {
             return;
