@@ -11,7 +11,8 @@ public final class Growth {
     private static final String HEAP = "-Xmx256m";
     private static final Target SAME_ANSWER = Target.atMost(3);
     private static final Target TENFOLD_ANSWER = Target.atMost(15);
-    private static final double SECONDS_PER_CALL = 1;
+    private static final double MILLIS_PER_CALL = 500;
+    private static final double UNREPEATABLE_MILLIS = 5_000;
     private static final int MOST_RUNS = 15;
 
     private Growth() {}
@@ -46,11 +47,15 @@ public final class Growth {
         }
     }
 
-    /** Quick calls are repeated. One that outlasts its allowance the first time is reported as it was. */
+    /** The first call also loads classes, so it stands only if the call is too slow to repeat. */
     private static double[] time(Call call, Sample small, Sample large) throws Exception {
         double[] first = {millis(call, small), millis(call, large)};
-        int runs = (int) Math.min(MOST_RUNS, SECONDS_PER_CALL * 1e3 / (first[0] + first[1]));
-        return runs == 0 ? first : Timing.medians(runs, List.of(() -> millis(call, small), () -> millis(call, large)));
+        double pair = first[0] + first[1];
+        if (pair > UNREPEATABLE_MILLIS) {
+            return first;
+        }
+        int runs = (int) Math.max(1, Math.min(MOST_RUNS, MILLIS_PER_CALL / pair));
+        return Timing.medians(runs, List.of(() -> millis(call, small), () -> millis(call, large)));
     }
 
     private static double millis(Call call, Sample sample) throws Exception {

@@ -8,7 +8,6 @@ import dev.tidemark.bench.rig.LiveClients;
 import dev.tidemark.bench.rig.Service;
 import dev.tidemark.bench.work.PacedWrites.Latency;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** Many end users, each on a sync stream of their own rows. Every write concerns one of them. */
 public final class FanOut {
@@ -17,7 +16,7 @@ public final class FanOut {
     private final Bench bench;
     private final Service service;
     private final Items items;
-    private final AtomicReference<Arrivals> expected = new AtomicReference<>(new Arrivals(1, 0));
+    private volatile Arrivals expected = new Arrivals(1, 0);
 
     private FanOut(Bench bench, Service service) throws Exception {
         this.bench = bench;
@@ -66,7 +65,7 @@ public final class FanOut {
 
     private void receive(int user, String page) {
         long now = System.nanoTime();
-        Arrivals arrivals = expected.get();
+        Arrivals arrivals = expected;
         Arrivals.scan(page, "\"row\":{\"id\":\"", id -> arrivals.add(id, now));
         Arrivals.scan(page, "\"owner\":\"user-", owner -> {
             if (owner != user) {
@@ -82,7 +81,7 @@ public final class FanOut {
 
     private Latency write(int users, int warmUp, int timed) throws Exception {
         var writes = new PacedWrites(items, warmUp, timed);
-        expected.set(writes.arrivals());
+        expected = writes.arrivals();
         return writes.run(users);
     }
 }
