@@ -16,6 +16,8 @@ begin
   elsif v_table_id is null then
     insert into tidemark.tracked_table (options, wanted, via_schema) values (v_options, true, true)
     returning id into v_table_id;
+    -- Reading the row back would make two serializable migrations conflict.
+    p_details := p_details || jsonb_build_object('options', v_options);
   elsif not exists (select from tidemark.tracked_table t join tidemark.table_state s on s.table_id = t.id
                      where t.id = v_table_id and t.wanted and s.relation <> p_relation) then
     return null;

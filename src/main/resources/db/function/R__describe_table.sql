@@ -31,7 +31,7 @@ begin
       'indexes', array(
         select jsonb_build_object(
                  'id', i.indexrelid::int8, 'name', (select relname from pg_class where oid = i.indexrelid),
-                 'columns', indexed.names, 'primary', i.indisprimary,
+                 'columns', indexed.names, 'primary', i.indisprimary, 'valid', i.indisvalid,
                  'identifies', i.indisunique and i.indimmediate and i.indisvalid and not i.indisexclusion
                                and i.indpred is null and i.indexprs is null and indexed.not_null)
           from pg_index i
@@ -50,14 +50,13 @@ begin
       'members', (
         select jsonb_object_agg(m.oid::text, jsonb_build_object(
                  'name', m.oid::regclass::text, 'storage', m.relfilenode::int8, 'triggers', ours.stamp,
-                 'fault', case when ours.present < 2 then 'missing' when ours.always < 2 then 'disabled' end))
+                 'fault', case when ours.present < 2 then 'missing' when not ours.sound then 'redefined or doubled'
+                               when not ours.always then 'disabled' end))
           from pg_class m
           cross join lateral (
-            select coalesce(string_agg(xmin::text, ',' order by oid), '') as stamp,
-                   count(distinct tgfoid) as present, count(distinct tgfoid) filter (where tgenabled = 'A') as always
-              from pg_trigger
-             where tgrelid = m.oid and tidemark.table_id_of(tgargs) = p_table_id
-               and tgfoid in ('tidemark.capture_row'::regproc, 'tidemark.capture_truncate'::regproc)) ours
+            select coalesce(string_agg(stamp, ',' order by handler, stamp), '') as stamp,
+                   count(distinct handler) as present, bool_and(sound) as sound, bool_and(always) as always
+              from tidemark.triggers_of(p_table_id, array[m.oid])) ours
          where m.oid = any (v_members)))
       from pg_class c
      where c.oid = p_relation);

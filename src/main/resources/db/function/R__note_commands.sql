@@ -1,5 +1,5 @@
 create or replace function tidemark.note_commands(p_tag text, p_context text, p_ordinal integer) returns void
-language plpgsql set search_path = pg_catalog, pg_temp as $$
+language plpgsql set search_path = pg_catalog, pg_temp set jit = off as $$
 -- At ddl_command_end: notes the statement once for each tracked table that it concerns, and starts
 -- capturing tables that it brought into a tracked schema. The arguments are describe_statement's.
 declare
@@ -24,17 +24,32 @@ begin
       union
       select conrelid, true from command join pg_constraint c on c.oid = objid where classid = 'pg_constraint'::regclass
       union
+      -- A change to a type's attributes reaches the tables that were created OF it.
+      select typed.oid, true
+        from command join pg_class composite on composite.oid = objid join pg_class typed on typed.reloftype = composite.reltype
+       where classid = 'pg_class'::regclass and p_tag = 'ALTER TYPE' and composite.relkind = 'c'
+      union
       -- A change to a parent reaches the tables that inherit from it.
       select inhrelid, locked from target join pg_inherits on inhparent = relation where p_tag = 'ALTER TABLE'
+    ), changed_type (type_id) as (
+      select objid from command where classid = 'pg_type'::regclass and p_tag in ('ALTER TYPE', 'ALTER DOMAIN')
+      union
+      -- Every table and view is a type too, which a column can have.
+      select t.oid
+        from target join pg_type t on t.oid = (select reltype from pg_class where oid = relation)
+       where (starts_with(p_tag, 'ALTER ') or p_tag = 'CREATE VIEW')
+         and exists (select from pg_depend
+                      where refclassid = 'pg_type'::regclass and refobjid in (t.oid, t.typarray) and deptype = 'n')
+    ), tracked (relation) as (
+      select tgrelid from pg_trigger where tgfoid = 'tidemark.capture_row'::regproc and tgparentid = 0
     ), indirect (relation) as (
-      select t.tgrelid
-        from command, pg_trigger t
-       where p_tag in ('ALTER SCHEMA', 'ALTER TYPE', 'ALTER DOMAIN')
-         and t.tgfoid = 'tidemark.capture_row'::regproc and t.tgparentid = 0
-         and case when classid = 'pg_namespace'::regclass
-               then objid = (select relnamespace from pg_class where oid = t.tgrelid)
-               else coalesce((select reltype from pg_class where oid = objid and classid = 'pg_class'::regclass), objid)
-                    in (select tidemark.types_of(t.tgrelid)) end
+      select relation from tracked
+       where exists (select from changed_type)
+         and array(select tidemark.types_of(relation)) && array(select type_id from changed_type)
+      union
+      select relation from tracked
+       where p_tag = 'ALTER SCHEMA'
+         and (select relnamespace from pg_class where oid = relation) in (select objid from command)
       union
       -- A table that gains or loses an heir.
       select inhparent from target join pg_inherits on inhrelid = relation

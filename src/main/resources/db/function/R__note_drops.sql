@@ -38,6 +38,11 @@ begin
     end if;
   end loop;
 
+  -- A dropped column may have been a field of a tracked table's values.
+  if exists (select from pg_event_trigger_dropped_objects() where objsubid <> 0 and not is_temporary) then
+    perform tidemark.note(0, 'DOUBT', '{}');
+  end if;
+
   -- Nothing says which table a dropped index belonged to. The sealer remembers.
   if p_tag = 'DROP INDEX' and v_dropped <> '{}' then
     perform tidemark.note(0, 'DROP_INDEX',

@@ -47,6 +47,7 @@ begin
     into v_layout
     from unnest(v_names, v_types) with ordinality field (name, type_id, place);
 
-  return concat_ws(' ', tidemark.home(), p_table_id, pg_relation_filenode(p_relation), coalesce(
+  -- A foreign partition has no file node.
+  return concat_ws(' ', tidemark.home(), p_table_id, coalesce(pg_relation_filenode(p_relation), 0), coalesce(
     (select id::text from tidemark.layout where digest = sha256(convert_to(v_layout, 'UTF8'))), v_layout));
 end $$;

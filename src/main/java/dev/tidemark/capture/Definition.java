@@ -62,13 +62,17 @@ record Definition(
     }
 
     /** An index, which {@code identifies} rows if it is unique at all times, whole, and on non-null columns. */
-    record Index(long id, String name, List<String> columns, boolean primary, boolean identifies) {}
+    record Index(long id, String name, List<String> columns, boolean primary, boolean valid, boolean identifies) {
+        Index named(String newName, List<String> newColumns) {
+            return new Index(id, newName, newColumns, primary, valid, identifies);
+        }
+    }
 
     /**
      * A table or partition that carries our triggers.
      *
      * @param triggers moves whenever one of our triggers is touched, even if it ends up as it was
-     * @param fault "missing" or "disabled" if one of them is
+     * @param fault what is wrong with one of them, such as "missing" or "disabled"
      */
     record Member(
             String name,
@@ -103,6 +107,14 @@ record Definition(
                 members);
     }
 
+    /** Leaves out indexes that are being built concurrently, which get their entry when they are done. */
+    Definition withoutBuildsSince(Definition known) {
+        var knownNames = known.indexes.stream().map(Index::name).toList();
+        return withIndexes(indexes.stream()
+                .filter(index -> index.valid() || knownNames.contains(index.name()))
+                .toList());
+    }
+
     /** Takes from {@code other} only what can change without a lock on the table: types and names around it. */
     Definition withSurroundingsOf(Definition other) {
         if (!home.equals(other.home)) {
@@ -118,8 +130,7 @@ record Definition(
         var renamedIndexes = indexes.stream()
                 .map(index -> other.indexes.stream()
                         .filter(same -> same.id() == index.id())
-                        .map(same -> new Index(
-                                index.id(), same.name(), index.columns(), index.primary(), index.identifies()))
+                        .map(same -> index.named(same.name(), index.columns()))
                         .findFirst()
                         .orElse(index))
                 .toList();

@@ -2,7 +2,6 @@ package dev.tidemark.capture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.capture.Definition.Attribute;
-import dev.tidemark.capture.Definition.Index;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
 import java.sql.Connection;
@@ -76,14 +75,11 @@ final class DefinitionStore {
         }
         var indexes = older.indexes().stream()
                 .filter(index -> newNames.keySet().containsAll(index.columns()))
-                .map(index -> new Index(
-                        index.id(),
+                .map(index -> index.named(
                         index.name(),
                         index.columns().stream()
                                 .map(name -> newNames.getOrDefault(name, name))
-                                .toList(),
-                        index.primary(),
-                        index.identifies()))
+                                .toList()))
                 .toList();
         return new Definition(
                 home,

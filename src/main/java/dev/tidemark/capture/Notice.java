@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param current the definition is certain to follow every one sealed before it
  * @param created the statement made the table
+ * @param refilled an application's truncate trigger ran before ours and wrote rows, whose entries precede this event
  * @param root the table that a truncate or rewrite belongs to
  * @param relations what was truncated or dropped
  */
@@ -19,6 +20,7 @@ record Notice(
         @Nullable TrackingOptions options,
         boolean current,
         boolean created,
+        boolean refilled,
         long root,
         @Nullable List<Long> relations) {
 

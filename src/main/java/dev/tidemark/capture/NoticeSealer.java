@@ -85,6 +85,9 @@ final class NoticeSealer {
         if (notice.concerns(notice.root())) {
             truncated.add(state.id());
             log.addEvent(state.shape(), Op.TRUNCATE, null);
+            if (notice.refilled()) {
+                schema.reset(state, ResetReason.VALUES_REWRITTEN);
+            }
         } else {
             schema.reset(state, ResetReason.PARTITIONS_CHANGED);
         }
@@ -92,7 +95,11 @@ final class NoticeSealer {
 
     private void change(TableState state, Notice notice, Statement statement) throws SQLException {
         Definition known = state.definition();
-        Definition reported = Objects.requireNonNull(notice.definition());
+        Definition reported = notice.definition();
+        // A statement that holds no lock on the table can meet it just as, or after, it is dropped.
+        if (reported == null || (state.status() == TableStatus.DROPPED && !notice.current())) {
+            return;
+        }
         boolean droppedAStranger = notice.relations() != null
                 && known.members().keySet().stream().map(Long::valueOf).noneMatch(notice::concerns);
         if (droppedAStranger || !isOf(state, reported.home(), reported.relation(), reported.tableName())) {

@@ -47,21 +47,22 @@ final class Reshaping {
                         definition.columns().stream().map(Attribute::name).toList());
 
         List<String> keyNames = keyIndex(previous).map(Index::columns).orElse(List.of());
-        // Matched by name, a new column may be an excluded one that was renamed out of sight.
-        boolean suspectNewColumns = !sameRelation && newOptions == null && lostAnExcludedColumn();
+        // Matched by name, a column with a new name may be an excluded one that was renamed out of sight.
+        boolean suspectNewNames = !sameRelation && newOptions == null && lostAnExcludedColumn(olderAttributes);
         var columns = new ArrayList<Column>();
         for (int place = 0; place < match.length; place++) {
             Attribute attribute = definition.columns().get(place);
             Column was = match[place] == ColumnMatch.NEW ? null : older.get(match[place]);
+            boolean suspect = suspectNewNames && (was == null || !was.name().equals(attribute.name()));
             boolean captured = (was == null || newOptions != null)
-                    ? isAskedFor(attribute, keyNames) && !suspectNewColumns
+                    ? isAskedFor(attribute, keyNames)
                     : staysCaptured(was, attribute, keyNames);
             columns.add(new Column(
                     was == null ? ++lastColumnId : was.id(),
                     attribute.name(),
                     attribute.type(),
                     attribute.form(),
-                    captured && !attribute.virtual(),
+                    captured && !suspect && !attribute.virtual(),
                     attribute.generated()));
         }
         var key = keyNames.stream()
@@ -95,20 +96,28 @@ final class Reshaping {
     }
 
     private boolean isAskedFor(Attribute attribute, List<String> keyNames) {
-        return options.captures(attribute.name())
+        return (options.captures(attribute.name()) && !isExcludedInAnotherCase(attribute))
                 || (options.includeColumns() != null && keyNames.contains(attribute.name()));
+    }
+
+    /** A name that was listed before this table or column existed could not be checked against its spelling. */
+    private boolean isExcludedInAnotherCase(Attribute attribute) {
+        return options.exclusionsLike(attribute.name())
+                .anyMatch(listed ->
+                        definition.columns().stream().map(Attribute::name).noneMatch(listed::equals));
     }
 
     /** A choice follows its column through a rename, and a listed name also claims a column renamed to it. */
     private boolean staysCaptured(Column was, Attribute attribute, List<String> keyNames) {
         boolean renamed = !was.name().equals(attribute.name());
         return options.includeColumns() == null
-                ? was.captured() && (!renamed || options.captures(attribute.name()))
+                ? was.captured() && (!renamed || isAskedFor(attribute, keyNames))
                 : was.captured() || (renamed && isAskedFor(attribute, keyNames));
     }
 
-    private boolean lostAnExcludedColumn() {
+    private boolean lostAnExcludedColumn(List<Attribute> olderAttributes) {
         return IntStream.range(0, older.size())
+                .filter(place -> !olderAttributes.get(place).virtual())
                 .anyMatch(place -> !older.get(place).captured() && !keeps(place));
     }
 

@@ -84,7 +84,8 @@ final class Round {
             if (sighting.equals(memory.sightings.put(sighting.tableId(), sighting))) {
                 continue;
             }
-            var definition = DefinitionStore.describe(log.connection(), state.id(), sighting.relation());
+            var definition = DefinitionStore.describe(log.connection(), state.id(), sighting.relation())
+                    .map(found -> found.withoutBuildsSince(state.definition()));
             if (definition.isEmpty()) {
                 schema.drop(state, Statement.UNKNOWN);
             } else if (!definition.get().equals(state.definition()) || state.status() == TableStatus.DROPPED) {

@@ -4,6 +4,7 @@ import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TableStatus;
@@ -21,7 +22,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Starts and stops the tracking of a whole schema. A call that fails half-way can be repeated. */
 @Singleton
@@ -66,7 +69,10 @@ public class SchemaTracking {
                             : !table.viaSchema() || table.options().equals(options))
                     .isPresent();
             if (candidate.obstacle() == null && !leaveAlone) {
-                tables.track(caller, catalog, candidate, options, true);
+                var own = catalog.find(candidate.name())
+                        .map(table -> keepRenamedExclusions(options, catalog.schemas().get(schema), table))
+                        .orElse(options);
+                tables.track(caller, catalog, candidate, own, true);
             }
         }
         database.catalogTransaction(connection -> {
@@ -124,6 +130,21 @@ public class SchemaTracking {
         adminEvents.record(connection, caller, action, Identifier.display(schema), options);
         CatalogStore.announceChange(connection);
         return schema;
+    }
+
+    /** A schema's list has the old name of a column that one table renamed, so sending it again must not reveal that. */
+    private static TrackingOptions keepRenamedExclusions(
+            TrackingOptions asked, @Nullable TrackingOptions before, Table table) {
+        List<String> listed = asked.excludeColumns();
+        if (listed == null || listed.isEmpty() || before == null || before.excludeColumns() == null) {
+            return asked;
+        }
+        var renamed = table.shape().columns().stream()
+                .filter(column -> !column.captured())
+                .map(Column::name)
+                .filter(name -> before.exclusionsLike(name).findAny().isEmpty());
+        var excluded = Stream.concat(listed.stream(), renamed).distinct().toList();
+        return new TrackingOptions(asked.capture(), excluded, null, null, asked.retention());
     }
 
     private static List<Table> tablesOf(Catalog catalog, String schema) {

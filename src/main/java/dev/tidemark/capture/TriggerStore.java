@@ -37,7 +37,7 @@ final class TriggerStore {
                    for update of t skip locked""", tableId);
     }
 
-    /** From detached partitions, and from suspended tables, which get them back when they can be tracked again. */
+    /** From detached partitions, copies loaded from a dump, and suspended tables, which get them back when they can be tracked again. */
     static int dropStrays(Connection connection) throws SQLException {
         return Sql.update(connection, """
                 with carried as materialized (
@@ -60,7 +60,7 @@ final class TriggerStore {
                     from tidemark.tracked_schema s
                     join pg_namespace n on n.nspname::text = s.name
                     join pg_class c on c.relnamespace = n.oid and c.relkind in ('r', 'p') and not c.relispartition
-                   where not exists (select from pg_trigger where tgrelid = c.oid and tgfoid = 'tidemark.capture_row'::regproc))
+                   where not exists (select from tidemark.table_state where relation = c.oid and home = (select tidemark.home())))
                 select oid::int8 from bare
                  where coalesce(tidemark.refusal(oid), tidemark.missing_right(oid), tidemark.known_id(oid)::text) is null
                 """, row -> row.getLong(1));

@@ -25,12 +25,14 @@ import org.jboss.logging.Logger;
 class Upkeep {
     private static final Logger LOG = Logger.getLogger(Upkeep.class);
     private static final String INSUFFICIENT_PRIVILEGE = "42501";
+    private static final int RUNS_BETWEEN_TIDYING = 60;
 
     private final Database database;
     private final Sealer sealer;
     private final Rounds rounds;
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private long tidiedGeneration = -1;
+    private long runs;
 
     Upkeep(Database database, Sealer sealer, Rounds rounds, MeterRegistry meters) {
         this.database = database;
@@ -79,7 +81,8 @@ class Upkeep {
                         connection -> TriggerStore.repair(connection, table.id()));
             }
         }
-        if (tidiedGeneration != catalog.generation()
+        // A copy of a table can bring triggers along without any change to the catalog.
+        if ((tidiedGeneration != catalog.generation() || ++runs % RUNS_BETWEEN_TIDYING == 0)
                 && attempt("remove triggers that are no longer needed", TriggerStore::dropStrays)) {
             tidiedGeneration = catalog.generation();
         }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +34,20 @@ public record TrackingOptions(
                     ErrorCode.INVALID_REQUEST, "Both excludeColumns and includeColumns were given.", "Send only one.");
         }
         if (Stream.of(excludeColumns, includeColumns)
-                .anyMatch(names -> names != null && names.stream().anyMatch(Objects::isNull))) {
-            throw new ApiException(ErrorCode.INVALID_REQUEST, "A column list holds null.", "List column names only.");
+                .anyMatch(names -> names != null && names.stream().anyMatch(name -> name == null || name.contains("\0")))) {
+            throw new ApiException(ErrorCode.INVALID_REQUEST, "A column list holds null or a NUL character.", "List column names only.");
         }
     }
 
     public CaptureMode captureOrDefault() {
         return capture == null ? CaptureMode.ROWS : capture;
+    }
+
+    /** The entries of {@code excludeColumns} that spell this name, letter case and outer spaces aside. */
+    public Stream<String> exclusionsLike(String column) {
+        return Stream.ofNullable(excludeColumns)
+                .flatMap(List::stream)
+                .filter(listed -> listed.strip().equalsIgnoreCase(column.strip()));
     }
 
     /** Whether these options capture a column of this name that is not part of the key. */

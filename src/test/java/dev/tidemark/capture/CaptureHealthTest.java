@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.quarkus.test.junit.QuarkusTest;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,13 +45,18 @@ class CaptureHealthTest extends CaptureCase {
             strings = {
                 "alter table @t disable trigger all; insert into @t values (1); alter table @t enable trigger all",
                 "alter table @t disable trigger ROW; insert into @t values (1); alter table @t enable always trigger ROW",
-                "drop trigger ROW on @t; insert into @t values (1)"
+                "drop trigger ROW on @t; insert into @t values (1)",
+                "create or replace trigger ROW after insert on @t for each row when (false) execute function CAPTURE;"
+                        + " alter table @t enable always trigger ROW; insert into @t values (1)",
+                "create trigger twin after insert or update or delete on @t for each row execute function CAPTURE;"
+                        + " alter table @t enable always trigger twin; insert into @t values (1)"
             })
     void resetsAndRepairsAfterTheTriggerWasOff(String interruption) {
         var mirror = mirror(t);
         String rowTrigger =
                 db.string(sql("select tgname from pg_trigger where tgrelid = '@t'::regclass and tgname ~ 'row'"));
-        run("begin; " + interruption.replace("ROW", rowTrigger) + "; commit");
+        String capture = db.string(sql("select format('tidemark.capture_row(%s)', tidemark.attached_id('@t'::regclass))"));
+        run("begin; " + interruption.replace("ROW", rowTrigger).replace("CAPTURE", capture) + "; commit");
         assertThat(mirror.checkOps()).contains("capture_interrupted");
 
         await().until(() -> api.get(path(t)).ok().get("status").asText().equals("capturing"));
@@ -99,5 +106,34 @@ class CaptureHealthTest extends CaptureCase {
         } finally {
             db.execute("drop publication " + schema);
         }
+    }
+
+    @Test // G5
+    void letsADumpOfTheTableBeLoadedOverIt() {
+        var mirror = mirror(t);
+        run("begin; drop table @t; " + dumpOfTable() + "; commit");
+        await().until(() -> api.get(path(t)).ok().get("status").asText().equals("capturing"));
+        mirror.check();
+        db.insert(t, 2);
+        assertThat(mirror.checkOps()).containsExactly("insert");
+    }
+
+    @Test // G7
+    void takesACopyFromADumpForAnotherTable() {
+        api.track(t, Map.of("excludeColumns", List.of("v")));
+        run("begin; alter table @t rename to original; " + dumpOfTable() + "; commit");
+        var copy = mirror(t);
+        db.insert(t, 2);
+        assertThat(copy.checkOps()).containsExactly("insert");
+        assertThat(api.get(path(table("original"))).ok().at("/options/excludeColumns"))
+                .hasToString("[\"v\"]");
+    }
+
+    /** In pg_dump's order: the table, its rows, its key, its triggers. */
+    private String dumpOfTable() {
+        return "create table @t (id int, v text); insert into @t values (1); alter table @t add primary key (id); "
+                + db.string(sql("""
+                        select string_agg(format('%s; alter table @t enable always trigger %I', pg_get_triggerdef(oid), tgname), '; ')
+                          from pg_trigger where tgrelid = '@t'::regclass"""));
     }
 }

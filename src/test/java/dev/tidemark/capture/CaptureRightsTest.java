@@ -120,4 +120,28 @@ class CaptureRightsTest extends CaptureCase {
                 .noneMatch(stored -> stored.contains("hunter"));
         assertThat(api.get(path(t)).ok().at("/options/excludeColumns")).hasToString("[\"harmless\",\"secret\"]");
     }
+
+    @Test
+    void keepsASchemasExclusionThroughARenameAndInALaterTablesSpelling() {
+        run("create table @renamed (id int primary key, v text)");
+        api.put("/v1/schemas/" + schema, Map.of("excludeColumns", List.of("v"))).ok();
+        var reader = api.readerFromNow("schema", schema);
+        run("alter table @renamed rename v to w; create table @later (id int primary key, \"V\" text)");
+        api.put("/v1/schemas/" + schema, Map.of("excludeColumns", List.of("v"), "retention", "P1D")).ok();
+        run("insert into @renamed values (1, 'hunter1'); insert into @later values (1, 'hunter2')");
+
+        assertThat(reader.poll("op", "insert"))
+                .extracting(entry -> entry.get("after").toString())
+                .containsExactly("{\"id\":1}", "{\"id\":1}");
+    }
+
+    @Test
+    void keepsAnExcludedColumnOutWhenItMovesUnderANewNameIntoAReplacement() {
+        run("alter table @t add secret text");
+        var reader = api.track(t, Map.of("excludeColumns", List.of("secret"))).readerFromNow();
+        run("drop table @t; create table @t (id int primary key, hidden text); insert into @t values (1, 'hunter2')");
+        assertThat(reader.poll("op", "insert"))
+                .extracting(entry -> entry.get("after").toString())
+                .containsExactly("{\"id\":1}");
+    }
 }

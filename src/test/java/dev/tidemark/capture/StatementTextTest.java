@@ -83,6 +83,22 @@ class StatementTextTest extends CaptureCase {
                 .isNull();
     }
 
+    @Test // G5: splitting it for each statement would make a long migration quadratic.
+    void splitsAScriptOnceAndTrustsNoOtherAnswer() {
+        String spans = "select tidemark.statement_spans('drop table a; select 1; drop table bb', 'DROP TABLE')::text";
+        try (var session = db.begin()) {
+            session.execute("set local track_functions = 'pl'");
+            assertThat(List.of(session.string(spans), session.string(spans))).containsOnly("{1,12,25,13}");
+            assertThat(session.number("select pg_stat_get_xact_function_calls('tidemark.split_statements'::regproc)"))
+                    .isEqualTo(1);
+
+            session.execute("""
+                    select set_config(name, replace(current_setting(name), '{1,', '{15,'), true)
+                      from (values ('tidemark.spans_drop_table')) kept (name)""");
+            assertThat(session.string(spans)).isEqualTo("{1,12,25,13}");
+        }
+    }
+
     /** The driver's usual protocol would split the string itself. */
     private void sendAsOneString(String script) throws SQLException {
         try (var connection = DriverManager.getConnection(db.jdbcUrl() + "&preferQueryMode=simple")) {

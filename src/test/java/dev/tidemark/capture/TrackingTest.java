@@ -179,6 +179,12 @@ class TrackingTest extends CaptureCase {
         assertThat(names(api.get("/v1/tables").items())).noneMatch(name -> name.startsWith(schema));
     }
 
+    @Test
+    void refusesAColumnNameThatCannotBeStored() {
+        api.put("/v1/schemas/" + db.createSchema(), Map.of("excludeColumns", List.of("a\0")))
+                .assertProblem(400, "invalid_request");
+    }
+
     @Test // G7
     void showsAnAuditorOnlyItsTables() {
         run("create table @other ()");
