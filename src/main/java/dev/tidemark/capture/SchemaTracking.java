@@ -70,7 +70,8 @@ public class SchemaTracking {
                     .isPresent();
             if (candidate.obstacle() == null && !leaveAlone) {
                 var own = catalog.find(candidate.name())
-                        .map(table -> keepRenamedExclusions(options, catalog.schemas().get(schema), table))
+                        .map(table ->
+                                keepRenamedExclusions(options, catalog.schemas().get(schema), table))
                         .orElse(options);
                 tables.track(caller, catalog, candidate, own, true);
             }

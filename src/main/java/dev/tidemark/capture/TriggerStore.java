@@ -11,10 +11,12 @@ final class TriggerStore {
 
     /**
      * The application's writes queue behind a lock that we are waiting for, so we give up quickly, and before
-     * PostgreSQL's deadlock check could pick one of them as its victim.
+     * PostgreSQL's deadlock check could pick one of them as its victim. A replica that freezes with a lock loses it.
      */
     static void limitLockWaits(Connection connection) throws SQLException {
-        Sql.execute(connection, "set local lock_timeout = '400ms'; set local search_path = pg_catalog, pg_temp");
+        Sql.execute(connection, """
+                set local lock_timeout = '400ms'; set local idle_in_transaction_session_timeout = '5s';
+                set local search_path = pg_catalog, pg_temp""");
     }
 
     /** Waits for the table's open writes, and keeps new ones and other trackers out until commit. */
@@ -28,13 +30,14 @@ final class TriggerStore {
                         relation));
     }
 
-    /** The doubt makes the next round see the repair. */
+    /** The row is claimed apart, since a select list runs before its row lock. The doubt makes the next round look. */
     static int repair(Connection connection, int tableId) throws SQLException {
         return Sql.update(connection, """
+                with claimed as materialized (
+                  select id from tidemark.tracked_table where id = ? and wanted for update skip locked)
                 select tidemark.attach_triggers(id, relation, tidemark.members_of(relation)), tidemark.note(0, 'DOUBT', '{}')
-                  from tidemark.tracked_table t, tidemark.locate(id, tidemark.home()) relation
-                 where id = ? and wanted and relation is not null and tidemark.refusal(relation) is null
-                   for update of t skip locked""", tableId);
+                  from claimed, tidemark.locate(id, tidemark.home()) relation
+                 where relation is not null and tidemark.refusal(relation) is null""", tableId);
     }
 
     /** From detached partitions, copies loaded from a dump, and suspended tables, which get them back when they can be tracked again. */

@@ -16,6 +16,7 @@ import io.quarkus.scheduler.Scheduled;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.logging.Logger;
@@ -87,11 +88,10 @@ class Upkeep {
             tidiedGeneration = catalog.generation();
         }
         if (!catalog.schemas().isEmpty()) {
-            attempt("look for new tables", connection -> {
-                TriggerStore.newcomers(connection)
-                        .forEach(relation -> attempt("track a new table", own -> TriggerStore.adopt(own, relation)));
-                return 0;
-            });
+            var newcomers = new ArrayList<Long>();
+            attempt("look for new tables", connection -> newcomers.addAll(TriggerStore.newcomers(connection)));
+            newcomers.forEach(
+                    relation -> attempt("track a new table", connection -> TriggerStore.adopt(connection, relation)));
         }
         if (rounds.takeNewLayouts()) {
             attempt("tell writers of a stored layout", TriggerStore::replanWriters);

@@ -34,8 +34,12 @@ public record TrackingOptions(
                     ErrorCode.INVALID_REQUEST, "Both excludeColumns and includeColumns were given.", "Send only one.");
         }
         if (Stream.of(excludeColumns, includeColumns)
-                .anyMatch(names -> names != null && names.stream().anyMatch(name -> name == null || name.contains("\0")))) {
-            throw new ApiException(ErrorCode.INVALID_REQUEST, "A column list holds null or a NUL character.", "List column names only.");
+                .anyMatch(names ->
+                        names != null && names.stream().anyMatch(name -> name == null || name.contains("\0")))) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    "A column list holds null or a NUL character.",
+                    "List column names only.");
         }
     }
 

@@ -55,7 +55,8 @@ class CaptureHealthTest extends CaptureCase {
         var mirror = mirror(t);
         String rowTrigger =
                 db.string(sql("select tgname from pg_trigger where tgrelid = '@t'::regclass and tgname ~ 'row'"));
-        String capture = db.string(sql("select format('tidemark.capture_row(%s)', tidemark.attached_id('@t'::regclass))"));
+        String capture =
+                db.string(sql("select format('tidemark.capture_row(%s)', tidemark.attached_id('@t'::regclass))"));
         run("begin; " + interruption.replace("ROW", rowTrigger).replace("CAPTURE", capture) + "; commit");
         assertThat(mirror.checkOps()).contains("capture_interrupted");
 
@@ -66,6 +67,19 @@ class CaptureHealthTest extends CaptureCase {
         mirror.check();
         run("begin; set local session_replication_role = replica; insert into @t values (2); commit");
         assertThat(mirror.checkOps()).containsExactly("insert");
+    }
+
+    @Test
+    void leavesTheRepairToWhoeverIsChangingTheTablesTracking() {
+        api.track(t);
+        int id = (int) db.number(sql("select tidemark.attached_id('@t'::regclass)"));
+        try (var admin = db.begin()) {
+            admin.execute("select from tidemark.tracked_table where id = ? for update", id);
+            run("alter table @t disable trigger all");
+            db.call(connection -> TriggerStore.repair(connection, id));
+            assertThat(db.strings(sql("select tgenabled from pg_trigger where tgrelid = '@t'::regclass")))
+                    .containsOnly("D");
+        }
     }
 
     @Test

@@ -127,7 +127,8 @@ class CaptureRightsTest extends CaptureCase {
         api.put("/v1/schemas/" + schema, Map.of("excludeColumns", List.of("v"))).ok();
         var reader = api.readerFromNow("schema", schema);
         run("alter table @renamed rename v to w; create table @later (id int primary key, \"V\" text)");
-        api.put("/v1/schemas/" + schema, Map.of("excludeColumns", List.of("v"), "retention", "P1D")).ok();
+        api.put("/v1/schemas/" + schema, Map.of("excludeColumns", List.of("v"), "retention", "P1D"))
+                .ok();
         run("insert into @renamed values (1, 'hunter1'); insert into @later values (1, 'hunter2')");
 
         assertThat(reader.poll("op", "insert"))

@@ -105,7 +105,9 @@ class IndirectChangeTest extends CaptureCase {
         run("""
                 begin; create extension if not exists postgres_fdw; create server NAME foreign data wrapper postgres_fdw
                   options (host '127.0.0.1', port 'PORT', dbname 'DATABASE');
-                create user mapping for current_user server NAME; commit""".replace("NAME", schema).replace("PORT", Integer.toString(db.port())).replace("DATABASE", db.name()));
+                create user mapping for current_user server NAME options (user 'postgres'); commit""".replace("NAME", schema)
+                .replace("PORT", Integer.toString(db.port()))
+                .replace("DATABASE", db.name()));
         run("""
                 begin; create foreign table @far partition of @p default server NAME options (table_name 't');
                 insert into @p values (1); drop foreign table @far; drop server NAME cascade; commit""".replace("NAME", schema));
