@@ -71,7 +71,9 @@ class Rounds {
             return null;
         }
         // A round's own commit has moved the snapshot, so there is no point in asking whether anything has.
-        Probe probe = previous.probe().backlog() ? null : previous.probe().renew(connection).orElse(null);
+        Probe probe = previous.probe().backlog()
+                ? null
+                : previous.probe().renew(connection).orElse(null);
         if (probe == null && expectingRows && !previous.probe().backlog()) {
             return null;
         } else if (probe == null) {
