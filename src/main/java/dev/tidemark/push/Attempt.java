@@ -115,6 +115,12 @@ final class Attempt {
         return Optional.ofNullable(inserting);
     }
 
+    /** The insert whose answer was awaited, if it left its key to the database. */
+    Optional<Edit> pendingKeylessInsert() {
+        var last = writes.isEmpty() ? null : writes.get(writes.size() - 1);
+        return last != null && last.key == null ? Optional.of(last.edit) : Optional.empty();
+    }
+
     private Write insert(Edit edit) throws SQLException {
         var target = edit.target();
         requireWritableOnceSet(edit, edit.row());

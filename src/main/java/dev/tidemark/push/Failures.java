@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jboss.logging.Logger;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -17,30 +18,48 @@ final class Failures {
     /** Classes of SQLSTATE that blame the set-up and not the data. The user's work waits until that is mended. */
     private static final Set<String> SET_UP = Set.of("25", "3F", "42", "58", "XX");
 
+    /**
+     * The context of a failure to read a parameter, such as "unnamed portal parameter $2", in any language. Types such
+     * as tsquery, ltree and geometry report a bad value with an SQLSTATE that otherwise blames the set-up.
+     */
+    private static final Pattern READING_A_VALUE = Pattern.compile("[^:\\n]*(?<!\\w)\\$\\d+.*");
+
+    private static final String BAD_VALUE = "22";
+
     private static final Map<String, String> CAUSES = Map.of(
-            "22001", "A value is too long for its column.",
-            "22003", "A number is out of its column's range.",
-            "22", "A value does not fit its column's type.",
-            "23502", "A required column is null.",
-            "23503", "A row refers to one that does not exist, or is still referred to.",
-            "23505", "A value must be unique.",
-            "23", "A row breaks a constraint.",
-            "54", "A value is too large for the database.");
+            "22001",
+            "A value is too long for its column.",
+            "22003",
+            "A number is out of its column's range.",
+            BAD_VALUE,
+            "A value does not fit its column's type.",
+            "23502",
+            "A required column is null.",
+            "23503",
+            "A row refers to one that does not exist, or is still referred to.",
+            "23505",
+            "A value must be unique.",
+            "23",
+            "A row breaks a constraint.",
+            "54",
+            "A value is too large for the database.");
 
     private Failures() {}
 
     static PushResult explain(String id, DatabaseException failure, List<Edit> edits) {
         String state = failure.sqlState();
         boolean raised = routine(failure).equals("exec_stmt_raise");
-        if (failure.code().retryable() || (!raised && SET_UP.contains(state.substring(0, 2)))) {
+        String kind = isUnreadableValue(failure) && SET_UP.contains(state.substring(0, 2))
+                ? BAD_VALUE
+                : state.substring(0, 2);
+        if (failure.code().retryable() || (!raised && SET_UP.contains(kind))) {
             return retry(id, failure);
         }
         String constraint =
                 failure.serverError().map(ServerErrorMessage::getConstraint).orElse(null);
         String cause = raised
                 ? "A trigger refused the change."
-                : CAUSES.getOrDefault(
-                        state, CAUSES.getOrDefault(state.substring(0, 2), "The database refused the change."));
+                : CAUSES.getOrDefault(state, CAUSES.getOrDefault(kind, "The database refused the change."));
         String detail = cause
                 + (constraint == null ? "" : " The constraint is " + constraint + ".")
                 + visibleColumn(failure, edits)
@@ -57,6 +76,13 @@ final class Failures {
         LOG.warnf("A push must wait for an admin. %s", failure.getMessage());
         return PushResult.retry(
                 id, Problem.of(ErrorCode.UNAVAILABLE, setUpProblem(failure.sqlState(), routine(failure))));
+    }
+
+    private static boolean isUnreadableValue(DatabaseException failure) {
+        return failure.serverError()
+                .map(ServerErrorMessage::getWhere)
+                .filter(READING_A_VALUE.asMatchPredicate())
+                .isPresent();
     }
 
     /** Tells apart causes that share an SQLSTATE, whatever the language of the server's messages. */

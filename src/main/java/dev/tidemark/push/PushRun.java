@@ -167,6 +167,16 @@ final class PushRun {
             return conflict(
                     transaction, insert, new PushConflict(insert.index(), PushConflict.ConflictType.EXISTS, List.of()));
         }
+        var keyless = attempt.pendingKeylessInsert().orElse(null);
+        if (keyless != null
+                && failure.sqlState().equals(UNIQUE_VIOLATION)
+                && DrawnKeys.collided(connection, keyless, failure)) {
+            return PushResult.retry(
+                    transaction.id(),
+                    Problem.of(
+                            ErrorCode.UNAVAILABLE,
+                            "The key that the table's sequence gave was taken. Send the transaction again."));
+        }
         return Failures.explain(transaction.id(), failure, edits);
     }
 

@@ -113,4 +113,27 @@ class PushValuesTest {
         String json = object.toString();
         return json.substring(1, json.length() - 1);
     }
+
+    @Test
+    void rejectsABadValueWhateverSqlstateItsTypeReports() {
+        var ann = Device.of(api, db.createTable("id int primary key, q tsquery, p jsonpath, r regclass"), EVERYTHING);
+
+        assertThat(ann.statuses(
+                        transaction("q", insert("'id': 1, 'q': 'a & & b'")),
+                        transaction("p", insert("'id': 2, 'p': '$$$ x'")),
+                        transaction("r", insert("'id': 3, 'r': 'no_such_table'")),
+                        transaction("good", insert("'id': 4, 'q': 'a & b'"))))
+                .containsExactly("rejected", "rejected", "rejected", "applied");
+    }
+
+    @Test
+    void keepsAnInsertWhoseSequenceDrewATakenKey() {
+        var ann = Device.of(api, db.createTable("id serial primary key, name text unique"), EVERYTHING);
+        ann.expect("applied", insert("'id': 1, 'name': 'chosen'"));
+        var work = transaction("drawn", insert("'name': 'drawn'"));
+
+        assertThat(ann.statuses(work)).containsExactly("retry");
+        assertThat(ann.statuses(work)).containsExactly("applied");
+        ann.expect("rejected", insert("'name': 'chosen'"));
+    }
 }
