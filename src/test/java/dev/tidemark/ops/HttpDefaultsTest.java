@@ -21,6 +21,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -102,6 +103,36 @@ class HttpDefaultsTest {
                 .assertProblem(413, "too_large");
         api.anonymous().post("/v1/keys", " ".repeat(2 << 20)).assertProblem(401, "unauthenticated");
         api.get("/v1/keys").assertStatus(200);
+    }
+
+    @Test
+    void readsBodiesFromAClientThatOffersHttp2() throws Exception {
+        var client = HttpClient.newHttpClient();
+        var keys = HttpRequest.newBuilder(api.base().resolve("/v1/keys"))
+                .header("Authorization", "Bearer " + TestTokens.ADMIN_KEY);
+        assertThat(client.send(keys.build(), BodyHandlers.ofString()).statusCode())
+                .isEqualTo(200);
+
+        for (int padding : new int[] {0, 0, 1 << 20}) {
+            // A token that is not remembered yet is verified while the body arrives.
+            var asUser = keys.copy()
+                    .setHeader(
+                            "Authorization",
+                            "Bearer "
+                                    + TestTokens.jwt(
+                                            "u1", Map.of(), Instant.now().plusSeconds(600)));
+            var body = BodyPublishers.ofString("{\"role\": \"auditor\"}" + " ".repeat(padding));
+
+            assertThat(client.send(keys.copy().POST(body).build(), BodyHandlers.ofString())
+                            .body())
+                    .contains("tmk_");
+            assertThat(client.send(asUser.POST(body).build(), BodyHandlers.ofString())
+                            .body())
+                    .contains("forbidden");
+        }
+        assertThat(client.send(keys.POST(BodyPublishers.noBody()).build(), BodyHandlers.ofString())
+                        .body())
+                .contains("The body is empty");
     }
 
     @Test
