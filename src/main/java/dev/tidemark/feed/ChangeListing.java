@@ -16,6 +16,7 @@ import dev.tidemark.log.Token;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -52,7 +53,7 @@ final class ChangeListing implements Listing {
                 query.filters(),
                 coverage,
                 column == null ? null : ColumnFilter.of(column, coverage, shapes, connection));
-        Mark horizon = query.schemaHistory() ? Mark.ORIGIN : history.horizon(coverage.tableIds());
+        Mark horizon = query.schemaHistory() ? Mark.ORIGIN : history.horizonOf(coverage);
         Range range = query.descending() && cursor != null
                 ? descendingRange(cursor, history, coverage)
                 : rest().resolve(history, coverage, horizon);
@@ -63,8 +64,8 @@ final class ChangeListing implements Listing {
         if (query.descending()) {
             return descending(connection, items, filter, range, horizon, coverage);
         }
-        var entries = LogQuery.of(
-                coverage.tableIds(),
+        var entries = LogQuery.within(
+                coverage,
                 range.after().position(),
                 range.until().endOfVersion().position());
         Optional<Mark> stop;
@@ -72,6 +73,25 @@ final class ChangeListing implements Listing {
             stop = scan(items, filter, coverage).ascending(found, range);
         }
         return finishAscending(items, stop, range, coverage);
+    }
+
+    @Override
+    public @Nullable Object question() {
+        var range = query.range();
+        var rest = cursor == null ? range : new RangeRequest(cursor, range.until(), range.from(), range.to());
+        return query.descending() ? null : List.of(rest, query.filters(), query.schemaHistory(), limit);
+    }
+
+    @Override
+    public Listing copy() {
+        var copy = new ChangeListing(log, shapes, query, limit);
+        copy.cursor = cursor;
+        return copy;
+    }
+
+    @Override
+    public void skip(Page page) {
+        cursor = Token.parse("next", page.next());
     }
 
     /** Where the next page starts, if it is one that can be made from memory. */
@@ -91,7 +111,7 @@ final class ChangeListing implements Listing {
     /** The next page, from entries of any table that lie after {@link #plainStart} and reach to the head. */
     Items next(Entries recent, Mark start, Head head, Coverage coverage) {
         Predicate<Entry> filter = new EntryFilter(query.filters(), coverage, null);
-        var tableIds = start.equals(Mark.of(head)) ? null : coverage.tableIds();
+        var tableIds = start.equals(Mark.of(head)) ? null : coverage.tableIdsAfter(start.position());
         if (tableIds != null) {
             var inScope = Set.copyOf(tableIds);
             filter = ((Predicate<Entry>) entry -> inScope.contains(entry.tableId())).and(filter);
@@ -120,15 +140,15 @@ final class ChangeListing implements Listing {
             throws SQLException {
         var until = range.until();
         boolean matchFollows = false;
-        var beyond = LogQuery.of(
-                coverage.tableIds(), until.position(), until.endOfVersion().position());
+        var beyond = LogQuery.within(
+                coverage, until.position(), until.endOfVersion().position());
         try (var entries = filter.open(log, connection, beyond.expecting(100))) {
             for (Entry entry = entries.next(); entry != null && !matchFollows; entry = entries.next()) {
                 matchFollows = filter.test(entry);
             }
         }
         Optional<Mark> stop;
-        var kept = LogQuery.of(coverage.tableIds(), range.after().max(horizon).position(), until.position());
+        var kept = LogQuery.within(coverage, range.after().max(horizon).position(), until.position());
         try (var entries = filter.open(log, connection, kept.newestFirst().expecting(limit + 1))) {
             stop = scan(items, filter, coverage).descending(entries, range, matchFollows);
         }

@@ -96,7 +96,7 @@ class Changes {
         }
 
         private CompletableFuture<Page> fromLog(View view) {
-            return loop.blocking(() -> listings.read(listing, view).toPage());
+            return listings.page(loop, listing, view);
         }
     }
 }

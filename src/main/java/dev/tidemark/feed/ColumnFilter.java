@@ -6,7 +6,9 @@ import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Identifier;
 import dev.tidemark.log.Coverage;
+import dev.tidemark.log.Departure;
 import dev.tidemark.log.Entry;
+import dev.tidemark.log.Position;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.sql.Connection;
@@ -30,9 +32,15 @@ final class ColumnFilter implements Predicate<Entry> {
     static ColumnFilter of(String name, Coverage coverage, Shapes shapes, Connection connection) throws SQLException {
         List<Shape> known =
                 new ArrayList<>(coverage.tables().stream().map(Table::shape).toList());
+        for (Departure departure : coverage.departed().values()) {
+            shapes.history(connection, departure.tableId()).stream()
+                    .filter(since -> departure.mark().position().isAfter(new Position(since.version(), since.position())))
+                    .map(Shapes.Since::shape)
+                    .filter(shape -> coverage.caller().mayRead(shape.name()))
+                    .forEach(known::add);
+        }
         var found = find(name, known);
         if (found.isEmpty()) {
-            known.clear();
             for (Table table : coverage.tables()) {
                 shapes.history(connection, table.id()).stream()
                         .map(Shapes.Since::shape)

@@ -18,8 +18,15 @@ import org.jspecify.annotations.Nullable;
 public record CsvColumn(
         String header, String member, @Nullable String nested, boolean numeric) {
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
-    private static final Pattern PLAIN = Pattern.compile("[\\w.:-]+");
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r\\n]|\\s*[-=+@\uFF0D\uFF1D\uFF0B\uFF20]");
+
+    private static final boolean[] PLAIN = new boolean[256];
+
+    static {
+        for (char character = 0; character < 128; character++) {
+            PLAIN[character] = Character.isLetterOrDigit(character) || "_.:-".indexOf(character) >= 0;
+        }
+    }
 
     /** Columns named as the items' members. */
     public static List<CsvColumn> of(String... members) {
@@ -31,7 +38,7 @@ public record CsvColumn(
     /** A leading apostrophe keeps a spreadsheet from running the text as a formula. */
     static void writeText(String text, JsonBuffer out) {
         byte[] bytes = (FORMULA.matcher(text).lookingAt() ? "'" + text : text).getBytes(StandardCharsets.UTF_8);
-        if (PLAIN.matcher(text).matches()) {
+        if (isPlain(bytes, 0, bytes.length)) {
             out.append(bytes);
         } else {
             writeQuoted(bytes, 0, bytes.length, out);
@@ -51,7 +58,15 @@ public record CsvColumn(
         }
         switch (row.bytes()[row.valueFrom(index)]) {
             case '{', '[' -> writeQuoted(row.bytes(), row.valueFrom(index), row.valueTo(index), out);
-            case '"' -> writeString(row.raw(index), out);
+            case '"' -> {
+                int from = row.valueFrom(index) + 1;
+                int to = row.valueTo(index) - 1;
+                if (isPlain(row.bytes(), from, to)) {
+                    out.append(row.bytes(), from, to);
+                } else {
+                    writeString(row.raw(index), out);
+                }
+            }
             default -> row.writeValue(index, out);
         }
     }
@@ -64,6 +79,16 @@ public record CsvColumn(
         } else {
             writeText(text, out);
         }
+    }
+
+    /** Whether the text needs no quotes, holds no JSON escape and is no formula. */
+    private static boolean isPlain(byte[] text, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (!PLAIN[text[at] & 0xff]) {
+                return false;
+            }
+        }
+        return from < to && text[from] != '-';
     }
 
     private static void writeQuoted(byte[] text, int from, int to, JsonBuffer out) {

@@ -14,12 +14,16 @@ public final class Items {
     /** A page ends with the item that passes this. */
     static final int MAX_BYTES = 8 << 20;
 
+    /** From this much, the size of the whole page is estimated. */
+    private static final int SAMPLE_BYTES = 1 << 20;
+
     private final int limit;
     private final long maxBytes;
     private final JsonBuffer out = new JsonBuffer().appendAscii("{\"items\":[");
     private int[] starts = new int[8];
     private int count;
     private int end;
+    private boolean reserved;
     private String next = "";
     private boolean hasMore;
     private @Nullable String completeFrom;
@@ -46,11 +50,21 @@ public final class Items {
         if (count > 0) {
             out.append(',');
         }
+        if (!reserved && out.size() > SAMPLE_BYTES) {
+            reserve();
+        }
         if (count == starts.length) {
             starts = Arrays.copyOf(starts, 2 * count);
         }
         starts[count++] = out.size();
         return out;
+    }
+
+    /** Grown step by step, a full page would be copied five times over. */
+    private void reserve() {
+        reserved = true;
+        long expected = Math.min(maxBytes, (long) out.size() * limit / count);
+        out.ensure((int) Math.max(0, expected + expected / 16 - out.size()));
     }
 
     public int count() {

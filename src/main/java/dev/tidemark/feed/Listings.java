@@ -29,6 +29,10 @@ class Listings {
     /** A page is copied a few times on its way out. */
     private static final long BYTES_FOR_PAGES = Runtime.getRuntime().maxMemory() / 16;
 
+    /** A client that takes pages this large is catching up, and will ask for the next. */
+    private static final int READ_AHEAD_FROM_BYTES = 256 << 10;
+
+    private final ReadAhead ahead = new ReadAhead();
     private final AtomicInteger reading = new AtomicInteger();
     private final Sealer sealer;
     private final Scopes scopes;
@@ -65,7 +69,7 @@ class Listings {
         return view(loop, sealer.settled(listing.settleUntil()), scope, Caller.of(request))
                 .thenCompose(view -> format.isPresent()
                         ? delivery.export(request, format.get(), name, source(listing, view, columns))
-                        : loop.blocking(() -> read(listing, view).toPage().json()));
+                        : page(loop, listing, view).thenApply(Page::json));
     }
 
     /** Completes on the event loop. */
@@ -76,8 +80,37 @@ class Listings {
         });
     }
 
+    /** The listing's next page. Completes on the event loop. */
+    CompletableFuture<Page> page(EventLoop loop, Listing listing, View view) {
+        var early = ahead.take(listing.question(), view);
+        return (early.isDone() ? early : loop.adopt(early))
+                .thenCompose(found -> {
+                    found.ifPresent(listing::skip);
+                    return found.map(CompletableFuture::completedFuture).orElseGet(() -> readPage(loop, listing, view));
+                })
+                .thenApply(page -> {
+                    readAhead(loop, listing, view, page);
+                    return page;
+                });
+    }
+
+    /** Not while other pages are being read, when no core is idle, nor after a huge row, when the heap is not. */
+    private void readAhead(EventLoop loop, Listing listing, View view, Page served) {
+        int bytes = served.json().length;
+        if (served.hasMore() && bytes >= READ_AHEAD_FROM_BYTES && bytes <= Items.MAX_BYTES + MIN_PAGE_BYTES && reading.get() == 0) {
+            Object question = listing.question();
+            if (question != null) {
+                ahead.offer(question, view, () -> readPage(loop, listing.copy(), view));
+            }
+        }
+    }
+
+    private CompletableFuture<Page> readPage(EventLoop loop, Listing listing, View view) {
+        return loop.blocking(() -> read(listing, view).toPage());
+    }
+
     /** Blocks. Pages get shorter while many are being read, so that together they fit the heap. */
-    Items read(Listing listing, View view) {
+    private Items read(Listing listing, View view) {
         long share = BYTES_FOR_PAGES / reading.incrementAndGet();
         long maxBytes = Math.max(MIN_PAGE_BYTES, Math.min(Items.MAX_BYTES, share));
         try {

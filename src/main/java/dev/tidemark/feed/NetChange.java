@@ -4,6 +4,7 @@ import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.EntryJson;
 import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
 import dev.tidemark.value.JsonBuffer;
 import java.util.HashSet;
 import java.util.Set;
@@ -20,7 +21,10 @@ final class NetChange {
     private static final byte[] VERSION = EntryJson.member("version");
     private static final byte[] COMMITTED_AT = EntryJson.member("committedAt");
 
-    private Entry first;
+    /** Null if it is an insert, which has no state before it. */
+    private @Nullable Entry first;
+
+    private Position firstAt;
     private Entry last;
 
     /** Of the newest insert; 0 if none has been seen. */
@@ -30,7 +34,8 @@ final class NetChange {
     private @Nullable Set<Integer> listed;
 
     NetChange(Entry entry) {
-        first = entry;
+        first = entry.op() == Op.INSERT ? null : entry;
+        firstAt = entry.at();
         last = entry;
         add(entry);
     }
@@ -39,8 +44,9 @@ final class NetChange {
     void add(Entry entry) {
         if (entry.at().isAfter(last.at())) {
             last = entry;
-        } else if (entry.at().isBefore(first.at())) {
-            first = entry;
+        } else if (entry.at().isBefore(firstAt)) {
+            first = entry.op() == Op.INSERT ? null : entry;
+            firstAt = entry.at();
         }
         if (entry.op() == Op.INSERT) {
             insertedAt(entry.version());
@@ -49,6 +55,12 @@ final class NetChange {
             listed = listed == null ? new HashSet<>() : listed;
             listed.addAll(ChangedColumns.idsIn(entry));
         }
+    }
+
+    /** Takes the place of {@link #add} for the key's first entry, if that is an insert. */
+    void beganWithInsert(Position at) {
+        first = null;
+        firstAt = at;
     }
 
     void insertedAt(long version) {
@@ -69,19 +81,19 @@ final class NetChange {
     }
 
     long size() {
-        return first.size() + (isSingle() ? 0 : last.size());
+        return last.size() + (first == null || isSingle() ? 0 : first.size());
     }
 
     /** Adds its item, unless the entries cancel out. */
     void writeTo(Items items) {
-        boolean existed = first.op() != Op.INSERT;
+        boolean existed = first != null;
         boolean exists = last.op() != Op.DELETE;
         if (last.op() == Op.TRUNCATE) {
             write(Op.TRUNCATE, null, items.add());
         } else if (existed != exists) {
             write(exists ? Op.INSERT : Op.DELETE, null, items.add());
-        } else if (exists) {
-            byte[] changed = isSingle() ? last.changed() : changed();
+        } else if (exists && first != null) {
+            byte[] changed = isSingle() ? last.changed() : changed(first);
             if (changed != null) {
                 write(Op.UPDATE, changed, items.add());
             }
@@ -89,12 +101,12 @@ final class NetChange {
     }
 
     private boolean isSingle() {
-        return first.version() == last.version() && first.position() == last.position();
+        return firstAt.equals(last.at());
     }
 
     /** Null if the row is known to be as it was. */
-    private byte @Nullable [] changed() {
-        byte[] before = first.before();
+    private byte @Nullable [] changed(Entry oldest) {
+        byte[] before = oldest.before();
         byte[] after = last.after();
         var shape = last.shape();
         if (before == null || after == null) {
@@ -106,20 +118,24 @@ final class NetChange {
             }
             return ChangedColumns.names(shape, columnIds);
         }
-        var columnIds = ChangedColumns.between(first.shape(), before, shape, after);
+        var columnIds = ChangedColumns.between(oldest.shape(), before, shape, after);
         // Erased values read as null on both sides, whatever they were.
         return columnIds.isEmpty() && erased() == null ? null : ChangedColumns.names(shape, columnIds);
     }
 
     private byte @Nullable [] erased() {
-        return first.erased() == null ? last.erased() : first.erased();
+        return first == null || first.erased() == null ? last.erased() : first.erased();
     }
 
     private void write(Op op, byte @Nullable [] changed, JsonBuffer out) {
         out.appendAscii("{\"table\":").append(last.shape().nameJson());
         EntryJson.writeOp(op, out);
         EntryJson.writeJson(KEY, last.key(), out);
-        first.writeBefore(out.append(BEFORE));
+        if (first == null) {
+            out.append(BEFORE).appendNull();
+        } else {
+            first.writeBefore(out.append(BEFORE));
+        }
         EntryJson.writeJson(AFTER, last.after(), out);
         EntryJson.writeJson(CHANGED, changed, out);
         if (erased() != null) {

@@ -10,6 +10,7 @@ import dev.tidemark.log.Token;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Pages of net changes. The cursor holds the range that the first page fixed, and how far the pages have got. */
@@ -17,11 +18,13 @@ final class NetChangeListing implements Listing {
     private record Progress(Range range, Mark reached) {}
 
     private final LogStore log;
+    private final NetOutlines outlines;
     private final RangeRequest request;
     private final int limit;
     private @Nullable Token cursor;
 
-    NetChangeListing(LogStore log, RangeRequest request, @Nullable Token cursor, int limit) {
+    NetChangeListing(LogStore log, NetOutlines outlines, RangeRequest request, @Nullable Token cursor, int limit) {
+        this.outlines = outlines;
         this.log = log;
         this.request = request;
         this.cursor = cursor;
@@ -43,13 +46,33 @@ final class NetChangeListing implements Listing {
         }
         var items = new Items(limit, maxBytes);
         Token until = coverage.token(range.until());
-        cursor = new NetChangeScan(log, connection, net, progress.reached(), items)
-                .run()
-                .map(reached -> until.with(Token.Purpose.NET_CHANGES, range.after(), reached))
+        var outline = cursor == null ? outlines.make(connection, net, range, limit) : outlines.find(coverage, range);
+        var stop = outline.isPresent()
+                ? outline.get().fill(log, connection, net, progress.reached(), items)
+                : new NetChangeScan(log, connection, net, progress.reached(), items).run();
+        if (stop.isEmpty()) {
+            outlines.forget(coverage, range);
+        }
+        cursor = stop.map(reached -> until.with(Token.Purpose.NET_CHANGES, range.after(), reached))
                 .orElse(null);
         return items.finish(cursor == null ? null : cursor.toString(), cursor != null)
                 .with("until", until.toString())
                 .completeFrom(range.fromHorizon() ? range.after() : null);
+    }
+
+    @Override
+    public @Nullable Object question() {
+        return cursor == null ? null : List.of(cursor, limit);
+    }
+
+    @Override
+    public Listing copy() {
+        return new NetChangeListing(log, outlines, request, cursor, limit);
+    }
+
+    @Override
+    public void skip(Page page) {
+        cursor = ChangeQuery.parseCursor(page.next());
     }
 
     private Progress begin(History history, Coverage coverage) throws SQLException {
@@ -65,7 +88,9 @@ final class NetChangeListing implements Listing {
             return new Progress(new Range(after, until, false), after.max(Mark.read(payload)));
         });
         history.requireKnown(until);
-        history.requireValid(progress.range().after(), coverage.tableIds());
+        if (history.horizonOf(coverage).isAfter(history.requireKnown(progress.range().after()))) {
+            throw History.expired();
+        }
         return progress;
     }
 }

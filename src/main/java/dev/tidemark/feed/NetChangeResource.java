@@ -30,10 +30,12 @@ public class NetChangeResource {
     private static final List<CsvColumn> CSV_COLUMNS = CsvColumn.of(CSV_HEADER.split(","));
 
     private final LogStore log;
+    private final NetOutlines outlines;
     private final Listings listings;
 
-    NetChangeResource(LogStore log, Listings listings) {
+    NetChangeResource(LogStore log, NetOutlines outlines, Listings listings) {
         this.log = log;
+        this.outlines = outlines;
         this.listings = listings;
     }
 
@@ -70,7 +72,7 @@ public class NetChangeResource {
                 request,
                 scope,
                 limit,
-                size -> new NetChangeListing(log, range.parse(), ChangeQuery.parseCursor(cursor), size),
+                size -> new NetChangeListing(log, outlines, range.parse(), ChangeQuery.parseCursor(cursor), size),
                 "net-changes",
                 CSV_COLUMNS);
     }

@@ -29,7 +29,7 @@ final class NetChangeScan {
     private static final int MIN_WINDOW_KEYS = 64;
     private static final int MAX_WINDOW_KEYS = 5000;
     private static final long MAX_WINDOW_BYTES = 4 << 20;
-    private static final long MAX_SCANNED_BYTES = 512L << 20;
+    static final long MAX_SCANNED_BYTES = 512L << 20;
     private static final int MAX_REMEMBERED_KEYS = 100_000;
 
     private final LogStore log;
@@ -107,8 +107,7 @@ final class NetChangeScan {
 
     /** Returns by how many bytes the window grew. */
     private long take(Entry entry) {
-        // A truncate has no row. No row's id has a negative table id.
-        UUID rowId = entry.rowId() == null ? new UUID(-1, entry.tableId()) : entry.rowId();
+        UUID rowId = NetRange.keyOf(entry);
         Position last = lastChanges.get(rowId);
         if (last != null && last.isAfter(entry.at())) {
             passedOver = true;

@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 
 /** A range that has net changes: no reset lies inside it, and each table counts from its last truncate. */
 record NetRange(Coverage coverage, Position after, Position until, Map<Integer, Position> truncates) {
@@ -25,6 +26,8 @@ record NetRange(Coverage coverage, Position after, Position until, Map<Integer, 
             for (Entry event = events.next(); event != null; event = events.next()) {
                 if (event.breaksHistory()) {
                     throw incomplete(net.requireShown(event), "was reset (" + event.reason() + ")");
+                } else if (coverage.endsWith(event)) {
+                    throw incomplete(event, "left the schema");
                 } else if (event.op() == Op.TRUNCATE) {
                     net.truncates.put(event.tableId(), event.at());
                 }
@@ -51,7 +54,12 @@ record NetRange(Coverage coverage, Position after, Position until, Map<Integer, 
     }
 
     LogQuery entriesAfter(Position position) {
-        return LogQuery.of(coverage.tableIds(), position, until);
+        return LogQuery.within(coverage, position, until);
+    }
+
+    /** What an entry that counts is collapsed by. A truncate has no row, and no row's id has a negative table id. */
+    static UUID keyOf(Entry entry) {
+        return entry.rowId() == null ? new UUID(-1, entry.tableId()) : entry.rowId();
     }
 
     /** Only the table's entries after this position count. */

@@ -2,7 +2,6 @@ package dev.tidemark.feed;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.catalog.Catalog;
-import dev.tidemark.db.Identifier;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Coverage;
 import dev.tidemark.problem.ApiException;
@@ -34,11 +33,8 @@ public record ScopeParameters(
         return this;
     }
 
-    /** For a scope that is no collection. */
+    /** For a scope that is no schema or collection. */
     Coverage cover(Catalog catalog, Caller caller) {
-        if (schema != null) {
-            return Coverage.schema(Identifier.parse(schema), catalog, caller);
-        }
         return table.isEmpty()
                 ? Coverage.database(catalog, caller)
                 : Coverage.tables(table.stream().map(TableName::parse).toList(), catalog, caller);

@@ -1,6 +1,7 @@
 package dev.tidemark.feed;
 
 import dev.tidemark.auth.Caller;
+import dev.tidemark.db.Identifier;
 import dev.tidemark.log.Coverage;
 import dev.tidemark.log.Head;
 import dev.tidemark.rules.CollectionCache;
@@ -11,15 +12,21 @@ import java.util.concurrent.CompletableFuture;
 @Singleton
 public class Scopes {
     private final CollectionCache collections;
+    private final DepartureStore departures;
 
-    Scopes(CollectionCache collections) {
+    Scopes(CollectionCache collections, DepartureStore departures) {
+        this.departures = departures;
         this.collections = collections;
     }
 
-    /** Never blocks. It is complete at once, unless collections must be loaded after a change to the catalog. */
+    /** Never blocks. It is complete at once, unless something must be loaded after a change to the catalog. */
     public CompletableFuture<Coverage> cover(ScopeParameters scope, Head head, Caller caller) {
         String name = scope.requireOneKind().collection();
         var catalog = head.catalog();
+        if (scope.schema() != null) {
+            String schema = Identifier.parse(scope.schema());
+            return departures.at(head).thenApply(all -> Coverage.schema(schema, all, catalog, caller));
+        }
         if (name == null) {
             return CompletableFuture.completedFuture(scope.cover(catalog, caller));
         }

@@ -41,7 +41,7 @@ class Tokens {
         Instant bound = relation == Relation.AT_OR_BEFORE || relation == Relation.AFTER ? time.plusNanos(1) : time;
         return log.snapshot(connection -> {
             var history = History.of(connection, view.head());
-            Mark horizon = history.horizon(view.coverage().tableIds());
+            Mark horizon = history.horizonOf(view.coverage());
             if (relation == Relation.AT_OR_BEFORE || relation == Relation.BEFORE) {
                 Mark found = history.lastBefore(bound);
                 if (horizon.isAfter(found)) {
@@ -72,7 +72,7 @@ class Tokens {
             if (!history.knows(token.mark())) {
                 return Optional.of(History.diverged());
             }
-            return history.horizon(coverage.tableIds()).isAfter(token.mark())
+            return history.horizonOf(coverage).isAfter(token.mark())
                     ? Optional.of(History.expired())
                     : Optional.empty();
         });

@@ -23,7 +23,9 @@ import org.postgresql.PGStatement;
  * read by itself when its entry's turn comes. Measuring a stored value does not load it.
  */
 final class EntryScan implements Entries {
-    static final int MAX_FETCHED_ROWS = 1000;
+    /** A little over a default page, which looks past its last entry and would otherwise fetch twice its size. */
+    static final int MAX_FETCHED_ROWS = 1024;
+
 
     private static final int INLINE_BYTES = 8192;
 

@@ -79,6 +79,15 @@ public final class History {
         return mark;
     }
 
+    /** The newest entry purged from the scope, or the origin. */
+    public Mark horizonOf(Coverage coverage) throws SQLException {
+        Mark horizon = horizon(coverage.tableIds());
+        for (Departure departure : coverage.departed().values()) {
+            horizon = horizon.max(departure.limit(horizon(List.of(departure.tableId()))));
+        }
+        return horizon;
+    }
+
     /** The newest entry purged from any of these tables (null: all), or the origin. */
     public Mark horizon(@Nullable List<Integer> tableIds) throws SQLException {
         return Sql.first(

@@ -26,6 +26,11 @@ public record LogQuery(
         return new LogQuery(tableIds, after, until, false, null, null, false, Integer.MAX_VALUE);
     }
 
+    /** May also find entries that the coverage does not show. */
+    public static LogQuery within(Coverage coverage, Position after, Position until) {
+        return of(coverage.tableIdsAfter(after), after, until);
+    }
+
     public LogQuery newestFirst() {
         return new LogQuery(tableIds, after, until, true, rowIds, actor, eventsOnly, expected);
     }

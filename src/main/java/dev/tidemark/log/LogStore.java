@@ -1,5 +1,6 @@
 package dev.tidemark.log;
 
+import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
@@ -14,6 +15,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,8 @@ public class LogStore {
 
     /** With more tables than this in a range, one pass over the log beats a merge. */
     private static final int MAX_MERGED_TABLES = 32;
+
+    private static final int SKIMMED_PER_FETCH = 10_000;
 
     private static final String IN_RANGE = "(version, position) > (?, ?) and (version, position) <= (?, ?)";
 
@@ -105,6 +111,62 @@ public class LogStore {
                 starts.stream().mapToInt(Position::position).toArray(),
                 until.version(),
                 until.position());
+    }
+
+    /** The entries at these positions, in the order given. Neighbours share one descent of the index. */
+    public Entries at(Connection connection, List<Position> positions) throws SQLException {
+        if (positions.isEmpty()) {
+            return () -> null;
+        }
+        var versions = LongStream.builder();
+        var firsts = IntStream.builder();
+        var lasts = IntStream.builder();
+        for (int i = 0; i < positions.size(); i++) {
+            Position here = positions.get(i);
+            if (i == 0 || !adjoin(positions.get(i - 1), here)) {
+                versions.add(here.version());
+                firsts.add(here.position());
+            }
+            if (i + 1 == positions.size() || !adjoin(here, positions.get(i + 1))) {
+                lasts.add(here.position());
+            }
+        }
+        String sql = """
+                select found.*
+                  from unnest(?::bigint[], ?::integer[], ?::integer[]) with ordinality asked (v, low, high, n),
+                       lateral (select %s from tidemark.log
+                                 where version = any (array[asked.v]) and position between asked.low and asked.high
+                                 order by version, position offset 0) found
+                 order by asked.n""".formatted(EntryScan.COLUMNS);
+        return open(connection, sql, versions.build().toArray(), firsts.build().toArray(), lasts.build().toArray());
+    }
+
+    /**
+     * Shows the visitor the range's entries with only their position, shape, op and row id, each table's in log order.
+     * Returns false if the visitor did, or if there are more than {@code limit}.
+     */
+    public boolean skim(Connection connection, LogQuery range, int limit, Predicate<Entry> visitor) throws SQLException {
+        var tableIds = range.tableIds();
+        String sql = "select version, position, shape_id, op, row_id from tidemark.log where "
+                + (tableIds == null
+                        ? "? and " + IN_RANGE + " order by version, position"
+                        : "table_id = any (?) and " + IN_RANGE + " order by table_id, version, position");
+        var params = withRange(tableIds == null ? true : array(tableIds), range.after(), range.until());
+        try (var statement = EntryScan.prepareBinary(connection, sql, params)) {
+            statement.setFetchSize(SKIMMED_PER_FETCH);
+            var row = statement.executeQuery();
+            Shape shape = null;
+            for (int seen = 0; row.next(); seen++) {
+                int shapeId = row.getInt(3);
+                shape = shape != null && shape.id() == shapeId ? shape : shapes.byId(connection, shapeId);
+                var entry = Entry.bare(
+                        row.getLong(1), row.getInt(2), shape, Op.ofCode(row.getBytes(4)[0]), (UUID) row.getObject(5));
+                if (seen == limit || !visitor.test(entry)) {
+                    return false;
+                }
+            }
+            return true;
+        }
     }
 
     /** Where each row's last entry in the range lies, or its last insert. Rows that have none are left out. */
@@ -228,6 +290,10 @@ public class LogStore {
                 .append(leading == null ? "" : leading + direction + ", ")
                 .append("version" + direction + ", position" + direction);
         return new EntryScan(connection, shapes, sql.toString(), rows, params.toArray());
+    }
+
+    private static boolean adjoin(Position one, Position next) {
+        return one.version() == next.version() && one.position() + 1 == next.position();
     }
 
     private static Object[] withRange(Object ids, Position after, Position until) {

@@ -55,7 +55,7 @@ public record RangeRequest(
 
     /** Checks the tokens, maps the times, and refuses a range that reaches into purged history. */
     public Range resolve(History history, Coverage coverage) throws SQLException {
-        return resolve(history, coverage, history.horizon(coverage.tableIds()));
+        return resolve(history, coverage, history.horizonOf(coverage));
     }
 
     /** As above with a given horizon: the origin, for entries that are never purged. */

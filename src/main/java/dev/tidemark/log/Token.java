@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.function.Function;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mark as callers hold it. The checksum catches damage; it is no signature, so nothing in a token may grant access.
@@ -128,6 +129,16 @@ public record Token(Purpose purpose, int databaseId, Scope scope, Mark mark, byt
         mark.write(out);
         out.put(payload).putInt(checksum(out.array(), out.position()));
         return BASE_64.encode(Arrays.copyOf(out.array(), out.position()));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Token token && Arrays.equals(encode(), token.encode());
+    }
+
+    @Override
+    public int hashCode() {
+        return mark.hashCode();
     }
 
     @Override
