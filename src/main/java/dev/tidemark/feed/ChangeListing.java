@@ -65,9 +65,7 @@ final class ChangeListing implements Listing {
             return descending(connection, items, filter, range, horizon, coverage);
         }
         var entries = LogQuery.within(
-                coverage,
-                range.after().position(),
-                range.until().endOfVersion().position());
+                coverage, range.after().position(), range.until().endOfVersion().position());
         Optional<Mark> stop;
         try (var found = filter.open(log, connection, entries.expecting(limit + 1))) {
             stop = scan(items, filter, coverage).ascending(found, range);
@@ -140,8 +138,8 @@ final class ChangeListing implements Listing {
             throws SQLException {
         var until = range.until();
         boolean matchFollows = false;
-        var beyond = LogQuery.within(
-                coverage, until.position(), until.endOfVersion().position());
+        var beyond =
+                LogQuery.within(coverage, until.position(), until.endOfVersion().position());
         try (var entries = filter.open(log, connection, beyond.expecting(100))) {
             for (Entry entry = entries.next(); entry != null && !matchFollows; entry = entries.next()) {
                 matchFollows = filter.test(entry);

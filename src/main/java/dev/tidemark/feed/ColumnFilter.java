@@ -34,7 +34,8 @@ final class ColumnFilter implements Predicate<Entry> {
                 new ArrayList<>(coverage.tables().stream().map(Table::shape).toList());
         for (Departure departure : coverage.departed().values()) {
             shapes.history(connection, departure.tableId()).stream()
-                    .filter(since -> departure.mark().position().isAfter(new Position(since.version(), since.position())))
+                    .filter(since ->
+                            departure.mark().position().isAfter(new Position(since.version(), since.position())))
                     .map(Shapes.Since::shape)
                     .filter(shape -> coverage.caller().mayRead(shape.name()))
                     .forEach(known::add);

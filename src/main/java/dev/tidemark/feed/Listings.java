@@ -97,7 +97,10 @@ class Listings {
     /** Not while other pages are being read, when no core is idle, nor after a huge row, when the heap is not. */
     private void readAhead(EventLoop loop, Listing listing, View view, Page served) {
         int bytes = served.json().length;
-        if (served.hasMore() && bytes >= READ_AHEAD_FROM_BYTES && bytes <= Items.MAX_BYTES + MIN_PAGE_BYTES && reading.get() == 0) {
+        if (served.hasMore()
+                && bytes >= READ_AHEAD_FROM_BYTES
+                && bytes <= Items.MAX_BYTES + MIN_PAGE_BYTES
+                && reading.get() == 0) {
             Object question = listing.question();
             if (question != null) {
                 ahead.offer(question, view, () -> readPage(loop, listing.copy(), view));

@@ -88,7 +88,8 @@ final class NetChangeListing implements Listing {
             return new Progress(new Range(after, until, false), after.max(Mark.read(payload)));
         });
         history.requireKnown(until);
-        if (history.horizonOf(coverage).isAfter(history.requireKnown(progress.range().after()))) {
+        if (history.horizonOf(coverage)
+                .isAfter(history.requireKnown(progress.range().after()))) {
             throw History.expired();
         }
         return progress;

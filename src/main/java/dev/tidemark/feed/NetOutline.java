@@ -99,7 +99,12 @@ final class NetOutline {
         for (; next < keys.size(); next += BATCH_KEYS) {
             var batch = keys.subList(next, Math.min(keys.size(), next + BATCH_KEYS));
             try (var lasts = log.at(connection, batch.stream().map(Key::last).toList());
-                    var firsts = log.at(connection, batch.stream().filter(Key::needsFirst).map(Key::first).toList())) {
+                    var firsts = log.at(
+                            connection,
+                            batch.stream()
+                                    .filter(Key::needsFirst)
+                                    .map(Key::first)
+                                    .toList())) {
                 for (Key key : batch) {
                     if (items.isFull() || readBytes > NetChangeScan.MAX_SCANNED_BYTES) {
                         return Optional.of(reached);

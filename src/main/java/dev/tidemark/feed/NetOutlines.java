@@ -24,7 +24,8 @@ class NetOutlines {
     private static final int ENTRIES_PER_ITEM = 32;
 
     /** A key takes about 130 bytes while its outline is made, and 50 afterwards. */
-    private static final int MAX_KEYS = (int) Math.min(2_000_000, Runtime.getRuntime().maxMemory() / 1024);
+    private static final int MAX_KEYS =
+            (int) Math.min(2_000_000, Runtime.getRuntime().maxMemory() / 1024);
 
     private static final int OVERHEAD_IN_KEYS = 1000;
 

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param departed by table id, the tables that are not among {@code tables} because they have left the scope's schema
  */
-public record Coverage(Scope scope, Catalog catalog, Caller caller, Collection<Table> tables, Map<Integer, Departure> departed) {
+public record Coverage(
+        Scope scope, Catalog catalog, Caller caller, Collection<Table> tables, Map<Integer, Departure> departed) {
     private Coverage(Scope scope, Catalog catalog, Caller caller, Collection<Table> tables) {
         this(scope, catalog, caller, tables, Map.of());
     }

@@ -38,7 +38,9 @@ public record Entry(
 
     /** An entry without its time and content. */
     static Entry bare(long version, int position, Shape shape, Op op, @Nullable UUID rowId) {
-        return new Entry(version, position, 0, shape, op, rowId, null, null, null, 0, 0, null, null, null, null, null, null, null, null, 0);
+        return new Entry(
+                version, position, 0, shape, op, rowId, null, null, null, 0, 0, null, null, null, null, null, null,
+                null, null, 0);
     }
 
     public int tableId() {

@@ -26,7 +26,6 @@ final class EntryScan implements Entries {
     /** A little over a default page, which looks past its last entry and would otherwise fetch twice its size. */
     static final int MAX_FETCHED_ROWS = 1024;
 
-
     private static final int INLINE_BYTES = 8192;
 
     /** A request holds several copies of a value. Scans that meet one this large take turns, so that the heap lasts. */

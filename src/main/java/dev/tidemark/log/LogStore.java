@@ -138,14 +138,20 @@ public class LogStore {
                                  where version = any (array[asked.v]) and position between asked.low and asked.high
                                  order by version, position offset 0) found
                  order by asked.n""".formatted(EntryScan.COLUMNS);
-        return open(connection, sql, versions.build().toArray(), firsts.build().toArray(), lasts.build().toArray());
+        return open(
+                connection,
+                sql,
+                versions.build().toArray(),
+                firsts.build().toArray(),
+                lasts.build().toArray());
     }
 
     /**
      * Shows the visitor the range's entries with only their position, shape, op and row id, each table's in log order.
      * Returns false if the visitor did, or if there are more than {@code limit}.
      */
-    public boolean skim(Connection connection, LogQuery range, int limit, Predicate<Entry> visitor) throws SQLException {
+    public boolean skim(Connection connection, LogQuery range, int limit, Predicate<Entry> visitor)
+            throws SQLException {
         var tableIds = range.tableIds();
         String sql = "select version, position, shape_id, op, row_id from tidemark.log where "
                 + (tableIds == null

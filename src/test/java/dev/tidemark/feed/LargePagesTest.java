@@ -11,17 +11,23 @@ class LargePagesTest extends OneTable {
     @Test // G3
     void aPageHasTheCommitsMadeAfterThePageBefore() {
         write("insert into % select generate_series(1, 3000)");
-        String next = feed.page("/v1/changes", "since", start, "limit", 2000).get("next").asText();
+        String next = feed.page("/v1/changes", "since", start, "limit", 2000)
+                .get("next")
+                .asText();
         db.insert(table, 3001);
 
-        assertThat(Feed.summaries(feed.changes("since", next, "limit", 2000))).hasSize(1001).endsWith("insert 3001");
+        assertThat(Feed.summaries(feed.changes("since", next, "limit", 2000)))
+                .hasSize(1001)
+                .endsWith("insert 3001");
     }
 
     @Test
     void aPageFollowsItsOwnFiltersNotThoseOfThePageBefore() {
         write("insert into % select generate_series(1, 3000); delete from % where id = 7");
         String until = feed.token();
-        String next = feed.page("/v1/changes", "since", start, "until", until, "limit", 2000).get("next").asText();
+        String next = feed.page("/v1/changes", "since", start, "until", until, "limit", 2000)
+                .get("next")
+                .asText();
 
         assertThat(Feed.summaries(feed.changes("since", next, "until", until, "limit", 2000, "op", "delete")))
                 .containsExactly("delete 7");

@@ -33,12 +33,16 @@ class MovedTableTest extends OneTable {
         assertThat(Feed.summaries(feed.changes("since", start, "order", "desc")))
                 .containsExactly("ddl", "insert 2", "update 1", "insert 1");
         assertThat(Feed.summaries(feed.changes("since", start, "column", "v"))).containsExactly("update 1");
-        assertThat(feed.page("/v1/ddl", "since", start).at("/items/0/diff/name/to").asText()).isEqualTo(moved);
+        assertThat(feed.page("/v1/ddl", "since", start)
+                        .at("/items/0/diff/name/to")
+                        .asText())
+                .isEqualTo(moved);
     }
 
     @Test // G4
     void netChangesEndBeforeTheMoveOrAreRefused() {
-        assertThat(Feed.summaries(feed.netChanges("since", start, "until", beforeMove))).containsExactly("insert 1");
+        assertThat(Feed.summaries(feed.netChanges("since", start, "until", beforeMove)))
+                .containsExactly("insert 1");
         assertThat(feed.get("/v1/net-changes", "since", start).status()).isEqualTo(410);
 
         String afterMove = feed.token();
@@ -50,6 +54,7 @@ class MovedTableTest extends OneTable {
     void aTableThatReturnsBringsItsHistory() {
         db.execute("alter table " + moved + " set schema " + schema);
 
-        assertThat(Feed.summaries(feed.changes("since", beforeMove))).containsExactly("insert 2", "ddl", "insert 3", "ddl");
+        assertThat(Feed.summaries(feed.changes("since", beforeMove)))
+                .containsExactly("insert 2", "ddl", "insert 3", "ddl");
     }
 }
