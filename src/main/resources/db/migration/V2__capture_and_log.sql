@@ -168,7 +168,7 @@ create table tidemark.log (
   changed      bytea,
   before       bytea,
   after        bytea,
-  -- For ddl: {command, statement, diff}. For reset: {reason}.
+  -- For ddl: {command, statement, diff}. For reset: {reason}. For a row, rarely: {beforeJsonNulls}.
   detail       bytea,
   erased       bytea,
   actor        text,

@@ -135,7 +135,7 @@ public class TransactionResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = Reverted.class),
                             example = """
-                                    {"reverted": 42, "dryRun": false, "version": 57, "total": 1, "warnings": [], "changes": [
+                                    {"reverted": 42, "dryRun": false, "version": 57, "total": 1, "changes": [
                                       {"table": "public.orders", "op": "update", "key": {"id": 7},
                                        "before": {"id": 7, "status": "paid"}, "after": {"id": 7, "status": "new"}}]}"""))
     @APIResponse(responseCode = "404", description = "not_found: no transaction has this version")

@@ -17,8 +17,13 @@ record Backlog(@Nullable String sinceSnapshot) {
                            where pg_visible_in_snapshot(xid, pg_current_snapshot())) as stragglers
                from (select ?::pg_snapshot as since) given)""";
 
+    private static final String NEWER = "xid >= (select first_xid from bounds) and xid < (select end_xid from bounds)";
+    private static final String STRAGGLER = "xid = any ((select stragglers from bounds)::xid8[])";
+
     /** A condition on the intake, in a statement that has {@link #BOUNDS} as the common table {@code bounds}. */
-    static final String CONDITION = """
-            (xid >= (select first_xid from bounds) and xid < (select end_xid from bounds)
-             or xid = any ((select stragglers from bounds)::xid8[]))""";
+    static final String CONDITION = "(" + NEWER + " or " + STRAGGLER + ")";
+
+    /** Given both halves at once, the planner expects an early match and walks the whole index. */
+    static final String EXISTS = "exists (select from tidemark.intake where " + NEWER
+            + ") or exists (select from tidemark.intake where " + STRAGGLER + ")";
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Appends one round's entries and commits to the log, and numbers and times them. */
 final class LogWriter implements AutoCloseable {
     /** The parts of a row's entry. Empty buffers are stored as null. */
-    record RowParts(JsonBuffer changed, JsonBuffer before, JsonBuffer after) {}
+    record RowParts(JsonBuffer changed, JsonBuffer before, JsonBuffer after, JsonBuffer detail) {}
 
     private static final int LOG_COLUMNS = 20;
     private static final int COMMITS_PER_INSERT = 5_000;
@@ -108,7 +108,7 @@ final class LogWriter implements AutoCloseable {
         writePart(op == Op.UPDATE, parts.changed(), 0, 0);
         writePart(op != Op.INSERT, before, head, tail);
         writePart(op != Op.DELETE, after, 0, 0);
-        copy.nothing();
+        writePart(op != Op.INSERT, parts.detail(), 0, 0);
         endEntry();
     }
 

@@ -36,7 +36,7 @@ record Probe(
                    pg_postmaster_start_time() as server_started_at,
                    (select concat_ws(' ', id, extract(epoch from pg_postmaster_start_time()), 'tidemark.intake'::regclass::oid)
                       from tidemark.boot) as incarnation,
-                   exists (select from tidemark.intake where\s""" + Backlog.CONDITION + """
+                   (""" + Backlog.EXISTS + """
             ) as backlog,
                    coalesce(head.version, 0) as version, coalesce(head.committed_at, 'epoch') as committed_at,
                    (select sum(value) from tidemark.generation) as generation,

@@ -16,7 +16,7 @@ final class RowSealer {
     private final RowImage after = new RowImage();
     private final JsonBuffer key = new JsonBuffer();
     private final LogWriter.RowParts parts =
-            new LogWriter.RowParts(new JsonBuffer(), new JsonBuffer(), new JsonBuffer());
+            new LogWriter.RowParts(new JsonBuffer(), new JsonBuffer(), new JsonBuffer(), new JsonBuffer());
     private long relation;
 
     RowSealer(LogWriter log, TransactionSteps steps) {
@@ -55,6 +55,7 @@ final class RowSealer {
         parts.changed().clear();
         parts.before().clear();
         parts.after().clear();
+        parts.detail().clear();
         return true;
     }
 
@@ -74,6 +75,7 @@ final class RowSealer {
     private void encodeValues(RowCodec codec, boolean existed, boolean exists) {
         if (existed && codec.keepsValues()) {
             codec.row().write(before, parts.before());
+            codec.row().writeJsonNulls(before, parts.detail());
             before.clear();
         }
         if (exists && codec.keepsValues()) {

@@ -119,6 +119,12 @@ class Upkeep {
         return sealer.latest().stream()
                 .flatMap(head -> head.catalog().tables().stream())
                 .filter(table -> table.status() == TableStatus.INTERRUPTED || table.status() == TableStatus.SUSPENDED)
+                .filter(table -> !becameAPartition(table))
                 .count();
+    }
+
+    /** Creating a table and then attaching it is routine in a tracked schema, and its rows are logged under its root. */
+    private static boolean becameAPartition(Table table) {
+        return table.viaSchema() && table.problem() != null && table.problem().contains(" is a partition.");
     }
 }

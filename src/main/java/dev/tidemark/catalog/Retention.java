@@ -22,11 +22,12 @@ public record Retention(@JsonValue String text) {
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Retention {
+        String typed = text;
         text = text.strip().equalsIgnoreCase(FOREVER) ? FOREVER : text.strip().toUpperCase(Locale.ROOT);
         if (!text.equals(FOREVER) && !isDuration(text)) {
             throw new ApiException(
                     ErrorCode.INVALID_REQUEST,
-                    "retention was \"" + text + "\".",
+                    "retention was \"" + typed + "\".",
                     "Use an ISO 8601 duration such as P60D or PT12H, or forever.");
         }
     }

@@ -67,6 +67,9 @@ final class Wire {
             @Schema(description = "On the insert of a key change")
             Map<String, Object> previousKey,
 
+            @Schema(description = "The JSON columns whose null in `before` is a JSON null and not SQL NULL")
+            List<String> beforeJsonNulls,
+
             @Schema(nullable = true, description = "The columns that an update changed")
             List<String> changed,
 

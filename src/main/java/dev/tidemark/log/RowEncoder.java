@@ -9,12 +9,14 @@ import dev.tidemark.value.ValueType;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Writes some columns of a row image as a JSON object. Log entries and current rows both go through it. */
 public final class RowEncoder {
     private final byte[][] names;
     private final int[] fields;
     private final ValueType[] types;
+    private final int[] documents;
 
     /** {@code fieldOf} says where each column lies in the images. */
     public RowEncoder(Shape shape, List<Column> columns, ToIntFunction<Column> fieldOf) {
@@ -23,6 +25,7 @@ public final class RowEncoder {
                 .toArray(byte[][]::new);
         fields = columns.stream().mapToInt(fieldOf).toArray();
         types = columns.stream().map(shape::typeOf).toArray(ValueType[]::new);
+        documents = IntStream.range(0, fields.length).filter(i -> columns.get(i).holdsJson()).toArray();
     }
 
     /** Encodes {@code columns} from images that {@link #imageSql} made of {@code selected}. */
@@ -64,6 +67,18 @@ public final class RowEncoder {
         }
         out.append(']');
         return any;
+    }
+
+    /** The columns that hold a JSON null, which {@link #write} spells like SQL NULL, as an entry's detail; else nothing. */
+    public void writeJsonNulls(RowImage image, JsonBuffer out) {
+        for (int i : documents) {
+            if (image.holdsJsonNull(fields[i])) {
+                out.appendAscii(out.size() == 0 ? "{\"beforeJsonNulls\":[" : ",").append(names[i]);
+            }
+        }
+        if (out.size() > 0) {
+            out.appendAscii("]}");
+        }
     }
 
     public boolean sameIn(RowImage one, RowImage other) {

@@ -55,6 +55,15 @@ public final class RowImage {
         return forms[Objects.checkIndex(field, count)] == NULL;
     }
 
+    /** Whether a {@code json} or {@code jsonb} field holds the document {@code null}. */
+    public boolean holdsJsonNull(int field) {
+        int at = starts[field];
+        while (at < ends[field] && Character.isWhitespace(text[at])) {
+            at++;
+        }
+        return !isNull(field) && text[at] == 'n';
+    }
+
     /** Whether both rows hold the same text in this field. NULL equals only NULL. */
     public boolean sameField(int field, RowImage other) {
         return isNull(field) == other.isNull(field)

@@ -135,14 +135,14 @@ class RevertTest {
     }
 
     @Test
-    void bringsBackAJsonNullWhereItCanBeToldAndSaysSoElsewhere() {
+    void bringsBackAJsonNullAndSqlNullEachAsItWas() {
         var table = shop.tracked("id int primary key, required jsonb not null, optional jsonb");
-        shop.commit("insert into %s values (1, 'null', '1'), (2, '\"null\"', '2'), (3, '{\"a\": [1.50]}', '3')", table);
+        shop.commit("insert into %s values (1, 'null', null), (2, '\"null\"', 'null'), (3, '{\"a\": [1.50]}', '3')", table);
         var asText = "select t::text from " + table.sql() + " t order by id";
         var before = db.strings(asText);
 
-        for (var sql : List.of("delete from %s", "update %s set required = '0'")) {
-            assertThat(revert(shop.commit(sql, table)).ok().get("warnings")).isEmpty();
+        for (var sql : List.of("delete from %s", "update %s set required = '0', optional = '0'")) {
+            revert(shop.commit(sql, table)).ok();
             assertThat(db.strings(asText)).isEqualTo(before);
         }
 
@@ -151,12 +151,6 @@ class RevertTest {
                         .assertProblem(409, "conflict")
                         .detail())
                 .contains(table + ".optional");
-        assertThat(revert(shop.commit("delete from %s", table), "dryRun", true)
-                        .ok()
-                        .get("warnings"))
-                .singleElement()
-                .asString()
-                .contains(table + ".optional", "SQL NULL");
     }
 
     @Test

@@ -99,7 +99,7 @@ final class RevertPlan {
                 var known = net.get(step.idOf(step.to()));
                 net.put(
                         step.idOf(step.to()),
-                        new RevertStep(step.shape(), known == null ? null : known.from(), step.to()));
+                        step.startingAt(known == null ? null : known.from()));
             }
         }
         return net.values().stream()
@@ -128,10 +128,11 @@ final class RevertPlan {
         if (entry.op() == Op.INSERT && origin.equals(justDeleted)) {
             // A key change, or a row put back under its key. Undone by a delete, it would set off that delete's
             // cascades.
-            before = steps.remove(steps.size() - 1).to();
+            steps.add(steps.remove(steps.size() - 1).startingAt(after));
+        } else {
+            steps.add(new RevertStep(table.shape(), after, before, JsonNulls.before(entry, table.shape())));
         }
         justDeleted = entry.op() == Op.DELETE ? entry.rowId() : null;
-        steps.add(new RevertStep(table.shape(), after, before));
     }
 
     private Projection projection(Shape shape, Table table, List<String> computed) {

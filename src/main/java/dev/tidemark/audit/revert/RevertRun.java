@@ -35,8 +35,7 @@ final class RevertRun {
         this.plan = plan;
     }
 
-    /** Returns a sentence for each column that may not have come back exactly. */
-    List<String> run() throws SQLException {
+    void run() throws SQLException {
         var net = plan.net();
         var conflicts = new ArrayList<RevertConflict.Row>();
         for (var step : net) {
@@ -48,14 +47,11 @@ final class RevertRun {
             throw new RevertConflict(conflicts);
         }
         applyAll();
-        var doubts = new TreeSet<String>();
         for (var step : net) {
             settle(step);
-            target(step).doubts(step).forEach(doubts::add);
         }
         // So that a dry run meets deferred constraints too.
         Sql.execute(connection, "set constraints all immediate");
-        return List.copyOf(doubts);
     }
 
     /** Locks the row, and compares what the revert would overwrite with what the transaction left. */
@@ -170,7 +166,7 @@ final class RevertRun {
             throw new RevertConflict(List.of(RevertConflict.Row.of(net, "a trigger or policy undid the revert", null)));
         }
         if (live != null) {
-            var values = target.writable(new RevertStep(net.shape(), live, net.to()));
+            var values = target.writable(net.startingAt(live));
             values.keySet().retainAll(net.values().keySet());
             if (!values.isEmpty()) {
                 target.update(net.key(), values);

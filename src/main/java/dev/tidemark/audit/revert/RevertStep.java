@@ -8,6 +8,7 @@ import dev.tidemark.rows.RowWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from null to insert
  * @param to null to delete
+ * @param jsonNulls the columns whose null in {@code to} is a JSON null
  */
 record RevertStep(
-        Shape shape, @Nullable LiveRow from, @Nullable LiveRow to) {
+        Shape shape, @Nullable LiveRow from, @Nullable LiveRow to, Set<String> jsonNulls) {
+    RevertStep(Shape shape, @Nullable LiveRow from, @Nullable LiveRow to) {
+        this(shape, from, to, Set.of());
+    }
+
+    /** The step to the same row from another. */
+    RevertStep startingAt(@Nullable LiveRow start) {
+        return new RevertStep(shape, start, to, jsonNulls);
+    }
+
     Op op() {
         return from == null ? Op.INSERT : to == null ? Op.DELETE : Op.UPDATE;
     }
@@ -48,6 +59,7 @@ record RevertStep(
         if (from != null) {
             values.entrySet().removeAll(RowWriter.members(from.row()).entrySet());
         }
+        jsonNulls.forEach(column -> values.replace(column, JsonNulls.MARK));
         return values;
     }
 }

@@ -53,7 +53,7 @@ final class RevertTarget {
         // From here on no column or foreign key comes or goes.
         Sql.execute(connection, "lock table " + shape.fromSql() + " in row exclusive mode");
         var pipeline = new Pipeline(connection);
-        jsonNulls = new JsonNulls(connection, shape);
+        jsonNulls = new JsonNulls(shape);
         reader = new RowWriter(shape, pipeline);
         writer = new RowWriter(jsonNulls.shapeForWriting(), pipeline);
         computed = computedColumns(connection, shape);
@@ -98,10 +98,6 @@ final class RevertTarget {
         var values = step.values();
         computed.forEach(values::remove);
         return values;
-    }
-
-    Stream<String> doubts(RevertStep step) {
-        return step.to() == null ? Stream.empty() : jsonNulls.doubts(writable(step));
     }
 
     /** A table with rows that the step would delete, or cut loose from this one. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What a revert did, or would do. */
 @Schema(
         description = "What a revert did, or would do",
-        requiredProperties = {"reverted", "dryRun", "changes", "total", "warnings"})
+        requiredProperties = {"reverted", "dryRun", "changes", "total"})
 public record Reverted(
         @Schema(description = "The version that was undone") long reverted,
         boolean dryRun,
@@ -23,10 +23,7 @@ public record Reverted(
         Long version,
 
         @Schema(description = "The first 1,000 writes") List<Change> changes,
-        @Schema(description = "How many writes there are") int total,
-
-        @Schema(description = "Columns that may not come back exactly as they were, and why")
-        List<String> warnings) {
+        @Schema(description = "How many writes there are") int total) {
 
     @Schema(
             name = "RevertChange",

@@ -46,22 +46,21 @@ public class Reverts {
         var head = sealer.awaitFresh();
         var plan = log.snapshot(connection -> new RevertPlan(connection, log, head, version));
         var context = "{\"revertOf\":" + version + "}";
-        List<String> warnings;
         try {
-            warnings = database.transaction(connection -> {
+            database.transaction(connection -> {
                 Sql.execute(connection, "set local lock_timeout = '5s'; set local row_security = off");
                 Sql.update(
                         connection,
                         "select set_config('tidemark.actor', ?, true), set_config('tidemark.context', ?, true)",
                         caller.name(),
                         context);
-                var doubts = new RevertRun(connection, plan).run();
+                new RevertRun(connection, plan).run();
                 if (dryRun) {
                     connection.rollback();
                 } else {
                     adminEvents.record(connection, caller, "transaction.revert", Long.toString(version), null);
                 }
-                return doubts;
+                return dryRun;
             });
         } catch (DatabaseException failure) {
             if (!REFUSAL_CLASSES.contains(failure.sqlState().substring(0, 2))) {
@@ -75,8 +74,7 @@ public class Reverts {
                 dryRun,
                 dryRun ? null : loggedVersion(head, caller, context).orElse(null),
                 plan.steps().stream().limit(MAX_LISTED).map(Reverted.Change::of).toList(),
-                plan.steps().size(),
-                warnings);
+                plan.steps().size());
     }
 
     /** Never PostgreSQL's own message, which may quote values. */

@@ -52,7 +52,7 @@ export type Transaction = Authored & {
   since: string;
   until: string;
 };
-export type Reversal = { version: number | null; changes: Change[]; total: number; warnings: string[] };
+export type Reversal = { version: number | null; changes: Change[]; total: number };
 export type Activity = { bucketSeconds: number; total: number; buckets: (Counts & { at: string })[] };
 export type RowState = { key: Row | null; row: Row; version: number | null; erased?: string[] };
 

@@ -7,7 +7,7 @@ import { go, href } from "../lib/route.js";
 import { isAdmin } from "../lib/session.js";
 import { actorName, changeList } from "../ui/changes.js";
 import { openDialog } from "../ui/dialog.js";
-import { deferred, failure, notice, toast } from "../ui/feedback.js";
+import { deferred, failure, toast } from "../ui/feedback.js";
 import { actionForm, button } from "../ui/forms.js";
 import { card, dataTable, facts, page, time } from "../ui/layout.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
@@ -93,12 +93,11 @@ function previewRevert(version) {
     deferred(async () => {
       const cancel = button("Cancel", close);
       try {
-        const { changes, total, warnings } = await revert(true);
+        const { changes, total } = await revert(true);
         const shown = changes.slice(0, PAGE_SIZE).map(withChanged);
         return actionForm(
           { submit: "Revert", tone: "danger", action: apply, beside: cancel },
           h("p", {}, `This makes ${count(total, "change")} to your tables, as a new transaction that is logged too.`),
-          warnings.map((warning) => notice("warn", "This may not be exact", h("p", {}, warning))),
           changeList(shown),
           total > shown.length && h("p", { class: "muted" }, `And ${(total - shown.length).toLocaleString()} more.`),
         );
