@@ -25,7 +25,9 @@ public final class RowEncoder {
                 .toArray(byte[][]::new);
         fields = columns.stream().mapToInt(fieldOf).toArray();
         types = columns.stream().map(shape::typeOf).toArray(ValueType[]::new);
-        documents = IntStream.range(0, fields.length).filter(i -> columns.get(i).holdsJson()).toArray();
+        documents = IntStream.range(0, fields.length)
+                .filter(i -> columns.get(i).holdsJson())
+                .toArray();
     }
 
     /** Encodes {@code columns} from images that {@link #imageSql} made of {@code selected}. */
@@ -73,7 +75,8 @@ public final class RowEncoder {
     public void writeJsonNulls(RowImage image, JsonBuffer out) {
         for (int i : documents) {
             if (image.holdsJsonNull(fields[i])) {
-                out.appendAscii(out.size() == 0 ? "{\"beforeJsonNulls\":[" : ",").append(names[i]);
+                out.appendAscii(out.size() == 0 ? "{\"beforeJsonNulls\":[" : ",")
+                        .append(names[i]);
             }
         }
         if (out.size() > 0) {

@@ -137,7 +137,8 @@ class RevertTest {
     @Test
     void bringsBackAJsonNullAndSqlNullEachAsItWas() {
         var table = shop.tracked("id int primary key, required jsonb not null, optional jsonb");
-        shop.commit("insert into %s values (1, 'null', null), (2, '\"null\"', 'null'), (3, '{\"a\": [1.50]}', '3')", table);
+        shop.commit(
+                "insert into %s values (1, 'null', null), (2, '\"null\"', 'null'), (3, '{\"a\": [1.50]}', '3')", table);
         var asText = "select t::text from " + table.sql() + " t order by id";
         var before = db.strings(asText);
 

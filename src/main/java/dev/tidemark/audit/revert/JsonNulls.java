@@ -34,7 +34,8 @@ final class JsonNulls {
     static Set<String> before(Entry entry, Shape present) {
         var names = new HashSet<String>();
         if (entry.detail() != null) {
-            for (var name : StoredJson.read(new String(entry.detail(), UTF_8), JsonNode.class).path("beforeJsonNulls")) {
+            for (var name : StoredJson.read(new String(entry.detail(), UTF_8), JsonNode.class)
+                    .path("beforeJsonNulls")) {
                 entry.shape()
                         .column(name.asText())
                         .flatMap(column -> present.columnById(column.id()))

@@ -97,9 +97,7 @@ final class RevertPlan {
             }
             if (step.to() != null) {
                 var known = net.get(step.idOf(step.to()));
-                net.put(
-                        step.idOf(step.to()),
-                        step.startingAt(known == null ? null : known.from()));
+                net.put(step.idOf(step.to()), step.startingAt(known == null ? null : known.from()));
             }
         }
         return net.values().stream()
