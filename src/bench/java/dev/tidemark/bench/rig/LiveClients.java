@@ -1,9 +1,13 @@
 package dev.tidemark.bench.rig;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tidemark.bench.measure.Check;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Flow;
@@ -29,7 +33,7 @@ public final class LiveClients implements AutoCloseable {
                 .header("Authorization", caller.authorization())
                 .header("Accept", "text/event-stream")
                 .build();
-        var unused = CLIENT.sendAsync(request, HttpResponse.BodyHandlers.fromLineSubscriber(new Reader(pages)))
+        var unused = CLIENT.sendAsync(request, HttpResponse.BodyHandlers.fromSubscriber(new Reader(pages)))
                 .whenComplete((response, failure) -> {
                     endings.add(String.valueOf(failure == null ? response : failure));
                     connecting.release();
@@ -48,12 +52,14 @@ public final class LiveClients implements AutoCloseable {
     }
 
     private void acquire(int permits) throws InterruptedException {
-        boolean acquired = connecting.tryAcquire(permits, 1, TimeUnit.MINUTES);
+        boolean acquired = connecting.tryAcquire(permits, 5, TimeUnit.MINUTES);
         Check.that(endings.isEmpty(), "A stream ended: " + endings.peek());
         Check.that(acquired, "A stream did not catch up.");
     }
 
-    private final class Reader implements Flow.Subscriber<String> {
+    /** Splits lines itself: the JDK's line subscriber takes quadratic time on long ones. */
+    private final class Reader implements Flow.Subscriber<List<ByteBuffer>> {
+        private final StringBuilder unfinished = new StringBuilder();
         private final Consumer<String> pages;
         private boolean caughtUp;
 
@@ -68,7 +74,22 @@ public final class LiveClients implements AutoCloseable {
         }
 
         @Override
-        public void onNext(String line) {
+        public void onNext(List<ByteBuffer> buffers) {
+            for (ByteBuffer buffer : buffers) {
+                byte[] bytes = new byte[buffer.remaining()];
+                buffer.get(bytes);
+                String text = new String(bytes, ISO_8859_1);
+                int start = 0;
+                for (int end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
+                    onLine(unfinished.append(text, start, end).toString());
+                    unfinished.setLength(0);
+                    start = end + 1;
+                }
+                unfinished.append(text.substring(start));
+            }
+        }
+
+        private void onLine(String line) {
             if (line.startsWith("data:")) {
                 pages.accept(line);
                 if (!caughtUp && Http.valueOf(line, "hasMore").equals("false")) {
