@@ -213,6 +213,12 @@ components:
           type: object
           additionalProperties: {}
           description: On the insert of a key change
+        beforeJsonNulls:
+          type: array
+          items:
+            type: string
+          description: The JSON columns whose null in `before` is a JSON null and
+            not SQL NULL
         changed:
           type:
           - array
@@ -1093,7 +1099,7 @@ components:
           $ref: "#/components/schemas/Instant"
         actor:
           type: string
-          description: "Of an erasure: who asked for it"
+          description: Who asked for it; `retention` for a scheduled cleanup
         erased:
           type: array
           items:
@@ -1293,6 +1299,68 @@ components:
           description: The last commit that the rows reflect
         committedAt:
           $ref: "#/components/schemas/Instant"
+    RxdbCheckpoint:
+      required:
+      - token
+      type: object
+      properties:
+        token:
+          type: string
+    RxdbPull:
+      required:
+      - documents
+      - checkpoint
+      - reload
+      - hasMore
+      description: "What a pull handler returns, and two flags"
+      type: object
+      properties:
+        documents:
+          type: array
+          items: {}
+        checkpoint:
+          $ref: "#/components/schemas/RxdbCheckpoint"
+        reload:
+          type: boolean
+          description: Documents pulled before this page are void. Those that still
+            exist follow.
+        hasMore:
+          type: boolean
+          description: True for a short page only if it is very large
+    RxdbPush:
+      required:
+      - conflicts
+      - rejected
+      type: object
+      properties:
+        conflicts:
+          description: "What a push handler returns: the server's document for each\
+            \ conflict or rejection"
+          type: array
+          items: {}
+        rejected:
+          type: array
+          items:
+            $ref: "#/components/schemas/RxdbRejection"
+          description: The writes that a constraint or a rule refused
+    RxdbRejection:
+      type: object
+      required:
+      - id
+      - problem
+      properties:
+        id:
+          type: string
+        problem:
+          $ref: "#/components/schemas/Problem"
+    RxdbWrite:
+      required:
+      - newDocumentState
+      description: One of a push handler's rows
+      type: object
+      properties:
+        assumedMasterState: {}
+        newDocumentState: {}
     SchemaDiff:
       type: object
       description: "What a schema change did to one table, read from the catalogs.\
@@ -1855,6 +1923,42 @@ components:
         entries:
           type: integer
           format: int64
+    WatermelonPull:
+      required:
+      - changes
+      - timestamp
+      - experimentalStrategy
+      description: What pullChanges returns
+      type: object
+      properties:
+        changes:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/WatermelonTableChanges"
+        timestamp:
+          type: integer
+          format: int64
+          description: Names this position. Do not read it as a time.
+        experimentalStrategy:
+          description: Names the tables that are sent whole
+    WatermelonTableChanges:
+      required:
+      - created
+      - updated
+      - deleted
+      description: "One table's changes, as WatermelonDB gives and takes them"
+      type: object
+      properties:
+        created:
+          type: array
+          items: {}
+        updated:
+          type: array
+          items: {}
+        deleted:
+          type: array
+          items:
+            type: string
     WriteOp:
       type: string
       enum:
@@ -1966,10 +2070,14 @@ tags:
   description: Uploads of offline work
 - name: Retention
   description: How long changes are kept
+- name: RxDB
+  description: RxDB's replication protocol over one table of a collection
 - name: Sync
   description: "Keep a copy of tables up to date, online or offline"
 - name: Tracking
   description: "Which tables are tracked, and how"
+- name: WatermelonDB
+  description: WatermelonDB's sync protocol over a collection
 paths:
   /v1/activity:
     get:
@@ -2118,7 +2226,7 @@ paths:
                 - id: 3
                   at: 2027-01-02T09:30:00Z
                   actor: admin
-                  action: revert
+                  action: transaction.revert
                   subject: "42"
                   details: null
                   link: 18
@@ -3018,6 +3126,7 @@ paths:
                   at: 2027-03-03T10:00:00Z
                   table: public.orders
                   toVersion: 7
+                  actor: retention
                   committedAt: 2027-01-02T09:30:00.123456Z
               schema:
                 $ref: "#/components/schemas/RemovalPage"
@@ -3071,6 +3180,7 @@ paths:
                   at: 2027-03-03T10:00:00Z
                   table: public.orders
                   toVersion: 7
+                  actor: retention
                   committedAt: 2027-01-02T09:30:00.123456Z
               schema:
                 $ref: "#/components/schemas/Verdict"
@@ -3740,6 +3850,191 @@ paths:
       security:
       - bearer:
         - auditor
+  /v1/rxdb/{collection}/{table}:
+    post:
+      summary: Apply the rows of an RxDB push handler
+      operationId: pushRxdb
+      tags:
+      - RxDB
+      parameters:
+      - example: app
+        name: collection
+        in: path
+        required: true
+        schema:
+          type: string
+      - example: todos
+        name: table
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: "A random id, the same whenever these rows are sent again"
+        name: batch
+        in: query
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+            - newDocumentState:
+                id: a1
+                title: Buy milk
+                _deleted: false
+            schema:
+              type: array
+              items:
+                $ref: "#/components/schemas/RxdbWrite"
+        required: true
+      responses:
+        "200":
+          description: The writes that did not apply
+          content:
+            application/json:
+              example:
+                conflicts:
+                - id: a1
+                  title: Buy milk
+                  _deleted: false
+                rejected: []
+              schema:
+                $ref: "#/components/schemas/RxdbPush"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no such collection, or no such table in it"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: "no such collection, or no such table in it"
+        "413":
+          description: "too_large: more than 1000 rows"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: more than 1000 rows
+        "422":
+          description: "key_required: the table's key has several columns"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: the table's key has several columns
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - user
+        - admin
+    get:
+      summary: Answer an RxDB pull handler
+      operationId: pullRxdb
+      tags:
+      - RxDB
+      parameters:
+      - example: app
+        name: collection
+        in: path
+        required: true
+        schema:
+          type: string
+      - example: todos
+        name: table
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: The handler's `batchSize`
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 100
+      - description: The checkpoint's `token`
+        name: since
+        in: query
+        schema:
+          type: string
+      responses:
+        "200":
+          description: "The documents after the checkpoint, or from the start if it\
+            \ is too old"
+          content:
+            application/json:
+              example:
+                documents:
+                - id: a1
+                  title: Buy milk
+                  _deleted: false
+                checkpoint:
+                  token: E3pQk1cAKgC9
+                reload: false
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/RxdbPull"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no such collection, or no such table in it"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: "no such collection, or no such table in it"
+        "422":
+          description: "key_required: the table's key has several columns"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: the table's key has several columns
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - user
+        - admin
   /v1/schemas:
     get:
       summary: List the tracked schemas
@@ -4942,6 +5237,225 @@ paths:
           $ref: "#/components/responses/unavailable"
       security:
       - bearer:
+        - admin
+  /v1/watermelondb/{collection}:
+    post:
+      summary: "Apply the changes of WatermelonDB's pushChanges, all or none"
+      operationId: pushWatermelon
+      tags:
+      - WatermelonDB
+      parameters:
+      - example: app
+        name: collection
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: The last pull's `timestamp`
+        required: true
+        name: last_pulled_at
+        in: query
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+              todos:
+                created: []
+                updated:
+                - id: a1
+                  title: Buy milk
+                deleted:
+                - b2
+            schema:
+              type: object
+              additionalProperties:
+                $ref: "#/components/schemas/WatermelonTableChanges"
+        required: true
+      responses:
+        "204":
+          description: Applied
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no collection has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no collection has this name
+        "409":
+          description: "conflict: a record changed after the last pull; synchronize\
+            \ again"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: a record changed after the last pull; synchronize again
+        "413":
+          description: "too_large: more than one request can carry"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: more than one request can carry
+        "422":
+          description: "key_required: a table's key has several columns"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: a table's key has several columns
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - user
+        - admin
+    get:
+      summary: Answer WatermelonDB's pullChanges
+      operationId: pullWatermelon
+      tags:
+      - WatermelonDB
+      parameters:
+      - example: app
+        name: collection
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: "The last pull's `timestamp`, or `null`"
+        name: last_pulled_at
+        in: query
+        schema:
+          type: string
+      - description: Anything but `null` sends every row again
+        name: migration
+        in: query
+        schema:
+          type: string
+      - description: Part of the protocol; it changes nothing
+        name: schema_version
+        in: query
+        schema:
+          type: string
+      - description: '`table.column` of a number or time to send as a string'
+        name: text
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      responses:
+        "200":
+          description: "Every change since the position, or every row if it is unknown\
+            \ or too old"
+          content:
+            application/json:
+              example:
+                timestamp: 1798882200123456
+                changes:
+                  todos:
+                    created: []
+                    updated:
+                    - id: a1
+                      title: Buy milk
+                    deleted:
+                    - b2
+                experimentalStrategy:
+                  default: incremental
+                  override: {}
+              schema:
+                $ref: "#/components/schemas/WatermelonPull"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no collection has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no collection has this name
+        "409":
+          description: "conflict: a table or column has a name that WatermelonDB cannot\
+            \ use"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: a table or column has a name that WatermelonDB cannot use
+        "413":
+          description: "too_large: more than one request can carry"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: more than one request can carry
+        "422":
+          description: "key_required: a table's key has several columns"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: a table's key has several columns
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - user
         - admin
 security:
 - bearer: []

@@ -109,7 +109,7 @@ public record Coverage(
     /** A grant is by name, so it does not reach entries made while the table had a name that is not granted. */
     public boolean shows(Entry entry) {
         var departure = departed.isEmpty() ? null : departed.get(entry.tableId());
-        return departure == null || departure.mark().isAfter(entry.mark())
+        return (departure == null || departure.mark().isAfter(entry.mark()))
                 ? caller.mayRead(entry.shape().name())
                 : endsWith(entry);
     }

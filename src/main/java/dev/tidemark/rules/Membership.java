@@ -1,14 +1,11 @@
 package dev.tidemark.rules;
 
-import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Sql;
-import dev.tidemark.value.JsonRow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The set of one column's values over the rows of a table that meet a condition. Equal memberships are the same set, so
@@ -22,11 +19,6 @@ public record Membership(int tableId, String from, RuleColumn column, Condition 
     public interface Lookup {
         /** Takes the value in its normal form. */
         boolean contains(Membership membership, String value);
-    }
-
-    /** The value that a row of the membership table puts into the set, or null if it puts in none. */
-    public @Nullable String contribution(Shape shape, JsonRow row, Lookup nested) {
-        return where.matches(shape, row, nested) ? column.valueIn(shape, row) : null;
     }
 
     /** A query for the set as it is now. Pass each result through {@link Comparison#ofStored}. */
