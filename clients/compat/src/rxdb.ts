@@ -1,6 +1,6 @@
 import { randomToken, type RxCollection, type RxReplicationWriteToMasterRow, type WithDeleted } from "rxdb";
 import { replicateRxCollection, type RxReplicationState } from "rxdb/plugins/replication";
-import { interval, map } from "rxjs";
+import { interval, map, skip } from "rxjs";
 import { call, TidemarkError, type Connection, type Problem } from "./http.js";
 
 export { TidemarkError, type Connection, type Problem } from "./http.js";
@@ -47,6 +47,8 @@ export function replicateTidemark<Doc>(options: RxdbOptions<Doc>): RxReplication
     collection: options.rxCollection,
     replicationIdentifier: `tidemark/${options.collection}/${options.table}`,
     retryTime: retryMs,
+    // Otherwise a visible tab replicates beside the leader, and their pulls and pushes do not take turns.
+    toggleOnDocumentVisible: false,
     pull: {
       batchSize,
       handler: (checkpoint, limit) => exchange.inTurn(() => exchange.pull(checkpoint?.token, limit)),
@@ -54,14 +56,19 @@ export function replicateTidemark<Doc>(options: RxdbOptions<Doc>): RxReplication
     },
     push: { batchSize, handler: (rows) => exchange.inTurn(() => exchange.push(rows)) },
   });
+  // A pause makes RxDB give up the batches that it was repeating. It sends their documents in new ones.
+  void replication.startPromise.then(() =>
+    replication.internalReplicationState?.events.paused.pipe(skip(1)).subscribe(() => exchange.stopWaitingForPushes()),
+  );
   return replication;
 }
 
 class Exchange<Doc> {
   private readonly path: string[];
   private turn: Promise<unknown> = Promise.resolve();
-  /** The id of each batch that may have applied and that RxDB will send again. */
-  private readonly unsettled = new Map<object, string>();
+  private readonly batchIds = new WeakMap<object, string>();
+  /** The batches that may have applied and that RxDB will send again. */
+  private readonly unsettled = new Set<object>();
   /** RxDB asks for the next page before it has stored the last, so a query can miss these. */
   private readonly pulledIds = new Set<string>();
   /** RxDB drops an empty page's checkpoint. */
@@ -99,8 +106,9 @@ class Exchange<Doc> {
   }
 
   async push(rows: RxReplicationWriteToMasterRow<Doc>[]): Promise<WithDeleted<Doc>[]> {
-    const batch = this.unsettled.get(rows) ?? randomToken(24);
-    this.unsettled.set(rows, batch);
+    const batch = this.batchIds.get(rows) ?? randomToken(24);
+    this.batchIds.set(rows, batch);
+    this.unsettled.add(rows);
     const response = await call(this.options, this.path, [["batch", batch]], rows);
     const answer = (await response.json()) as { conflicts: WithDeleted<Doc>[]; rejected: Rejection[] };
     for (const rejection of answer.rejected) {
@@ -108,6 +116,10 @@ class Exchange<Doc> {
     }
     this.unsettled.delete(rows);
     return answer.conflicts;
+  }
+
+  stopWaitingForPushes(): void {
+    this.unsettled.clear();
   }
 
   /** RxDB applies no tombstone to a document with unpushed edits, so those survive a reload. */

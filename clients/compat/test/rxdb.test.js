@@ -156,6 +156,24 @@ test("a refused write that is kept applies once the cause is gone", async (t) =>
   assert.deepEqual(await titles(name), ["a:", "b:two", "x:private"]);
 });
 
+test("a pause while a push is failing holds up no later pull", { timeout: 60_000 }, async (t) => {
+  const { name, ann } = await synced(t);
+  ann.link.online = false;
+  const failed = firstValueFrom(ann.replication.error$);
+  await ann.edit("a", { title: "mine" });
+  await failed;
+  await ann.replication.pause();
+  await ann.replication.awaitInSync();
+  await server.sql(`update ${name} set title = 'theirs' where id = 'b'`);
+
+  ann.link.online = true;
+  await ann.replication.start();
+  await ann.sync();
+
+  assert.deepEqual(await ann.titles(), ["a:mine", "b:theirs"]);
+  assert.deepEqual(await titles(name), ["a:mine", "b:theirs", "x:private"]);
+});
+
 test("an expired position or a truncate drops what is gone and keeps unpushed work", async (t) => {
   const { name, ann } = await synced(t);
   ann.link.online = false;

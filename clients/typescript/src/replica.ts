@@ -69,14 +69,15 @@ export class Replica {
     return this.inTurn(async () => {
       await this.append(() => ({ type: "erase" }));
       await this.journal.trim(this.position - 1);
+      // In the same turn, or a write or a push's answer that is waiting for its own would put rows back.
+      this.shut();
     });
   }
 
   /** Waits for the writes made so far to be saved. */
   close(): Promise<void> {
     return this.inTurn(() => {
-      if (!this.closed) this.journal.close?.();
-      this.closed = true;
+      this.shut();
       return Promise.resolve();
     });
   }
@@ -121,8 +122,7 @@ export class Replica {
     for (const { position, text } of entries) this.apply(JSON.parse(text) as Event, position);
     if (clientId && this.state.clientId !== clientId) {
       this.state.apply({ type: "erase" });
-      this.journal.close?.();
-      this.closed = true;
+      this.shut();
       this.onErased();
     }
     if (entries.length > 0) this.onChange();
@@ -134,6 +134,11 @@ export class Replica {
     this.position = position;
     if (event.type === "snapshot") this.weight = 0;
     this.weight += ENTRY_WEIGHT + rowsIn(event);
+  }
+
+  private shut(): void {
+    if (!this.closed) this.journal.close?.();
+    this.closed = true;
   }
 
   private checkOpen(): void {

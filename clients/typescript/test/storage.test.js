@@ -86,6 +86,18 @@ for (const [name, create] of Object.entries({ memory: memoryStorage, SQLite: sql
   });
 }
 
+test("a write made while erase runs is refused, and leaves nothing behind", async (t) => {
+  const app = await todos(t);
+  const { storage, text } = watched(memoryStorage());
+  const store = await app.open({ storage });
+
+  const erased = store.erase();
+  await assert.rejects(store.insert(app.table, { id: 1, title: "secret" }));
+  await erased;
+
+  assert.doesNotMatch(await text(), /secret/);
+});
+
 test("writes that cannot be saved are taken back, and their callers told", async (t) => {
   const app = await todos(t);
   const memory = memoryStorage();
