@@ -40,6 +40,14 @@ class MovedTableTest extends OneTable {
     }
 
     @Test // G4
+    void aSchemaKeepsATablesTransactionsUpToTheMove() {
+        assertThat(feed.get("/v1/transactions", "since", start).items().stream()
+                        .mapToInt(transaction -> transaction.get("entries").asInt())
+                        .sum())
+                .isEqualTo(3);
+    }
+
+    @Test // G4
     void netChangesEndBeforeTheMoveOrAreRefused() {
         assertThat(Feed.summaries(feed.netChanges("since", start, "until", beforeMove)))
                 .containsExactly("insert 1");

@@ -68,7 +68,7 @@ final class TransactionStore {
             boolean descending,
             int limit)
             throws SQLException {
-        var tableIds = coverage.tableIds();
+        var tableIds = coverage.tableIdsAfter(Position.endOf(span.after()));
         String direction = descending ? " desc" : "";
         String source;
         List<Object> filter;
