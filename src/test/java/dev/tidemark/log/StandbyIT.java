@@ -3,8 +3,10 @@ package dev.tidemark.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidemark.db.TableName;
 import dev.tidemark.feed.Feed;
 import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.SyncClient;
 import dev.tidemark.testing.SystemPostgres;
 import dev.tidemark.testing.TestApi;
 import java.io.IOException;
@@ -33,12 +35,14 @@ class StandbyIT {
             feed = new Feed(api, "table", table);
             db.insert(table, 1);
             await().until(() -> standbyAnswers(1));
+            await().until(() -> standbyLoads(table, 1));
 
             replica.execute("select pg_wal_replay_pause()");
             await().until(() ->
                     replica.string("select pg_get_wal_replay_pause_state()").equals("paused"));
             db.insert(table, 2);
             assertThat(standbyAnswers(2)).as("behind").isFalse();
+            assertThat(standbyLoads(table, 2)).as("behind").isFalse();
             replica.execute("select pg_wal_replay_resume()");
             await().until(() -> standbyAnswers(2));
 
@@ -59,6 +63,14 @@ class StandbyIT {
         assertThat(feed.changes("op", "insert")).hasSize(rows);
         assertThat(feed.netChanges()).hasSize(rows);
         return standbyReads() == before + 2;
+    }
+
+    private boolean standbyLoads(TableName table, int rows) {
+        double before = standbyReads();
+        var client = new SyncClient(api, "table", table);
+        client.sync();
+        assertThat(client.ids(table)).hasSize(rows);
+        return standbyReads() > before;
     }
 
     private double standbyReads() {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.LoopbackProxy;
 import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.SyncClient;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
 import dev.tidemark.testing.TestDatabase;
@@ -87,6 +88,44 @@ class ReplicasIT {
                     .hasSize(1);
         }
         assertThat(pooled.output() + direct.output()).doesNotContain("ERROR");
+    }
+
+    @Test // G7
+    void aRuleChangedOnOneHoldsAtOnceOnTheOther() {
+        var table = trackedTable();
+        db.insert(table, 1);
+        db.insert(table, 2);
+        var client = new SyncClient(pooled.api().asUser("ann"), "collection", "narrowed");
+        for (int id = 1; id <= 2; id++) {
+            var rule = Map.of("table", table.toString(), "where", Map.of("id", Map.of("equals", id)));
+            direct.api().put("/v1/collections/narrowed", Map.of("tables", List.of(rule))).ok();
+            client.sync();
+            assertThat(client.ids(table)).containsExactly(id);
+        }
+    }
+
+    @Test
+    void stalledExportsHoldUpNeitherSealingNorAnotherCallersSync() throws IOException {
+        var heavy = db.createTable("id int primary key, document text");
+        pooled.api().track(heavy);
+        db.execute("insert into " + heavy + " select generate_series(1, 400), repeat('x', 100000)");
+        var exporter = pooled.api().withNewKey(Map.of("role", "auditor")).withHeader("Accept", "application/x-ndjson");
+        var stalled = IntStream.range(0, 4)
+                .mapToObj(unused -> exporter.open(BodyHandlers.ofInputStream(), "/v1/changes", "table", heavy))
+                .toList();
+        try {
+            exporter.get("/v1/changes", "table", heavy).assertProblem(429, "rate_limited");
+
+            var table = trackedTable();
+            var client = new SyncClient(pooled.api(), "table", table);
+            client.sync();
+            db.insert(table, 1);
+            assertThat(SyncClient.summary(client.sync())).containsExactly("upsert 1");
+        } finally {
+            for (var export : stalled) {
+                export.body().close();
+            }
+        }
     }
 
     @Test
