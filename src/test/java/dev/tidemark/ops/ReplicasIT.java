@@ -98,7 +98,9 @@ class ReplicasIT {
         var client = new SyncClient(pooled.api().asUser("ann"), "collection", "narrowed");
         for (int id = 1; id <= 2; id++) {
             var rule = Map.of("table", table.toString(), "where", Map.of("id", Map.of("equals", id)));
-            direct.api().put("/v1/collections/narrowed", Map.of("tables", List.of(rule))).ok();
+            direct.api()
+                    .put("/v1/collections/narrowed", Map.of("tables", List.of(rule)))
+                    .ok();
             client.sync();
             assertThat(client.ids(table)).containsExactly(id);
         }
