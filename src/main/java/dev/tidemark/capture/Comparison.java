@@ -158,6 +158,15 @@ final class Comparison {
         return storageMoved && !Objects.equals(was.stamp(), now.stamp()) && !onlyVacuumed;
     }
 
+    /** Whether an enum or composite type changed how values print, which needs no lock that writers would wait for. */
+    boolean reprints() {
+        return relabelled()
+                || newer.columns().stream()
+                        .anyMatch(now -> older.columns().stream()
+                                .anyMatch(was -> was.typeId() == now.typeId()
+                                        && !was.form().equals(now.form())));
+    }
+
     private boolean relabelled() {
         return sameHome
                 && newer.labels().entrySet().stream()

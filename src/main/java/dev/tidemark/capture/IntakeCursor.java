@@ -94,6 +94,10 @@ final class IntakeCursor implements AutoCloseable {
         return beginsTransaction;
     }
 
+    long seq() {
+        return seq;
+    }
+
     long lastWriteMicros() throws SQLException {
         return rows.getLong(2);
     }

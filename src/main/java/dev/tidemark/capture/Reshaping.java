@@ -19,6 +19,7 @@ final class Reshaping {
     private final Definition definition;
     private final TrackingOptions options;
     private final Shape.Body body;
+    private final long reprintedAt;
     private int lastColumnId;
 
     /**
@@ -32,6 +33,7 @@ final class Reshaping {
         options = newOptions != null || previous == null
                 ? Optional.ofNullable(newOptions).orElse(TrackingOptions.DEFAULTS)
                 : previous.memory().options();
+        reprintedAt = previous == null ? 0 : previous.memory().reprintedAt();
         lastColumnId = previous == null ? 0 : previous.memory().lastColumnId();
         boolean sameRelation = previous != null
                 && previous.definition().home().equals(definition.home())
@@ -92,7 +94,7 @@ final class Reshaping {
     }
 
     TableState.Memory memory(boolean empty) {
-        return new TableState.Memory(definition, options, lastColumnId, empty);
+        return new TableState.Memory(definition, options, lastColumnId, empty, reprintedAt);
     }
 
     private boolean isAskedFor(Attribute attribute, List<String> keyNames) {

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The work of one round, inside its lock and snapshot: the intake, then the catalogs. */
@@ -29,6 +30,8 @@ final class Round {
     private final RowSealer rows;
     private final Map<Long, String> storageByRelation = new HashMap<>();
     private final Set<Integer> unreadableTables = new HashSet<>();
+    private final Set<Integer> misprintedTables = new TreeSet<>();
+    private long firstSeq;
     private boolean sawSchemaChange;
     private boolean sawNewLayout;
 
@@ -51,6 +54,7 @@ final class Round {
                     endTransaction();
                     log.begin(intake.lastWriteMicros());
                     steps.begin(intake.mayRevisitKeys());
+                    firstSeq = intake.seq();
                 }
                 log.setAuthor(intake.author());
                 if (intake.relation() == 0) {
@@ -63,6 +67,7 @@ final class Round {
             read = intake.rowsRead();
         }
         steps.flush();
+        resetMisprintedTables();
         // Under the round's snapshot this meets exactly the rows that were read, whatever has committed since.
         int deleted = Sql.update(
                 log.connection(),
@@ -103,6 +108,16 @@ final class Round {
         return sawNewLayout;
     }
 
+    /** A transaction that was open while a type changed may have printed the old form, after that change's reset. */
+    private void resetMisprintedTables() throws SQLException {
+        log.begin(0);
+        log.setAuthor(Author.NOBODY);
+        for (int tableId : misprintedTables) {
+            schema.reset(Objects.requireNonNull(states.get(tableId)), ResetReason.VALUES_REWRITTEN);
+        }
+        log.end();
+    }
+
     private void endTransaction() throws SQLException {
         steps.end();
         log.end();
@@ -132,6 +147,9 @@ final class Round {
         String storage = storageByRelation.put(intake.relation(), source.kind());
         if (storage != null && !storage.equals(source.kind())) {
             steps.beginEra(state.id());
+        }
+        if (firstSeq <= state.memory().reprintedAt()) {
+            misprintedTables.add(state.id());
         }
         RowCodec codec = codecFor(state, source);
         if (codec != null && !rows.seal(codec, intake)) {

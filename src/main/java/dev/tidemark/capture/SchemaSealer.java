@@ -5,6 +5,7 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.catalog.TrackingOptions;
+import dev.tidemark.db.Sql;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.SchemaDiff;
@@ -116,7 +117,9 @@ final class SchemaSealer {
                 problem,
                 previous.startedVersion(),
                 health,
-                reshaping.memory(empty));
+                comparison.reprints()
+                        ? reshaping.memory(empty).withReprintAt(lastIntakeSeq())
+                        : reshaping.memory(empty));
         states.put(state);
 
         SchemaDiff diff = comparison.diff();
@@ -145,6 +148,10 @@ final class SchemaSealer {
         return previous != null && previous.shape().body().equals(body)
                 ? previous.shape()
                 : states.addShape(log.connection(), tableId, body, log.version(), log.position());
+    }
+
+    private long lastIntakeSeq() throws SQLException {
+        return Sql.one(log.connection(), "select last_value from tidemark.intake_order", row -> row.getLong(1));
     }
 
     private static boolean mayBringRows(ResetReason reason) {

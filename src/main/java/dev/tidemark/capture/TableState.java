@@ -18,8 +18,13 @@ record TableState(
      * The part that only the sealer reads.
      *
      * @param empty the table was created while tracked and has had no row yet, so no change to it needs a reset
+     * @param reprintedAt the intake's sequence value when a change to one of its types was last sealed
      */
-    record Memory(Definition definition, TrackingOptions options, int lastColumnId, boolean empty) {}
+    record Memory(Definition definition, TrackingOptions options, int lastColumnId, boolean empty, long reprintedAt) {
+        Memory withReprintAt(long seq) {
+            return new Memory(definition, options, lastColumnId, empty, seq);
+        }
+    }
 
     int id() {
         return shape.tableId();
@@ -36,7 +41,7 @@ record TableState(
                 problem,
                 startedVersion,
                 health,
-                new Memory(memory.definition(), memory.options(), memory.lastColumnId(), false));
+                new Memory(memory.definition(), memory.options(), memory.lastColumnId(), false, memory.reprintedAt()));
     }
 
     TableState ended(TableStatus endStatus, String why) {

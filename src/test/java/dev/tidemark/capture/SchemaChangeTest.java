@@ -80,6 +80,18 @@ class SchemaChangeTest extends CaptureCase {
     }
 
     @Test
+    void resetsAgainAfterAWriterThatWasOpenWhileALabelChanged() {
+        var mirror = mirror(t);
+        try (var open = db.begin()) {
+            open.execute(sql("insert into @t (id, m) values (2, '{sad}')"));
+            run("alter type @mood rename value 'sad' to 'glum'");
+            assertThat(mirror.checkOps()).containsExactly("ddl", "values_rewritten");
+            open.commit();
+        }
+        assertThat(mirror.checkOps()).containsExactly("insert", "values_rewritten");
+    }
+
+    @Test
     void maintenanceAloneIsNoChange() {
         run("alter table @t add filled int default 7");
         var mirror = mirror(t);
