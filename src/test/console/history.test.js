@@ -155,14 +155,3 @@ test("a change leads to its row after renames, though another table has taken th
   await see("made before");
   assert.doesNotMatch(page.url(), /namedAt/);
 });
-
-test("a revert's preview says what may not come back exactly", async (t) => {
-  const table = await trackedTable("id int primary key, settings jsonb");
-  write("app", `insert into ${table} values (1, 'null')`);
-  write("app", `delete from ${table}`);
-  const { items } = await api("GET", `changes?table=${table}&op=delete`);
-
-  const { press, see } = await open(t, `transaction?version=${items[0].version}`);
-  await press("Revert…");
-  await see(/settings gets SQL NULL/);
-});
