@@ -7,10 +7,20 @@ language plpgsql security definer as $$
 -- therefore runs on the writer's search_path, and every function, type and operator must be qualified.
 -- "case when false then new end" is a constant null of the row type, which lets the planner fold the
 -- calls that take it; see relation_of.
---
--- It is one statement on purpose: PL/pgSQL prepares each further expression anew in every transaction,
--- which costs a single-row write more than checking the settings once for each image does.
+declare
+  v_old pg_catalog.text;
+  v_new pg_catalog.text;
 begin
+  if pg_catalog.starts_with(pg_catalog.current_setting('DateStyle'), 'ISO')
+     and pg_catalog.current_setting('extra_float_digits') operator(pg_catalog.~>=~) '1'
+     and tidemark.plain_relation_of(case when false then new end) operator(pg_catalog.=) tg_relid then
+    v_old := pg_catalog.textin(pg_catalog.record_out(old));
+    v_new := pg_catalog.textin(pg_catalog.record_out(new));
+  else
+    v_old := tidemark.pinned_image(old);
+    v_new := tidemark.pinned_image(new);
+  end if;
+
   insert into tidemark.intake values (
     pg_catalog.pg_current_xact_id(),
     pg_catalog.nextval('tidemark.intake_order'),
@@ -25,18 +35,8 @@ begin
     pg_catalog.current_setting('tidemark.context', true),
     session_user,
     pg_catalog.current_setting('role'),
-    case when old.ctid is null then null
-         when tidemark.plain_relation_of(case when false then new end) is not null
-          and pg_catalog.starts_with(pg_catalog.current_setting('DateStyle'), 'ISO')
-          and pg_catalog.current_setting('extra_float_digits') operator(pg_catalog.~>=~) '1'
-         then pg_catalog.textin(pg_catalog.record_out(old))
-         else tidemark.pinned_image(old) end,
-    case when new.ctid is null then null
-         when tidemark.plain_relation_of(case when false then new end) is not null
-          and pg_catalog.starts_with(pg_catalog.current_setting('DateStyle'), 'ISO')
-          and pg_catalog.current_setting('extra_float_digits') operator(pg_catalog.~>=~) '1'
-         then pg_catalog.textin(pg_catalog.record_out(new))
-         else tidemark.pinned_image(new) end);
+    v_old,
+    v_new);
   -- Ignored, but unlike null it is no expression that would have to be prepared in each transaction.
   return new;
 end $$;

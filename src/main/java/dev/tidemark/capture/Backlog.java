@@ -23,7 +23,9 @@ record Backlog(@Nullable String sinceSnapshot) {
     /** A condition on the intake, in a statement that has {@link #BOUNDS} as the common table {@code bounds}. */
     static final String CONDITION = "(" + NEWER + " or " + STRAGGLER + ")";
 
-    /** Given both halves at once, the planner expects an early match and walks the whole index. */
-    static final String EXISTS = "exists (select from tidemark.intake where " + NEWER
-            + ") or exists (select from tidemark.intake where " + STRAGGLER + ")";
+    /** Counts up to {@code most}. Given both halves at once, the planner expects an early match and walks the index. */
+    static String count(int most) {
+        return "(select count(*) from (select from tidemark.intake where " + NEWER
+                + " union all select from tidemark.intake where " + STRAGGLER + " limit " + most + ") counted)";
+    }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.capture;
 
 import dev.tidemark.db.Sql;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** Streams a backlog in sealing order: whole transactions, by the last sequence value that each drew. */
 final class IntakeCursor implements AutoCloseable {
     private static final int FETCH_ROWS = 2_000;
+
+    /** Each new statement shows other replicas that the lock's holder is alive. */
+    private static final int ROWS_PER_SHARED_COPY = 20_000;
 
     /** An image longer than this cannot be held beside its JSON and its counterpart. */
     private static final long MAX_IMAGE_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 6, 300_000_000);
@@ -40,6 +44,7 @@ final class IntakeCursor implements AutoCloseable {
               from tidemark.intake where ctid = ?::tid""";
 
     private final LogWriter log;
+    private final @Nullable Connection reader;
     private final PreparedStatement statement;
     private final ResultSet rows;
     private long read;
@@ -54,16 +59,18 @@ final class IntakeCursor implements AutoCloseable {
     private byte @Nullable [] oldRow;
     private byte @Nullable [] newRow;
 
-    IntakeCursor(LogWriter log, Backlog backlog) throws SQLException {
+    /** Reads on {@code reader}, which has the round's snapshot, or without one on the round's own connection. */
+    IntakeCursor(LogWriter log, Backlog backlog, @Nullable Connection reader) throws SQLException {
         this.log = log;
-        statement = Sql.prepare(log.connection(), QUERY, backlog.sinceSnapshot());
+        this.reader = reader;
+        statement = Sql.prepare(reader == null ? log.connection() : reader, QUERY, backlog.sinceSnapshot());
         statement.setFetchSize(FETCH_ROWS);
         rows = statement.executeQuery();
     }
 
     boolean next() throws SQLException {
-        if (read++ % FETCH_ROWS == 0) {
-            // The driver is about to fetch, which it cannot do during a COPY.
+        if (read++ % (reader == null ? FETCH_ROWS : ROWS_PER_SHARED_COPY) == 0) {
+            // The driver cannot fetch during a COPY on the same connection.
             log.connection();
         }
         if (!rows.next()) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One look at the database: whether there is work, and where the log ends.
  *
  * @param startedAt precedes the snapshot, so whatever the snapshot does not see committed later
+ * @param backlogRows counted only as far as the caller needs
  * @param incarnation null until a round has marked this start of the server
  */
 record Probe(
@@ -19,13 +20,18 @@ record Probe(
         Instant startedAt,
         Instant serverStartedAt,
         @Nullable String incarnation,
-        boolean backlog,
+        int backlogRows,
         long version,
         Instant committedAt,
         long generation,
         long sealerGeneration,
         @Nullable String watch,
         Instant floor) {
+
+    private static final int LEAST_SHARED_ROWS = 10_000;
+
+    /** Sorting more than this could leave the lock's holder silent for long enough to be taken for frozen. */
+    private static final int MOST_SHARED_ROWS = 1_000_000;
 
     /** The intake's statistics always say that it is empty, so the planner must be told to use its index. */
     private static final String SETTINGS =
@@ -36,8 +42,7 @@ record Probe(
                    pg_postmaster_start_time() as server_started_at,
                    (select concat_ws(' ', id, extract(epoch from pg_postmaster_start_time()), 'tidemark.intake'::regclass::oid)
                       from tidemark.boot) as incarnation,
-                   (""" + Backlog.EXISTS + """
-            ) as backlog,
+                   %s as backlog_rows,
                    coalesce(head.version, 0) as version, coalesce(head.committed_at, 'epoch') as committed_at,
                    (select sum(value) from tidemark.generation) as generation,
                    (select value from tidemark.generation where owner = 'sealer') as sealer_generation,
@@ -46,21 +51,45 @@ record Probe(
               left join (select version, committed_at from tidemark.commit order by version desc limit 1) head on true""";
 
     /** Not serializable, whatever the database's default: that could make writers fail against our read. */
-    private static final String GLANCE =
-            "start transaction isolation level read committed, read only;" + SETTINGS + QUERY + "; commit";
+    private static final String GLANCE = "start transaction isolation level read committed, read only;" + SETTINGS
+            + QUERY.formatted(Backlog.count(1)) + "; commit";
+
+    /** The idle timeout frees the lock of a replica that froze between statements. */
+    private static final String ROUND_SETTINGS = SETTINGS + """
+            set local search_path = pg_catalog, pg_temp; set local statement_timeout = 0; set local work_mem = '32MB';
+            set local idle_in_transaction_session_timeout = '30s'; set local lock_timeout = '2s';
+            """;
 
     /**
      * Nothing before the lock may take a snapshot. A commit that is lost after clients saw it would break their tokens,
-     * so it must be synchronous. The idle timeout frees the lock of a replica that froze between statements.
+     * so it must be synchronous.
      */
-    private static final String OPEN_ROUND =
-            "set transaction isolation level repeatable read;" + SETTINGS + """
-            set local search_path = pg_catalog, pg_temp; set local statement_timeout = 0; set local work_mem = '32MB';
-            set local idle_in_transaction_session_timeout = '30s'; set local lock_timeout = '2s';
+    private static final String OPEN_ROUND = "set transaction isolation level repeatable read;" + ROUND_SETTINGS + """
             lock table tidemark.round_lock in exclusive mode;
             set local lock_timeout = 0;
             select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local');
-            """ + QUERY;
+            """
+            + QUERY.formatted(Backlog.count(MOST_SHARED_ROWS + 1));
+
+    boolean backlog() {
+        return backlogRows > 0;
+    }
+
+    /** Whether a second connection should read the backlog while the round's own writes the log. */
+    boolean isWorthSharing() {
+        return backlogRows >= LEAST_SHARED_ROWS && backlogRows <= MOST_SHARED_ROWS;
+    }
+
+    /** Gives {@code reader} the round's snapshot. It must not queue for a lock behind someone who waits for the round. */
+    static Connection share(Connection round, Connection reader) throws SQLException {
+        String snapshot = Sql.one(round, "select quote_literal(pg_export_snapshot())", row -> row.getString(1));
+        reader.setAutoCommit(false);
+        Sql.execute(
+                reader,
+                "set transaction isolation level repeatable read, read only; set transaction snapshot " + snapshot + ";"
+                        + ROUND_SETTINGS);
+        return reader;
+    }
 
     /** This probe as of now, if no transaction has finished on the server since. It costs a fraction of a glance. */
     Optional<Probe> renew(Connection connection) throws SQLException {
@@ -74,7 +103,7 @@ record Probe(
                         Sql.instant(row, "started_at"),
                         serverStartedAt,
                         incarnation,
-                        backlog,
+                        backlogRows,
                         version,
                         committedAt,
                         generation,
@@ -113,7 +142,7 @@ record Probe(
                 Sql.instant(row, "started_at"),
                 Sql.instant(row, "server_started_at"),
                 row.getString("incarnation"),
-                row.getBoolean("backlog"),
+                row.getInt("backlog_rows"),
                 row.getLong("version"),
                 Sql.instant(row, "committed_at"),
                 row.getLong("generation"),

@@ -9,6 +9,7 @@ import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.ResetReason;
 import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -46,9 +47,9 @@ final class Round {
     }
 
     /** Moves the backlog into the log, and returns its number of rows. */
-    long sealIntake(Backlog backlog) throws SQLException {
+    long sealIntake(Backlog backlog, @Nullable Connection reader) throws SQLException {
         long read;
-        try (var intake = new IntakeCursor(log, backlog)) {
+        try (var intake = new IntakeCursor(log, backlog, reader)) {
             while (intake.next()) {
                 if (intake.beginsTransaction()) {
                     endTransaction();

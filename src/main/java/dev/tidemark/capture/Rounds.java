@@ -3,6 +3,7 @@ package dev.tidemark.capture;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Shapes;
+import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import io.micrometer.core.instrument.Counter;
@@ -25,6 +26,7 @@ class Rounds {
     private static final Duration COMPARE_EVERY = Duration.ofSeconds(5);
     private static final Duration READ_EVERYTHING_EVERY = Duration.ofMinutes(1);
 
+    private final Database database;
     private final CatalogStore catalogs;
     private final Shapes shapes;
     private final Counter sealedRows;
@@ -38,7 +40,8 @@ class Rounds {
     private long comparedNanos;
     private long readEverythingNanos;
 
-    Rounds(CatalogStore catalogs, Shapes shapes, MeterRegistry meters) {
+    Rounds(Database database, CatalogStore catalogs, Shapes shapes, MeterRegistry meters) {
+        this.database = database;
         this.catalogs = catalogs;
         this.shapes = shapes;
         sealedRows = Counter.builder("tidemark.sealed.rows")
@@ -119,7 +122,13 @@ class Rounds {
 
         try (var log = new LogWriter(connection, probe, earliest, memory.anchors)) {
             var round = new Round(memory, log);
-            long sealed = probe.backlog() ? round.sealIntake(backlog) : 0;
+            long sealed = 0;
+            // After a failure there is no checkpoint, so the next try needs only one connection.
+            if (before != null && probe.isWorthSharing()) {
+                sealed = database.sealing(reader -> round.sealIntake(backlog, Probe.share(connection, reader)));
+            } else if (probe.backlog()) {
+                sealed = round.sealIntake(backlog, null);
+            }
             if (before == null || !Objects.equals(before.probe().watch(), probe.watch())) {
                 memory.sightings.clear();
             }

@@ -43,6 +43,9 @@ public final class Service implements AutoCloseable {
                         postgres.url(database),
                         "TIDEMARK_ADMIN_KEY",
                         adminKey,
+                        // One JWT stands for many users' polls.
+                        "TIDEMARK_LIMITS_USER_REQUESTS_PER_SECOND",
+                        "100000",
                         "TIDEMARK_JWT_SECRET",
                         jwtSecret,
                         "QUARKUS_HTTP_PORT",
