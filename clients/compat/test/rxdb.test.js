@@ -4,7 +4,7 @@ import { createRxDatabase, randomToken } from "rxdb";
 import { getRxStorageMemory } from "rxdb/plugins/storage-memory";
 import { firstValueFrom } from "rxjs";
 import { replicateTidemark } from "../dist/rxdb.js";
-import { expireHistory, network, server, shareTodos, titles } from "./support.js";
+import { expireHistory, network, runExample, server, shareTodos, titles } from "./support.js";
 
 const schema = {
   version: 0,
@@ -209,4 +209,16 @@ test("malformed requests get a problem that names the cause", async () => {
   await assert.rejects(server.admin("GET", `/v1/rxdb/${name}/absent`), /404/);
   await assert.rejects(server.admin("POST", path, [{}]), /400.*newDocumentState/);
   await assert.rejects(server.admin("POST", path, [{ newDocumentState: { id: 1 } }]), /400.*primaryKey/);
+});
+
+test("the manual's example replicates", async (t) => {
+  const name = await shareTodos();
+  await server.sql(`insert into ${name} values ('a', 'ann', 'one')`);
+  const database = await createRxDatabase({ name: randomToken(), storage: getRxStorageMemory(), multiInstance: false });
+  t.after(() => database.close());
+  await database.addCollections({ todos: { schema } });
+  const scope = { replicateTidemark, database };
+  const replication = await runExample("watermelondb-and-rxdb.md", "replicateTidemark(", name, scope, "replication");
+  await replication.awaitInitialReplication();
+  assert.equal((await database.todos.findOne("a").exec(true)).title, "one");
 });

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import { after } from "node:test";
 import { connect } from "../../typescript/test/support/service.js";
 
@@ -57,6 +58,19 @@ export function network(user, collection) {
     },
   };
   return link;
+}
+
+/**
+ * Runs the manual's JavaScript block that holds `marker`, on the table and collection `name`, and returns `result`.
+ * `scope` gives what the block imports or takes for granted.
+ */
+export async function runExample(page, marker, name, scope, result = "undefined") {
+  const text = await readFile(new URL(`../../../docs/${page}`, import.meta.url), "utf8");
+  const [, block] = [...text.matchAll(/^```js\n(.*?)^```$/gms)].find(([, code]) => code.includes(marker));
+  const code = block.replace(/^import .*$/gm, "").replace(/"(app|todos)"/g, `"${name}"`);
+  const all = { url: server.url, session: { accessToken: await server.jwt("ann") }, ...scope };
+  const AsyncFunction = runExample.constructor;
+  return new AsyncFunction(...Object.keys(all), `${code}; return ${result};`)(...Object.values(all));
 }
 
 export const titles = async (name) =>

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
 import { tidemarkSync } from "../dist/watermelondb.js";
-import { expireHistory, network, server, shareTodos, titles } from "./support.js";
+import { expireHistory, network, runExample, server, shareTodos, titles } from "./support.js";
 
 const require = createRequire(import.meta.url);
 const { Database, Model, appSchema, tableSchema } = require("@nozbe/watermelondb");
@@ -234,4 +234,12 @@ test("malformed requests get a problem that names the cause", async () => {
     server.admin("POST", path + stamp, { other: { created: [], updated: [], deleted: ["a"] } }),
     /403/,
   );
+});
+
+test("the manual's example syncs", async () => {
+  const name = await shareTodos();
+  await server.sql(`insert into ${name} values ('a', 'ann', 'one')`);
+  const { database, titles: local } = device(name);
+  await runExample("watermelondb-and-rxdb.md", "tidemarkSync(", name, { synchronize, tidemarkSync, database });
+  assert.deepEqual(await local(), ["a:one"]);
 });
