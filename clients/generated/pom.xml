@@ -10,6 +10,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <kotlin.version>2.2.21</kotlin.version>
+    <!-- It would outlive the build by half an hour. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <generated>${project.build.directory}/generated</generated>
   </properties>
 
