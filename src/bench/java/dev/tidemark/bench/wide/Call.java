@@ -1,190 +1,43 @@
 package dev.tidemark.bench.wide;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.bench.Bench;
-import dev.tidemark.bench.measure.Check;
-import dev.tidemark.bench.rig.Http;
-import dev.tidemark.bench.rig.LiveClients;
 import dev.tidemark.bench.wide.Input.Grows;
-import java.io.IOException;
-import java.net.URLEncoder;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
-import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** A use of the API that checks its own answer, and the things that the answer grows with. */
-record Call(String name, Set<Grows> growsWith, Use use) {
+record Call(String name, Set<Grows> growsWith, boolean repeatable, Use use) {
     interface Use {
         void on(Sample sample) throws Exception;
     }
 
-    private static final int PAGE = Sample.OWNED;
-    private static final String ONE_PAGE = "&limit=" + PAGE;
-    private static final String CHANGES = "/v1/changes?table=subject";
-    private static final String NET = "/v1/net-changes?table=subject";
-    private static final String SYNC = "/v1/sync?table=subject";
-    private static final String ROWS = "/v1/rows?table=subject";
-
     /** Those that write come last, since the others count entries. */
-    static List<Call> all() {
-        List<Call> calls = new ArrayList<>(lookUps());
-        calls.addAll(wholeRanges());
-        calls.addAll(writes());
-        return calls;
+    static List<Call> all(Input input) {
+        return Stream.of(
+                        Reads.lookUps(),
+                        Reads.wholeRanges(),
+                        Writes.ofClients(),
+                        input.columns == Input.Columns.COMPOSITE_KEY ? List.<Call>of() : Writes.ofOtherProtocols(),
+                        Writes.ofAdmins())
+                .flatMap(Collection::stream)
+                .toList();
     }
 
-    private static List<Call> lookUps() {
-        List<Call> calls = new ArrayList<>(List.of(
-                fixed("token at a time", s -> s.admin.get("/v1/token?table=subject&at=" + s.lateTime)),
-                fixed("explain a token", s -> s.admin.get("/v1/tokens/" + s.late)),
-                fixed("changes, first page", s -> page(s.admin, CHANGES + "&since=" + s.start + ONE_PAGE, PAGE)),
-                fixed("changes, newest page", s -> page(s.admin, CHANGES + "&order=desc" + ONE_PAGE, PAGE)),
-                fixed("changes of a row", s -> page(s.admin, CHANGES + key(s), (s.entries - 1) / s.rows + 1)),
-                fixed("changes by an actor", s -> page(s.admin, CHANGES + "&actor=editor", 1)),
-                fixed("changes by a rare operation", s -> page(s.admin, CHANGES + "&op=delete", 0)),
-                fixed("changes of a rare column", s -> page(s.admin, CHANGES + "&op=update&column=owner", 0)),
-                fixed("net changes, first page", s -> page(s.admin, NET + "&since=" + s.start + ONE_PAGE, PAGE)),
-                fixed("net changes, last commit", s -> page(s.admin, NET + "&since=" + s.late, 1)),
-                fixed("sync, first page", s -> s.admin.get(SYNC + ONE_PAGE)),
-                fixed("sync of one user", s -> pages(s.user, "/v1/sync?collection=subject", "", "since", Sample.OWNED)),
-                fixed("rows, first page", s -> page(s.admin, ROWS + ONE_PAGE, PAGE)),
-                fixed("past rows, first page", s -> page(s.admin, ROWS + "&token=" + s.late + ONE_PAGE, PAGE)),
-                fixed("one past row", s -> page(s.admin, ROWS + "&token=" + s.late + key(s), 1)),
-                fixed(
-                        "transactions, newest two",
-                        s -> page(s.admin, "/v1/transactions?table=subject&order=desc&limit=2", 2)),
-                fixed("one transaction", s -> s.admin.get("/v1/transactions/" + s.lastVersion)),
-                fixed(
-                        "revert, dry run",
-                        s -> Check.count(
-                                "reverted rows",
-                                1,
-                                s.admin
-                                        .send("POST", "/v1/transactions/" + s.lastVersion + "/revert?dryRun=true", "{}")
-                                        .required("total")
-                                        .asInt())),
-                fixed("retention run with nothing due", s -> s.admin.send("POST", "/v1/retention/run", "{}"))));
-        for (String path : List.of(
-                "/v1/token",
-                "/v1/tables/subject",
-                "/v1/ddl?table=subject",
-                "/v1/activity?table=subject",
-                "/v1/integrity/digest",
-                "/v1/integrity/removals",
-                "/v1/admin-events?limit=2",
-                "/v1/collections",
-                "/v1/retention",
-                "/v1/keys",
-                "/v1/me")) {
-            calls.add(fixed("`" + path + "`", s -> s.admin.get(path)));
-        }
-        for (String path : List.of("/v1/tables", "/v1/tables?tracked=false", "/v1/schemas")) {
-            calls.add(new Call("`" + path + "`", Set.of(Grows.TABLES), s -> s.admin.get(path)));
-        }
-        return calls;
+    static Call fixed(String name, Use use) {
+        return new Call(name, Set.of(), true, use);
     }
 
-    private static List<Call> wholeRanges() {
-        List<Call> calls = new ArrayList<>(List.of(
-                whole("all changes", s -> pages(s.admin, CHANGES, "&since=" + s.start, "since", s.entries)),
-                whole("all net changes", s -> pages(s.admin, NET, "&since=" + s.start, "cursor", s.rows)),
-                whole("first sync", s -> pages(s.admin, SYNC, "", "since", s.rows)),
-                whole("all past rows", s -> pages(s.admin, ROWS, "&token=" + s.late, "cursor", s.rows)),
-                whole("changes as a stream", Call::stream),
-                new Call(
-                        "verify the log",
-                        Set.of(Grows.values()),
-                        s -> Check.that(
-                                s.admin
-                                        .send("POST", "/v1/integrity/verify", s.admin.get("/v1/integrity/digest"))
-                                        .required("intact")
-                                        .asBoolean(),
-                                "The log is not intact."))));
-        calls.addAll(exports("changes", s -> CHANGES + "&since=" + s.start, s -> s.entries));
-        calls.addAll(exports("net changes", s -> NET + "&since=" + s.start, s -> s.rows));
-        calls.addAll(exports("rows", s -> ROWS, s -> s.rows));
-        return calls;
+    static Call perRow(String name, Use use) {
+        return new Call(name, Set.of(Grows.ROWS), true, use);
     }
 
-    private static List<Call> writes() {
-        return List.of(
-                fixed("write, then read it", s -> {
-                    String since = s.service.token("subject");
-                    s.service.sql().run(Sample.UPDATE_ONE);
-                    page(s.admin, CHANGES + "&since=" + since, 1);
-                }),
-                fixed("push one update", s -> {
-                    JsonNode answer = s.user.send(
-                            "POST", "/v1/push", """
-                            {"collection": "subject", "clientId": "bench", "transactions": [{"id": "%s", "mutations": [
-                              {"table": "subject", "op": "update", "key": %s, "values": {"quantity": %d}, "force": true}]}]}""".formatted(UUID.randomUUID(), s.key, System.nanoTime() % 1_000_000));
-                    Check.that(answer.at("/results/0/status").asText().equals("applied"), "The push failed: " + answer);
-                }),
-                fixed("erase one row's column", s -> s.admin.send("POST", "/v1/erasures", """
-                        {"table": "subject", "key": %s, "columns": ["quantity"]}""".formatted(s.key))),
-                fixed("change a table's schema, then seal", s -> {
-                    s.service.sql().run("alter table subject add extra int; alter table subject drop extra");
-                    s.service.seal();
-                }));
+    static Call perTable(String name, Use use) {
+        return new Call(name, Set.of(Grows.TABLES), true, use);
     }
 
-    private static List<Call> exports(String what, Function<Sample, String> path, ToLongFunction<Sample> items) {
-        return List.of(
-                whole(
-                        what + " as CSV",
-                        s -> Check.count("lines", items.applyAsLong(s) + 1, s.admin.lines(path.apply(s), "text/csv"))),
-                whole(
-                        what + " as NDJSON",
-                        s -> Check.count(
-                                "lines", items.applyAsLong(s), s.admin.lines(path.apply(s), "application/x-ndjson"))));
-    }
-
-    private static Call fixed(String name, Use use) {
-        return new Call(name, Set.of(), use);
-    }
-
-    private static Call whole(String name, Use use) {
-        return new Call(name, Set.of(Grows.ROWS), use);
-    }
-
-    private static String key(Sample sample) {
-        return "&key=" + URLEncoder.encode(sample.key, UTF_8);
-    }
-
-    private static void page(Http caller, String path, long items) throws IOException {
-        Check.count("items", items, caller.json(path).required("items").size());
-    }
-
-    private static void pages(Http caller, String path, String start, String resume, long items) throws IOException {
-        var found = new LongAdder();
-        caller.pages(path + Bench.LIMIT, start, resume, page -> found.add(keysIn(page)));
-        Check.count("items", items, found.sum());
-    }
-
-    private static void stream(Sample sample) throws InterruptedException {
-        var found = new LongAdder();
-        try (var clients = new LiveClients()) {
-            clients.open(
-                    sample.admin,
-                    "/v1/changes/stream?table=subject&since=" + sample.start,
-                    page -> found.add(keysIn(page)));
-            clients.requireLive();
-        }
-        Check.count("items", sample.entries, found.sum());
-    }
-
-    private static int keysIn(String page) {
-        String marker = "\"key\":{";
-        int keys = 0;
-        for (int at = page.indexOf(marker); at >= 0; at = page.indexOf(marker, at + 1)) {
-            keys++;
-        }
-        return keys;
+    /** For a call that uses up what it works on. */
+    Call once() {
+        return new Call(name, growsWith, false, use);
     }
 }

@@ -2,17 +2,22 @@ package dev.tidemark.bench.wide;
 
 import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Target;
+import dev.tidemark.bench.measure.Timed;
 import dev.tidemark.bench.measure.Timing;
 import dev.tidemark.bench.rig.Service;
+import dev.tidemark.bench.wide.Input.Grows;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Times every call on an input and on one ten times larger, to find what grows faster than its answer. */
 public final class Growth {
     private static final String HEAP = "-Xmx256m";
     private static final Target SAME_ANSWER = Target.atMost(3);
     private static final Target TENFOLD_ANSWER = Target.atMost(15);
-    private static final double MILLIS_PER_CALL = 500;
-    private static final double UNREPEATABLE_MILLIS = 5_000;
+    private static final double MILLIS_PER_CALL = 200;
+    private static final double UNREPEATABLE_MILLIS = 1_000;
+    private static final int LEAST_RUNS = 3;
     private static final int MOST_RUNS = 15;
 
     private Growth() {}
@@ -23,23 +28,19 @@ public final class Growth {
                 Service largeService = bench.rig().start(bench.rig().newDatabase(), HEAP);
                 var small = new Sample(smallService, input, size);
                 var large = new Sample(largeService, input, 10 * size)) {
-            bench.report()
-                    .growth(
-                            input.toString(),
-                            "sealing it all",
-                            small.sealingMillis,
-                            large.sealingMillis,
-                            input.grows == Input.Grows.TABLES ? SAME_ANSWER : TENFOLD_ANSWER);
-            for (Call call : Call.all()) {
+            report(bench, input, "tracking it all", Set.of(Grows.TABLES), small.trackingMillis, large.trackingMillis);
+            report(bench, input, "sealing it all", Set.of(Grows.values()), small.sealingMillis, large.sealingMillis);
+            report(
+                    bench,
+                    input,
+                    "chaining and tallying it all",
+                    Set.of(Grows.values()),
+                    small.upkeepMillis,
+                    large.upkeepMillis);
+            for (Call call : Call.all(input)) {
                 try {
                     double[] millis = time(call, small, large);
-                    bench.report()
-                            .growth(
-                                    input.toString(),
-                                    call.name(),
-                                    millis[0],
-                                    millis[1],
-                                    call.growsWith().contains(input.grows) ? TENFOLD_ANSWER : SAME_ANSWER);
+                    report(bench, input, call.name(), call.growsWith(), millis[0], millis[1]);
                 } catch (Exception failure) {
                     bench.report().failed(input + ", " + call.name(), failure);
                 }
@@ -47,15 +48,27 @@ public final class Growth {
         }
     }
 
+    private static void report(
+            Bench bench, Input input, String call, Set<Grows> growsWith, double small, double large) {
+        Target allowed = growsWith.contains(input.grows) ? TENFOLD_ANSWER : SAME_ANSWER;
+        bench.report().growth(new Timed(input.toString(), call, small, large, allowed));
+    }
+
     /** The first call also loads classes, so it stands only if the call is too slow to repeat. */
     private static double[] time(Call call, Sample small, Sample large) throws Exception {
         double[] first = {millis(call, small), millis(call, large)};
-        double pair = first[0] + first[1];
-        if (pair > UNREPEATABLE_MILLIS) {
+        if (!call.repeatable() || first[1] > UNREPEATABLE_MILLIS) {
             return first;
         }
-        int runs = (int) Math.max(1, Math.min(MOST_RUNS, MILLIS_PER_CALL / pair));
-        return Timing.medians(runs, List.of(() -> millis(call, small), () -> millis(call, large)));
+        List<double[]> pairs = new ArrayList<>();
+        double spent = 0;
+        while (pairs.size() < MOST_RUNS
+                && spent < (pairs.size() < LEAST_RUNS ? UNREPEATABLE_MILLIS : MILLIS_PER_CALL)) {
+            double[] pair = {millis(call, small), millis(call, large)};
+            pairs.add(pair);
+            spent += pair[0] + pair[1];
+        }
+        return new double[] {Timing.median(pairs, pair -> pair[0]), Timing.median(pairs, pair -> pair[1])};
     }
 
     private static double millis(Call call, Sample sample) throws Exception {

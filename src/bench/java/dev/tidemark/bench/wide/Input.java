@@ -12,6 +12,8 @@ public enum Input {
     UUID(Grows.ROWS, 10_000, Columns.UUID_KEY),
     COMPOSITE(Grows.ROWS, 10_000, Columns.COMPOSITE_KEY),
     TABLES(Grows.TABLES, 100, Columns.NARROW),
+    /** The same without event triggers, as on some managed hosts. */
+    CATALOGS(Grows.TABLES, 100, Columns.NARROW),
     /** A quiet table in a busy log. */
     QUIET(Grows.LOG, 100_000, Columns.NARROW),
     /** The same under a snapshot that stays open, so that nothing is vacuumed. */
