@@ -15,6 +15,7 @@ begin
       'schema', (select nspname from pg_namespace where oid = c.relnamespace),
       'name', c.relname,
       'partitioned', c.relkind = 'p',
+      'partition', c.relispartition,
       'watch', tidemark.watch_stamp(),
       'refusal', tidemark.refusal(c.oid),
       'columns', array(

@@ -60,8 +60,8 @@ alter table tidemark.chain_salt alter salts set statistics 0;
 create index log_key_changes on tidemark.log (version, position) where previous_key is not null;
 create index log_erased_keys on tidemark.log (table_id, version) where erased is not null and row_id is null;
 
--- Entry counts over stretches of about a thousand entries, so that charts and large transactions need no pass over the
--- log. A stretch holds whole commits, and a commit of a thousand entries or more has one to itself.
+-- Entry counts over stretches of about a thousand entries, so that charts, filters and large transactions need no pass
+-- over the log. A stretch holds whole commits, and a commit of a thousand entries or more has one to itself.
 create table tidemark.tally (
   first_version  bigint not null,
   last_version   bigint not null,
@@ -72,6 +72,9 @@ create table tidemark.tally (
   op             "char" not null,
   entries        bigint not null,
   first_position integer not null,
+  last_position  integer not null,
+  -- The name of every column that one of these entries changed.
+  changed        text[] not null,
   primary key (first_version, shape_id, op)
 );
 create index tally_by_table on tidemark.tally (table_id, last_version);

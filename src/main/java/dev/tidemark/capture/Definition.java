@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A table as {@code tidemark.describe_table} read it from the catalogs.
  *
  * @param home OIDs, column numbers and stamps can be compared only between definitions with the same home
+ * @param partition it has become a partition of another table
  * @param watch equal and not null in two definitions if event triggers saw every statement between them
  * @param refusal why the table cannot be tracked, if so
  * @param labels of the enums in its columns, by OID
@@ -22,6 +23,7 @@ record Definition(
         String schema,
         String name,
         boolean partitioned,
+        boolean partition,
         @Nullable String watch,
         @Nullable String refusal,
         List<Attribute> columns,
@@ -98,6 +100,7 @@ record Definition(
                 schema,
                 name,
                 partitioned,
+                partition,
                 watch,
                 refusal,
                 columns,
@@ -140,6 +143,7 @@ record Definition(
                 other.schema,
                 name,
                 partitioned,
+                partition,
                 watch,
                 refusal,
                 retyped,

@@ -34,12 +34,17 @@ final class DefinitionStore {
         return Sql.one(connection, "select tidemark.locate(?, tidemark.home())::int8", row -> row.getLong(1), tableId);
     }
 
+    /** A table that is still where it was needs no call of {@code locate}, which would double the cost. */
     static List<Sighting> sightings(Connection connection) throws SQLException {
         return Sql.list(connection, """
                 with located as materialized (
-                  select table_id, tidemark.locate(table_id, (select tidemark.home())) as relation
+                  select table_id,
+                         coalesce((select oid from pg_class where oid = relation and home = (select tidemark.home())),
+                                  tidemark.locate(table_id, (select tidemark.home()))) as relation
                     from tidemark.table_state where status <> 'UNTRACKED')
-                select table_id, relation::int8, tidemark.fingerprint(relation) from located order by table_id
+                select table_id, relation::int8, fingerprint
+                  from located left join tidemark.fingerprints(array(select relation from located)) using (relation)
+                 order by table_id
                 """, row -> new Sighting(row.getInt(1), row.getLong(2), row.getLong(3)));
     }
 
@@ -88,6 +93,7 @@ final class DefinitionStore {
                 // Renaming a root does not reach its partitions' layouts, so theirs may be out of date.
                 older.partitioned() ? older.name() : layout.name(),
                 older.partitioned(),
+                older.partition(),
                 older.watch(),
                 older.refusal(),
                 columns,

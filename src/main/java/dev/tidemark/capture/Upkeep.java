@@ -125,6 +125,6 @@ class Upkeep {
 
     /** Creating a table and then attaching it is routine in a tracked schema, and its rows are logged under its root. */
     private static boolean becameAPartition(Table table) {
-        return table.viaSchema() && table.problem() != null && table.problem().contains(" is a partition.");
+        return table.viaSchema() && table.partition();
     }
 }

@@ -28,6 +28,7 @@ public class CatalogStore {
     public Catalog load(Connection connection) throws SQLException {
         var tables = Sql.list(connection, """
                 select t.id, t.options, t.via_schema, s.shape_id, s.status, s.problem, s.started_version,
+                       s.status = 'SUSPENDED' and (s.memory #> '{definition,partition}')::boolean as partition,
                        coalesce(h.version, 0) as horizon, coalesce(h.committed_at, 'epoch') as horizon_at
                   from tidemark.tracked_table t
                   join tidemark.table_state s on s.table_id = t.id
@@ -57,6 +58,7 @@ public class CatalogStore {
                 shapes.byId(connection, row.getInt("shape_id")),
                 TableStatus.valueOf(row.getString("status")),
                 row.getString("problem"),
+                row.getBoolean("partition"),
                 options(row),
                 row.getBoolean("via_schema"),
                 row.getLong("started_version"),

@@ -7,6 +7,7 @@ import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /** Looks up the shapes that log entries name. */
 @Singleton
@@ -42,6 +43,21 @@ public class Shapes {
                 "select version, position, id from tidemark.shape where table_id = ? order by id",
                 row -> new Since(row.getLong(1), row.getInt(2), byId(connection, row.getInt(3))),
                 tableId);
+    }
+
+    /** Every name that these columns have had. The map gives a column's id by its table's id. */
+    public static List<String> namesOf(Connection connection, Map<Integer, Integer> columnIds) throws SQLException {
+        var columns = List.copyOf(columnIds.entrySet());
+        return Sql.list(
+                connection,
+                """
+                select distinct listed ->> 'name'
+                  from unnest(?::integer[], ?::integer[]) asked (table_id, column_id)
+                  join tidemark.shape using (table_id), jsonb_array_elements(body -> 'columns') listed
+                 where (listed -> 'id')::integer = column_id""",
+                row -> row.getString(1),
+                columns.stream().mapToInt(Map.Entry::getKey).toArray(),
+                columns.stream().mapToInt(Map.Entry::getValue).toArray());
     }
 
     /** After a restore or failover, an id may stand for another shape. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A table that is or was tracked, as it stands now.
  *
  * @param problem why it is not capturing, in words for the user
+ * @param partition it is suspended, and has become a partition of another table
  * @param startedVersion the version of its first entry, the reset that started tracking
  */
 public record Table(
@@ -16,6 +17,7 @@ public record Table(
         Shape shape,
         TableStatus status,
         @Nullable String problem,
+        boolean partition,
         TrackingOptions options,
         boolean viaSchema,
         long startedVersion,

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Pages of entries in either direction, from the log or from its tail in memory. */
@@ -68,7 +69,7 @@ final class ChangeListing implements Listing {
                 coverage, range.after().position(), range.until().endOfVersion().position());
         Optional<Mark> stop;
         try (var found = filter.open(log, connection, entries.expecting(limit + 1))) {
-            stop = scan(items, filter, coverage).ascending(found, range);
+            stop = scan(items, filter, filter::costOfSkipping, coverage).ascending(found, range);
         }
         return finishAscending(items, stop, range, coverage);
     }
@@ -117,7 +118,8 @@ final class ChangeListing implements Listing {
         var items = new Items(limit);
         var range = new Range(start, Mark.of(head), false);
         try {
-            return finishAscending(items, scan(items, filter, coverage).ascending(recent, range), range, coverage);
+            return finishAscending(
+                    items, scan(items, filter, Entry::size, coverage).ascending(recent, range), range, coverage);
         } catch (SQLException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -148,7 +150,7 @@ final class ChangeListing implements Listing {
         Optional<Mark> stop;
         var kept = LogQuery.within(coverage, range.after().max(horizon).position(), until.position());
         try (var entries = filter.open(log, connection, kept.newestFirst().expecting(limit + 1))) {
-            stop = scan(items, filter, coverage).descending(entries, range, matchFollows);
+            stop = scan(items, filter, filter::costOfSkipping, coverage).descending(entries, range, matchFollows);
         }
         if (stop.isEmpty() && horizon.isAfter(range.after())) {
             throw History.expired();
@@ -164,10 +166,12 @@ final class ChangeListing implements Listing {
         return new Range(cursor.readPayload(Mark::read), history.requireKnown(cursor.mark()), false);
     }
 
-    private ChangeScan scan(Items items, Predicate<Entry> filter, Coverage coverage) {
+    private ChangeScan scan(
+            Items items, Predicate<Entry> filter, ToLongFunction<Entry> costOfSkipping, Coverage coverage) {
         return new ChangeScan(
                 items,
                 filter,
+                costOfSkipping,
                 query.schemaHistory()
                         ? (entry, last) -> EntryJson.writeDdl(entry, coverage, items.add())
                         : (entry, last) -> EntryJson.write(entry, coverage, last, items.add()));

@@ -7,6 +7,7 @@ import dev.tidemark.log.Range;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 
 /** Fills one page with a range's matching entries. Each method returns where it stopped, or empty at the range's end. */
 final class ChangeScan {
@@ -20,12 +21,14 @@ final class ChangeScan {
 
     private final Items items;
     private final Predicate<Entry> filter;
+    private final ToLongFunction<Entry> costOfSkipping;
     private final ItemWriter writer;
     private long skippedBytes;
 
-    ChangeScan(Items items, Predicate<Entry> filter, ItemWriter writer) {
+    ChangeScan(Items items, Predicate<Entry> filter, ToLongFunction<Entry> costOfSkipping, ItemWriter writer) {
         this.items = items;
         this.filter = filter;
+        this.costOfSkipping = costOfSkipping;
         this.writer = writer;
     }
 
@@ -86,7 +89,7 @@ final class ChangeScan {
             return items.isFull();
         }
         boolean spent = skippedBytes > MAX_SKIPPED_BYTES;
-        skippedBytes += entry.size();
+        skippedBytes += costOfSkipping.applyAsLong(entry);
         return spent;
     }
 }

@@ -24,8 +24,11 @@ final class ColumnFilter implements Predicate<Entry> {
     /** The column's id in each table that has it. */
     private final Map<Integer, Integer> columnIds;
 
-    private ColumnFilter(Map<Integer, Integer> columnIds) {
+    private final List<String> names;
+
+    private ColumnFilter(Map<Integer, Integer> columnIds, List<String> names) {
         this.columnIds = columnIds;
+        this.names = names;
     }
 
     /** The name is taken as entries spell it, or else as SQL would read it. Today's columns come before former ones. */
@@ -59,7 +62,12 @@ final class ColumnFilter implements Predicate<Entry> {
                     "No table in this scope has a captured column named '" + name + "'.",
                     "Check the name against GET /v1/tables.");
         }
-        return new ColumnFilter(found);
+        return new ColumnFilter(found, Shapes.namesOf(connection, found));
+    }
+
+    /** Every name that the column has had, in any of the tables. */
+    List<String> names() {
+        return names;
     }
 
     @Override

@@ -45,14 +45,11 @@ public record CsvColumn(
         }
     }
 
-    /** Writes nothing for null. It works on bytes: as strings for a CSV library, a 20 MB row would fill a small heap. */
-    void writeCell(JsonRow item, JsonBuffer out) {
-        JsonRow row = item;
-        int index = item.indexOf(member);
-        if (nested != null && index >= 0 && !item.isNull(index)) {
-            row = JsonRow.of(item.bytes(), item.valueFrom(index), item.valueTo(index));
-            index = row.indexOf(nested);
-        }
+    /**
+     * Writes nothing for null, or for an index of -1. It works on bytes: as strings for a CSV library, a 20 MB row would
+     * fill a small heap.
+     */
+    void writeCell(JsonRow row, int index, JsonBuffer out) {
         if (index < 0 || row.isNull(index)) {
             return;
         }
@@ -63,6 +60,8 @@ public record CsvColumn(
                 int to = row.valueTo(index) - 1;
                 if (isPlain(row.bytes(), from, to)) {
                     out.append(row.bytes(), from, to);
+                } else if (needsOnlyQuotes(row.bytes(), from, to)) {
+                    out.append(row.bytes(), from - 1, to + 1);
                 } else {
                     writeString(row.raw(index), out);
                 }
@@ -89,6 +88,16 @@ public record CsvColumn(
             }
         }
         return from < to && text[from] != '-';
+    }
+
+    /** Whether a JSON string is its own cell: it starts like no formula, and holds no escape and so no quote. */
+    private static boolean needsOnlyQuotes(byte[] text, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (text[at] == '\\') {
+                return false;
+            }
+        }
+        return from < to && isPlain(text, from, from + 1);
     }
 
     private static void writeQuoted(byte[] text, int from, int to, JsonBuffer out) {

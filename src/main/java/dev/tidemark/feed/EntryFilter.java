@@ -10,6 +10,7 @@ import dev.tidemark.log.Op;
 import dev.tidemark.log.RowId;
 import dev.tidemark.log.RowKey;
 import dev.tidemark.log.Scope;
+import dev.tidemark.log.Sieve;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.nio.charset.StandardCharsets;
@@ -17,19 +18,25 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A request's filters, bound to its scope: which entries match, and which index finds them. */
 final class EntryFilter implements Predicate<Entry> {
     private record Row(UUID id, List<Integer> keyColumnIds) {}
 
+    /** The database passes over an entry in about the time that it takes to read this much. */
+    private static final int SIEVED_ENTRY_BYTES = 64;
+
     private final FilterParameters parameters;
     private final Coverage coverage;
     private final @Nullable ColumnFilter column;
     private final byte @Nullable [] actor;
     private final @Nullable Row row;
+    private final @Nullable Sieve sieve;
 
     EntryFilter(FilterParameters parameters, Coverage coverage, @Nullable ColumnFilter column) {
         this.parameters = parameters;
@@ -37,6 +44,7 @@ final class EntryFilter implements Predicate<Entry> {
         this.column = column;
         actor = parameters.actor() == null ? null : parameters.actor().getBytes(StandardCharsets.UTF_8);
         row = parameters.key() == null ? null : row(coverage, parameters.key());
+        sieve = sieve(parameters.op(), column);
     }
 
     /** For an entry of one of the scope's tables. */
@@ -55,9 +63,28 @@ final class EntryFilter implements Predicate<Entry> {
         if (row != null) {
             return log.openBoth(connection, query.ofRows(List.of(row.id())), query.events());
         }
-        boolean eventsOnly =
-                !parameters.op().isEmpty() && parameters.op().stream().noneMatch(Op::changesOneRow);
-        return log.open(connection, eventsOnly ? query.events() : query);
+        boolean namesEvents = !parameters.op().stream().allMatch(Op::changesOneRow);
+        if (sieve == null) {
+            return log.open(connection, namesEvents ? query.events() : query);
+        }
+        return namesEvents
+                ? log.openBoth(connection, query.through(sieve), query.events())
+                : log.open(connection, query.through(sieve));
+    }
+
+    /** What it cost to pass over an entry from {@link #open}, in bytes read. A sample stands for many. */
+    long costOfSkipping(Entry entry) {
+        boolean sample = sieve != null && row == null && Sieve.isSample(entry);
+        return entry.size() + (sample ? Sieve.SAMPLE_EVERY * SIEVED_ENTRY_BYTES : 0);
+    }
+
+    /** Null if all entries are wanted, or no row's. */
+    private static @Nullable Sieve sieve(List<Op> ops, @Nullable ColumnFilter column) {
+        if (column != null) {
+            return new Sieve(Set.of(Op.UPDATE), column.names());
+        }
+        var ofRows = ops.stream().filter(Op::changesOneRow).collect(Collectors.toSet());
+        return ofRows.isEmpty() ? null : new Sieve(ofRows, List.of());
     }
 
     /** Without its table's truncates and resets, a row's history would have holes that nothing shows. */

@@ -74,8 +74,9 @@ public final class Export {
         if (first) {
             format.start(columns, out);
         }
+        var lines = format.lines(columns);
         for (int i = 0; i < items.count(); i++) {
-            format.write(items.bytes(), items.from(i), items.to(i), columns, out);
+            lines.write(items.bytes(), items.from(i), items.to(i), out);
         }
         return new Part(wrap(out), items.hasMore(), items.completeFrom());
     }

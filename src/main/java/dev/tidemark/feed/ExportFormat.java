@@ -2,7 +2,6 @@ package dev.tidemark.feed;
 
 import dev.tidemark.problem.Problem;
 import dev.tidemark.value.JsonBuffer;
-import dev.tidemark.value.JsonRow;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.MIMEHeader;
 import io.vertx.ext.web.RoutingContext;
@@ -23,9 +22,8 @@ public enum ExportFormat {
         }
 
         @Override
-        void write(byte[] json, int from, int to, List<CsvColumn> columns, JsonBuffer out) {
-            var item = JsonRow.of(json, from, to);
-            writeLine(columns, column -> column.writeCell(item, out), out);
+        Lines lines(List<CsvColumn> columns) {
+            return new CsvLines(columns);
         }
 
         @Override
@@ -40,8 +38,8 @@ public enum ExportFormat {
         void start(List<CsvColumn> columns, JsonBuffer out) {}
 
         @Override
-        void write(byte[] json, int from, int to, List<CsvColumn> columns, JsonBuffer out) {
-            out.append(json, from, to).append('\n');
+        Lines lines(List<CsvColumn> columns) {
+            return (json, from, to, out) -> out.append(json, from, to).append('\n');
         }
 
         @Override
@@ -49,6 +47,11 @@ public enum ExportFormat {
             out.append(("{\"problem\":" + Json.encode(problem) + "}\n").getBytes(StandardCharsets.UTF_8));
         }
     };
+
+    interface Lines {
+        /** Writes one item as a line. */
+        void write(byte[] json, int from, int to, JsonBuffer out);
+    }
 
     public static final String CSV_TYPE = "text/csv";
     public static final String NDJSON_TYPE = "application/x-ndjson";
@@ -78,8 +81,7 @@ public enum ExportFormat {
 
     abstract void start(List<CsvColumn> columns, JsonBuffer out);
 
-    /** Writes one item as a line. */
-    abstract void write(byte[] json, int from, int to, List<CsvColumn> columns, JsonBuffer out);
+    abstract Lines lines(List<CsvColumn> columns);
 
     /** The last line of an export that failed after it began. */
     abstract void broken(Problem problem, JsonBuffer out);

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param tableIds null for every table
  * @param rowIds if given, entries come row by row, and in log order within each row
  * @param eventsOnly only truncate, ddl and reset entries
+ * @param sieve if given, only row changes, and few beside those that it wants
  * @param expected about how many entries the caller will take, which only sizes the fetches
  */
 public record LogQuery(
@@ -20,10 +21,11 @@ public record LogQuery(
         @Nullable List<UUID> rowIds,
         @Nullable String actor,
         boolean eventsOnly,
+        @Nullable Sieve sieve,
         int expected) {
 
     public static LogQuery of(@Nullable List<Integer> tableIds, Position after, Position until) {
-        return new LogQuery(tableIds, after, until, false, null, null, false, Integer.MAX_VALUE);
+        return new LogQuery(tableIds, after, until, false, null, null, false, null, Integer.MAX_VALUE);
     }
 
     /** May also find entries that the coverage does not show. */
@@ -32,22 +34,26 @@ public record LogQuery(
     }
 
     public LogQuery newestFirst() {
-        return new LogQuery(tableIds, after, until, true, rowIds, actor, eventsOnly, expected);
+        return new LogQuery(tableIds, after, until, true, rowIds, actor, eventsOnly, sieve, expected);
     }
 
     public LogQuery ofRows(List<UUID> rows) {
-        return new LogQuery(tableIds, after, until, descending, rows, actor, eventsOnly, expected);
+        return new LogQuery(tableIds, after, until, descending, rows, actor, eventsOnly, sieve, expected);
     }
 
     public LogQuery byActor(@Nullable String name) {
-        return new LogQuery(tableIds, after, until, descending, rowIds, name, eventsOnly, expected);
+        return new LogQuery(tableIds, after, until, descending, rowIds, name, eventsOnly, sieve, expected);
     }
 
     public LogQuery events() {
-        return new LogQuery(tableIds, after, until, descending, rowIds, actor, true, expected);
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, true, null, expected);
+    }
+
+    public LogQuery through(Sieve wanted) {
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, false, wanted, expected);
     }
 
     public LogQuery expecting(int entries) {
-        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, entries);
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, entries);
     }
 }

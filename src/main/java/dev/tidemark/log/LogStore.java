@@ -39,6 +39,9 @@ public class LogStore {
 
     private static final String IN_RANGE = "(version, position) > (?, ?) and (version, position) <= (?, ?)";
 
+    private static final String IN_WINDOW = "(version, position) > (w.after_version, w.after_position)"
+            + " and (version, position) <= (w.until_version, w.until_position)";
+
     private final Database database;
     private final Standby standby;
     private final Shapes shapes;
@@ -267,15 +270,22 @@ public class LogStore {
     private EntryScan scan(
             Connection connection, LogQuery query, @Nullable List<Integer> tableIds, @Nullable String leading, int rows)
             throws SQLException {
-        var sql = new StringBuilder("select " + EntryScan.COLUMNS + " from tidemark.log where " + IN_RANGE);
+        var sql = new StringBuilder();
         var params = new ArrayList<Object>();
-        Position after = query.after();
-        Collections.addAll(
-                params,
-                after.version(),
-                after.position(),
-                query.until().version(),
-                query.until().position());
+        Sieve sieve = query.sieve();
+        // An actor's or a row's own index is the shorter way.
+        boolean skips = sieve != null && query.actor() == null && query.rowIds() == null;
+        if (sieve != null && skips) {
+            sql.append("select found.* from (" + Tally.windows(query, sieve, tableIds, params) + ") w, lateral (");
+        } else {
+            Position after = query.after();
+            Position until = query.until();
+            Collections.addAll(params, after.version(), after.position(), until.version(), until.position());
+        }
+        sql.append("select " + EntryScan.COLUMNS + " from tidemark.log where " + (skips ? IN_WINDOW : IN_RANGE));
+        if (sieve != null) {
+            sql.append(sieve.onEntries(params));
+        }
         if (tableIds != null) {
             sql.append(" and table_id = any (?)");
             params.add(array(tableIds));
@@ -294,7 +304,8 @@ public class LogStore {
         String direction = query.descending() ? " desc" : "";
         sql.append(" order by ")
                 .append(leading == null ? "" : leading + direction + ", ")
-                .append("version" + direction + ", position" + direction);
+                .append("version" + direction + ", position" + direction)
+                .append(skips ? " offset 0) found" : "");
         return new EntryScan(connection, shapes, sql.toString(), rows, params.toArray());
     }
 

@@ -114,7 +114,7 @@ public final class JsonRow {
         return -1;
     }
 
-    private boolean hasName(int member, String name) {
+    public boolean hasName(int member, String name) {
         int from = offset(member, NAME_FROM) + 1;
         int length = offset(member, NAME_TO) - 1 - from;
         for (int i = 0; i < length; i++) {

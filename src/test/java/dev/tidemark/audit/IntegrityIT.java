@@ -112,14 +112,17 @@ class IntegrityIT {
 
     @Test
     void aFalseTallyShowsBecauseItWouldHideDeletedRowsFromPastStates() {
-        var table = shop.tracked("id int primary key");
+        var table = shop.tracked("id int primary key, v int");
         shop.commit("insert into %s select generate_series(1, 1000)", table);
+        shop.commit("update %s set v = 1", table);
         shop.commit("delete from %s", table);
 
         for (var tampering : List.of(
                 "delete from tidemark.tally where op = 'D'",
                 "delete from tidemark.tally",
                 "update tidemark.tally set entries = 1",
+                "update tidemark.tally set changed = '{}'",
+                "update tidemark.tally set last_position = 1",
                 "update tidemark.tally set last_version = first_version - 1",
                 "update tidemark.tally_progress set version = 0")) {
             tampered(

@@ -90,6 +90,7 @@ public final class Redactor {
     }
 
     public Outcome finish(String actor) throws SQLException {
+        TallyRedaction.run(connection, tableId, link, erased);
         var body = new ErasureRecord(
                 store.now(),
                 actor,

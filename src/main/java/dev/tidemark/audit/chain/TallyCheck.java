@@ -1,12 +1,13 @@
 package dev.tidemark.audit.chain;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Tally;
 import java.sql.Connection;
 import java.sql.SQLException;
 
 /**
- * The last pass of a verification: counts the verified entries again. Past states find deleted rows through the tallies,
- * so a false one hides rows as well as a deleted entry would.
+ * The last pass of a verification: counts the verified entries again. Past states and filters find entries through the
+ * tallies, so a false one hides them as well as deleting them would.
  */
 final class TallyCheck {
     // Each stretch also answers for the gap before it, and an empty last one for the gap up to the progress. A stretch
@@ -19,20 +20,21 @@ final class TallyCheck {
                       select version + 1, version from tidemark.tally_progress) bounds)
             select last_version from stretch s
              where first_version <= previous or last_version > (select version from tidemark.tally_progress) or exists (
-               select from (select table_id, shape_id, op, count(*) as entries, min(l.position) as first_position,
-                                   min(l.version) as oldest, min(l.committed_at) as first_at, max(l.committed_at) as last_at
-                              from tidemark.log l left join tidemark.horizon h using (table_id)
-                             where l.version > s.previous and l.version <= s.last_version and l.version > coalesce(h.version, 0)
-                             group by table_id, shape_id, op) counted
+               select from (%s) counted
                  full join (select * from tidemark.tally
                              where first_version = s.first_version and last_version = s.last_version) t using (table_id, shape_id, op)
                  left join tidemark.horizon h using (table_id)
                 where op <> 'S' and (
                   counted.oldest < s.first_version or counted.first_at < t.first_at or counted.last_at > t.last_at
+                  or counted.entries > 0 and (counted.first_position >= t.first_position
+                                              and counted.last_position <= t.last_position
+                                              and counted.changed <@ t.changed) is not true
                   or case when coalesce(h.version, 0) < s.first_version
                           then (counted.entries, counted.first_position) is distinct from (t.entries, t.first_position)
                           else t.entries is null end))
-             order by 1 limit 1""";
+             order by 1 limit 1""".formatted(Tally.of("""
+            tidemark.log l left join tidemark.horizon h using (table_id)
+             where l.version > s.previous and l.version <= s.last_version and l.version > coalesce(h.version, 0)"""));
 
     private TallyCheck() {}
 

@@ -6,6 +6,7 @@ import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.HorizonMove;
 import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Tally;
 import dev.tidemark.problem.ApiException;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.enterprise.event.Observes;
@@ -15,7 +16,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
-/** Keeps {@code tidemark.tally} up to date. It only speeds counting up: what it lacks is counted from the log. */
+/** Keeps {@code tidemark.tally} up to date. It only speeds reads up: what it lacks is read from the log. */
 @Singleton
 class Tallies {
     static final int STRETCH_ENTRIES = 1000;
@@ -23,6 +24,9 @@ class Tallies {
     private static final Logger LOG = Logger.getLogger(Tallies.class);
     private static final int COMMITS_PER_STEP = 20_000;
     private static final int ENTRIES_PER_STEP = 500_000;
+
+    private static final String OF_STRETCH =
+            Tally.of("tidemark.log l where l.version between stretch.first and stretch.last");
 
     private final Database database;
 
@@ -72,14 +76,12 @@ class Tallies {
         }
         Sql.update(connection, """
                 insert into tidemark.tally
-                select stretch.*, counted.*
+                select stretch.*, table_id, shape_id, op, entries, first_position, last_position, changed
                   from (select min(version) as first, max(version) as last, min(committed_at), max(committed_at)
                           from (select *, sum(entries) over (order by version) - entries as earlier
                                   from tidemark.commit where version > ? and version <= ?) commit
                          group by earlier / %1$s, entries >= %1$s) stretch,
-                       lateral (select table_id, shape_id, op, count(*), min(position) from tidemark.log
-                                 where version between stretch.first and stretch.last
-                                 group by table_id, shape_id, op) counted""".formatted(STRETCH_ENTRIES), after, until.get());
+                       lateral (%2$s) counted""".formatted(STRETCH_ENTRIES, OF_STRETCH), after, until.get());
         Sql.update(connection, "update tidemark.tally_progress set version = ?", until.get());
         return true;
     }

@@ -1,0 +1,47 @@
+package dev.tidemark.feed;
+
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.JsonRow;
+import java.util.List;
+
+/** Writes items as lines of CSV. Items are mostly alike, so each value is first looked for where the last one lay. */
+final class CsvLines implements ExportFormat.Lines {
+    private final CsvColumn[] columns;
+    private final int[] members;
+    private final int[] nestedMembers;
+
+    CsvLines(List<CsvColumn> columns) {
+        this.columns = columns.toArray(CsvColumn[]::new);
+        members = new int[columns.size()];
+        nestedMembers = new int[columns.size()];
+    }
+
+    @Override
+    public void write(byte[] json, int from, int to, JsonBuffer out) {
+        var item = JsonRow.of(json, from, to);
+        JsonRow nested = null;
+        int nestedIn = -1;
+        for (int i = 0; i < columns.length; i++) {
+            if (i > 0) {
+                out.append(',');
+            }
+            CsvColumn column = columns[i];
+            int member = members[i] = find(item, column.member(), members[i]);
+            if (column.nested() == null || member < 0 || item.isNull(member)) {
+                column.writeCell(item, member, out);
+                continue;
+            }
+            if (nested == null || nestedIn != member) {
+                nested = JsonRow.of(json, item.valueFrom(member), item.valueTo(member));
+                nestedIn = member;
+            }
+            nestedMembers[i] = find(nested, column.nested(), nestedMembers[i]);
+            column.writeCell(nested, nestedMembers[i], out);
+        }
+        out.appendAscii("\r\n");
+    }
+
+    private static int find(JsonRow row, String name, int likely) {
+        return likely >= 0 && likely < row.size() && row.hasName(likely, name) ? likely : row.indexOf(name);
+    }
+}
