@@ -40,7 +40,7 @@ public class Shapes {
     public List<Since> history(Connection connection, int tableId) throws SQLException {
         return Sql.list(
                 connection,
-                "select version, position, id from tidemark.shape where table_id = ? order by id",
+                "select version, position, id from tidemark.shape where table_id = ? order by version, position, id",
                 row -> new Since(row.getLong(1), row.getInt(2), byId(connection, row.getInt(3))),
                 tableId);
     }

@@ -17,13 +17,24 @@ import org.jspecify.annotations.Nullable;
 final class NetChangeListing implements Listing {
     private record Progress(Range range, Mark reached) {}
 
+    /** An export takes every part, so it is worth an outline of a far longer range than one page is. */
+    private static final int PARTS_OF_AN_EXPORT = 100;
+
     private final LogStore log;
     private final NetOutlines outlines;
     private final RangeRequest request;
     private final int limit;
+    private final boolean export;
     private @Nullable Token cursor;
 
-    NetChangeListing(LogStore log, NetOutlines outlines, RangeRequest request, @Nullable Token cursor, int limit) {
+    NetChangeListing(
+            LogStore log,
+            NetOutlines outlines,
+            RangeRequest request,
+            @Nullable Token cursor,
+            int limit,
+            boolean export) {
+        this.export = export;
         this.outlines = outlines;
         this.log = log;
         this.request = request;
@@ -46,7 +57,9 @@ final class NetChangeListing implements Listing {
         }
         var items = new Items(limit, maxBytes);
         Token until = coverage.token(range.until());
-        var outline = cursor == null ? outlines.make(connection, net, range, limit) : outlines.find(coverage, range);
+        var outline = cursor == null
+                ? outlines.make(connection, net, range, export ? PARTS_OF_AN_EXPORT * limit : limit)
+                : outlines.find(coverage, range);
         var stop = outline.isPresent()
                 ? outline.get().fill(log, connection, net, progress.reached(), items)
                 : new NetChangeScan(log, connection, net, progress.reached(), items).run();
@@ -67,7 +80,7 @@ final class NetChangeListing implements Listing {
 
     @Override
     public Listing copy() {
-        return new NetChangeListing(log, outlines, request, cursor, limit);
+        return new NetChangeListing(log, outlines, request, cursor, limit, export);
     }
 
     @Override

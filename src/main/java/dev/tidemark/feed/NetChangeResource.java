@@ -72,7 +72,13 @@ public class NetChangeResource {
                 request,
                 scope,
                 limit,
-                size -> new NetChangeListing(log, outlines, range.parse(), ChangeQuery.parseCursor(cursor), size),
+                size -> new NetChangeListing(
+                        log,
+                        outlines,
+                        range.parse(),
+                        ChangeQuery.parseCursor(cursor),
+                        size,
+                        ExportFormat.of(request).isPresent()),
                 "net-changes",
                 CSV_COLUMNS);
     }

@@ -42,7 +42,11 @@ class NetOutlines {
         this.log = log;
     }
 
-    /** For first pages only, so that no later one costs a pass over the range. */
+    /**
+     * For first pages only, so that no later one costs a pass over the range.
+     *
+     * @param limit the items asked for
+     */
     Optional<NetOutline> make(Connection connection, NetRange net, Range range, int limit) throws SQLException {
         if (limit < MIN_LIMIT || !making.tryAcquire()) {
             return Optional.empty();

@@ -64,6 +64,22 @@ class PastRowsTest {
         assertThat(rows(table, "token", token, "key", "{\"id\": 9}")).isEmpty();
     }
 
+    @Test
+    void givesEachRowTheContextOfItsLastChangeWhateverItsSize() {
+        var table = shop.tracked("id int primary key");
+        var reasons = List.of("short", "long".repeat(5000), "brief");
+        for (int id = 0; id < reasons.size(); id++) {
+            shop.commit(
+                    "set local tidemark.context = '{\"why\": \"" + reasons.get(id) + "\"}'; insert into %s values ("
+                            + id + ")",
+                    table);
+        }
+
+        assertThat(api.get("/v1/rows", "table", table).items())
+                .map(item -> item.at("/context/why").asText())
+                .isEqualTo(reasons);
+    }
+
     @Test // G4
     void servesEachRowOnceWhileRowsComeAndGoBetweenPages() {
         var table = shop.tracked("id text collate \"und-x-icu\", part int, v int, primary key (id, part)");

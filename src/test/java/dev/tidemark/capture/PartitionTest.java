@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,6 +13,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** G1 and G4 for partitioned and inheriting tables. */
 @QuarkusTest
 class PartitionTest extends CaptureCase {
+    @Inject
+    Sealer sealer;
+
     private Mirror mirror;
 
     @BeforeEach
@@ -86,6 +90,7 @@ class PartitionTest extends CaptureCase {
         run("insert into @t values (21, 'once')");
         assertThat(mirror.checkOps()).containsExactly("insert");
         assertThat(api.get(path(t)).ok().get("status").asText()).isEqualTo("suspended");
+        assertThat(sealer.awaitFresh().catalog().require(t).partition()).isTrue();
     }
 
     @Test

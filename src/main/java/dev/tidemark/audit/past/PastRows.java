@@ -20,8 +20,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +65,7 @@ public class PastRows {
             }
             var page = new RowPage(cursor, 1);
             page.describe(moment.shape);
-            try (var undo = new Undo(connection, log, moment, caller, List.of(rowId))) {
+            try (var undo = new Undo(connection, log, shapes, moment, caller, List.of(rowId))) {
                 undo.rowOf(rowId, live.orElse(null)).ifPresent(page::add);
             }
             if (page.rows().isEmpty()) {
@@ -138,7 +136,7 @@ public class PastRows {
         }
         var served = page.cursor.deletesUntil();
         var rowIds = deletes.stream().map(DeleteStore.Delete::rowId).toList();
-        try (var undo = new Undo(connection, log, moment, caller, rowIds)) {
+        try (var undo = new Undo(connection, log, shapes, moment, caller, rowIds)) {
             for (var delete : deletes) {
                 if (page.isFull()) {
                     return served;
@@ -155,8 +153,9 @@ public class PastRows {
         var rowIds = live.rows().stream()
                 .map(row -> RowId.of(moment.table.id(), row.key()))
                 .toList();
-        var deleted = moment.liveOnly ? Set.<UUID>of() : DeleteStore.deletedSince(connection, moment, rowIds);
-        try (var undo = new Undo(connection, log, moment, caller, rowIds)) {
+        var deleted = DeleteStore.deletedSince(
+                connection, moment, RowHistoryStore.maybeChangedSince(connection, moment, rowIds));
+        try (var undo = new Undo(connection, log, shapes, moment, caller, rowIds)) {
             for (int i = 0; i < rowIds.size(); i++) {
                 if (page.isFull()) {
                     return;

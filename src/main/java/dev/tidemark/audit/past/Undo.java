@@ -1,11 +1,12 @@
 package dev.tidemark.audit.past;
 
+import dev.tidemark.audit.past.RowHistoryStore.LastChange;
 import dev.tidemark.auth.Caller;
+import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Op;
-import dev.tidemark.log.Position;
 import dev.tidemark.rows.LiveRow;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,24 +22,35 @@ import org.jspecify.annotations.Nullable;
 final class Undo implements AutoCloseable {
     private final Moment moment;
     private final Caller caller;
-    private final Map<UUID, Position> created;
+    private final Connection connection;
+    private final Shapes shapes;
+    private final Map<UUID, LastChange> lastChanges;
     private final InOrder later;
+
+    /** The last entries themselves, but only where the answer may need more than their summary. */
     private final InOrder earlier;
 
     /** Takes the rows that will be asked for, in that order. */
-    Undo(Connection connection, LogStore log, Moment moment, Caller caller, List<UUID> rowIds) throws SQLException {
+    Undo(Connection connection, LogStore log, Shapes shapes, Moment moment, Caller caller, List<UUID> rowIds)
+            throws SQLException {
+        this.connection = connection;
+        this.shapes = shapes;
         this.moment = moment;
         this.caller = caller;
-        var last = log.lastOfEach(connection, rowIds, moment.floor, moment.at, false);
-        var known = rowIds.stream().filter(last::containsKey).toList();
-        created = log.lastOfEach(connection, known, moment.floor, moment.at, true);
-        var starts = known.stream()
-                .map(id -> Objects.requireNonNull(last.get(id)))
-                .map(place -> new Position(place.version(), place.position() - 1))
-                .toList();
-        earlier = new InOrder(log.firstOfEach(connection, known, starts, moment.at));
-        var until = moment.liveOnly ? moment.at : moment.nextBreak == null ? moment.head : moment.nextBreak.at();
-        later = new InOrder(log.firstOfEach(connection, rowIds, Collections.nCopies(rowIds.size(), moment.at), until));
+        lastChanges = RowHistoryStore.lastChanges(connection, moment, rowIds);
+        boolean mayBeLost = moment.nextBreak != null
+                || moment.shape.id() != moment.table.shape().id();
+        earlier = new InOrder(log.at(
+                connection,
+                rowIds.stream()
+                        .map(lastChanges::get)
+                        .filter(last -> last != null && (mayBeLost || last.hasLargeContext()))
+                        .map(LastChange::at)
+                        .toList()));
+        var changed = RowHistoryStore.maybeChangedSince(connection, moment, rowIds);
+        var until = moment.nextBreak == null ? moment.head : moment.nextBreak.at();
+        later = new InOrder(
+                log.firstOfEach(connection, changed, Collections.nCopies(changed.size(), moment.at), until));
     }
 
     /**
@@ -80,7 +92,8 @@ final class Undo implements AutoCloseable {
         earlier.entries.close();
     }
 
-    private PastRow fromEntry(Entry entry, byte @Nullable [] image, UUID rowId, @Nullable Entry last) {
+    private PastRow fromEntry(Entry entry, byte @Nullable [] image, UUID rowId, @Nullable Entry last)
+            throws SQLException {
         if (image == null) {
             throw Moment.incomplete(
                     "A row has changed since, and " + moment.shape.name() + " is tracked with \"capture\": \"keys\".");
@@ -94,12 +107,15 @@ final class Undo implements AutoCloseable {
                 last);
     }
 
-    private PastRow describe(byte[] key, byte[] row, List<String> erased, UUID rowId, @Nullable Entry last) {
-        if (last == null || !caller.mayRead(last.shape().name())) {
+    private PastRow describe(byte[] key, byte[] row, List<String> erased, UUID rowId, @Nullable Entry lastEntry)
+            throws SQLException {
+        var last = lastChanges.get(rowId);
+        if (last == null
+                || !caller.mayRead(shapes.byId(connection, last.shapeId()).name())) {
             return new PastRow(key, row, erased, null, null, null);
         }
-        var insert = created.get(rowId);
-        return new PastRow(key, row, erased, last.version(), insert == null ? null : insert.version(), last.context());
+        byte[] context = lastEntry == null ? last.context() : lastEntry.context();
+        return new PastRow(key, row, erased, last.at().version(), last.createdVersion(), context);
     }
 
     /** Entries that come in the order of the rows, of which some have none. */
