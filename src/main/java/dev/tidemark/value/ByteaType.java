@@ -3,9 +3,10 @@ package dev.tidemark.value;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** {@code bytea} as base64, from either bytea_output format. */
-final class ByteaType extends ValueType {
+final class ByteaType extends StyledType {
     private static final String FORM = "base64 in a string, such as \"3q2+7w==\"";
     private static final Pattern WHITESPACE = Pattern.compile("\\s");
 
@@ -95,16 +96,11 @@ final class ByteaType extends ValueType {
     }
 
     @Override
-    boolean printsBySettings() {
-        return true;
-    }
-
-    @Override
-    String defaultText(String outputText) {
-        byte[] text = Bytes.of(outputText);
+    @Nullable
+    String inDefaultStyle(byte[] text) {
         var value = new JsonBuffer(text.length);
         boolean escapeFormat = decodeEscapes(text, 0, text.length, Integer.MAX_VALUE, value) >= 0;
-        return escapeFormat ? hexText(value.toByteArray()) : outputText;
+        return escapeFormat ? hexText(value.toByteArray()) : null;
     }
 
     private static String hexText(byte[] value) {

@@ -2,6 +2,7 @@ package dev.tidemark.value;
 
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -51,5 +52,12 @@ final class Decimals {
         }
         out.append(text, from, to);
         return true;
+    }
+
+    /** Input text for a caller's number, which {@code finite} spells unless it is NaN or infinite. */
+    static String sqlText(JsonInput input, String form, UnaryOperator<String> finite) {
+        String text = input.numberOrString(form);
+        String nonFinite = nonFinite(text);
+        return nonFinite == null ? finite.apply(text) : nonFinite;
     }
 }

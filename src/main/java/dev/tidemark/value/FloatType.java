@@ -25,11 +25,10 @@ final class FloatType extends ValueType {
 
     @Override
     String sqlText(JsonInput input) {
-        String text = input.numberOrString(FORM);
-        String nonFinite = Decimals.nonFinite(text);
-        if (nonFinite != null) {
-            return nonFinite;
-        }
+        return Decimals.sqlText(input, FORM, text -> finite(input, text));
+    }
+
+    private String finite(JsonInput input, String text) {
         BigDecimal given = input.orRefuse(Decimals.parseSmall(text), FORM);
         String sign = text.startsWith("-") ? "-" : "";
         if (given.signum() == 0) {

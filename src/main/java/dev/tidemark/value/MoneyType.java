@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * {@code money}: a decimal in a string. In every locale the digits of its text are the stored count of minor units,
  * so only the database's scale, and not the writer's, places the point.
  */
-final class MoneyType extends ValueType {
+final class MoneyType extends StyledType {
     private final int scale;
     private final String inputPoint;
     private final BigDecimal min;
@@ -57,15 +57,9 @@ final class MoneyType extends ValueType {
     }
 
     @Override
-    boolean printsBySettings() {
-        return true;
-    }
-
-    @Override
-    String defaultText(String outputText) {
-        byte[] text = Bytes.of(outputText);
-        String amount = amount(text, 0, text.length);
-        return amount == null ? outputText : amount;
+    @Nullable
+    String inDefaultStyle(byte[] text) {
+        return amount(text, 0, text.length);
     }
 
     @Override

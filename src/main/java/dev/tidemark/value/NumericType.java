@@ -12,11 +12,10 @@ final class NumericType extends TextType {
 
     @Override
     String sqlText(JsonInput input) {
-        String text = input.numberOrString(FORM);
-        String nonFinite = Decimals.nonFinite(text);
-        if (nonFinite != null) {
-            return nonFinite;
-        }
+        return Decimals.sqlText(input, FORM, text -> finite(input, text));
+    }
+
+    private static String finite(JsonInput input, String text) {
         BigDecimal value = input.orRefuse(Decimals.parse(text), FORM);
         return (value.signum() == 0 && value.scale() < 0 ? BigDecimal.ZERO : value).toPlainString();
     }

@@ -5,32 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
-class PastRowsTest {
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    private Shop shop;
-
-    @BeforeEach
-    void open() {
-        shop = new Shop(db, api);
-    }
-
+class PastRowsTest extends ShopFixture {
     @Test
     void showsRowsThatWereChangedDeletedOrNeverTouchedSince() {
         var table = db.createTable("id int primary key, v text");

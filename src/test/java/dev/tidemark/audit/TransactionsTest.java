@@ -3,33 +3,17 @@ package dev.tidemark.audit;
 import static dev.tidemark.audit.Shop.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
-class TransactionsTest {
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    private Shop shop;
-
-    @BeforeEach
-    void open() {
-        shop = new Shop(db, api);
-    }
-
+class TransactionsTest extends ShopFixture {
     @Test // G7
     void saysWhoWhyAndWhatButOnlyOfGrantedTables() {
         var orders = shop.tracked("id int primary key, v text");

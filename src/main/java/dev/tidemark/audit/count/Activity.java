@@ -1,6 +1,6 @@
 package dev.tidemark.audit.count;
 
-import dev.tidemark.log.Op;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -28,16 +28,5 @@ public record Activity(
         List<Bucket> buckets) {
 
     @Schema(name = "ActivityBucket")
-    public record Bucket(Instant at, long insert, long update, long delete, long truncate, long ddl, long reset) {
-        static Bucket of(Instant at, Counts counts) {
-            return new Bucket(
-                    at,
-                    counts.of(Op.INSERT),
-                    counts.of(Op.UPDATE),
-                    counts.of(Op.DELETE),
-                    counts.of(Op.TRUNCATE),
-                    counts.of(Op.DDL),
-                    counts.of(Op.RESET));
-        }
-    }
+    public record Bucket(Instant at, @JsonUnwrapped OpCounts counts) {}
 }

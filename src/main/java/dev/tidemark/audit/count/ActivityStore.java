@@ -78,7 +78,9 @@ public class ActivityStore {
             var buckets = new ArrayList<Activity.Bucket>();
             long at = Math.floorDiv(start, width) * width;
             for (; at <= end; at += width) {
-                buckets.add(Activity.Bucket.of(Instant.ofEpochSecond(at), counts.getOrDefault(at, new Counts())));
+                buckets.add(new Activity.Bucket(
+                        Instant.ofEpochSecond(at),
+                        counts.getOrDefault(at, new Counts()).perOp()));
             }
             long total = counts.values().stream().mapToLong(Counts::total).sum();
             return new Activity(buckets.get(0).at(), Instant.ofEpochSecond(at), width, total, completeFrom, buckets);

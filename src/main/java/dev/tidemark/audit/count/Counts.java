@@ -16,6 +16,10 @@ final class Counts {
         return byOp.getOrDefault(op, 0L);
     }
 
+    OpCounts perOp() {
+        return new OpCounts(of(Op.INSERT), of(Op.UPDATE), of(Op.DELETE), of(Op.TRUNCATE), of(Op.DDL), of(Op.RESET));
+    }
+
     long total() {
         return byOp.values().stream().mapToLong(Long::longValue).sum();
     }

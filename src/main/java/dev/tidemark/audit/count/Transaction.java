@@ -1,8 +1,8 @@
 package dev.tidemark.audit.count;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tidemark.db.TableName;
-import dev.tidemark.log.Op;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -34,16 +34,5 @@ public record Transaction(
         String until) {
 
     public record TableCounts(
-            TableName table, long insert, long update, long delete, long truncate, long ddl, long reset) {
-        static TableCounts of(TableName table, Counts counts) {
-            return new TableCounts(
-                    table,
-                    counts.of(Op.INSERT),
-                    counts.of(Op.UPDATE),
-                    counts.of(Op.DELETE),
-                    counts.of(Op.TRUNCATE),
-                    counts.of(Op.DDL),
-                    counts.of(Op.RESET));
-        }
-    }
+            TableName table, @JsonUnwrapped OpCounts counts) {}
 }

@@ -204,7 +204,8 @@ final class TransactionStore {
                 row.getString("db_role"),
                 sums.byTable.values().stream().mapToLong(Counts::total).sum(),
                 sums.byTable.entrySet().stream()
-                        .map(table -> Transaction.TableCounts.of(table.getKey(), table.getValue()))
+                        .map(table -> new Transaction.TableCounts(
+                                table.getKey(), table.getValue().perOp()))
                         .toList(),
                 coverage.token(startOf(end)).toString(),
                 coverage.token(end).toString());

@@ -1,0 +1,4 @@
+package dev.tidemark.audit.count;
+
+/** How many entries there are of each operation. */
+public record OpCounts(long insert, long update, long delete, long truncate, long ddl, long reset) {}
