@@ -41,26 +41,26 @@ components:
     ActivityBucket:
       type: object
       properties:
-        at:
-          $ref: "#/components/schemas/Instant"
+        truncate:
+          type: integer
+          format: int64
         insert:
           type: integer
           format: int64
         update:
           type: integer
           format: int64
-        delete:
+        reset:
           type: integer
           format: int64
-        truncate:
+        delete:
           type: integer
           format: int64
         ddl:
           type: integer
           format: int64
-        reset:
-          type: integer
-          format: int64
+        at:
+          $ref: "#/components/schemas/Instant"
     AdminEvent:
       required:
       - id
@@ -213,12 +213,11 @@ components:
           type: object
           additionalProperties: {}
           description: On the insert of a key change
-        beforeJsonNulls:
-          type: array
-          items:
-            type: string
-          description: The JSON columns whose null in `before` is a JSON null and
-            not SQL NULL
+        beforeText:
+          type: object
+          additionalProperties: {}
+          description: "PostgreSQL's text of replaced values that `before` does not\
+            \ spell exactly, such as a JSON null. Null for one over 4 MB."
         changed:
           type:
           - array
@@ -558,6 +557,7 @@ components:
       - table
       - erased
       - entries
+      - bareUpdates
       description: An erasure that was carried out
       type: object
       properties:
@@ -580,6 +580,11 @@ components:
           type: integer
           format: int64
           description: How many log entries held some of that
+        bareUpdates:
+          type: integer
+          format: int64
+          description: "How many of those are updates that changed nothing else, and\
+            \ so show that an erased column changed"
     ErasureRequest:
       required:
       - table
@@ -1503,26 +1508,26 @@ components:
     TableCounts:
       type: object
       properties:
-        table:
-          $ref: "#/components/schemas/TableName"
+        truncate:
+          type: integer
+          format: int64
         insert:
           type: integer
           format: int64
         update:
           type: integer
           format: int64
-        delete:
+        reset:
           type: integer
           format: int64
-        truncate:
+        delete:
           type: integer
           format: int64
         ddl:
           type: integer
           format: int64
-        reset:
-          type: integer
-          format: int64
+        table:
+          $ref: "#/components/schemas/TableName"
     TableGrant:
       type: object
       required:
@@ -3013,6 +3018,7 @@ paths:
                 erased:
                 - email
                 entries: 3
+                bareUpdates: 0
               schema:
                 $ref: "#/components/schemas/Erasure"
         "400":
@@ -3034,7 +3040,8 @@ paths:
                 code: table_not_tracked
                 detail: the table has no history
         "409":
-          description: "conflict: the key is to be erased, and the row still exists"
+          description: "conflict: the key is to be erased and the row still exists,\
+            \ or some entries that may be the row's were not reached"
           content:
             application/problem+json:
               schema:
@@ -3044,7 +3051,8 @@ paths:
                 title: Conflict
                 status: 409
                 code: conflict
-                detail: "the key is to be erased, and the row still exists"
+                detail: "the key is to be erased and the row still exists, or some\
+                  \ entries that may be the row's were not reached"
         "413":
           $ref: "#/components/responses/too_large"
         "422":

@@ -63,6 +63,8 @@ begin
         (select rngsubtype from pg_range where v_type.oid in (rngtypid, rngmultitypid)), p_depth + 1));
   elsif v_type.oid = 'money'::regtype then
     return tidemark.describe_money();
+  elsif v_type.oid = 'json'::regtype then
+    return '{"kind": "json", "verbatim": true}';
   end if;
 
   return jsonb_build_object('kind', case
@@ -71,7 +73,7 @@ begin
                             'date', 'time', 'timetz', 'timestamp', 'timestamptz', 'interval')
       then v_type.typname::text
     when v_type.typname in ('int2', 'int4') then 'int4'
-    when v_type.typname in ('json', 'jsonb') then 'json'
+    when v_type.typname = 'jsonb' then 'json'
     when v_type.typname in ('oid', 'xid', 'xid8', 'cid') then 'unsigned'
     when v_type.typname like 'reg%' then 'reg'
     else 'text'

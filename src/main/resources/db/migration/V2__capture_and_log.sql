@@ -168,7 +168,7 @@ create table tidemark.log (
   changed      bytea,
   before       bytea,
   after        bytea,
-  -- For ddl: {command, statement, diff}. For reset: {reason}. For a row, rarely: {beforeJsonNulls}.
+  -- For ddl: {command, statement, diff}. For reset: {reason}. For a row, rarely: {beforeText}.
   detail       bytea,
   erased       bytea,
   actor        text,

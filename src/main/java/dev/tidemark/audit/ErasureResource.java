@@ -43,9 +43,12 @@ public class ErasureResource {
                             schema = @Schema(implementation = Erasures.Erasure.class),
                             example = """
                                     {"id": 19, "at": "2027-01-02T09:30:00Z", "table": "public.customers",
-                                     "erased": ["email"], "entries": 3}"""))
+                                     "erased": ["email"], "entries": 3, "bareUpdates": 0}"""))
     @APIResponse(responseCode = "404", description = "table_not_tracked: the table has no history")
-    @APIResponse(responseCode = "409", description = "conflict: the key is to be erased, and the row still exists")
+    @APIResponse(
+            responseCode = "409",
+            description =
+                    "conflict: the key is to be erased and the row still exists, or some entries that may be the row's were not reached")
     @APIResponse(responseCode = "422", description = "key_required: the table has no key")
     public Erasures.Erasure erase(@Context SecurityContext security, @Nullable ErasureRequest request) {
         if (request == null) {

@@ -1,8 +1,6 @@
 package dev.tidemark.auth;
 
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.tidemark.db.Sha256;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
@@ -22,11 +20,6 @@ public final class Secrets {
     }
 
     static String hash(String secret) {
-        try {
-            var digest = MessageDigest.getInstance("SHA-256").digest(secret.getBytes(StandardCharsets.UTF_8));
-            return HexFormat.of().formatHex(digest);
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new AssertionError(impossible);
-        }
+        return HexFormat.of().formatHex(Sha256.of(secret));
     }
 }

@@ -37,12 +37,12 @@ final class RowSealer {
             addStep(codec, rowId(codec, keyOf(codec, after)), Step.NO_ENTRY, row.oldTid(), row.newTid());
         } else if (existed && exists && codec.key().sameIn(before, after)) {
             byte[] sameKey = keyOf(codec, after);
-            encodeValues(codec, true, true);
+            encodeValues(codec, true, true, true);
             add(codec, Op.UPDATE, sameKey, null, row.oldTid(), row.newTid());
         } else {
             byte[] oldKey = existed ? keyOf(codec, before) : null;
             byte[] newKey = exists ? keyOf(codec, after) : null;
-            encodeValues(codec, existed, exists);
+            encodeValues(codec, existed, exists, false);
             if (existed) {
                 add(codec, Op.DELETE, oldKey, null, row.oldTid(), Step.NO_ROW);
             }
@@ -72,10 +72,10 @@ final class RowSealer {
     }
 
     /** Lets go of each image once it is encoded, since a large row must not be in the heap four times. */
-    private void encodeValues(RowCodec codec, boolean existed, boolean exists) {
+    private void encodeValues(RowCodec codec, boolean existed, boolean exists, boolean update) {
         if (existed && codec.keepsValues()) {
             codec.row().write(before, parts.before());
-            codec.row().writeJsonNulls(before, parts.detail());
+            codec.row().writeBeforeText(before, update ? after : null, parts.detail());
             before.clear();
         }
         if (exists && codec.keepsValues()) {

@@ -11,8 +11,4 @@ import com.fasterxml.jackson.databind.JsonNode;
  * @param captured false for an excluded column, whose values must reach no log row or response
  * @param generated true if the database computes it and refuses a written value
  */
-public record Column(int id, String name, String type, JsonNode form, boolean captured, boolean generated) {
-    public boolean holdsJson() {
-        return form.path("kind").asText().equals("json");
-    }
-}
+public record Column(int id, String name, String type, JsonNode form, boolean captured, boolean generated) {}

@@ -67,8 +67,10 @@ final class Wire {
             @Schema(description = "On the insert of a key change")
             Map<String, Object> previousKey,
 
-            @Schema(description = "The JSON columns whose null in `before` is a JSON null and not SQL NULL")
-            List<String> beforeJsonNulls,
+            @Schema(
+                    description =
+                            "PostgreSQL's text of replaced values that `before` does not spell exactly, such as a JSON null. Null for one over 4 MB.")
+            Map<String, Object> beforeText,
 
             @Schema(nullable = true, description = "The columns that an update changed")
             List<String> changed,

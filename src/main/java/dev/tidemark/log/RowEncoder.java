@@ -10,13 +10,14 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes some columns of a row image as a JSON object. Log entries and current rows both go through it. */
 public final class RowEncoder {
     private final byte[][] names;
     private final int[] fields;
     private final ValueType[] types;
-    private final int[] documents;
+    private final int[] lossy;
 
     /** {@code fieldOf} says where each column lies in the images. */
     public RowEncoder(Shape shape, List<Column> columns, ToIntFunction<Column> fieldOf) {
@@ -25,8 +26,8 @@ public final class RowEncoder {
                 .toArray(byte[][]::new);
         fields = columns.stream().mapToInt(fieldOf).toArray();
         types = columns.stream().map(shape::typeOf).toArray(ValueType[]::new);
-        documents = IntStream.range(0, fields.length)
-                .filter(i -> columns.get(i).holdsJson())
+        lossy = IntStream.range(0, fields.length)
+                .filter(i -> types[i].canLose())
                 .toArray();
     }
 
@@ -71,16 +72,20 @@ public final class RowEncoder {
         return any;
     }
 
-    /** The columns that hold a JSON null, which {@link #write} spells like SQL NULL, as an entry's detail; else nothing. */
-    public void writeJsonNulls(RowImage image, JsonBuffer out) {
-        for (int i : documents) {
-            if (image.holdsJsonNull(fields[i])) {
-                out.appendAscii(out.size() == 0 ? "{\"beforeJsonNulls\":[" : ",")
-                        .append(names[i]);
+    /**
+     * Writes an entry's detail, if there are old values that {@link #write} does not spell exactly: their text.
+     *
+     * @param after leaves out the columns that an update did not change
+     */
+    public void writeBeforeText(RowImage before, @Nullable RowImage after, JsonBuffer out) {
+        for (int i : lossy) {
+            if ((after == null || !before.sameField(fields[i], after)) && before.losesInJson(fields[i], types[i])) {
+                out.appendAscii(out.size() == 0 ? "{\"beforeText\":{" : ",").append(names[i]);
+                before.writeText(fields[i], types[i], out.append(':'));
             }
         }
         if (out.size() > 0) {
-            out.appendAscii("]}");
+            out.appendAscii("}}");
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.tidemark.log;
 
+import dev.tidemark.db.Sha256;
 import dev.tidemark.value.JsonRow;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.UUID;
 
 /**
@@ -13,7 +13,7 @@ import java.util.UUID;
 public final class RowId {
     private static final int MAX_EXACT_DIGITS = 18;
     private static final long NOT_AN_INTEGER = -1;
-    private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(RowId::sha256);
+    private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(Sha256::create);
 
     private RowId() {}
 
@@ -51,13 +51,5 @@ public final class RowId {
             value = value * 10 + (json[i] - '0');
         }
         return value;
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException(impossible);
-        }
     }
 }

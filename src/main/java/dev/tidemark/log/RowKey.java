@@ -23,13 +23,16 @@ public final class RowKey {
     private RowKey() {}
 
     public static byte[] parse(Table table, String json) {
-        Shape shape = table.requireKey().shape();
+        return parse(table.requireKey().shape(), json);
+    }
+
+    public static byte[] parse(Shape shape, String json) {
         var given = JsonRow.ofInput(json);
         List<String> names = shape.keyColumns().stream().map(Column::name).toList();
         if (!Set.copyOf(given.names()).equals(Set.copyOf(names))) {
             throw new ApiException(
                     ErrorCode.INVALID_REQUEST,
-                    "key names " + given.names() + ", but the key of " + table.name() + " is " + names + ".",
+                    "key names " + given.names() + ", but the key of " + shape.name() + " is " + names + ".",
                     "Give exactly those columns.");
         }
         var key = new JsonBuffer();

@@ -52,6 +52,10 @@ final class ArrayScanner {
         }
     }
 
+    boolean losesElement(ValueType type) {
+        return type.loses(text, elementFrom, elementTo, escaped);
+    }
+
     String element() {
         return Literals.string(text, elementFrom, elementTo, escaped);
     }

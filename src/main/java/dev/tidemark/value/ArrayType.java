@@ -3,6 +3,7 @@ package dev.tidemark.value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 
 /** Arrays as JSON arrays, nested for each dimension. JSON has no place for lower bounds, so they are dropped. */
 final class ArrayType extends ValueType {
@@ -20,6 +21,31 @@ final class ArrayType extends ValueType {
     @Override
     public boolean dependsOnSearchPath() {
         return element.dependsOnSearchPath();
+    }
+
+    @Override
+    public boolean canLose() {
+        return true;
+    }
+
+    @Override
+    boolean mayLose(byte first) {
+        return first == '[' || element.canLose();
+    }
+
+    @Override
+    boolean loses(byte[] text, int from, int to) {
+        if (text[from] == '[' || (elementsNest() && to - from > 1 && text[from + 1] == '{')) {
+            return true;
+        }
+        var scanner = new ArrayScanner(text, from, to, delimiter);
+        for (var token = scanner.next(); token != ArrayScanner.Token.END; token = scanner.next()) {
+            if (token == ArrayScanner.Token.MALFORMED
+                    || (token == ArrayScanner.Token.ELEMENT && scanner.losesElement(element))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
@@ -53,12 +79,15 @@ final class ArrayType extends ValueType {
     }
 
     /** Where an element can itself be a JSON array, an inner array is an element and not a dimension. */
+    private boolean elementsNest() {
+        return element instanceof JsonType || element instanceof ArrayType;
+    }
+
     private List<Integer> dimensions(JsonInput input) {
-        boolean elementsNest = element instanceof JsonType || element instanceof ArrayType;
         var lengths = new ArrayList<Integer>();
         List<JsonInput> level = input.elements();
         lengths.add(level.size());
-        while (!elementsNest
+        while (!elementsNest()
                 && !level.isEmpty()
                 && level.get(0).isArray()
                 && lengths.size() <= ArrayScanner.MAX_DIMENSIONS) {
@@ -91,6 +120,15 @@ final class ArrayType extends ValueType {
 
     @Override
     String defaultText(String outputText) {
+        return respell(outputText, element::defaultText);
+    }
+
+    @Override
+    public String exactSqlText(String defaultText) {
+        return respell(defaultText, element::exactSqlText);
+    }
+
+    private String respell(String outputText, UnaryOperator<String> spelling) {
         byte[] text = Bytes.of(outputText);
         var scanner = new ArrayScanner(text, 0, text.length, delimiter);
         var out = new StringBuilder(Bytes.string(text, 0, scanner.firstBrace()));
@@ -101,7 +139,7 @@ final class ArrayType extends ValueType {
                 case CLOSE -> out.append('}');
                 case DELIMITER -> out.append(delimiter);
                 case NULL -> out.append("NULL");
-                case ELEMENT -> out.append(Literals.arrayElement(element.defaultText(scanner.element()), delimiter));
+                case ELEMENT -> out.append(Literals.arrayElement(spelling.apply(scanner.element()), delimiter));
                 case END, MALFORMED -> {
                     return token == ArrayScanner.Token.END ? out.toString() : outputText;
                 }

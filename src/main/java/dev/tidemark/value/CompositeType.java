@@ -6,6 +6,8 @@ import dev.tidemark.problem.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
 /** Composites as JSON objects. On input, a field that is left out is NULL. */
 final class CompositeType extends ValueType {
@@ -15,6 +17,8 @@ final class CompositeType extends ValueType {
     /** Each field's {@code "name":}, after a comma where one is due. */
     private final List<byte[]> labels = new ArrayList<>();
 
+    private final boolean canLose;
+
     CompositeType(JsonNode fields) {
         for (JsonNode field : fields) {
             String name = field.path("name").asText();
@@ -23,6 +27,20 @@ final class CompositeType extends ValueType {
             names.add(name);
             types.add(ValueType.of(field.path("type")));
         }
+        canLose = types.stream().anyMatch(ValueType::canLose);
+    }
+
+    @Override
+    public boolean canLose() {
+        return canLose;
+    }
+
+    @Override
+    boolean loses(byte[] text, int from, int to) {
+        var image = new RowImage();
+        return !image.tryParse(text, from, to)
+                || !image.hasFields(types.size())
+                || IntStream.range(0, types.size()).anyMatch(i -> image.losesInJson(i, types.get(i)));
     }
 
     @Override
@@ -78,6 +96,15 @@ final class CompositeType extends ValueType {
 
     @Override
     String defaultText(String outputText) {
+        return respell(outputText, ValueType::defaultText);
+    }
+
+    @Override
+    public String exactSqlText(String defaultText) {
+        return respell(defaultText, ValueType::exactSqlText);
+    }
+
+    private String respell(String outputText, BiFunction<ValueType, String, String> spelling) {
         byte[] text = Bytes.of(outputText);
         var image = new RowImage();
         if (!image.tryParse(text, 0, text.length) || !image.hasFields(types.size())) {
@@ -86,7 +113,7 @@ final class CompositeType extends ValueType {
         var literal = new StringJoiner(",", "(", ")");
         for (int i = 0; i < types.size(); i++) {
             String field = image.text(i);
-            literal.add(field == null ? "" : Literals.recordField(types.get(i).defaultText(field)));
+            literal.add(field == null ? "" : Literals.recordField(spelling.apply(types.get(i), field)));
         }
         return literal.toString();
     }

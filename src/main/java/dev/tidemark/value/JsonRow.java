@@ -171,6 +171,24 @@ public final class JsonRow {
                 other.valueTo(otherMember));
     }
 
+    /** Whether both spell the same names in the same order. */
+    public boolean hasSameNames(JsonRow other) {
+        for (int member = 0; member < size && size == other.size; member++) {
+            if (endOfName(member, other.json, other.offset(member, NAME_FROM)) < 0) {
+                return false;
+            }
+        }
+        return size == other.size;
+    }
+
+    /** The position after the member's quoted name if the text has that at {@code from}, or else -1. */
+    public int endOfName(int member, byte[] text, int from) {
+        int nameFrom = offset(member, NAME_FROM);
+        int nameTo = offset(member, NAME_TO);
+        int to = from + nameTo - nameFrom;
+        return to <= text.length && Arrays.equals(json, nameFrom, nameTo, text, from, to) ? to : -1;
+    }
+
     /** Writes {@code "name"}. */
     public void writeName(int member, JsonBuffer out) {
         out.append(json, offset(member, NAME_FROM), offset(member, NAME_TO));

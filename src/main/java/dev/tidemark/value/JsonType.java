@@ -2,6 +2,35 @@ package dev.tidemark.value;
 
 /** {@code json} and {@code jsonb}: embedded, or as a string of their text if that would break clients' parsers. */
 final class JsonType extends ValueType {
+    private final boolean verbatim;
+
+    /** @param verbatim whether PostgreSQL keeps a document's whitespace, as it does for {@code json} */
+    JsonType(boolean verbatim) {
+        this.verbatim = verbatim;
+    }
+
+    @Override
+    public boolean canLose() {
+        return true;
+    }
+
+    @Override
+    boolean mayLose(byte first) {
+        return verbatim || first == 'n' || Literals.isEscape(first);
+    }
+
+    /** Whitespace is dropped, null passes for SQL NULL, and a string may pass for a document that went out as one. */
+    @Override
+    boolean loses(byte[] text, int from, int to) {
+        if (text[from] == 'n') {
+            return true;
+        }
+        var scanner = new JsonScanner(text, from, to);
+        if (!scanner.skipDocument() || scanner.sawWhitespace()) {
+            return true;
+        }
+        return text[from] == '"' && JsonText.isUnembeddable(Bytes.of(JsonText.decodeString(text, from, to)));
+    }
 
     @Override
     boolean tryWriteJson(byte[] text, int from, int to, JsonBuffer out) {

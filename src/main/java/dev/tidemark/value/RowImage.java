@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a row as {@code record_out} prints it, found in place. Reusable, and not thread-safe. */
 public final class RowImage {
+    /** A value's text comes on top of its JSON, and a small heap has no room for both of a huge one. */
+    private static final int MAX_WRITTEN_TEXT_BYTES = 4 << 20;
+
     private static final byte[] NO_TEXT = {};
 
     // A field's forms. Not an enum, because storing a reference per field costs a write barrier.
@@ -55,13 +58,19 @@ public final class RowImage {
         return forms[Objects.checkIndex(field, count)] == NULL;
     }
 
-    /** Whether a {@code json} or {@code jsonb} field holds the document {@code null}. */
-    public boolean holdsJsonNull(int field) {
-        int at = starts[field];
-        while (at < ends[field] && Character.isWhitespace(text[at])) {
-            at++;
+    /** Whether the field's JSON, written back, would give another value. */
+    public boolean losesInJson(int field, ValueType type) {
+        return !isNull(field) && type.loses(text, starts[field], ends[field], forms[field] == ESCAPED);
+    }
+
+    /** Writes a field's PostgreSQL text as a JSON string, whatever its writer's settings, or null if it is too long. */
+    public void writeText(int field, ValueType type, JsonBuffer out) {
+        String printed = ends[field] - starts[field] > MAX_WRITTEN_TEXT_BYTES ? null : text(field);
+        if (printed == null) {
+            out.appendNull();
+        } else {
+            out.appendString(type.printsBySettings() ? type.defaultText(printed) : printed);
         }
-        return !isNull(field) && text[at] == 'n';
     }
 
     /** Whether both rows hold the same text in this field. NULL equals only NULL. */

@@ -37,7 +37,7 @@ public abstract class ValueType {
             case "timestamptz" -> DateTimeType.TIMESTAMPTZ;
             case "interval" -> new IntervalType();
             case "bytea" -> new ByteaType();
-            case "json" -> new JsonType();
+            case "json" -> new JsonType(descriptor.path("verbatim").asBoolean());
             case "array" ->
                 new ArrayType(
                         of(descriptor.path("element")),
@@ -92,6 +92,42 @@ public abstract class ValueType {
         var out = new JsonBuffer(text.length + 16);
         writeJson(text, 0, text.length, out);
         return out.toString();
+    }
+
+    /** Whether some of this type's values differ from what their JSON gives when it is written back. */
+    public boolean canLose() {
+        return false;
+    }
+
+    /** Turns text that {@link RowImage#writeText} wrote into input text for exactly that value. */
+    public String exactSqlText(String defaultText) {
+        byte[] text = Bytes.of(defaultText);
+        var json = new JsonBuffer(text.length + 16);
+        return printsBySettings() && tryWriteJson(text, 0, text.length, json)
+                ? sqlText(JsonInput.parse(json.toString()))
+                : defaultText;
+    }
+
+    /** Rules out most values for {@link #loses} by their first byte, which may be an escape. */
+    boolean mayLose(byte first) {
+        return canLose();
+    }
+
+    /** Whether this value's JSON, written back, would give another value. */
+    boolean loses(byte[] text, int from, int to) {
+        return false;
+    }
+
+    final boolean loses(byte[] text, int from, int to, boolean escaped) {
+        if (from == to || !mayLose(text[from])) {
+            return false;
+        }
+        if (!escaped) {
+            return loses(text, from, to);
+        }
+        var plain = new JsonBuffer(to - from);
+        Literals.unescape(text, from, to, plain);
+        return loses(plain.array(), 0, plain.size());
     }
 
     /** Returns false, perhaps after writing something, if the text does not fit this type. */

@@ -5,30 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.db.TableName;
-import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
 import java.util.HexFormat;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
-class ErasureTest {
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    private Shop shop;
-    private String secret;
-
-    @BeforeEach
-    void open() {
-        shop = new Shop(db, api);
-        secret = TestDatabase.uniqueName("secret");
-    }
+class ErasureTest extends ShopFixture {
+    private final String secret = TestDatabase.uniqueName("secret");
 
     @Test
     void followsKeyChangesAndRenamesButSparesOtherRowsThatHadTheKeys() {
@@ -63,6 +48,153 @@ class ErasureTest {
                         .get("entries")
                         .asInt())
                 .isZero();
+    }
+
+    @Test
+    void leavesARowWhoseColumnChangedLikeOneWhoseColumnDidNot() {
+        for (var capture : List.of("rows", "keys")) {
+            var table = db.createTable("id int primary key, flag boolean, doc jsonb, n int");
+            api.track(table, "{\"capture\": \"" + capture + "\"}");
+            shop.commit("insert into %s values (1, true, 'null', 0), (2, false, '1', 0)", table);
+            var since = shop.token(table);
+            long version = shop.commit("update %s set flag = false, doc = '1', n = 1", table);
+
+            for (int id : List.of(1, 2)) {
+                shop.erase(table, id, "\"columns\": [\"flag\", \"doc\"]").ok();
+            }
+
+            assertThat(db.strings("""
+                            select (changed, detail, erased, shared_head, shared_tail, length(before), length(after), length(salts),
+                                    array(select field from tidemark.chain_redaction r
+                                           where (r.version, r.position) = (log.version, log.position) order by 1))::text
+                              from tidemark.log left join tidemark.chain_salt using (version, position) where version = ?""", version))
+                    .hasSize(2)
+                    .satisfies(stored -> assertThat(stored.get(0)).isEqualTo(stored.get(1)));
+            assertThat(db.strings("select changed::text from tidemark.changes where version = ?", version))
+                    .containsExactly("[\"n\"]", "[\"n\"]");
+            for (var path : List.of("/v1/changes", "/v1/net-changes")) {
+                assertThat(api.get(path, "table", table, "since", since).items())
+                        .hasSize(2)
+                        .allSatisfy(item -> {
+                            assertThat(item.get("changed")).isEqualTo(json("['n']"));
+                            assertThat(item.get("erased")).isEqualTo(json("['flag','doc']"));
+                            assertThat(item.has("beforeText")).isFalse();
+                        });
+            }
+            assertThat(api.get("/v1/changes", "table", table, "column", "flag").items())
+                    .isEmpty();
+            assertThat(api.get("/v1/changes", "table", table, "column", "n").items())
+                    .hasSize(2);
+        }
+    }
+
+    @Test // G1: the update stays, or a copy of the row would keep the erased value.
+    void countsUpdatesThatChangedNothingButErasedColumns() {
+        var table = shop.tracked("id int primary key, a int, b int, n int");
+        shop.commit("insert into %1$s values (1, 0, 0, 0); update %1$s set a = 1, n = 1; update %1$s set b = 1", table);
+
+        assertThat(shop.erase(table, 1, "\"columns\": [\"a\", \"b\"]")
+                        .ok()
+                        .get("bareUpdates")
+                        .asInt())
+                .isEqualTo(1);
+
+        assertThat(api.get("/v1/changes", "table", table, "op", "update").items())
+                .map(update -> update.get("changed"))
+                .containsExactly(json("['n']"), json("[]"));
+    }
+
+    @Test
+    void reachesEntriesFromBeforeTheKeyWasReplacedAndSparesRowsThatHadTheSameNumber() {
+        var table = shop.tracked("old int primary key, id int not null, v text");
+        shop.commit(
+                "insert into %s values (1, 2, 'S'), (2, 1, 'other'), (3, 3, 'S'), (4, 4, 'S')"
+                        .replace("'S'", "'" + secret + "'"),
+                table);
+        shop.commit("update %1$s set old = 10, id = 20 where old = 1; update %1$s set id = 2 where old = 10", table);
+        shop.commit("update %1$s set id = 30 where old = 3; delete from %1$s where old = 4", table);
+        shop.commit("alter table %s drop constraint " + table.name() + "_pkey, add primary key (id)", table);
+        shop.commit("update %s set old = 11, v = null where id = 2", table);
+
+        for (int id : List.of(2, 30, 4)) {
+            shop.erase(table, id, "\"columns\": [\"v\"]").ok();
+        }
+
+        assertNowhereInTidemark();
+        assertThat(history(table)).contains("other");
+    }
+
+    @Test
+    void erasesAValueThatWasTheKeyAndStillFindsThoseEntriesAfterwards() {
+        var table = db.createTable("mail text primary key, id int not null, v text");
+        db.execute("create unique index " + table.name() + "_id on " + table.sql() + " (id)");
+        api.track(table);
+        shop.commit("insert into %s values ('" + secret + "@', 1, '" + secret + "')", table);
+        api.track(table, "{\"key\": \"" + table.name() + "_id\"}");
+        shop.commit("delete from %s", table);
+
+        shop.erase(table, 1, "\"columns\": [\"mail\"]").ok();
+        assertThat(history(table)).doesNotContain(secret + "@").contains(secret);
+        shop.erase(table, 1, "\"columns\": [\"v\"]").ok();
+
+        assertNowhereInTidemark();
+    }
+
+    @Test
+    void reachesEntriesFromWhenTheTableHadNoKey() {
+        var table = shop.tracked("id int, v text");
+        shop.commit("insert into %s values (null, '" + secret + "'), (2, 'other')", table);
+        shop.commit("update %1$s set id = 5 where id is null; update %1$s set id = 1, v = '' where id = 5", table);
+        shop.commit("insert into %s values (5, 'later')", table);
+        shop.erase(table, 1, "\"columns\": [\"v\"]").assertProblem(422, "key_required");
+        shop.commit("alter table %s add primary key (id)", table);
+
+        shop.erase(table, 1, "\"columns\": [\"v\"]").ok();
+
+        assertNowhereInTidemark();
+        assertThat(history(table)).contains("other", "later");
+    }
+
+    @Test
+    void saysSoWhereNothingLinksTheRowToItsEarlierKeyAndTakesThatKey() {
+        var table = shop.tracked("old int primary key, v text");
+        shop.commit("insert into %s values (7, '" + secret + "')", table);
+        shop.commit("alter table %s drop old, add id serial primary key", table);
+        shop.commit("insert into %s (v) values ('new')", table);
+
+        shop.erase(table, 2, "\"columns\": [\"v\"]").ok();
+        assertThat(shop.erase(table, 1, "\"columns\": [\"v\"]")
+                        .assertProblem(409, "conflict")
+                        .detail())
+                .contains("incomplete", "the key (old)");
+        assertThat(api.post("/v1/erasures", json("{'table':'" + table + "','key':{'old':7},'columns':['v']}"))
+                        .assertProblem(409, "conflict")
+                        .detail())
+                .contains("later key");
+
+        assertNowhereInTidemark();
+    }
+
+    @Test
+    void followsAMoveByTheWholeKeyAndSaysSoWhereItCannotTell() {
+        var table = new TableName("public", TestDatabase.uniqueName("p"));
+        db.execute("""
+                create table %1$s (id int primary key, v text) partition by range (id);
+                create table %1$s_0 partition of %1$s for values from (0) to (10);
+                create table %1$s_1 partition of %1$s default""".formatted(table));
+        api.track(table);
+        shop.commit("insert into %s values (1, '" + secret + "')", table);
+        shop.commit("update %s set id = 11", table);
+        shop.commit("update %s set id = 2, v = 'S' || v", table);
+
+        assertThat(shop.erase(table, 1, "\"columns\": [\"v\"]")
+                        .assertProblem(409, "conflict")
+                        .detail())
+                .contains("{\"id\":2}");
+        assertThat(history(table)).contains("S" + secret).doesNotContain('"' + secret);
+        shop.erase(table, 2, "\"columns\": [\"v\"]").ok();
+
+        assertNowhereInTidemark();
     }
 
     @Test

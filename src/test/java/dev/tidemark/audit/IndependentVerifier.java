@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
 final class IndependentVerifier {
     private record Member(String name, byte[] spelling, byte[] value) {}
 
+    private static final byte[] NOTHING = {};
     private static final String MICROS = "(extract(epoch from %s) * 1000000)::bigint";
 
     private final TestDatabase db;
@@ -98,7 +99,8 @@ final class IndependentVerifier {
                 .query(
                         """
                         select l.*, case op when 'S' then 0 else l.table_id end::bigint as segment, uuid_send(row_id) as row_bytes,
-                               %s as time, %s as sealed, c.entries, s.salts
+                               %s as time, %s as sealed, c.entries, s.salts,
+                               (select body::text from tidemark.shape where id = shape_id) as shape
                           from tidemark.log l left join tidemark.commit c using (version)
                           left join tidemark.chain_salt s using (version, position)
                          where (version, position) > (?, ?) and (version, position) <= (?, ?)
@@ -159,7 +161,6 @@ final class IndependentVerifier {
         }
         byte[] key = join(blob(row.get("row_bytes")), blob(row.get("key")), blob(row.get("previous_key")));
         var fields = new FieldWriter(row, salt);
-        var newMembers = members(after);
         return join(
                 int64((Long) row.get("version")),
                 int32((Integer) row.get("position")),
@@ -169,15 +170,63 @@ final class IndependentVerifier {
                 utf8(row.get("op")),
                 int64(ddl ? 0 : (Long) row.get("sealed")),
                 int32(ddl ? 0 : (Integer) row.get("entries")),
-                blob(row.get("changed")),
-                blob(row.get("detail")),
                 blob(row.get("db_user")),
                 blob(row.get("db_role")),
-                fields.next("$key", key.length == 12 ? null : key, false),
-                fields.next("$actor", utf8(row.get("actor")), false),
-                fields.next("$context", (byte[]) row.get("context"), false),
-                after == null ? int32(-1) : fields.image(newMembers, List.of()),
-                before == null ? int32(-1) : fields.image(members(before), newMembers));
+                fields.next("$key", key.length == 12 ? null : key, key.length == 12),
+                fields.next("$actor", utf8(row.get("actor")), row.get("actor") == null),
+                fields.next("$context", (byte[]) row.get("context"), row.get("context") == null),
+                after == null && before == null && !row.get("op").equals("U")
+                        ? join(
+                                new byte[] {0},
+                                blob(row.get("changed")),
+                                blob(row.get("detail")),
+                                blob(null),
+                                blob(null))
+                        : columns(row, members(after), members(before), fields));
+    }
+
+    private byte[] columns(Map<String, Object> row, List<Member> after, List<Member> before, FieldWriter fields)
+            throws IOException {
+        var columns = new ArrayList<>(row.get("after") == null ? before : after);
+        if (row.get("after") == null && row.get("before") == null) {
+            for (var column : TestJson.parse((String) row.get("shape")).get("columns")) {
+                if (column.get("captured").asBoolean()) {
+                    columns.add(new Member(column.get("name").asText(), NOTHING, NOTHING));
+                }
+            }
+        }
+        var changed = row.get("changed") instanceof byte[] list
+                ? List.of(TestJson.MAPPER.readValue(list, String[].class))
+                : List.<String>of();
+        var texts = new HashMap<String, byte[]>();
+        for (var part : members((byte[]) row.get("detail"))) {
+            assertThat(part.name()).isEqualTo("beforeText");
+            members(part.value()).forEach(text -> texts.put(text.name(), text.value()));
+        }
+        assertThat(columns.stream().map(Member::name).toList())
+                .containsAll(changed)
+                .containsAll(texts.keySet());
+        int form = 1
+                + (row.get("after") == null ? 0 : 2)
+                + (row.get("before") == null ? 0 : 4)
+                + (row.get("changed") == null ? 0 : 8);
+        byte[] out = join(new byte[] {(byte) form}, int32(columns.size()));
+        for (int i = 0; i < columns.size(); i++) {
+            String name = columns.get(i).name();
+            byte[] newValue = after.isEmpty() ? NOTHING : after.get(i).value();
+            byte[] oldValue = before.isEmpty() ? NOTHING : before.get(i).value();
+            assertThat(before.isEmpty() ? name : before.get(i).name()).isEqualTo(name);
+            byte[] value = join(
+                    new byte[] {(byte) (changed.contains(name) ? 1 : 0)},
+                    newValue,
+                    new byte[] {0},
+                    Arrays.equals(oldValue, newValue) ? NOTHING : oldValue,
+                    new byte[] {0},
+                    texts.getOrDefault(name, NOTHING));
+            boolean blank = new String(value, UTF_8).matches("\0(null\0|\0null|\0)\0");
+            out = join(out, columns.get(i).spelling(), fields.next(name, value, blank));
+        }
+        return out;
     }
 
     /** Numbers an entry's fields as they are written. */
@@ -191,18 +240,7 @@ final class IndependentVerifier {
             this.salt = salt;
         }
 
-        byte[] image(List<Member> members, List<Member> newer) {
-            byte[] out = int32(members.size());
-            for (int i = 0; i < members.size(); i++) {
-                var member = members.get(i);
-                boolean same = i < newer.size()
-                        && Arrays.equals(member.value(), newer.get(i).value());
-                out = join(out, member.spelling(), next(member.name(), member.value(), same));
-            }
-            return out;
-        }
-
-        byte[] next(String name, byte[] value, boolean same) {
+        byte[] next(String name, byte[] value, boolean blank) {
             int field = number++;
             var redactions = row.get("erased") == null
                     ? List.<Map<String, Object>>of()
@@ -210,7 +248,7 @@ final class IndependentVerifier {
                     select commitment, body from tidemark.chain_redaction join tidemark.chain using (link)
                      where version = ? and position = ? and field = ? and kind = 'erasure' and ref = ?""", row.get("version"), row.get("position"), field, row.get("table_id"));
             if (!redactions.isEmpty()) {
-                assertThat(value).isEqualTo(field < 3 ? null : utf8("null"));
+                assertThat(blank).isTrue();
                 assertThat(TestJson.parse((String) redactions.get(0).get("body"))
                                 .get("erased"))
                         .extracting(JsonNode::asText)
@@ -218,7 +256,7 @@ final class IndependentVerifier {
                 return join(new byte[] {1}, (byte[]) redactions.get(0).get("commitment"));
             }
             byte[] kept = (byte[]) row.get("salts");
-            return value == null || same
+            return value == null
                     ? new byte[] {0}
                     : join(new byte[] {1}, sha256(salt(kept == null ? salt : null, kept, field), value));
         }

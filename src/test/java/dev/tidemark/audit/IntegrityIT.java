@@ -197,7 +197,8 @@ class IntegrityIT {
                         "select commitment from tidemark.chain_redaction where version = ?",
                         row -> row.getBytes(1),
                         first))
-                .containsExactly(IndependentVerifier.sha256(pinSalt, "4711".getBytes(UTF_8)));
+                .containsExactly(IndependentVerifier.sha256(
+                        pinSalt, "\0%s\0\0".formatted(4711).getBytes(UTF_8)));
         assertThat(db.string(seed)).isNull();
         assertThat(db.strings(
                                 "select salts from tidemark.chain_segment union all select salts from tidemark.chain_salt")
@@ -221,6 +222,30 @@ class IntegrityIT {
         assertThat(verdict.get("intact").asBoolean()).as("%s", verdict).isTrue();
         assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText()))
                 .isEqualTo(verdict.get("entries").asInt());
+    }
+
+    @Test
+    void anErasureHidesWhetherItsColumnChangedButNotWhetherOthersDid() throws IOException {
+        for (var capture : List.of("rows", "keys")) {
+            var table = db.createTable("id int primary key, secret json, kept json, same int");
+            db.execute("insert into " + table.sql() + " values (1, ' 1', ' 1', 0)");
+            api.track(table, "{\"capture\": \"" + capture + "\"}");
+            long version = shop.commit("update %s set secret = '2', kept = '2'", table);
+            var kept = digest();
+            var edit = "update tidemark.log set %s = convert_to('%s', 'UTF8') where version = " + version;
+            assertCaught(edit.formatted("changed", "[\"kept\"]"), version);
+
+            shop.erase(table, 1, "\"columns\": [\"secret\"]").ok();
+
+            assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText()))
+                    .isEqualTo(verify(kept).get("entries").asInt());
+            for (var changed : List.of("[]", "[\"secret\",\"kept\"]", "[\"kept\",\"same\"]")) {
+                assertCaught(edit.formatted("changed", changed), version);
+            }
+            for (var texts : List.of("\"kept\":\"  1\"", "\"secret\":\"3\",\"kept\":\" 1\"")) {
+                assertCaught(edit.formatted("detail", "{\"beforeText\":{" + texts + "}}"), version);
+            }
+        }
     }
 
     @Test

@@ -3,30 +3,17 @@ package dev.tidemark.audit;
 import static dev.tidemark.audit.Shop.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.testing.TestApi;
+import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestResponse;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.Random;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
-class RevertTest {
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    private Shop shop;
-
-    @BeforeEach
-    void open() {
-        shop = new Shop(db, api);
-    }
-
+class RevertTest extends ShopFixture {
     @Test
     void previewsThenUndoesAsANewTransactionOfTheCaller() {
         var table = shop.tracked(
@@ -146,12 +133,98 @@ class RevertTest {
             revert(shop.commit(sql, table)).ok();
             assertThat(db.strings(asText)).isEqualTo(before);
         }
+    }
 
-        shop.commit("update %s set optional = 'null'", table);
-        assertThat(revert(shop.commit("update %s set optional = null", table))
+    @Test
+    void bringsBackValuesThatTheirJsonDoesNotSpellExactly() {
+        var pair = TestDatabase.uniqueName("pair");
+        db.execute("create type " + pair + " as (doc jsonb, spans interval[], price money)");
+        var table = shop.tracked("id int primary key, n int, "
+                + "a int[], b json, c jsonb, d jsonb[], e json[], f %1$s, g %1$s[], h timestamptz[], i float8[], j text[]"
+                        .formatted(pair));
+        var asText = "select t::text from " + table.sql() + " t order by id";
+        var numbers = List.of("1", "-1", "2");
+        var documents = List.of(
+                "null",
+                " null",
+                "\"null\"",
+                "{\"a\":1,\"a\":2}",
+                "{\"a\": 1,\n \"b\":[ ]}",
+                "[1,null]",
+                "[1, null]",
+                "1.50",
+                "\"\\\"\\\\ud800\\\"\"",
+                "\"é \\\\\"");
+        Fuzz.run(12, random -> {
+            Supplier<String> document = () -> maybe(random, documents) + "::json";
+            Supplier<String> composite = () -> "row(%s::jsonb, %s, '-1234.5')::%s"
+                    .formatted(
+                            document.get(),
+                            array(random, () -> maybe(random, List.of("-1 day -2:00", "-1 mon 3 sec")) + "::interval"),
+                            pair);
+            Supplier<String> values = () -> String.join(
+                    ", ",
+                    array(random, () -> maybe(random, numbers) + "::int"),
+                    document.get(),
+                    document.get() + "::jsonb",
+                    array(random, () -> document.get() + "::jsonb"),
+                    array(random, document),
+                    composite.get(),
+                    array(random, composite),
+                    array(random, () -> maybe(random, List.of("2027-01-02 03:04:05.6Z", "infinity")) + "::timestamptz"),
+                    array(random, () -> maybe(random, List.of("-0", "NaN", "1e-320")) + "::float8"),
+                    array(random, () -> maybe(random, List.of("NULL", "", "[", "a \"b\\")) + "::text"));
+            Supplier<String> update = () -> "update %1$s set (a, b, c, d, e, f, g, h, i, j) = (" + values.get() + ");";
+            Supplier<String> insert =
+                    () -> "insert into %1$s values (" + random.nextInt() + ", 0, " + values.get() + ");";
+            var settings = "set local intervalstyle = sql_standard; set local timezone = 'Asia/Kolkata';";
+            shop.commit("delete from %1$s;" + insert.get() + insert.get(), table);
+            var before = db.strings(asText);
+
+            for (var sql : List.of(
+                    update.get(),
+                    "delete from %1$s",
+                    "update %1$s set n = 1;" + update.get() + "update %1$s set id = id # 1;" + update.get(),
+                    "with gone as (delete from %1$s returning id) insert into %1$s select id, 0, " + values.get()
+                            + " from gone")) {
+                revert(shop.commit(settings + sql, table)).ok();
+
+                assertThat(db.strings(asText)).as(sql).isEqualTo(before);
+            }
+        });
+    }
+
+    @Test
+    void keepsOldTextOnlyWhereItIsNeededAndRefusesWhereItCannotServe() {
+        var table = shop.tracked("id int[] primary key, doc json, binary_doc jsonb, list int[]");
+        shop.commit("insert into %s values ('{1}', '{\"a\":1}', '{\"a\": 1}', '[0:0]={1}')", table);
+        shop.commit("update %s set doc = '[ ]', binary_doc = '2'", table);
+        shop.commit("update %s set doc = ('[ \"' || repeat('x', 5000000) || '\"]')::json, list = '{1}'", table);
+        assertThat(db.strings(
+                        "select convert_from(detail, 'UTF8') from tidemark.log join tidemark.changes c using (version, position)"
+                                + " where c.table = ? and c.op = 'update' order by version",
+                        table.toString()))
+                .containsExactly(null, "{\"beforeText\":{\"doc\":\"[ ]\",\"list\":\"[0:0]={1}\"}}");
+
+        assertThat(revert(shop.commit("update %s set doc = null", table))
                         .assertProblem(409, "conflict")
                         .detail())
-                .contains(table + ".optional");
+                .contains(table + ".doc", "too large");
+        shop.commit("update %s set id = '[0:0]={2}'", table);
+        assertThat(revert(shop.commit("delete from %s", table))
+                        .assertProblem(409, "conflict")
+                        .detail())
+                .contains(table + ".id", "key");
+    }
+
+    @Test
+    void neverOverwritesALaterChangeToAValueThatWasChangedAndChangedBack() {
+        var table = shop.tracked("id int primary key, v int");
+        shop.commit("insert into %s values (1, 0)", table);
+        long version = shop.commit("update %1$s set v = 1; update %1$s set v = 0", table);
+        shop.commit("update %s set v = 2", table);
+
+        revert(version).assertProblem(409, "conflict");
     }
 
     @Test
@@ -216,6 +289,20 @@ class RevertTest {
         revert(partial).assertProblem(410, "history_incomplete");
         api.get("/v1/transactions/" + partial).assertProblem(410, "history_incomplete");
         revert(whole).ok();
+    }
+
+    /** One of the texts as an SQL literal, or NULL. */
+    private static String maybe(Random random, List<String> texts) {
+        return random.nextInt(6) == 0 ? "null" : "'" + Fuzz.pick(random, texts) + "'";
+    }
+
+    private static String array(Random random, Supplier<String> element) {
+        return switch (random.nextInt(4)) {
+            case 0 -> "array[%s, %s]".formatted(element.get(), element.get());
+            case 1 -> "array[[%s], [%s]]".formatted(element.get(), element.get());
+            case 2 -> "array_fill(%s, '{2}', '{%d}')".formatted(element.get(), random.nextInt(4) - 1);
+            default -> "array_fill(%s, '{1,2}', '{1,0}')".formatted(element.get());
+        };
     }
 
     private TestResponse revert(long version, Object... params) {

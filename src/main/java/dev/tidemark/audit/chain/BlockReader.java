@@ -1,8 +1,11 @@
 package dev.tidemark.audit.chain;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.JsonRow;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -31,6 +34,7 @@ final class BlockReader {
     private final Map<Long, EntryHasher.Commit> commits = new HashMap<>();
     private final Map<Position, List<Redaction>> redactions = new HashMap<>();
     private final Map<Position, byte[]> keptSalts = new HashMap<>();
+    private final Map<Integer, JsonRow> shapeColumns = new HashMap<>();
 
     BlockReader(Connection connection, Block block) throws SQLException {
         this.connection = connection;
@@ -44,6 +48,16 @@ final class BlockReader {
                         block.firstVersion(),
                         block.until().version())
                 .forEach(commit -> commits.put(commit.getKey(), commit.getValue()));
+        Sql.list(
+                        connection,
+                        """
+                        select id, array(select jsonb_path_query(body, '$.columns[*] ? (@.captured == true).name') #>> '{}')
+                          from tidemark.shape
+                         where id = any (array(select distinct shape_id from tidemark.log
+                                                where %s and op = 'U' and after is null))""".formatted(range()),
+                        row -> Map.entry(
+                                row.getInt(1), rowOf((String[]) row.getArray(2).getArray())))
+                .forEach(shape -> shapeColumns.put(shape.getKey(), shape.getValue()));
     }
 
     /** For a block that is already in the chain, and so may have erased entries. */
@@ -88,6 +102,12 @@ final class BlockReader {
                 copy.readFromCopy();
             }
         }
+    }
+
+    /** An update of a {@code keys} table has no images to name its columns, so its shape does. */
+    Fields fieldsOf(StoredEntry entry) {
+        var columns = entry.op == Op.UPDATE.code() ? shapeColumns.get(entry.shapeId) : null;
+        return new Fields(entry, Cells.of(entry, columns));
     }
 
     /** Adds an entry to its segment's hash. */
@@ -136,6 +156,17 @@ final class BlockReader {
 
     static Position place(ResultSet row) throws SQLException {
         return new Position(row.getLong("version"), row.getInt("position"));
+    }
+
+    private static JsonRow rowOf(String[] names) {
+        var row = new JsonBuffer().append('{');
+        for (var name : names) {
+            (row.size() == 1 ? row : row.append(','))
+                    .appendString(String.valueOf(name))
+                    .append(':')
+                    .appendNull();
+        }
+        return JsonRow.of(row.append('}').toByteArray());
     }
 
     private static EntryHasher.Commit commit(ResultSet row) throws SQLException {

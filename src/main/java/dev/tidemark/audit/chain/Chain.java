@@ -102,7 +102,7 @@ public class Chain {
         var reader = new BlockReader(connection, range);
         reader.forEach("true", entry -> {
             var segment = segments.computeIfAbsent(entry.segment(), table -> Segment.begin(table, range, hasher));
-            reader.hash(new Fields(entry), segment);
+            reader.hash(reader.fieldsOf(entry), segment);
             segment.mark();
         });
         var block = new Block(

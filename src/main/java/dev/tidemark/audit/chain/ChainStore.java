@@ -1,5 +1,6 @@
 package dev.tidemark.audit.chain;
 
+import dev.tidemark.db.Sha256;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;

@@ -3,6 +3,7 @@ package dev.tidemark.audit.chain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.db.Sha256;
 import dev.tidemark.log.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -92,7 +93,7 @@ final class EntryCheck {
             if (purge != null && version <= purge.version()) {
                 return;
             }
-            var fields = new Fields(entry);
+            var fields = reader.fieldsOf(entry);
             var segment = segments.get(entry.segment());
             if (segment == null || !isInTime(entry, reader) || !isErasedAsRecorded(fields, reader, erasures)) {
                 bad(version);

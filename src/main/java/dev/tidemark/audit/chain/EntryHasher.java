@@ -1,7 +1,7 @@
 package dev.tidemark.audit.chain;
 
+import dev.tidemark.db.Sha256;
 import dev.tidemark.value.JsonBuffer;
-import dev.tidemark.value.JsonRow;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Map;
@@ -17,7 +17,6 @@ final class EntryHasher {
     }
 
     private static final int ABSENT = -1;
-    private static final int NOT_AN_OBJECT = -2;
 
     private final MessageDigest digest = Sha256.create();
     private final JsonBuffer input = new JsonBuffer(1024);
@@ -61,15 +60,12 @@ final class EntryHasher {
                 .append(entry.op)
                 .appendInt64(commit.sealedTime())
                 .appendInt32(commit.entries());
-        blob(entry.changed, input);
-        blob(entry.detail, input);
         blob(entry.dbUser, input);
         blob(entry.dbRole, input);
         for (int field = 0; field < Fields.FIRST_COLUMN; field++) {
             field(fields, field, salts, redacted);
         }
-        image(entry.after, fields.after, Fields.FIRST_COLUMN, fields, salts, redacted);
-        image(entry.before, fields.before, fields.firstBefore, fields, salts, redacted);
+        content(fields, salts, redacted);
         digest.update(input.array(), 0, input.size());
         Sha256.finish(digest, state, 0);
         ByteBuffer.wrap(state)
@@ -85,23 +81,21 @@ final class EntryHasher {
         }
     }
 
-    private void image(
-            byte @Nullable [] stored,
-            @Nullable JsonRow row,
-            int firstField,
-            Fields fields,
-            byte[] salts,
-            Map<Integer, byte[]> redacted) {
-        if (stored == null) {
-            input.appendInt32(ABSENT);
-        } else if (row == null) {
-            blob(stored, input.appendInt32(NOT_AN_OBJECT));
-        } else {
-            input.appendInt32(row.size());
-            for (int member = 0; member < row.size(); member++) {
-                row.writeName(member, input);
-                field(fields, firstField + member, salts, redacted);
+    private void content(Fields fields, byte[] salts, Map<Integer, byte[]> redacted) {
+        var cells = fields.cells;
+        if (cells == null) {
+            blob(fields.entry.changed, input.append((byte) 0));
+            blob(fields.entry.detail, input);
+            blob(fields.entry.after, input);
+            blob(fields.entry.before, input);
+            return;
+        }
+        input.append(cells.form()).appendInt32(cells.columns.size());
+        for (int column = 0; column < cells.columns.size(); column++) {
+            if (cells.hasImages()) {
+                cells.columns.writeName(column, input);
             }
+            field(fields, Fields.FIRST_COLUMN + column, salts, redacted);
         }
     }
 

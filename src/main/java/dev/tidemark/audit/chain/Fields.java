@@ -1,14 +1,12 @@
 package dev.tidemark.audit.chain;
 
-import dev.tidemark.problem.ApiException;
 import dev.tidemark.value.JsonBuffer;
-import dev.tidemark.value.JsonRow;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of an entry that can be erased, numbered: key, actor, context, the new row's columns, the old row's. */
+/** The parts of an entry that can be erased, numbered: key, actor, context, then the columns. */
 final class Fields {
     static final int KEY = 0;
     static final int ACTOR = 1;
@@ -18,33 +16,22 @@ final class Fields {
     private static final List<String> NAMES = List.of(Redactor.KEY, Redactor.ACTOR, Redactor.CONTEXT);
 
     final StoredEntry entry;
-    final @Nullable JsonRow after;
-    final @Nullable JsonRow before;
-    final int firstBefore;
+    final @Nullable Cells cells;
     final int count;
 
-    Fields(StoredEntry entry) {
+    Fields(StoredEntry entry, @Nullable Cells cells) {
         this.entry = entry;
-        after = parse(entry.after);
-        before = parse(entry.before);
-        firstBefore = FIRST_COLUMN + (after == null ? 0 : after.size());
-        count = firstBefore + (before == null ? 0 : before.size());
+        this.cells = cells;
+        count = FIRST_COLUMN + (cells == null ? 0 : cells.columns.size());
     }
 
     String name(int field) {
-        return field < FIRST_COLUMN ? NAMES.get(field) : image(field).name(member(field));
+        return field < FIRST_COLUMN ? NAMES.get(field) : cells().columns.name(field - FIRST_COLUMN);
     }
 
-    /** Whether the field needs no commitment: the entry lacks it, or it is an old value that equals the new one. */
+    /** Whether the field needs no commitment, because the entry lacks it. */
     boolean isImplied(int field) {
-        if (field < FIRST_COLUMN) {
-            return isBlank(field);
-        }
-        int member = member(field);
-        return field >= firstBefore
-                && after != null
-                && member < after.size()
-                && after.sameValue(member, image(field), member);
+        return field < FIRST_COLUMN && isBlank(field);
     }
 
     /** Whether the field is as an erasure leaves it. */
@@ -53,7 +40,7 @@ final class Fields {
             case KEY -> entry.rowId == null && entry.key == null && entry.previousKey == null;
             case ACTOR -> entry.actor == null;
             case CONTEXT -> entry.context == null;
-            default -> image(field).isNull(member(field));
+            default -> cells().isBlank(field - FIRST_COLUMN);
         };
     }
 
@@ -69,28 +56,11 @@ final class Fields {
             }
             case ACTOR -> digest.update(entry.actor);
             case CONTEXT -> digest.update(entry.context);
-            default -> {
-                var image = image(field);
-                int from = image.valueFrom(member(field));
-                digest.update(image.bytes(), from, image.valueTo(member(field)) - from);
-            }
+            default -> cells().feed(field - FIRST_COLUMN, digest);
         }
     }
 
-    private JsonRow image(int field) {
-        return Objects.requireNonNull(field < firstBefore ? after : before);
-    }
-
-    private int member(int field) {
-        return field - (field < firstBefore ? FIRST_COLUMN : firstBefore);
-    }
-
-    private static @Nullable JsonRow parse(byte @Nullable [] image) {
-        try {
-            return image == null ? null : JsonRow.of(image);
-        } catch (ApiException notAnObject) {
-            // Only tampering does this, and it must not stop the chain. The hasher takes such bytes as they are.
-            return null;
-        }
+    private Cells cells() {
+        return Objects.requireNonNull(cells);
     }
 }

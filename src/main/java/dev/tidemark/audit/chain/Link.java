@@ -3,6 +3,7 @@ package dev.tidemark.audit.chain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.db.Sha256;
 import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.Objects;

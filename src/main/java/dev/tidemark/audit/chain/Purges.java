@@ -74,7 +74,7 @@ class Purges {
         var reader = new BlockReader(connection, block).withErasures();
         reader.forEach(
                 "op <> 'S' and table_id = " + tableId + " and version > " + previous + " and version <= " + horizon,
-                entry -> reader.hash(new Fields(entry), segment));
+                entry -> reader.hash(reader.fieldsOf(entry), segment));
         segment.destroySalts(0, segment.index());
         store.saveSalts(link, segment);
         Sql.update(

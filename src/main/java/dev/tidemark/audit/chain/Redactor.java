@@ -6,8 +6,6 @@ import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
-import dev.tidemark.value.JsonBuffer;
-import dev.tidemark.value.JsonRow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -26,8 +24,13 @@ public final class Redactor {
     public static final String ACTOR = "$actor";
     public static final String CONTEXT = "$context";
 
-    /** What was done. The link is the erasure's record in the chain. */
-    public record Outcome(long link, Instant at, long entries, List<String> erased) {}
+    /**
+     * What was done.
+     *
+     * @param link the erasure's record in the chain
+     * @param bareUpdates how many of the entries are updates that changed nothing but erased columns
+     */
+    public record Outcome(long link, Instant at, long entries, long bareUpdates, List<String> erased) {}
 
     /** An entry to erase from, and the names to erase. */
     public record Target(Position place, Set<String> names) {}
@@ -40,6 +43,7 @@ public final class Redactor {
     private final EntryHasher hasher = new EntryHasher();
     private final Set<String> erased = new TreeSet<>();
     private long entries;
+    private long bareUpdates;
     private long firstVersion;
     private long lastVersion;
 
@@ -82,7 +86,7 @@ public final class Redactor {
             segment.skip(countBetween(reached, place));
             var found = new ArrayList<StoredEntry>();
             reader.forEach("(version, position) = " + BlockReader.sql(place), found::add);
-            erase(new Fields(found.get(0)), target.names(), reader, segment);
+            erase(reader.fieldsOf(found.get(0)), target.names(), reader, segment);
             segment.skip(1);
             reached = place;
         }
@@ -100,11 +104,15 @@ public final class Redactor {
                 lastVersion,
                 store.hashRedactions(link));
         store.append(Link.ERASURE, tableId, StoredJson.write(body));
-        return new Outcome(link, Times.instant(body.at()), entries, body.erased());
+        return new Outcome(link, Times.instant(body.at()), entries, bareUpdates, body.erased());
     }
 
     private void erase(Fields fields, Set<String> names, BlockReader reader, Segment segment) throws SQLException {
         var entry = fields.entry;
+        if (fields.cells == null && (entry.after != null || entry.before != null || entry.changed != null)) {
+            throw new Tampering(
+                    "An entry of version " + entry.place.version() + " is malformed.", entry.place.version());
+        }
         var earlier = reader.redactionsOf(entry).stream()
                 .map(BlockReader.Redaction::field)
                 .collect(Collectors.toSet());
@@ -142,35 +150,28 @@ public final class Redactor {
         Sql.update(connection, """
                 insert into tidemark.chain_salt values (?, ?, ?, ?)
                 on conflict (version, position) do update set salts = excluded.salts""", place.version(), place.position(), tableId, salts);
-        // The old row is stored whole, since the length of what it shared with the new one says something about both.
+        var cells = fields.cells;
+        if (cells != null) {
+            // The old row is stored whole, since the length of what it shared with the new one says something about
+            // both.
+            update(
+                    """
+                    update tidemark.log
+                       set after = ?, before = ?, shared_head = null, shared_tail = null, changed = ?, detail = ?""",
+                    place,
+                    Cells.imageWithout(cells.after, names),
+                    Cells.imageWithout(cells.before, names),
+                    cells.changedWithout(names),
+                    cells.detailWithout(names));
+            bareUpdates += cells.changesOnly(names) ? 1 : 0;
+        }
         update(
-                "update tidemark.log set after = ?, before = ?, shared_head = null, shared_tail = null, erased = ?"
+                "update tidemark.log set erased = ?"
                         + (names.contains(KEY) ? ", key = null, previous_key = null, row_id = null" : "")
                         + (names.contains(ACTOR) ? ", actor = null" : "")
                         + (names.contains(CONTEXT) ? ", context = null" : ""),
                 place,
-                blank(fields.after, names),
-                blank(fields.before, names),
                 StoredJson.write(names).getBytes(UTF_8));
-    }
-
-    private static byte @Nullable [] blank(@Nullable JsonRow row, Set<String> names) {
-        if (row == null) {
-            return null;
-        }
-        var out = new JsonBuffer().append('{');
-        for (int member = 0; member < row.size(); member++) {
-            if (member > 0) {
-                out.append(',');
-            }
-            if (names.contains(row.name(member))) {
-                row.writeName(member, out);
-                out.append(':').appendNull();
-            } else {
-                row.writeMember(member, out);
-            }
-        }
-        return out.append('}').toByteArray();
     }
 
     private int countBetween(Position after, Position before) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.tidemark.audit.chain;
 
+import dev.tidemark.db.Sha256;
 import dev.tidemark.value.JsonBuffer;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;

@@ -1,14 +1,15 @@
 package dev.tidemark.audit.erase;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.audit.chain.Chain;
 import dev.tidemark.audit.chain.Redactor;
 import dev.tidemark.audit.past.TypedKeys;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
-import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
-import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
@@ -21,28 +22,33 @@ import dev.tidemark.log.Position;
 import dev.tidemark.log.RowKey;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowFilter;
 import dev.tidemark.rows.RowQuery;
 import dev.tidemark.rows.RowsErased;
+import dev.tidemark.value.JsonRow;
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.TreeSet;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Removes values from one row's history, wherever the service keeps them. */
 @Singleton
 public class Erasures {
     @Schema(
             description = "An erasure that was carried out",
-            requiredProperties = {"id", "at", "table", "erased", "entries"})
+            requiredProperties = {"id", "at", "table", "erased", "entries", "bareUpdates"})
     public record Erasure(
             @Schema(description = "Its record in the hash chain. Keep it, to tell it from a forged one.")
             long id,
@@ -54,14 +60,23 @@ public class Erasures {
             List<String> erased,
 
             @Schema(description = "How many log entries held some of that")
-            long entries) {}
+            long entries,
+
+            @Schema(
+                    description =
+                            "How many of those are updates that changed nothing else, and so show that an erased column changed")
+            long bareUpdates) {}
 
     private record Logged(long id, List<String> erased, long entries) {}
 
+    private record Found(RowTrace trace, long headVersion) {}
+
     private static final Logger LOG = Logger.getLogger(Erasures.class);
     private static final int ENTRIES_PER_QUERY = 1000;
+    private static final int MAX_GAPS_TOLD = 10;
 
     private final Database database;
+    private final LogStore log;
     private final Sealer sealer;
     private final Shapes shapes;
     private final Chain chain;
@@ -72,6 +87,7 @@ public class Erasures {
 
     Erasures(
             Database database,
+            LogStore log,
             Sealer sealer,
             Shapes shapes,
             Chain chain,
@@ -80,6 +96,7 @@ public class Erasures {
             AdminEvents adminEvents,
             Event<RowsErased> rowsErased) {
         this.database = database;
+        this.log = log;
         this.sealer = sealer;
         this.shapes = shapes;
         this.chain = chain;
@@ -92,39 +109,60 @@ public class Erasures {
     public Erasure erase(Caller caller, ErasureRequest request) {
         var catalog = sealer.awaitFresh().catalog();
         var table = catalog.require(request.table()).requireKey();
-        byte[] key = RowKey.parse(table, request.key().toString());
-        var namesakes = namesakes(catalog, table, key);
+        byte[] key = parseKey(table, request.key());
+        // Tables that lost their name to this one, as in a migration that swaps in a copy. No request can name them.
+        var namesakes = catalog.tables().stream()
+                .filter(other -> other.id() != table.id() && other.name().equals(table.name()))
+                .toList();
         Selection.requireKnown(
                 request,
                 Stream.concat(Stream.of(table), namesakes.stream())
                         .flatMap(each -> shapesOf(each).stream())
                         .toList());
 
-        var outcome = eraseFrom(table, key, caller, request);
-        var erased = new TreeSet<>(outcome.erased());
-        long entries = outcome.entries();
-        for (var namesake : namesakes) {
-            var more = eraseFrom(namesake, key, caller, request);
-            erased.addAll(more.erased());
-            entries += more.entries();
+        var gaps = new LinkedHashSet<String>();
+        var outcomes = new ArrayList<Redactor.Outcome>();
+        for (var each : Stream.concat(Stream.of(table), namesakes.stream()).toList()) {
+            var selection = new Selection(request, each, shapesOf(each));
+            var found = find(each, key, selection);
+            gaps.addAll(found.trace().gaps);
+            if (outcomes.isEmpty() || found.trace().hasEntries()) {
+                outcomes.add(eraseFrom(each, found, selection, caller));
+                gaps.addAll(openDoubts(found.trace()));
+            }
         }
         vacuum();
         // The new head drops this replica's caches. The others drop theirs before they answer again.
         sealer.awaitFresh();
-        return new Erasure(outcome.link(), outcome.at(), table.name(), List.copyOf(erased), entries);
+        var erasure = new Erasure(
+                outcomes.get(0).link(),
+                outcomes.get(0).at(),
+                table.name(),
+                outcomes.stream()
+                        .flatMap(done -> done.erased().stream())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                outcomes.stream().mapToLong(Redactor.Outcome::entries).sum(),
+                outcomes.stream().mapToLong(Redactor.Outcome::bareUpdates).sum());
+        if (!gaps.isEmpty()) {
+            throw new ApiException(
+                    ErrorCode.CONFLICT,
+                    "The erasure may be incomplete. "
+                            + gaps.stream().limit(MAX_GAPS_TOLD).collect(Collectors.joining(" ")),
+                    "The " + erasure.entries() + " entries that were found are erased, as erasure " + erasure.id()
+                            + ". What no key reaches goes only when it is purged.");
+        }
+        return erasure;
     }
 
-    /** Tables that lost their name to this one, as in a migration that swaps in a copy. No request can name them. */
-    private List<Table> namesakes(Catalog catalog, Table table, byte[] key) {
-        return catalog.tables().stream()
-                .filter(other -> other.id() != table.id() && other.name().equals(table.name()))
-                .filter(other -> keyNames(other).equals(keyNames(table)))
-                .filter(other -> database.autoCommit(connection -> Lineage.isLogged(connection, other.id(), key)))
-                .toList();
-    }
-
-    private static List<String> keyNames(Table table) {
-        return table.shape().keyColumns().stream().map(Column::name).toList();
+    /** The key may be one that the table had earlier. */
+    private byte[] parseKey(Table table, JsonNode key) {
+        var names = key.properties().stream().map(Map.Entry::getKey).toList();
+        var keyed = shapesOf(table).stream()
+                .filter(shape -> KeyEra.isKeyedBy(shape, names))
+                .reduce((earlier, later) -> later);
+        return RowKey.parse(keyed.orElse(table.shape()), key.toString());
     }
 
     private List<Shape> shapesOf(Table table) {
@@ -133,32 +171,57 @@ public class Erasures {
                 .toList();
     }
 
-    private Redactor.Outcome eraseFrom(Table table, byte[] key, Caller caller, ErasureRequest request) {
-        var selection = new Selection(request, table, shapesOf(table));
+    private Found find(Table table, byte[] key, Selection selection) {
         if (table.isLive()) {
             openWriters.await(table);
         }
+        byte[] live = liveRowForEarlierKeys(table, key);
         // Sealing empties the intake of everything that has committed.
-        var head = sealer.awaitFresh();
-        var end = Position.endOf(head.version());
-        var stretches = database.snapshot(connection -> {
-            LogStore.useIndexes(connection);
-            return new Lineage(connection, table, end).of(key);
-        });
+        var end = Position.endOf(sealer.awaitFresh().version());
+        var trace = log.snapshot(connection -> new RowTrace(
+                connection,
+                log,
+                table,
+                KeyEra.of(connection, table, shapes.history(connection, table.id()), end),
+                key,
+                live));
         if (selection.includesKey() && table.isLive()) {
             requireDeleted(
                     table,
-                    stretches.stream()
+                    trace.stretches.stream()
                             .filter(stretch -> stretch.until().equals(end))
                             .map(Lineage.Stretch::key)
                             .toList());
         }
-        chain.catchUp(head.version());
+        return new Found(trace, end.version());
+    }
+
+    /** Only the table knows the earlier key of a row that has not changed since the key was replaced. */
+    private byte @Nullable [] liveRowForEarlierKeys(Table table, byte[] key) {
+        if (!table.isLive()
+                || !KeyEra.isKeyedBy(table.shape(), JsonRow.of(key).names())
+                || shapesOf(table).stream().allMatch(shape -> KeyEra.haveOneKey(shape, table.shape()))) {
+            return null;
+        }
+        return TypedKeys.findAny(liveRows, RowQuery.whole(table.shape()), List.of(key))
+                .map(LiveRow::row)
+                .orElse(null);
+    }
+
+    private Redactor.Outcome eraseFrom(Table table, Found found, Selection selection, Caller caller) {
+        var stretches = found.trace().stretches;
+        chain.catchUp(found.headVersion());
         return database.transaction(connection -> {
-            var redactor = new Redactor(connection, table.id(), head.version());
+            var redactor = new Redactor(connection, table.id(), found.headVersion());
             for (var stretch : stretches) {
                 erase(connection, redactor, stretch, selection);
             }
+            var keyless = new ArrayList<Redactor.Target>();
+            for (var entry : found.trace().keyless) {
+                keyless.add(
+                        new Redactor.Target(entry.at(), selection.namesIn(shapes.byId(connection, entry.shapeId()))));
+            }
+            redactor.erase(keyless);
             var done = redactor.finish(caller.name());
             rowsErased.fire(new RowsErased(
                     connection, stretches.stream().map(Lineage.Stretch::rowId).collect(Collectors.toSet())));
@@ -171,6 +234,26 @@ public class Erasures {
             CatalogStore.announceChange(connection);
             return done;
         });
+    }
+
+    /** It no longer matters whether a neighbour is the same row once it has lost as much as this one. */
+    private List<String> openDoubts(RowTrace trace) {
+        return trace.doubts.stream()
+                .filter(doubt -> database.autoCommit(connection -> Sql.first(
+                                connection,
+                                """
+                                select true from tidemark.changes own join tidemark.changes other using (version)
+                                 where version = ? and own.position = ? and other.position = ?
+                                   and (other.erased::jsonb @> coalesce(own.erased::jsonb, '[]')) is not true""",
+                                row -> true,
+                                doubt.own().version(),
+                                doubt.own().position(),
+                                doubt.other().at().position()))
+                        .isPresent())
+                .limit(MAX_GAPS_TOLD)
+                .map(doubt -> "Version " + doubt.own().version() + " may have moved the row to or from the key "
+                        + new String(doubt.other().key(), UTF_8) + " in another partition. If so, erase that key too.")
+                .toList();
     }
 
     private void erase(Connection connection, Redactor redactor, Lineage.Stretch stretch, Selection selection)

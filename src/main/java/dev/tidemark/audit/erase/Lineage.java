@@ -1,6 +1,6 @@
 package dev.tidemark.audit.erase;
 
-import dev.tidemark.catalog.Table;
+import dev.tidemark.db.RowMapper;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.RowId;
@@ -8,131 +8,136 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Follows a row through its key changes, both ways. */
+/** Follows a row through its key changes, both ways, within one {@link KeyEra}. */
 final class Lineage {
     /** One key's entries after one place and up to another. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Stretch(UUID rowId, byte[] key, Position after, Position until) {}
+    record Stretch(UUID rowId, byte[] key, Position after, Position until) {
+        boolean covers(Stretch other) {
+            return rowId.equals(other.rowId) && !after.isAfter(other.after) && !until.isBefore(other.until);
+        }
+    }
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record KeyAt(byte[] key, Position at) {}
+    record KeyAt(byte[] key, Position at) {}
+
+    /** An entry of the row, and one beside it that may or may not be the same row in another partition. */
+    record Doubt(Position own, KeyAt other) {}
+
+    private record Neighbour(Position own, KeyAt other, PartitionMoves.Verdict verdict) {}
 
     private static final String OF_ROW = "row_id = any (array[?]) and row_id is not null";
 
     private final Connection connection;
     private final int tableId;
-    private final Position head;
+    private final KeyEra era;
     private final PartitionMoves moves;
 
-    Lineage(Connection connection, Table table, Position head) throws SQLException {
+    Lineage(Connection connection, int tableId, KeyEra era) throws SQLException {
         this.connection = connection;
-        tableId = table.id();
-        moves = PartitionMoves.of(connection, table.shape());
-        this.head = head;
+        this.tableId = tableId;
+        this.era = era;
+        moves = PartitionMoves.of(connection, era.shape());
     }
 
-    /** All entries of the key. Of other keys only the time when this row had them, since others may have had them too. */
-    List<Stretch> of(byte[] key) throws SQLException {
-        var named = RowId.of(tableId, key);
-        var stretches = new ArrayList<>(List.of(new Stretch(named, key, Position.ORIGIN, head)));
-        var seen = new HashSet<Map.Entry<UUID, Position>>();
-        for (int i = 0; i < stretches.size(); i++) {
-            var neighbours = new ArrayList<>(keyChanges(stretches.get(i)));
-            neighbours.addAll(partitionMoves(stretches.get(i)));
-            for (var neighbour : neighbours) {
-                var stretch = lifetime(neighbour);
-                if (!stretch.rowId().equals(named) && seen.add(Map.entry(stretch.rowId(), stretch.after()))) {
-                    stretches.add(stretch);
-                }
-            }
-        }
-        return stretches;
-    }
-
-    /** A key change is a delete, then an insert that names the previous key. */
-    private List<KeyAt> keyChanges(Stretch stretch) throws SQLException {
-        return Sql.list(
-                connection,
-                """
-                select own.version, other.position, other.key
-                  from (select version, position, op, key, previous_key from tidemark.log
-                         where %s and (version, position) > (?, ?) and (version, position) <= (?, ?)
-                           and (op = 'D' or previous_key is not null)
-                         order by row_id, version, position) own,
-                       lateral (select own.position, own.previous_key where own.op = 'I'
-                                union all
-                                (select position, key from tidemark.log
-                                  where own.op = 'D' and version = own.version and position > own.position
-                                    and previous_key = own.key and table_id = ? order by position limit 1)
-                                union all
-                                (select position, key from tidemark.log
-                                  where own.op = 'D' and version = own.version and position < own.position
-                                    and previous_key = own.key and table_id = ? order by position desc limit 1)
-                                limit 1) other (position, key)""".formatted(OF_ROW),
-                row -> new KeyAt(row.getBytes("key"), position(row)),
-                stretch.rowId(),
-                stretch.after().version(),
-                stretch.after().position(),
-                stretch.until().version(),
-                stretch.until().position(),
-                tableId,
-                tableId);
-    }
-
-    /** A move is a delete with an insert right behind it. */
-    private List<KeyAt> partitionMoves(Stretch stretch) throws SQLException {
-        if (!moves.possible()) {
-            return List.of();
-        }
-        var adjacent = Sql.list(
-                connection,
-                """
-                select own.version, other.position, other.key
-                  from (select version, position, op from tidemark.log
-                         where %s and (version, position) > (?, ?) and (version, position) <= (?, ?)
-                           and op in ('I', 'D')
-                         order by row_id, version, position) own,
-                       lateral (select position, key from tidemark.log
-                                 where version = own.version
-                                   and position = own.position + case own.op when 'D' then 1 else -1 end
-                                   and op in ('I', 'D') and op <> own.op and table_id = ? and key is not null
-                                 limit 1) other""".formatted(OF_ROW),
-                row -> new KeyAt(row.getBytes("key"), position(row)),
-                stretch.rowId(),
-                stretch.after().version(),
-                stretch.after().position(),
-                stretch.until().version(),
-                stretch.until().position(),
-                tableId);
-        return adjacent.stream()
-                .filter(other -> moves.isSameRow(stretch.key(), other.key()))
-                .toList();
-    }
-
-    /** Whether the log has any entry of the key. */
-    static boolean isLogged(Connection connection, int tableId, byte[] key) throws SQLException {
-        return Sql.first(
-                        connection,
-                        "select true from tidemark.log where " + OF_ROW + " order by row_id limit 1",
-                        row -> true,
-                        RowId.of(tableId, key))
-                .isPresent();
+    /** All entries of the key, whichever rows had it. */
+    Stretch whole(byte[] key) {
+        return new Stretch(RowId.of(tableId, key), key, era.after(), era.until());
     }
 
     /** From the key's last insert at or before the place, up to its next one. */
-    private Stretch lifetime(KeyAt place) throws SQLException {
+    Stretch lifetime(KeyAt place) throws SQLException {
         var rowId = RowId.of(tableId, place.key());
         return new Stretch(
                 rowId,
                 place.key(),
-                beforeInsert(rowId, place.at(), "<=", " desc").orElse(Position.ORIGIN),
-                beforeInsert(rowId, place.at(), ">", "").filter(head::isAfter).orElse(head));
+                beforeInsert(rowId, place.at(), "<=", " desc")
+                        .filter(era.after()::isBefore)
+                        .orElse(era.after()),
+                beforeInsert(rowId, place.at(), ">", "")
+                        .filter(era.until()::isAfter)
+                        .orElse(era.until()));
+    }
+
+    /** The seeds, and of other keys only the time when these rows had them, since others may have had them too. */
+    List<Stretch> from(List<Stretch> seeds, List<Doubt> doubts) throws SQLException {
+        var found = new Found();
+        seeds.forEach(found::add);
+        for (int i = 0; i < found.stretches.size(); i++) {
+            var stretch = found.stretches.get(i);
+            for (var other : keyChanges(stretch)) {
+                found.add(lifetime(other));
+            }
+            for (var neighbour : era.shape().body().partitioned() ? neighbours(stretch) : List.<Neighbour>of()) {
+                switch (neighbour.verdict()) {
+                    case SAME_ROW -> found.add(lifetime(neighbour.other()));
+                    case UNKNOWN -> doubts.add(new Doubt(neighbour.own(), neighbour.other()));
+                    case ANOTHER_ROW -> {}
+                }
+            }
+        }
+        return found.stretches;
+    }
+
+    /** A key change is a delete, then an insert that names the previous key. */
+    private List<KeyAt> keyChanges(Stretch stretch) throws SQLException {
+        return besideEach(stretch, "op = 'D' or previous_key is not null", "", """
+                select own.position, own.previous_key as key where own.op = 'I'
+                union all
+                (select position, key from tidemark.log
+                  where own.op = 'D' and version = own.version and position > own.position
+                    and previous_key = own.key and table_id = own.table_id order by position limit 1)
+                union all
+                (select position, key from tidemark.log
+                  where own.op = 'D' and version = own.version and position < own.position
+                    and previous_key = own.key and table_id = own.table_id order by position desc limit 1)""", Lineage::keyAt);
+    }
+
+    /** A move is a delete with an insert right behind it. */
+    private List<Neighbour> neighbours(Stretch stretch) throws SQLException {
+        return besideEach(
+                stretch,
+                "op in ('I', 'D') and previous_key is null",
+                ", own.position as own_position, own.key as own_key, own.image as own_image",
+                """
+                select position, key, coalesce(after, before) as image from tidemark.log
+                 where version = own.version and position = own.position + case own.op when 'D' then 1 else -1 end
+                   and op in ('I', 'D') and op <> own.op and table_id = own.table_id
+                   and key is not null and previous_key is null""",
+                row -> new Neighbour(
+                        new Position(row.getLong("version"), row.getInt("own_position")),
+                        keyAt(row),
+                        moves.judge(
+                                row.getBytes("own_key"),
+                                row.getBytes("own_image"),
+                                row.getBytes("key"),
+                                row.getBytes("image"))));
+    }
+
+    /** For each of the stretch's entries that meets a condition, as {@code own}, the first row of a query. */
+    private <T> List<T> besideEach(Stretch stretch, String condition, String more, String query, RowMapper<T> mapper)
+            throws SQLException {
+        return Sql.list(
+                connection,
+                """
+                select own.version, other.*%s
+                  from (select version, position, table_id, op, key, previous_key, coalesce(after, before) as image
+                          from tidemark.log
+                         where %s and (version, position) > (?, ?) and (version, position) <= (?, ?) and (%s)
+                         order by row_id, version, position) own,
+                       lateral (%s limit 1) other""".formatted(more, OF_ROW, condition, query),
+                mapper,
+                stretch.rowId(),
+                stretch.after().version(),
+                stretch.after().position(),
+                stretch.until().version(),
+                stretch.until().position());
     }
 
     private Optional<Position> beforeInsert(UUID rowId, Position place, String side, String direction)
@@ -149,7 +154,25 @@ final class Lineage {
                 place.position());
     }
 
+    private static KeyAt keyAt(ResultSet row) throws SQLException {
+        return new KeyAt(row.getBytes("key"), position(row));
+    }
+
     private static Position position(ResultSet row) throws SQLException {
         return new Position(row.getLong("version"), row.getInt("position"));
+    }
+
+    /** Stretches in the order found, each once. */
+    private static final class Found {
+        final List<Stretch> stretches = new ArrayList<>();
+        private final Map<UUID, List<Stretch>> byKey = new HashMap<>();
+
+        void add(Stretch stretch) {
+            var ofKey = byKey.computeIfAbsent(stretch.rowId(), unused -> new ArrayList<>());
+            if (ofKey.stream().noneMatch(known -> known.covers(stretch))) {
+                ofKey.add(stretch);
+                stretches.add(stretch);
+            }
+        }
     }
 }

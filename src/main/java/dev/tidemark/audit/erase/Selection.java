@@ -16,8 +16,10 @@ final class Selection {
     private final Set<String> fixedNames = new HashSet<>();
     private final Set<Integer> columnIds = new HashSet<>();
     private final boolean allColumns;
+    private final List<Integer> keyIds;
 
     Selection(ErasureRequest request, Table table, List<Shape> history) {
+        keyIds = table.shape().body().key();
         allColumns = Boolean.TRUE.equals(request.allColumns());
         for (var name : Objects.requireNonNullElse(request.columns(), List.<String>of())) {
             var shapes = table.shape().column(name).isPresent() ? List.of(table.shape()) : history;
@@ -59,8 +61,14 @@ final class Selection {
     Set<String> namesIn(Shape shape) {
         var names = new HashSet<>(fixedNames);
         for (var column : shape.columns()) {
-            if (columnIds.contains(column.id()) || (shape.keyColumns().contains(column) ? includesKey() : allColumns)) {
+            boolean inKeyThen = shape.keyColumns().contains(column);
+            if (columnIds.contains(column.id())
+                    || (keyIds.contains(column.id()) ? includesKey() : allColumns || (inKeyThen && includesKey()))) {
                 names.add(column.name());
+            }
+            // The key of that time is a copy of the value.
+            if (inKeyThen && names.contains(column.name())) {
+                names.add(Redactor.KEY);
             }
         }
         return names;

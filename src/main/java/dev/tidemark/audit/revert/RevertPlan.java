@@ -1,13 +1,10 @@
 package dev.tidemark.audit.revert;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidemark.audit.count.Transactions;
 import dev.tidemark.audit.past.Projection;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Shape;
-import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.Identifier;
@@ -23,7 +20,6 @@ import dev.tidemark.log.RowId;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rows.LiveRow;
-import dev.tidemark.value.JsonRow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -91,13 +87,15 @@ final class RevertPlan {
     Collection<RevertStep> net() {
         var net = new LinkedHashMap<UUID, RevertStep>();
         for (var step : steps) {
-            if (step.from() != null) {
-                var left = net.getOrDefault(step.idOf(step.from()), step).from();
-                net.put(step.idOf(step.from()), new RevertStep(step.shape(), left, null));
+            var from = step.from();
+            var to = step.to();
+            if (from != null && (to == null || !step.idOf(from).equals(step.idOf(to)))) {
+                var left = net.getOrDefault(step.idOf(from), step).from();
+                net.put(step.idOf(from), new RevertStep(step.shape(), left, null));
+                from = null;
             }
-            if (step.to() != null) {
-                var known = net.get(step.idOf(step.to()));
-                net.put(step.idOf(step.to()), step.startingAt(known == null ? null : known.from()));
+            if (to != null) {
+                net.merge(step.idOf(to), step.startingAt(from), (first, next) -> next.following(first));
             }
         }
         return net.values().stream()
@@ -119,7 +117,6 @@ final class RevertPlan {
         if (entry.key() == null || !projection.erasedColumns(entry.erased()).isEmpty()) {
             throw refusal("values of " + table.name() + " have been erased from it");
         }
-        requireVisibleChanges(entry);
         var before = row(projection, entry.key(), entry.before());
         var after = row(projection, entry.key(), entry.after());
         var origin = RowId.of(table.id(), Objects.requireNonNullElse(entry.previousKey(), entry.key()));
@@ -128,7 +125,12 @@ final class RevertPlan {
             // cascades.
             steps.add(steps.remove(steps.size() - 1).startingAt(after));
         } else {
-            steps.add(new RevertStep(table.shape(), after, before, JsonNulls.before(entry, table.shape())));
+            steps.add(new RevertStep(
+                    table.shape(),
+                    after,
+                    before,
+                    ExactValues.atStake(entry, table.shape()),
+                    texts(entry, table.shape())));
         }
         justDeleted = entry.op() == Op.DELETE ? entry.rowId() : null;
     }
@@ -155,21 +157,19 @@ final class RevertPlan {
                 .orElseThrow(() -> refusal("a column of " + table.name() + " has changed its type since"));
     }
 
-    /** Some values differ in the table and not in the log, such as SQL NULL and a JSON null. */
-    private void requireVisibleChanges(Entry entry) {
-        byte[] old = entry.before();
-        if (entry.changed() == null || old == null || entry.after() == null) {
-            return;
-        }
-        var before = JsonRow.of(old);
-        var after = JsonRow.of(entry.after());
-        for (var column : StoredJson.read(new String(entry.changed(), UTF_8), String[].class)) {
-            if (Objects.equals(before.raw(column), after.raw(column))) {
-                throw refusal("the log spells the old and the new value of "
-                        + entry.shape().name() + "." + Identifier.display(column)
-                        + " alike, as it does SQL NULL and a JSON null");
+    private Map<String, String> texts(Entry entry, Shape present) {
+        var texts = new HashMap<String, String>();
+        ExactValues.textsBefore(entry, present).forEach((column, text) -> {
+            String name = present.name() + "." + Identifier.display(column.name());
+            if (text.isNull()) {
+                throw refusal("the old value of " + name + " differs from its JSON, and was too large to keep as text");
             }
-        }
+            if (present.keyColumns().contains(column)) {
+                throw refusal("the old value of " + name + " differs from its JSON, by which a key finds its row");
+            }
+            texts.put(column.name(), text.asText());
+        });
+        return texts;
     }
 
     /** Other rows are compared with the table. A deleted row would come back with values that a migration missed. */

@@ -165,7 +165,7 @@ final class RevertRun {
             throw new RevertConflict(List.of(RevertConflict.Row.of(net, "a trigger or policy undid the revert", null)));
         }
         if (live != null) {
-            var values = target.writable(net.startingAt(live));
+            var values = target.writable(net.correcting(live));
             values.keySet().retainAll(net.values().keySet());
             if (!values.isEmpty()) {
                 target.update(net.key(), values);

@@ -5,6 +5,8 @@ import dev.tidemark.log.Op;
 import dev.tidemark.log.RowId;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.RowWriter;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,17 +20,34 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from null to insert
  * @param to null to delete
- * @param jsonNulls the columns whose null in {@code to} is a JSON null
+ * @param written columns to write even where both rows spell them alike, since their JSON may hide a difference
+ * @param texts the PostgreSQL text of those values in {@code to} that their JSON would not bring back
  */
 record RevertStep(
-        Shape shape, @Nullable LiveRow from, @Nullable LiveRow to, Set<String> jsonNulls) {
+        Shape shape, @Nullable LiveRow from, @Nullable LiveRow to, Set<String> written, Map<String, String> texts) {
+
     RevertStep(Shape shape, @Nullable LiveRow from, @Nullable LiveRow to) {
-        this(shape, from, to, Set.of());
+        this(shape, from, to, Set.of(), Map.of());
     }
 
     /** The step to the same row from another. */
     RevertStep startingAt(@Nullable LiveRow start) {
-        return new RevertStep(shape, start, to, jsonNulls);
+        return new RevertStep(shape, start, to, written, texts);
+    }
+
+    /** Writes only what visibly differs. */
+    RevertStep correcting(LiveRow live) {
+        return new RevertStep(shape, live, to, Set.of(), texts);
+    }
+
+    /** One step that does what a step of the same key does, and then this one. */
+    RevertStep following(RevertStep first) {
+        var allWritten = new HashSet<>(first.written);
+        allWritten.addAll(written);
+        var allTexts = new HashMap<>(first.texts);
+        allTexts.keySet().removeAll(written);
+        allTexts.putAll(texts);
+        return new RevertStep(shape, first.from, to, allWritten, allTexts);
     }
 
     Op op() {
@@ -57,9 +76,12 @@ record RevertStep(
     Map<String, String> values() {
         var values = RowWriter.members(Objects.requireNonNull(to).row());
         if (from != null) {
-            values.entrySet().removeAll(RowWriter.members(from.row()).entrySet());
+            var present = RowWriter.members(from.row());
+            values.entrySet()
+                    .removeIf(value -> !written.contains(value.getKey())
+                            && value.getValue().equals(present.get(value.getKey())));
         }
-        jsonNulls.forEach(column -> values.replace(column, JsonNulls.MARK));
+        texts.forEach((column, text) -> values.replace(column, ExactValues.TEXT_MARK + text));
         return values;
     }
 }

@@ -41,7 +41,7 @@ final class RevertTarget {
 
     private final RowWriter reader;
     private final RowWriter writer;
-    private final JsonNulls jsonNulls;
+    private final ExactValues exact;
 
     private final Shape shape;
     private final List<String> computed;
@@ -52,9 +52,9 @@ final class RevertTarget {
         // From here on no column or foreign key comes or goes.
         Sql.execute(connection, "lock table " + shape.fromSql() + " in row exclusive mode");
         var pipeline = new Pipeline(connection);
-        jsonNulls = new JsonNulls(shape);
+        exact = new ExactValues(shape);
         reader = new RowWriter(shape, pipeline);
-        writer = new RowWriter(jsonNulls.shapeForWriting(), pipeline);
+        writer = new RowWriter(exact.shapeForWriting(), pipeline);
         computed = computedColumns(connection, shape);
         cascades = Sql.list(
                 connection, CASCADES, RevertTarget::cascade, shape.name().sql());
@@ -78,12 +78,12 @@ final class RevertTarget {
     }
 
     void insert(Map<String, String> values) throws SQLException {
-        writer.insert(jsonNulls.spell(values), List.of()).first();
+        writer.insert(exact.spell(values), List.of()).first();
     }
 
     /** Returns whether it found the row. */
     boolean update(byte[] key, Map<String, String> values) throws SQLException {
-        return writer.update(RowWriter.members(key), jsonNulls.spell(values), List.of())
+        return writer.update(RowWriter.members(key), exact.spell(values), List.of())
                 .first()
                 .isPresent();
     }

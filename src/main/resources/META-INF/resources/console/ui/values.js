@@ -69,7 +69,10 @@ export function contextChips(context) {
  */
 export function briefDifference({ op, key, changed, before, after, erased }) {
   const image = after ?? before ?? {};
-  const columns = op === "update" ? (changed ?? []) : Object.keys(image).filter((name) => !(key && name in key));
+  const columns =
+    op === "update"
+      ? [...(changed ?? []), ...erasedColumns(erased)]
+      : Object.keys(image).filter((name) => !(key && name in key));
   const values = (/** @type {string} */ name) => {
     if (erased?.includes(name)) return absent("erased");
     if (op !== "update") return brief(image[name]);

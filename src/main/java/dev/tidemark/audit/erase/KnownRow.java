@@ -1,0 +1,86 @@
+package dev.tidemark.audit.erase;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.log.Entry;
+import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.JsonRow;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a row's values at one moment, by which it is recognised where the table had another key or none.
+ *
+ * @param values JSON by column id, without erased values
+ */
+record KnownRow(Shape shape, Map<Integer, String> values) {
+
+    static KnownRow of(Shape shape, byte @Nullable [] json) {
+        var values = new HashMap<Integer, String>();
+        if (json != null) {
+            var row = JsonRow.of(json);
+            for (int member = 0; member < row.size(); member++) {
+                String value = row.raw(member);
+                shape.column(row.name(member)).ifPresent(column -> values.put(column.id(), value));
+            }
+        }
+        return new KnownRow(shape, values);
+    }
+
+    /** From one of the entry's images, or from its key if the table keeps no images. */
+    static KnownRow in(Entry entry, byte @Nullable [] image) {
+        var row = of(entry.shape(), image == null ? entry.key() : image);
+        if (entry.erased() != null) {
+            for (var name : StoredJson.read(new String(entry.erased(), UTF_8), String[].class)) {
+                entry.shape().column(name).ifPresent(column -> row.values.remove(column.id()));
+            }
+        }
+        return row;
+    }
+
+    /** Whether all these columns have a known value other than null. */
+    boolean fills(List<Column> columns) {
+        return !columns.isEmpty()
+                && columns.stream().allMatch(column -> !"null".equals(values.getOrDefault(column.id(), "null")));
+    }
+
+    /** Whether these columns of another moment had the types that they have here. */
+    boolean spellsLike(List<Column> columns) {
+        return columns.stream()
+                .allMatch(column -> shape.columnById(column.id())
+                        .filter(own -> KeyEra.spellAlike(own, column))
+                        .isPresent());
+    }
+
+    boolean agreesWith(KnownRow other, List<Column> columns) {
+        return !columns.isEmpty()
+                && columns.stream().allMatch(column -> {
+                    String own = values.get(column.id());
+                    String others = other.values.get(column.id());
+                    return own != null && others != null && unquoted(own).equals(unquoted(others));
+                });
+    }
+
+    /** Its key under a shape whose key columns it {@link #fills}. */
+    byte[] keyUnder(Shape keyed) {
+        var key = new JsonBuffer();
+        for (var column : keyed.keyColumns()) {
+            key.append(key.size() == 0 ? '{' : ',')
+                    .appendString(column.name())
+                    .append(':')
+                    .append(Objects.requireNonNull(values.get(column.id())).getBytes(UTF_8));
+        }
+        return key.append('}').toByteArray();
+    }
+
+    /** A bigint has quotes, and the integer that it once was has none. */
+    private static String unquoted(String json) {
+        return json.startsWith("\"") && !json.equals("\"null\"") ? json.substring(1, json.length() - 1) : json;
+    }
+}

@@ -1,0 +1,174 @@
+package dev.tidemark.audit.erase;
+
+import dev.tidemark.audit.erase.EraScan.Sought;
+import dev.tidemark.audit.erase.Lineage.Stretch;
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.LogQuery;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Op;
+import dev.tidemark.value.JsonRow;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Finds all entries of one row of one table, back through every key that the table has had. */
+final class RowTrace {
+    final List<Stretch> stretches = new ArrayList<>();
+
+    /** In log order. */
+    final List<EraScan.Keyless> keyless = new ArrayList<>();
+
+    final List<Lineage.Doubt> doubts = new ArrayList<>();
+
+    /** Sentences about entries that may be the row's and were not found. */
+    final List<String> gaps = new ArrayList<>();
+
+    private final Connection connection;
+    private final LogStore log;
+    private final Table table;
+    private boolean logged;
+    private boolean nameGivenUp;
+
+    /** @param live the row as the table held it before the last era's end, if it has the key */
+    RowTrace(Connection connection, LogStore log, Table table, List<KeyEra> eras, byte[] key, byte @Nullable [] live)
+            throws SQLException {
+        this.connection = connection;
+        this.log = log;
+        this.table = table;
+        var names = JsonRow.of(key).names();
+        int era = eras.size() - 1;
+        while (era >= 0 && !KeyEra.isKeyedBy(eras.get(era).shape(), names)) {
+            era--;
+        }
+        var shape = era < 0 ? table.shape() : eras.get(era).shape();
+        var columns =
+                names.stream().flatMap(name -> shape.column(name).stream()).toList();
+        var named = new Sought(KnownRow.of(shape, key), columns.size() == names.size() ? columns : List.of());
+        var alive = List.of(named);
+        if (era >= 0) {
+            var row = live == null ? named.row : KnownRow.of(table.shape(), live);
+            alive = underNamedKey(eras.get(era), row, era == eras.size() - 1);
+        }
+        for (int earlier = (era < 0 ? eras.size() : era) - 1; earlier >= 0; earlier--) {
+            alive = underEarlierKey(eras.get(earlier), alive, named);
+        }
+        Collections.reverse(keyless);
+    }
+
+    boolean hasEntries() {
+        return logged || !keyless.isEmpty();
+    }
+
+    /** Returns the rows that came from before the era, as they were then. */
+    private List<Sought> underNamedKey(KeyEra era, KnownRow row, boolean isLast) throws SQLException {
+        var lineage = new Lineage(connection, table.id(), era);
+        var whole = lineage.whole(row.keyUnder(era.shape()));
+        var found = follow(lineage, List.of(whole));
+        if (!isLast) {
+            noteOutliving(era, found);
+        }
+        return aliveAtStart(era, found, Map.of(whole.rowId(), row));
+    }
+
+    private List<Sought> underEarlierKey(KeyEra era, List<Sought> alive, Sought named) throws SQLException {
+        var lineage = new Lineage(connection, table.id(), era);
+        var key = era.shape().keyColumns();
+        var seeds = new ArrayList<Stretch>();
+        var known = new HashMap<UUID, KnownRow>();
+        var placed = new ArrayList<Sought>();
+        for (var row : alive) {
+            if (row.row.fills(key)) {
+                var seed = lineage.lifetime(new Lineage.KeyAt(row.row.keyUnder(era.shape()), era.until()));
+                // After a change of type, finding nothing may only mean that the key was spelled otherwise.
+                if (row.row.spellsLike(key) || edgeOf(seed, false) != null) {
+                    seeds.add(seed);
+                    known.put(seed.rowId(), row.row);
+                    placed.add(row);
+                }
+            }
+        }
+        var scan = new EraScan(alive, named, nameGivenUp);
+        try (var entries = log.open(connection, era.entries(table).newestFirst())) {
+            for (var entry = entries.next(); entry != null; entry = entries.next()) {
+                if (entry.op().changesOneRow()) {
+                    scan.add(entry);
+                }
+            }
+        }
+        nameGivenUp = scan.givenUp();
+        keyless.addAll(scan.keyless);
+        for (var place : scan.keyed) {
+            seeds.add(lineage.lifetime(place));
+        }
+        var found = follow(lineage, seeds);
+        var seeded = seeds.stream().map(Stretch::rowId).toList();
+        noteOutliving(
+                era,
+                found.stream().filter(other -> !seeded.contains(other.rowId())).toList());
+
+        var unmet = scan.sought.stream().filter(row -> !placed.contains(row)).toList();
+        if (unmet.stream().anyMatch(row -> row.inDoubt)) {
+            gaps.add("Up to version " + era.until().version() + ", " + table.name() + " had " + keyOf(era)
+                    + ", and those entries do not tell which are this row's."
+                    + (key.isEmpty() ? "" : " Erase by the key that it had then."));
+        }
+        var earlier = new ArrayList<>(aliveAtStart(era, found, known));
+        unmet.forEach(row -> earlier.add(new Sought(row.row, row.key)));
+        return earlier;
+    }
+
+    private List<Stretch> follow(Lineage lineage, List<Stretch> seeds) throws SQLException {
+        var found = lineage.from(seeds, doubts);
+        stretches.addAll(found);
+        return found;
+    }
+
+    /** @param known what stands for a key that has no entry in the era */
+    private List<Sought> aliveAtStart(KeyEra era, List<Stretch> found, Map<UUID, KnownRow> known) throws SQLException {
+        var alive = new ArrayList<Sought>();
+        for (var stretch : found) {
+            var first = edgeOf(stretch, false);
+            logged |= first != null;
+            var row = first == null
+                    ? known.get(stretch.rowId())
+                    : first.op() == Op.INSERT ? null : KnownRow.in(first, first.before());
+            if (row != null) {
+                alive.add(new Sought(row, era.shape().keyColumns()));
+            }
+        }
+        return alive;
+    }
+
+    private void noteOutliving(KeyEra era, List<Stretch> found) throws SQLException {
+        for (var stretch : found) {
+            var last = stretch.until().equals(era.until()) ? edgeOf(stretch, true) : null;
+            if (last != null && last.op() != Op.DELETE) {
+                gaps.add("The row was still in " + table.name() + " when version "
+                        + era.until().version() + " replaced " + keyOf(era) + ". Erase by its later key too.");
+                return;
+            }
+        }
+    }
+
+    private @Nullable Entry edgeOf(Stretch stretch, boolean last) throws SQLException {
+        var query = LogQuery.of(null, stretch.after(), stretch.until())
+                .ofRows(List.of(stretch.rowId()))
+                .expecting(1);
+        try (var entries = log.open(connection, last ? query.newestFirst() : query)) {
+            return entries.next();
+        }
+    }
+
+    private static String keyOf(KeyEra era) {
+        var names = era.shape().keyColumns().stream().map(Column::name).toList();
+        return names.isEmpty() ? "no key" : "the key (" + String.join(", ", names) + ")";
+    }
+}
