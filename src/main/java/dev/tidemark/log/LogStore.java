@@ -39,8 +39,12 @@ public class LogStore {
 
     private static final String IN_RANGE = "(version, position) > (?, ?) and (version, position) <= (?, ?)";
 
-    private static final String IN_WINDOW = "(version, position) > (w.after_version, w.after_position)"
-            + " and (version, position) <= (w.until_version, w.until_position)";
+    /** The two cases of {@link #between}, for a row {@code w} of {@link Tally#windows}. */
+    private static final List<String> IN_WINDOW = List.of("""
+            w.after_version = w.until_version
+            and version = w.until_version and position > w.after_position and position <= w.until_position""", """
+            w.after_version < w.until_version and (version, position) > (w.after_version, w.after_position)
+            and (version, position) <= (w.until_version, w.until_position)""");
 
     private final Database database;
     private final Standby standby;
@@ -74,6 +78,18 @@ public class LogStore {
         Sql.execute(connection, """
                 set local enable_seqscan to default; set local enable_bitmapscan to default;
                 set local enable_sort to default""");
+    }
+
+    /**
+     * A condition for the entries after one position and up to another. A comparison of pairs ends
+     * an index scan only where the version does, so going through a large transaction in batches would be quadratic.
+     */
+    public static String between(Position after, Position until) {
+        return after.version() == until.version()
+                ? "version = %s and position > %s and position <= %s"
+                        .formatted(until.version(), after.position(), until.position())
+                : "(version, position) > (%s, %s) and (version, position) <= (%s, %s)"
+                        .formatted(after.version(), after.position(), until.version(), until.position());
     }
 
     /** Streams the entries in bounded memory, whatever their number and size. */
@@ -270,19 +286,30 @@ public class LogStore {
     private EntryScan scan(
             Connection connection, LogQuery query, @Nullable List<Integer> tableIds, @Nullable String leading, int rows)
             throws SQLException {
-        var sql = new StringBuilder();
         var params = new ArrayList<Object>();
         Sieve sieve = query.sieve();
+        String sql;
         // An actor's or a row's own index is the shorter way.
-        boolean skips = sieve != null && query.actor() == null && query.rowIds() == null;
-        if (sieve != null && skips) {
-            sql.append("select found.* from (" + Tally.windows(query, sieve, tableIds, params) + ") w, lateral (");
-        } else {
+        if (sieve == null || query.actor() != null || query.rowIds() != null) {
             Position after = query.after();
             Position until = query.until();
             Collections.addAll(params, after.version(), after.position(), until.version(), until.position());
+            sql = select(query, tableIds, leading, IN_RANGE, params);
+        } else {
+            sql = "select found.* from (%s) w, lateral ((%s offset 0) union all (%s offset 0)) found"
+                    .formatted(
+                            Tally.windows(query, sieve, tableIds, params),
+                            select(query, tableIds, leading, IN_WINDOW.get(0), params),
+                            select(query, tableIds, leading, IN_WINDOW.get(1), params));
         }
-        sql.append("select " + EntryScan.COLUMNS + " from tidemark.log where " + (skips ? IN_WINDOW : IN_RANGE));
+        return new EntryScan(connection, shapes, sql, rows, params.toArray());
+    }
+
+    /** Adds the parameters that follow those of {@code range}. */
+    private static String select(
+            LogQuery query, @Nullable List<Integer> tableIds, @Nullable String leading, String range, List<Object> params) {
+        var sql = new StringBuilder("select " + EntryScan.COLUMNS + " from tidemark.log where " + range);
+        Sieve sieve = query.sieve();
         if (sieve != null) {
             sql.append(sieve.onEntries(params));
         }
@@ -302,11 +329,10 @@ public class LogStore {
             sql.append(" and op in ('T', 'S', 'R')");
         }
         String direction = query.descending() ? " desc" : "";
-        sql.append(" order by ")
+        return sql.append(" order by ")
                 .append(leading == null ? "" : leading + direction + ", ")
                 .append("version" + direction + ", position" + direction)
-                .append(skips ? " offset 0) found" : "");
-        return new EntryScan(connection, shapes, sql.toString(), rows, params.toArray());
+                .toString();
     }
 
     private static boolean adjoin(Position one, Position next) {

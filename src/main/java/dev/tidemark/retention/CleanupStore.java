@@ -24,7 +24,11 @@ final class CleanupStore {
     /** One step of deleting. */
     record Swept(long entries, long commits, boolean done) {}
 
-    private record Stretch(Position after, Position until) {}
+    private record Stretch(Position after, Position until) {
+        String condition() {
+            return LogStore.between(after, until);
+        }
+    }
 
     private static final int BATCH_ENTRIES = 5000;
     private static final long BATCH_BYTES = 64L << 20;
@@ -97,10 +101,9 @@ final class CleanupStore {
         var versions = Sql.list(connection, """
                 delete from tidemark.log
                  where ctid = any (array(select ctid from tidemark.log
-                                          where table_id = any (array[?]) and op <> 'S'
-                                            and (version, position) > (?, ?) and (version, position) <= (?, ?)
+                                          where table_id = any (array[?]) and op <> 'S' and %s
                                           order by table_id, version, position))
-                returning version""", row -> row.getLong(1), parameters(tableId, batch));
+                returning version""".formatted(batch.condition()), row -> row.getLong(1), tableId);
         Sql.update(
                 connection,
                 "update tidemark.horizon set swept_version = ?, swept_position = ? where table_id = ?",
@@ -123,12 +126,11 @@ final class CleanupStore {
                                        sum(coalesce(pg_column_size(before), 0) + coalesce(pg_column_size(after), 0))
                                          over batch as bytes
                                   from tidemark.log
-                                 where table_id = any (array[?])
-                                   and (version, position) > (?, ?) and (version, position) <= (?, ?)
+                                 where table_id = any (array[?]) and %s
                                 window batch as (order by table_id, version, position rows unbounded preceding)) counted
-                         where entries >= %s or bytes >= %s limit 1""".formatted(BATCH_ENTRIES, BATCH_BYTES),
+                         where entries >= %s or bytes >= %s limit 1""".formatted(rest.condition(), BATCH_ENTRIES, BATCH_BYTES),
                         row -> new Position(row.getLong(1), row.getInt(2)),
-                        parameters(tableId, rest))
+                        tableId)
                 .orElse(rest.until());
     }
 
@@ -143,15 +145,5 @@ final class CleanupStore {
                    and version <> all (array(select version from tidemark.horizon))
                    and (select 1 from tidemark.log where version = c.version order by position desc limit 1) is null""",
                 versions.stream().distinct().mapToLong(Long::longValue).toArray());
-    }
-
-    private static Object[] parameters(int tableId, Stretch stretch) {
-        return new Object[] {
-            tableId,
-            stretch.after().version(),
-            stretch.after().position(),
-            stretch.until().version(),
-            stretch.until().position()
-        };
     }
 }
