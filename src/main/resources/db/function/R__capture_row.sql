@@ -7,36 +7,24 @@ language plpgsql security definer as $$
 -- therefore runs on the writer's search_path, and every function, type and operator must be qualified.
 -- "case when false then new end" is a constant null of the row type, which lets the planner fold the
 -- calls that take it; see relation_of.
+--
+-- PL/pgSQL prepares the expression below once in a transaction, and the INSERT for each row. So all the
+-- work is in the former, and it is one expression, since each costs a short transaction 3 microseconds.
 declare
-  v_old pg_catalog.text;
-  v_new pg_catalog.text;
-begin
-  if pg_catalog.starts_with(pg_catalog.current_setting('DateStyle'), 'ISO')
-     and pg_catalog.current_setting('extra_float_digits') operator(pg_catalog.~>=~) '1'
-     and tidemark.plain_relation_of(case when false then new end) operator(pg_catalog.=) tg_relid then
-    v_old := pg_catalog.textin(pg_catalog.record_out(old));
-    v_new := pg_catalog.textin(pg_catalog.record_out(new));
-  else
-    v_old := tidemark.pinned_image(old);
-    v_new := tidemark.pinned_image(new);
-  end if;
-
-  insert into tidemark.intake values (
-    pg_catalog.pg_current_xact_id(),
-    pg_catalog.nextval('tidemark.intake_order'),
-    pg_catalog.clock_timestamp(),
+  v_change tidemark.captured := tidemark.capture(
     coalesce(tidemark.relation_of(case when false then new end), tg_relid),
     old.ctid,
     new.ctid,
     coalesce(
       tidemark.source_of(case when false then new end, tidemark.relation_of(case when false then new end), null),
       tidemark.source_of(case when false then new end, tg_relid, coalesce(tg_argv[0]::pg_catalog.int4, 0))),
-    pg_catalog.current_setting('tidemark.actor', true),
-    pg_catalog.current_setting('tidemark.context', true),
-    session_user,
-    pg_catalog.current_setting('role'),
-    v_old,
-    v_new);
+    case when tidemark.ignores_search_path(case when false then new end)
+          and pg_catalog.starts_with(pg_catalog.current_setting('DateStyle'), 'ISO')
+          and pg_catalog.current_setting('extra_float_digits') operator(pg_catalog.~>=~) '1'
+      then pg_catalog.concat(old, new)
+      else tidemark.pinned_images(old, new) end);
+begin
+  insert into tidemark.intake values (pg_catalog.pg_current_xact_id(), v_change);
   -- Ignored, but unlike null it is no expression that would have to be prepared in each transaction.
   return new;
 end $$;

@@ -40,9 +40,7 @@ insert into tidemark.generation values ('catalog', 0), ('sealer', 0);
 
 create sequence tidemark.intake_order cache 1;
 
--- Each column and constraint here costs every tracked write, so it has few of the one and none of the other.
-create table tidemark.intake (
-  xid      xid8,
+create type tidemark.captured as (
   seq      bigint,
   at       timestamptz,
   -- The table or partition written. Null for events.
@@ -55,10 +53,17 @@ create table tidemark.intake (
   context  text,
   db_user  text,
   db_role  text,
-  old_row  text,
-  -- For an event: its details as JSON.
-  new_row  text
+  -- For a row: its old image if it has an old_tid, then its new one if it has a new_tid. For an event: JSON.
+  body     text
+);
+
+-- Each tracked write sets up an INSERT anew, at a cost per column and per constraint. Hence two and none.
+create table tidemark.intake (
+  xid    xid8,
+  change tidemark.captured
 ) with (
+  -- Each field that is read from a toasted value fetches all of it.
+  toast_tuple_target = 8160,
   -- Shrinking the file takes a lock that writers would wait for.
   vacuum_truncate = false,
   toast.vacuum_truncate = false,
@@ -68,10 +73,9 @@ create table tidemark.intake (
 create index intake_xid on tidemark.intake (xid);
 alter table tidemark.intake replica identity full;
 -- Rows live here for milliseconds: compressing them would only cost the writer.
-alter table tidemark.intake alter old_row set storage external, alter new_row set storage external;
+alter table tidemark.intake alter change set storage external;
 -- Statistics would keep samples of excluded and erased values.
-alter table tidemark.intake alter old_row set statistics 0, alter new_row set statistics 0,
-  alter actor set statistics 0, alter context set statistics 0;
+alter table tidemark.intake alter change set statistics 0;
 
 -- Column layouts that writers have used, so that later intake rows can carry an id instead.
 create table tidemark.layout (

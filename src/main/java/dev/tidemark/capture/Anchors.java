@@ -1,5 +1,6 @@
 package dev.tidemark.capture;
 
+import dev.tidemark.log.Times;
 import java.time.Instant;
 
 /**
@@ -13,7 +14,7 @@ final class Anchors {
     private long firstNew;
 
     Anchors(Instant met) {
-        metMicros = LogWriter.micros(met);
+        metMicros = Times.micros(met);
     }
 
     void consider(long version, long committedMicros) {

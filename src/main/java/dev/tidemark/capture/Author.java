@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Author {
     static final Author NOBODY = new Author(null, null, null, null);
 
+    private static final int MAX_ACTOR_CHARACTERS = 1024;
     private static final byte[] NO_ROLE = "none".getBytes(StandardCharsets.UTF_8);
 
     private final byte[] @Nullable [] raw;
@@ -19,7 +20,7 @@ final class Author {
     Author(byte @Nullable [] actor, byte @Nullable [] context, byte @Nullable [] user, byte @Nullable [] role) {
         raw = new byte[][] {actor, context, user, role};
         var out = new JsonBuffer();
-        CopyStream.field(out, actor == null || actor.length == 0 ? null : actor);
+        CopyStream.field(out, actor == null || actor.length == 0 ? null : cut(actor));
         if (context == null || context.length == 0) {
             CopyStream.field(out, null);
         } else {
@@ -41,5 +42,13 @@ final class Author {
 
     void write(JsonBuffer out) {
         out.append(columns);
+    }
+
+    private static byte[] cut(byte[] actor) {
+        if (actor.length <= MAX_ACTOR_CHARACTERS) {
+            return actor;
+        }
+        int[] kept = new String(actor, StandardCharsets.UTF_8).codePoints().limit(MAX_ACTOR_CHARACTERS).toArray();
+        return new String(kept, 0, kept.length).getBytes(StandardCharsets.UTF_8);
     }
 }

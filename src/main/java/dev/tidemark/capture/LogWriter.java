@@ -3,11 +3,11 @@ package dev.tidemark.capture;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Op;
+import dev.tidemark.log.Times;
 import dev.tidemark.value.JsonBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,6 @@ final class LogWriter implements AutoCloseable {
 
     private static final int LOG_COLUMNS = 20;
     private static final int COMMITS_PER_INSERT = 5_000;
-    private static final long POSTGRES_EPOCH_MICROS = 946_684_800_000_000L;
 
     private final Connection connection;
     private final CopyStream copy;
@@ -40,12 +39,8 @@ final class LogWriter implements AutoCloseable {
         this.anchors = anchors;
         copy = new CopyStream(connection, "tidemark.log");
         lastVersion = probe.version();
-        lastMicros = micros(probe.committedAt());
-        earliestMicros = micros(earliest);
-    }
-
-    static long micros(Instant time) {
-        return time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
+        lastMicros = Times.micros(probe.committedAt());
+        earliestMicros = Times.micros(earliest);
     }
 
     /** The round's connection, free for a statement, with every entry so far in the table. */
@@ -73,7 +68,7 @@ final class LogWriter implements AutoCloseable {
     }
 
     Instant time() {
-        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+        return Times.instant(micros);
     }
 
     void addEvent(Shape shape, Op op, byte @Nullable [] detail) throws SQLException {
@@ -153,7 +148,7 @@ final class LogWriter implements AutoCloseable {
     }
 
     Instant lastCommittedAt() {
-        return Instant.EPOCH.plus(lastMicros, ChronoUnit.MICROS);
+        return Times.instant(lastMicros);
     }
 
     @Override
@@ -164,7 +159,7 @@ final class LogWriter implements AutoCloseable {
     private CopyStream beginEntry(Shape shape) {
         return copy.beginRow(LOG_COLUMNS)
                 .int8(version())
-                .int8(micros - POSTGRES_EPOCH_MICROS)
+                .int8(micros - Times.POSTGRES_EPOCH_MICROS)
                 .int4(position)
                 .int4(shape.tableId())
                 .int4(shape.id());

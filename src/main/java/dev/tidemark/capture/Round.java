@@ -5,9 +5,9 @@ import dev.tidemark.capture.DefinitionStore.Sighting;
 import dev.tidemark.capture.SchemaSealer.Statement;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.TableStatus;
-import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.ResetReason;
+import dev.tidemark.log.Times;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -48,42 +48,32 @@ final class Round {
 
     /** Moves the backlog into the log, and returns its number of rows. */
     long sealIntake(Backlog backlog, @Nullable Connection reader) throws SQLException {
-        long read;
         try (var intake = new IntakeCursor(log, backlog, reader)) {
-            while (intake.next()) {
+            for (IntakeRow row = intake.next(); row != null; row = intake.next()) {
                 if (intake.beginsTransaction()) {
                     endTransaction();
                     log.begin(intake.lastWriteMicros());
                     steps.begin(intake.mayRevisitKeys());
-                    firstSeq = intake.seq();
+                    firstSeq = row.seq();
                 }
-                log.setAuthor(intake.author());
-                if (intake.relation() == 0) {
-                    sealNotice(intake);
+                log.setAuthor(row.author());
+                if (row.relation() == 0) {
+                    sealNotice(row);
                 } else {
-                    sealRow(intake);
+                    sealRow(row);
                 }
             }
             endTransaction();
-            read = intake.rowsRead();
+            steps.flush();
+            resetMisprintedTables();
+            return intake.removeWhatWasRead();
         }
-        steps.flush();
-        resetMisprintedTables();
-        // Under the round's snapshot this meets exactly the rows that were read, whatever has committed since.
-        int deleted = Sql.update(
-                log.connection(),
-                "with bounds as " + Backlog.BOUNDS + " delete from tidemark.intake where " + Backlog.CONDITION,
-                backlog.sinceSnapshot());
-        if (deleted != read) {
-            throw new IllegalStateException("Read " + read + " intake rows but would delete " + deleted + ".");
-        }
-        return read;
     }
 
     /** Logs what the catalogs show and no event said. They are as of the snapshot, so this follows every sealed row. */
     void compareCatalogs(Instant now) throws SQLException {
         states.save(log.connection());
-        log.begin(LogWriter.micros(now));
+        log.begin(Times.micros(now));
         log.setAuthor(Author.NOBODY);
         for (Sighting sighting : DefinitionStore.sightings(log.connection())) {
             TableState state = Objects.requireNonNull(states.get(sighting.tableId()));
@@ -126,10 +116,10 @@ final class Round {
         unreadableTables.clear();
     }
 
-    private void sealNotice(IntakeCursor intake) throws SQLException {
-        Source source = intake.source();
+    private void sealNotice(IntakeRow row) throws SQLException {
+        Source source = row.source();
         var kind = Notice.Kind.valueOf(source.kind());
-        var json = new String(Objects.requireNonNull(intake.takeNewRow()), StandardCharsets.UTF_8);
+        var json = new String(Objects.requireNonNull(row.takeNewRow()), StandardCharsets.UTF_8);
         if (kind != Notice.Kind.TRUNCATE) {
             notices.endStatement();
             noteSchemaChange(source.tableId());
@@ -138,14 +128,14 @@ final class Round {
         notices.seal(source, kind, StoredJson.read(json, Notice.class));
     }
 
-    private void sealRow(IntakeCursor intake) throws SQLException {
-        Source source = intake.source();
+    private void sealRow(IntakeRow row) throws SQLException {
+        Source source = row.source();
         TableState state = states.get(source.tableId());
         if (state == null || state.status() == TableStatus.UNTRACKED) {
             return;
         }
         notices.endStatement();
-        String storage = storageByRelation.put(intake.relation(), source.kind());
+        String storage = storageByRelation.put(row.relation(), source.kind());
         if (storage != null && !storage.equals(source.kind())) {
             steps.beginEra(state.id());
         }
@@ -153,7 +143,7 @@ final class Round {
             misprintedTables.add(state.id());
         }
         RowCodec codec = codecFor(state, source);
-        if (codec != null && !rows.seal(codec, intake)) {
+        if (codec != null && !rows.seal(codec, row)) {
             resetUnreadable(state.id());
         }
     }

@@ -6,7 +6,7 @@ import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
-import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the log up to date: decides whether a round is needed, and runs it. Only the sealer's thread calls it. */
@@ -23,13 +24,21 @@ class Rounds {
     /** The last look at the database that left nothing unsealed, and the head that it gave. */
     private record Checkpoint(SealerMemory memory, Probe probe, Head head) {}
 
+    /** What a round takes over from the one before. None of its transactions can have committed before {@code earliest}. */
+    private record Outset(
+            SealerMemory memory,
+            @Nullable Catalog catalog,
+            Instant earliest,
+            boolean sharesReading,
+            boolean comparesCatalogs) {}
+
     private static final Duration COMPARE_EVERY = Duration.ofSeconds(5);
     private static final Duration READ_EVERYTHING_EVERY = Duration.ofMinutes(1);
 
     private final Database database;
     private final CatalogStore catalogs;
     private final Shapes shapes;
-    private final Counter sealedRows;
+    private final AtomicLong sealedRows = new AtomicLong();
     private final AtomicBoolean newLayouts = new AtomicBoolean();
     private @Nullable Checkpoint last;
     private String comparedSnapshot = "";
@@ -44,9 +53,14 @@ class Rounds {
         this.database = database;
         this.catalogs = catalogs;
         this.shapes = shapes;
-        sealedRows = Counter.builder("tidemark.sealed.rows")
+        FunctionCounter.builder("tidemark.sealed.rows", sealedRows, AtomicLong::doubleValue)
                 .description("Intake rows that this replica has sealed")
                 .register(meters);
+    }
+
+    /** How many intake rows this replica has sealed since it started. Any thread may ask. */
+    long sealedRows() {
+        return sealedRows.get();
     }
 
     /** Whether a layout was stored since the last call, which writers can be told to use. Any thread may ask. */
@@ -98,8 +112,7 @@ class Rounds {
     /** Null if the round had to give way and must be run again. */
     private @Nullable Checkpoint seal(Connection connection, @Nullable Checkpoint before, Instant settleUntil)
             throws SQLException {
-        boolean readEverything = before == null || elapsed(readEverythingNanos, READ_EVERYTHING_EVERY);
-        Backlog backlog = before == null || readEverything
+        Backlog backlog = before == null || elapsed(readEverythingNanos, READ_EVERYTHING_EVERY)
                 ? Backlog.EVERYTHING
                 : new Backlog(before.probe().snapshot());
         Probe probe = RoundLock.open(connection, backlog);
@@ -109,30 +122,47 @@ class Rounds {
             connection.commit();
             return null;
         }
-        if (before == null) {
-            shapes.forgetAll();
+        Outset outset = before == null ? startAfresh(probe, incarnation) : goOnFrom(before, probe);
+        Head head = runRound(connection, probe, backlog, outset, settleUntil);
+        if (backlog.equals(Backlog.EVERYTHING)) {
+            readEverythingNanos = System.nanoTime();
         }
-        SealerMemory memory = before == null ? new SealerMemory(incarnation, probe.startedAt()) : before.memory();
+        return new Checkpoint(outset.memory(), probe, head);
+    }
+
+    /** This also follows a failure, so it trusts nothing in memory and needs only one connection. */
+    private Outset startAfresh(Probe probe, String incarnation) {
+        shapes.forgetAll();
+        return new Outset(new SealerMemory(incarnation, probe.startedAt()), null, probe.floor(), false, true);
+    }
+
+    private Outset goOnFrom(Checkpoint before, Probe probe) {
+        if (!Objects.equals(before.probe().watch(), probe.watch())) {
+            before.memory().sightings.clear();
+        }
+        return new Outset(
+                before.memory(),
+                before.head().catalog(),
+                latest(probe.floor(), before.probe().startedAt()),
+                probe.isWorthSharing(),
+                mustCompare(before.probe(), probe));
+    }
+
+    private Head runRound(Connection connection, Probe probe, Backlog backlog, Outset outset, Instant settleUntil)
+            throws SQLException {
+        SealerMemory memory = outset.memory();
         if (memory.states.generation() != probe.sealerGeneration()) {
             memory.states.reload(connection, probe.sealerGeneration());
         }
-        Instant earliest = before == null
-                ? probe.floor()
-                : latest(probe.floor(), before.probe().startedAt());
-
-        try (var log = new LogWriter(connection, probe, earliest, memory.anchors)) {
+        try (var log = new LogWriter(connection, probe, outset.earliest(), memory.anchors)) {
             var round = new Round(memory, log);
             long sealed = 0;
-            // After a failure there is no checkpoint, so the next try needs only one connection.
-            if (before != null && probe.isWorthSharing()) {
+            if (outset.sharesReading()) {
                 sealed = database.sealing(reader -> round.sealIntake(backlog, Probe.share(connection, reader)));
             } else if (probe.backlog()) {
                 sealed = round.sealIntake(backlog, null);
             }
-            if (before == null || !Objects.equals(before.probe().watch(), probe.watch())) {
-                memory.sightings.clear();
-            }
-            if (before == null || round.sawSchemaChange() || mustCompare(before.probe(), probe)) {
+            if (outset.comparesCatalogs() || round.sawSchemaChange()) {
                 round.compareCatalogs(probe.startedAt());
                 comparedSnapshot = probe.snapshot();
                 comparedNanos = System.nanoTime();
@@ -143,17 +173,14 @@ class Rounds {
                 Sql.update(connection, "update tidemark.time_floor set at = greatest(at, ?)", probe.startedAt());
             }
             long generation = probe.generation() - probe.sealerGeneration() + memory.states.generation();
-            Catalog catalog = before != null && before.head().catalog().generation() == generation
-                    ? before.head().catalog()
-                    : catalogs.load(connection);
+            Catalog known = outset.catalog();
+            Catalog catalog = known != null && known.generation() == generation ? known : catalogs.load(connection);
             connection.commit();
 
-            sealedRows.increment((double) sealed);
+            sealedRows.addAndGet(sealed);
             expectingRows = sealed > 0;
             newLayouts.compareAndSet(false, round.sawNewLayout());
-            readEverythingNanos = readEverything ? System.nanoTime() : readEverythingNanos;
-            var head = new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), incarnation, catalog);
-            return new Checkpoint(memory, probe, head);
+            return new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), memory.incarnation, catalog);
         }
     }
 

@@ -25,7 +25,7 @@ final class RowSealer {
     }
 
     /** Returns false, and logs nothing, if an image does not fit the layout. */
-    boolean seal(RowCodec codec, IntakeCursor row) throws SQLException {
+    boolean seal(RowCodec codec, IntakeRow row) throws SQLException {
         relation = row.relation();
         boolean existed = row.oldTid() != Step.NO_ROW;
         boolean exists = row.newTid() != Step.NO_ROW;

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
 
 /** Runs one statement. Parameters are whatever the driver binds (arrays and UUIDs included), instants, or null. */
 public final class Sql {
@@ -78,6 +79,17 @@ public final class Sql {
             statement.close();
             throw failure;
         }
+    }
+
+    /** As text, a bytea is twice the size. A URL that turns prepared statements off, for a pooler, is respected. */
+    public static PreparedStatement prepareBinary(Connection connection, String sql, @Nullable Object... params)
+            throws SQLException {
+        var statement = prepare(connection, sql, params);
+        var driver = statement.unwrap(PGStatement.class);
+        if (driver.getPrepareThreshold() > 0) {
+            driver.setPrepareThreshold(-1);
+        }
+        return statement;
     }
 
     /** Reads a {@code timestamptz} column that is never null. */

@@ -16,7 +16,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGStatement;
 
 /**
  * One open query on the log. The driver fetches by rows, not bytes, so the query leaves out large values and each is
@@ -33,7 +32,6 @@ final class EntryScan implements Entries {
 
     private static final ReentrantLock HUGE_TURN = new ReentrantLock(true);
     private static final int HUGE_TURN_WAIT_SECONDS = 30;
-    private static final long POSTGRES_EPOCH_MICROS = 946_684_800_000_000L;
     private static final int ENTRY_OVERHEAD_BYTES = 300;
 
     /** The columns that a writer can make as large as it likes. */
@@ -66,19 +64,9 @@ final class EntryScan implements Entries {
     EntryScan(Connection connection, Shapes shapes, String sql, int fetchedRows, Object... params) throws SQLException {
         this.connection = connection;
         this.shapes = shapes;
-        statement = prepareBinary(connection, sql, params);
+        statement = Sql.prepareBinary(connection, sql, params);
         statement.setFetchSize(Math.max(2, Math.min(fetchedRows, MAX_FETCHED_ROWS)));
         row = statement.executeQuery();
-    }
-
-    /** As text, a bytea is twice the size. A URL that turns prepared statements off, for a pooler, is respected. */
-    static PreparedStatement prepareBinary(Connection connection, String sql, Object... params) throws SQLException {
-        var statement = Sql.prepare(connection, sql, params);
-        var driver = statement.unwrap(PGStatement.class);
-        if (driver.getPrepareThreshold() > 0) {
-            driver.setPrepareThreshold(-1);
-        }
-        return statement;
     }
 
     @Override
@@ -116,7 +104,7 @@ final class EntryScan implements Entries {
         if (largest > HUGE_BYTES && !hasHugeTurn) {
             awaitHugeTurn();
         }
-        try (var single = prepareBinary(connection, LARGE_VALUES, position.version(), position.position());
+        try (var single = Sql.prepareBinary(connection, LARGE_VALUES, position.version(), position.position());
                 var values = single.executeQuery()) {
             values.next();
             return entry(values, 1);
@@ -150,7 +138,7 @@ final class EntryScan implements Entries {
         return new Entry(
                 position.version(),
                 position.position(),
-                ByteBuffer.wrap(row.getBytes(3)).getLong() + POSTGRES_EPOCH_MICROS,
+                ByteBuffer.wrap(row.getBytes(3)).getLong() + Times.POSTGRES_EPOCH_MICROS,
                 shape,
                 Op.ofCode(row.getBytes(5)[0]),
                 (UUID) row.getObject(6),

@@ -177,7 +177,7 @@ public class LogStore {
                         ? "? and " + IN_RANGE + " order by version, position"
                         : "table_id = any (?) and " + IN_RANGE + " order by table_id, version, position");
         var params = withRange(tableIds == null ? true : array(tableIds), range.after(), range.until());
-        try (var statement = EntryScan.prepareBinary(connection, sql, params)) {
+        try (var statement = Sql.prepareBinary(connection, sql, params)) {
             statement.setFetchSize(SKIMMED_PER_FETCH);
             var row = statement.executeQuery();
             Shape shape = null;
@@ -209,7 +209,7 @@ public class LogStore {
                                  where row_id = any (array[asked.id]) and row_id is not null and %s %s
                                  order by row_id desc, version desc, position desc limit 1) found""".formatted(IN_RANGE, insertsOnly ? "and op = 'I'" : "");
         try (var statement =
-                        EntryScan.prepareBinary(connection, sql, withRange(rowIds.toArray(UUID[]::new), after, until));
+                        Sql.prepareBinary(connection, sql, withRange(rowIds.toArray(UUID[]::new), after, until));
                 var rows = statement.executeQuery()) {
             while (rows.next()) {
                 last.put((UUID) rows.getObject(1), new Position(rows.getLong(2), rows.getInt(3)));

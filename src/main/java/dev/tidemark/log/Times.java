@@ -17,6 +17,9 @@ import java.util.regex.Pattern;
 
 /** Commit times, as callers write them and as the log keeps them. */
 public final class Times {
+    /** PostgreSQL's binary form counts from the year 2000. */
+    public static final long POSTGRES_EPOCH_MICROS = 946_684_800_000_000L;
+
     private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999Z");
     static final long LATEST_MICROS = micros(LATEST);

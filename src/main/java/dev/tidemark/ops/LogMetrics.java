@@ -35,7 +35,7 @@ class LogMetrics implements MeterBinder {
                      as "log.size.bytes",
                    (select max(version) from tidemark.commit) as "log.version",
                    (select extract(epoch from max(committed_at)) from tidemark.horizon) as "horizon.timestamp.seconds"
-              from (select at from tidemark.intake limit 1000000) waiting
+              from (select (change).at from tidemark.intake limit 1000000) waiting
             """;
 
     private final Database database;

@@ -2,6 +2,7 @@ package dev.tidemark.audit.chain;
 
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.Times;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,6 @@ final class StoredEntry {
     /** The segment that holds every table's ddl entries, which are never purged. */
     static final int DDL_SEGMENT = 0;
 
-    private static final long POSTGRES_EPOCH_MICROS = 946_684_800_000_000L;
 
     final Position place;
     final long time;
@@ -37,7 +37,7 @@ final class StoredEntry {
     /** Reads {@link #COLUMNS} from a tuple of binary COPY, after its field count. */
     StoredEntry(ByteBuffer tuple) {
         place = new Position(fixed(tuple).getLong(), fixed(tuple).getInt());
-        time = fixed(tuple).getLong() + POSTGRES_EPOCH_MICROS;
+        time = fixed(tuple).getLong() + Times.POSTGRES_EPOCH_MICROS;
         tableId = fixed(tuple).getInt();
         shapeId = fixed(tuple).getInt();
         op = fixed(tuple).get();
