@@ -55,6 +55,8 @@ create index chain_redaction_by_link on tidemark.chain_redaction (link, version,
 -- Statistics would keep samples of destroyed salts.
 alter table tidemark.chain_segment alter seed set statistics 0, alter salts set statistics 0;
 alter table tidemark.chain_salt alter salts set statistics 0;
+-- And of what else an erasure takes from an entry.
+alter table tidemark.log alter changed set statistics 0, alter detail set statistics 0;
 
 -- Both are nearly always empty. One lets an erasure follow a key change, the other finds what it left without a key.
 create index log_key_changes on tidemark.log (version, position) where previous_key is not null;

@@ -88,6 +88,21 @@ class ErasureTest extends ShopFixture {
         }
     }
 
+    @Test
+    void leavesNoOldTextInEntriesOrInStatistics() {
+        var table = shop.tracked("id int primary key, doc json");
+        shop.commit("insert into %1$s values (1, ' \"" + secret + "\"'); delete from %1$s", table);
+        assertThat(history(table)).contains("beforeText");
+        db.execute("analyze tidemark.log");
+
+        shop.erase(table, 1, "\"columns\": [\"doc\"]").ok();
+
+        assertNowhereInTidemark();
+        assertThat(db.strings("select attname from pg_stats where schemaname = 'tidemark' and tablename = 'log'"))
+                .contains("version")
+                .doesNotContain("before", "after", "changed", "detail");
+    }
+
     @Test // G1: the update stays, or a copy of the row would keep the erased value.
     void countsUpdatesThatChangedNothingButErasedColumns() {
         var table = shop.tracked("id int primary key, a int, b int, n int");
