@@ -1,9 +1,5 @@
 package dev.tidemark.rules;
 
-import dev.tidemark.db.Sql;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -29,16 +25,6 @@ public record Membership(int tableId, String from, RuleColumn column, Condition 
     /** Like {@link #valuesSql()}, for only these values. */
     public SqlText valuesSql(Set<String> among) {
         return valuesSql(new Condition.And(List.of(where, new Condition.Equals(column, among))));
-    }
-
-    /** Reads the set as the connection sees it, in normal forms. */
-    public Set<String> load(Connection connection) throws SQLException {
-        var query = valuesSql();
-        return new HashSet<>(Sql.list(
-                connection,
-                query.text(),
-                row -> column.comparison().ofStored(row.getString(1)),
-                query.params().toArray()));
     }
 
     Membership with(Condition other) {

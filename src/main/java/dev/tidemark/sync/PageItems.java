@@ -10,9 +10,12 @@ final class PageItems {
     /** The item that reaches this is the last, so that a row of any size gets through. */
     private static final long MAX_BYTES = 4 << 20;
 
+    private static final int MOST_LOOKAHEAD = 4096;
+
     private final Map<Object, SyncItem> items = new LinkedHashMap<>();
     private final int limit;
     private long bytes;
+    private int lookahead = 4;
 
     PageItems(int limit) {
         this.limit = limit;
@@ -24,6 +27,29 @@ final class PageItems {
 
     long roomInBytes() {
         return MAX_BYTES - bytes;
+    }
+
+    boolean fits(RowKey key) {
+        return bytes < MAX_BYTES && (items.size() < limit || items.containsKey(key));
+    }
+
+    /** How many of these distinct keys, from the first on, the limit leaves room for. */
+    int howManyFit(List<RowKey> keys) {
+        int room = room();
+        int count = 0;
+        while (count < keys.size() && (items.containsKey(keys.get(count)) || room-- > 0)) {
+            count++;
+        }
+        return count;
+    }
+
+    /**
+     * How many rows to look at next, when some may need no item. One more than fits shows that the page is complete,
+     * and batches grow so that a nearly full page passes over many such rows quickly.
+     */
+    int nextBatch() {
+        lookahead = Math.min(4 * lookahead, MOST_LOOKAHEAD);
+        return Math.max(room() + 1, lookahead);
     }
 
     void upsert(Shape table, byte[] key, byte[] row) {
@@ -44,7 +70,7 @@ final class PageItems {
     }
 
     private void put(Object identity, SyncItem item) {
-        items.put(identity, item);
-        bytes += item.size();
+        var replaced = items.put(identity, item);
+        bytes += item.size() - (replaced == null ? 0 : replaced.size());
     }
 }

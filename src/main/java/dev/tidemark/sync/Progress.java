@@ -18,16 +18,22 @@ final class Progress {
 
     /** The head at which {@link #held} was last compared with the scope. No item came from a later state. */
     long seen;
-    /** Entries up to here have been replayed. */
+    /** The commit that the present round began at. */
+    long base;
+    /** Entries up to here have been replayed. It passes the target only after a sweep. */
     Position position;
-    /** The version to replay to. No page ends the loop before it. */
+    /** The commit that the present round leads to. Only a load moves it, before the replay begins. */
     long target;
+    /** No page ends the loop before this version. */
+    long arriveAt;
+    /** The {@link #waiting} tables are loaded once a round has reached this version. */
+    long loadAt;
 
     int targetsLeft;
-    /** Rows that memberships granted or withdrew up to this version have been dealt with, or are being swept now. */
-    long swept;
-    /** The client may still hold rows that it was granted from this version on. */
-    long settled;
+    /** Whether the round began with a load. */
+    boolean blurred;
+    /** Whether the round sends only net differences. That takes look-ups, and only a caller with rules needs it. */
+    boolean netted;
 
     /** The ids of the tables that the client has or is due to get. */
     Spans held = Spans.NONE;
@@ -35,11 +41,11 @@ final class Progress {
     Map<Integer, Long> grants = Map.of();
     /** The ids of shapes whose names the client must still be told to clear. */
     Spans clears = Spans.NONE;
-    /** Tables whose entries are skipped, because they are loaded once the target is reached. */
+    /** Tables whose entries are skipped, because they are about to be loaded. */
     Spans waiting = Spans.NONE;
     /** Tables whose live rows are being read, lowest id first. */
     Spans scanning = Spans.NONE;
-    /** Whether the scan is for changed memberships, and not a load. */
+    /** Whether the replay is done, and the round is at the rows whose memberships changed. */
     boolean sweeping;
     /** The last key read from the table being scanned. */
     byte @Nullable [] cursor;
@@ -53,8 +59,7 @@ final class Progress {
         position = Position.endOf(version);
         target = version;
         targetsLeft = TARGETS_PER_CATCH_UP;
-        swept = version;
-        settled = version;
+        base = version;
     }
 
     /** Whether the client holds rows of this table that entries apply to. */
@@ -62,8 +67,22 @@ final class Progress {
         return held.contains(tableId) && !waiting.contains(tableId);
     }
 
-    void reachAtLeast(long version) {
-        target = Math.max(target, version);
+    /** For a client that was sent a row newer than its target, or was not sent one that it has lost since. */
+    void arriveNoSoonerThan(long version) {
+        arriveAt = Math.max(arriveAt, version);
+    }
+
+    void endRound() {
+        base = target;
+        position = Position.endOf(target);
+        blurred = false;
+        sweeping = false;
+    }
+
+    void beginLoad() {
+        scanning = waiting;
+        waiting = Spans.NONE;
+        blurred = true;
     }
 
     void stopScanning(int tableId) {
@@ -81,10 +100,8 @@ final class Progress {
     void skipTo(long version) {
         if (version > position.version()) {
             seen = Math.max(seen, version);
-            position = Position.endOf(version);
             target = version;
-            swept = version;
-            settled = version;
+            endRound();
         }
     }
 
@@ -96,11 +113,11 @@ final class Progress {
                 + sets.stream().mapToInt(Spans::edgeCount).sum();
         byte[] lastKey = cursor == null ? new byte[0] : PackedKey.pack(cursor);
         var out = ByteBuffer.allocate(numbers * Varints.MAX_BYTES + lastKey.length);
-        for (long version : new long[] {position.version(), target, swept, settled}) {
-            Varints.write(seen - version, out);
+        for (long version : new long[] {position.version(), target, base, arriveAt, loadAt}) {
+            Varints.write(seen - Math.max(version, base), out);
         }
         Varints.write(position.endsVersion() ? 0 : position.position() + 1L, out);
-        Varints.write(targetsLeft * 4L + (caughtUp ? 2 : 0) + (sweeping ? 1 : 0), out);
+        Varints.write(targetsLeft * 16L + (netted ? 8 : 0) + (blurred ? 4 : 0) + (caughtUp ? 2 : 0) + (sweeping ? 1 : 0), out);
         sets.forEach(set -> set.write(out));
         Varints.write(grants.size(), out);
         new TreeMap<>(grants).forEach((tableId, grant) -> {
@@ -116,12 +133,15 @@ final class Progress {
         var progress = new Progress(seen);
         long version = seen - Varints.read(in);
         progress.target = seen - Varints.read(in);
-        progress.swept = seen - Varints.read(in);
-        progress.settled = seen - Varints.read(in);
+        progress.base = seen - Varints.read(in);
+        progress.arriveAt = seen - Varints.read(in);
+        progress.loadAt = seen - Varints.read(in);
         int place = (int) Varints.read(in);
         progress.position = new Position(version, place == 0 ? Position.END : place - 1);
         int flags = (int) Varints.read(in);
-        progress.targetsLeft = flags / 4;
+        progress.targetsLeft = flags / 16;
+        progress.netted = (flags & 8) != 0;
+        progress.blurred = (flags & 4) != 0;
         progress.caughtUp = (flags & 2) != 0;
         progress.sweeping = (flags & 1) != 0;
         progress.held = Spans.read(in);

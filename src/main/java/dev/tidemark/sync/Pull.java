@@ -13,10 +13,10 @@ import java.util.function.Supplier;
  *
  * <ol>
  *   <li>Clear the tables that are gone or must be reloaded.
- *   <li>Scan live rows, to load tables or to sweep up after changed memberships. What it reads is newer than the
- *       client's position, so it moves the target to a version sealed after the read.
+ *   <li>Load the tables that are due, from their live rows.
  *   <li>Replay the log up to the target.
- *   <li>Begin a scan if one is due. Otherwise the client holds exactly the target's commit.
+ *   <li>Sweep up the rows whose memberships changed, as they were at the target.
+ *   <li>Begin another round if one is due. Otherwise the client holds exactly the target's commit.
  * </ol>
  */
 final class Pull {
@@ -25,6 +25,9 @@ final class Pull {
     private final Progress progress;
     private final PageItems page;
     private final long previousHead;
+    /** The head when the request came. It stays put, so that a round which reaches it has nothing to withhold. */
+    private final long now;
+
     private View view;
     private Map<Integer, Access> finalAccess = Map.of();
 
@@ -36,6 +39,7 @@ final class Pull {
         this.progress = progress;
         page = new PageItems(limit);
         previousHead = progress.seen;
+        now = sources.head().version();
     }
 
     /** Where a client with no token starts. */
@@ -43,7 +47,8 @@ final class Pull {
         var progress = new Progress(version);
         progress.held = view.ids();
         progress.grants = view.grants();
-        progress.scanning = view.ids();
+        progress.waiting = view.ids();
+        progress.beginLoad();
         return progress;
     }
 
@@ -68,10 +73,14 @@ final class Pull {
         var byTable = new HashMap<Integer, Access>();
         for (var table : view.tables().values()) {
             if (progress.follows(table.id())) {
-                byTable.put(table.id(), sources.access(table, progress.settled));
+                byTable.put(table.id(), sources.access(table, progress.base));
             }
         }
         return byTable;
+    }
+
+    Round round() {
+        return new Round(progress.base, progress.target, progress.blurred, Math.max(now, progress.target));
     }
 
     View view() {
@@ -106,23 +115,44 @@ final class Pull {
 
     /** Returns false when the page is complete. */
     private boolean step() {
-        if (progress.clears.isEmpty() && progress.scanning.isEmpty()) {
-            if (progress.position.isBefore(Position.endOf(progress.target))) {
-                return new Replay(this, sources, progress, page).run();
+        boolean isLoading = !progress.sweeping && !progress.scanning.isEmpty();
+        if (!progress.clears.isEmpty() || isLoading) {
+            if (page.room() == 0) {
+                return false;
             }
-            finalAccess = accessByTable();
-            progress.caughtUp = !beginScan(finalAccess) && !moveTarget();
-            return !progress.caughtUp;
+            if (progress.clears.isEmpty()) {
+                new Load(this, sources, progress, page, previousHead).run();
+            } else {
+                sendClear();
+            }
+            return true;
         }
-        if (page.room() == 0) {
-            return false;
+        if (progress.position.isBefore(Position.endOf(progress.target))) {
+            return new Replay(this, sources, progress, page).towardsTarget();
         }
-        if (progress.clears.isEmpty()) {
-            new Scan(this, sources, progress, page).run();
+        if (!progress.scanning.isEmpty()) {
+            return new Sweep(this, sources, progress, page).run();
+        }
+        if (progress.sweeping && progress.position.isBefore(sources.end())) {
+            return new Replay(this, sources, progress, page).afterSweep();
+        }
+        return endRound();
+    }
+
+    private boolean endRound() {
+        finalAccess = accessByTable();
+        if (!progress.sweeping && beginSweep(finalAccess)) {
+            return true;
+        }
+        progress.endRound();
+        if (!progress.waiting.isEmpty() && progress.loadAt <= progress.target) {
+            progress.beginLoad();
+        } else if (!progress.waiting.isEmpty() || progress.arriveAt > progress.target || wantsNewerTarget()) {
+            progress.target = sources.head().version();
         } else {
-            sendClear();
+            progress.caughtUp = true;
         }
-        return true;
+        return !progress.caughtUp;
     }
 
     private void sendClear() {
@@ -134,33 +164,23 @@ final class Pull {
         progress.clears = progress.clears.without(Spans.of(shapeId));
     }
 
-    private boolean beginScan(Map<Integer, Access> accessByTable) {
-        long reached = progress.position.version();
-        var regranted = Spans.of(accessByTable.entrySet().stream()
-                .filter(table -> progress.swept < reached && table.getValue().variesWithin(progress.swept, reached))
+    private boolean beginSweep(Map<Integer, Access> accessByTable) {
+        progress.scanning = Spans.of(accessByTable.entrySet().stream()
+                .filter(table -> progress.base < progress.target
+                        && table.getValue().variesWithin(progress.base, progress.target))
                 .mapToLong(Map.Entry::getKey));
-        progress.sweeping = !regranted.isEmpty();
-        progress.settled = progress.sweeping ? progress.swept : reached;
-        progress.swept = reached;
-        if (progress.sweeping) {
-            progress.scanning = regranted;
-        } else {
-            progress.scanning = progress.waiting;
-            progress.waiting = Spans.NONE;
-        }
-        return !progress.scanning.isEmpty();
+        progress.sweeping = !progress.scanning.isEmpty();
+        return progress.sweeping;
     }
 
     /** A client that is slower than the writers would never catch the head, so it gets only a few targets. */
-    private boolean moveTarget() {
-        long head = sources.head().version();
-        boolean writesPaused = head == previousHead;
-        if (progress.target == head || (progress.targetsLeft == 0 && !writesPaused)) {
+    private boolean wantsNewerTarget() {
+        boolean writesPaused = now == previousHead;
+        if (progress.target >= now || (progress.targetsLeft == 0 && !writesPaused)) {
             progress.targetsLeft = Progress.TARGETS_PER_CATCH_UP;
             return false;
         }
         progress.targetsLeft = Math.max(0, progress.targetsLeft - 1);
-        progress.target = head;
         return true;
     }
 

@@ -57,7 +57,7 @@ final class Reconciler {
             clear(table.shape());
         }
         progress.waiting = progress.waiting.or(Spans.of(table.id()));
-        progress.reachAtLeast(sources.head().version());
+        progress.loadAt = sources.head().version();
     }
 
     /** Returns the shape under which the client had rows of the table, if it had any. */

@@ -20,10 +20,10 @@ import dev.tidemark.rows.LiveRows;
 import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -35,7 +35,7 @@ import java.util.function.Predicate;
 final class Sources {
     @Singleton
     record Services(
-            Sealer sealer, RecentEntries recent, LogStore log, Shapes shapes, LiveRows liveRows, Timelines timelines) {}
+            Sealer sealer, RecentEntries recent, LogStore log, Shapes shapes, LiveRows liveRows, Timelines timelines, ReadAhead readAhead) {}
 
     /** A page that finds little to send still answers about this soon, with a token that has moved on. */
     private static final Duration PAGE_TIME = Duration.ofSeconds(2);
@@ -89,6 +89,11 @@ final class Sources {
         return services.liveRows();
     }
 
+    ReadAhead readAhead() {
+        requireWorker();
+        return services.readAhead();
+    }
+
     Access access(TableView table, long from) {
         return services.timelines().access(this, table, from);
     }
@@ -119,25 +124,22 @@ final class Sources {
     }
 
     /** Where each of the rows was last written in the range. Rows with no entry there are left out. */
-    Map<UUID, Position> lastWrites(int tableId, List<UUID> rowIds, Position after, Position until) {
-        return rowIds.isEmpty()
+    Map<UUID, Position> lastWrites(List<Integer> tableIds, List<UUID> rowIds, Position after, Position until) {
+        return rowIds.isEmpty() || !until.isAfter(after)
                 ? Map.of()
                 : complete(
-                        List.of(tableId),
+                        tableIds,
                         after,
                         connection -> services.log().lastOfEach(connection, rowIds, after, until, false));
     }
 
-    /** Each of the rows' first entry in the range. */
-    void firstEntries(
-            List<Integer> tableIds, List<UUID> rowIds, Position after, Position until, Predicate<Entry> visitor) {
-        if (!rowIds.isEmpty()) {
-            var starts = Collections.nCopies(rowIds.size(), after);
-            complete(
-                    tableIds,
-                    after,
-                    connection -> drain(services.log().firstOfEach(connection, rowIds, starts, until), visitor));
-        }
+    /** Those of the rows that were inserted after that place, up to the head. */
+    Set<UUID> inserted(int tableId, List<UUID> rowIds, Position after) {
+        return complete(
+                        List.of(tableId),
+                        after,
+                        connection -> services.log().lastOfEach(connection, rowIds, after, end(), true))
+                .keySet();
     }
 
     /** Each of the rows' last entry in the range. */
@@ -160,7 +162,7 @@ final class Sources {
         return Position.endOf(head().version());
     }
 
-    static Position justBefore(Position entry) {
+    private static Position justBefore(Position entry) {
         return new Position(entry.version(), entry.position() - 1);
     }
 

@@ -1,70 +1,91 @@
 package dev.tidemark.sync;
 
 import dev.tidemark.log.Entry;
-import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Predicate;
 
-/** Collapses entries per key, judging each by the memberships of its own version, until a page's room is used up. */
+/** The next stretch of the log, less the entries that cannot concern the caller. */
 final class Touches {
-    private final Map<RowKey, Touch> byKey = new LinkedHashMap<>();
+    private static final long MAX_BYTES = 4 << 20;
+    private static final int BYTES_PER_TOUCH = 200;
+
+    private final Sources sources;
+    private final View view;
+    private final Map<Integer, Access> accessByTable;
+    private final List<Integer> tableIds;
     private final Position start;
-    private final long settled;
-    private final int room;
-    private final long roomInBytes;
+    private final List<Touch> all = new ArrayList<>();
+    private final Map<UUID, Touch> lastByRow = new HashMap<>();
+    private Position reached;
     private long bytes;
 
-    /** @param start the entries to come lie after it */
-    Touches(Position start, long settled, int room, long roomInBytes) {
+    /** @param start the stretch begins after it */
+    Touches(Sources sources, View view, Map<Integer, Access> accessByTable, Position start) {
+        this.sources = sources;
+        this.view = view;
+        this.accessByTable = accessByTable;
         this.start = start;
-        this.settled = settled;
-        this.room = room;
-        this.roomInBytes = roomInBytes;
+        tableIds = List.copyOf(accessByTable.keySet());
+        reached = start;
     }
 
-    /** In the order of each key's last entry. */
-    Collection<Touch> all() {
-        return byKey.values();
-    }
-
-    /** Returns false, and takes nothing in, if the entry does not fit. */
-    boolean add(Entry entry, TableView table, Access access) {
-        access.requireJudgeable(entry);
-        long version = entry.version();
-        var before = access.versionsBefore(entry);
-        var after = access.versionsAfter(entry);
-        if (!after.contains(version) && !before.containsAny(settled, version)) {
-            return true;
-        }
-        if (entry.op() == Op.UPDATE && after.containsAll(settled, version) && !table.notices(entry)) {
-            return true;
-        }
-        var key = new RowKey(table.id(), Objects.requireNonNull(entry.key()));
-        var touch = byKey.remove(key);
-        if (touch != null) {
-            bytes -= touch.size();
-        } else if (byKey.size() >= room || bytes >= roomInBytes) {
-            return false;
-        } else {
-            touch = new Touch(table, key.key(), Objects.requireNonNull(entry.rowId()));
-        }
-        // What a row was between two steps of one transaction, nobody has had.
-        if (touch.version != version) {
-            touch.had |= touch.isUpsert();
-            if (table.isFiltered() && version == start.version()) {
-                touch.resumed = true;
-            } else {
-                touch.noteOldRow(entry, before, settled);
+    /** Takes the entries whose old or new row passes the test, until it has that many rows. */
+    void read(Position until, int rows, Predicate<Spans> matters) {
+        boolean whole = sources.entries(tableIds, start, until, entry -> {
+            if (entry.op().changesOneRow()) {
+                var touch = judge(entry);
+                if ((matters.test(touch.before()) || matters.test(touch.after())) && !take(touch, rows)) {
+                    return false;
+                }
             }
+            reached = entry.at();
+            return !sources.isOverdue();
+        });
+        reached = whole ? until : reached;
+    }
+
+    List<Touch> all() {
+        return all;
+    }
+
+    Map<UUID, Touch> lastByRow() {
+        return lastByRow;
+    }
+
+    Position reached() {
+        return reached;
+    }
+
+    /** Where each of the rows was last written after that place and before this stretch. */
+    Map<UUID, Position> earlierWrites(List<UUID> rowIds, Position after) {
+        return sources.lastWrites(tableIds, rowIds, after, start);
+    }
+
+    void lastEntries(List<UUID> rowIds, Position after, Position until, Predicate<Entry> visitor) {
+        sources.lastEntries(tableIds, rowIds, after, until, visitor);
+    }
+
+    Touch judge(Entry entry) {
+        return Touch.of(entry, view.table(entry.tableId()), access(entry), reached);
+    }
+
+    Access access(Entry entry) {
+        return Objects.requireNonNull(accessByTable.get(entry.tableId()));
+    }
+
+    private boolean take(Touch touch, int rows) {
+        if (bytes >= MAX_BYTES || (lastByRow.size() >= rows && !lastByRow.containsKey(touch.rowId()))) {
+            return false;
         }
-        touch.become(entry, after);
-        if (touch.mayBeSent()) {
-            byKey.put(key, touch);
-            bytes += touch.size();
-        }
+        all.add(touch);
+        lastByRow.put(touch.rowId(), touch);
+        bytes += BYTES_PER_TOUCH + touch.entry().size();
         return true;
     }
 }

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * G1 and G4 under faults: writers and syncing clients run against two replicas while things break. After each fault,
+ * G1, G4 and G8 under faults: writers and syncing clients run against two replicas while things break. After each fault,
  * every commit that the database kept is in the log once, and every client equals the table. It needs root, for the
  * small volume, and is run by .ci/suites/30-faults.
  */
@@ -48,8 +48,8 @@ class FaultsIT {
     private final List<TestApi> apis = new CopyOnWriteArrayList<>(new TestApi[2]);
     private final List<SystemPostgres> servers = new ArrayList<>();
     private final StringBuilder report = new StringBuilder("""
-            | Fault | Commits | Failed writes | Pages | Retries | 410s | Ledger rows, each logged once |
-            |---|--:|--:|--:|--:|--:|--:|
+            | Fault | Commits | Failed writes | Pages | Pushes | Retries | 410s | Ledger rows, each logged once |
+            |---|--:|--:|--:|--:|--:|--:|--:|
             """);
     private FakeClock clock;
     private SystemPostgres primary;
@@ -98,7 +98,7 @@ class FaultsIT {
 
     private void survive(String name, int times, Fault fault) throws Exception {
         var counters =
-                List.of(workload.commits, workload.failedWrites, workload.pages, workload.retries, workload.restarts);
+                List.of(workload.commits, workload.failedWrites, workload.pages, workload.pushes, workload.retries, workload.restarts);
         counters.forEach(counter -> counter.set(0));
         workload.start();
         for (int i = 0; i < times; i++) {
@@ -107,8 +107,8 @@ class FaultsIT {
         }
         workload.awaitProgress(PROGRESS);
         awaitReplicas();
-        long ledgerRows = workload.stopAndCheck();
         boolean losesCommits = name.startsWith("Promotion") || name.startsWith("Restore");
+        long ledgerRows = workload.stopAndCheck(losesCommits);
         assertThat(workload.restarts.get() > 0)
                 .as("%s gave clients a 410", name)
                 .isEqualTo(losesCommits);

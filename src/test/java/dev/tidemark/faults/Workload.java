@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -23,7 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
-/** Writers and syncing clients that keep going through every fault, and the checks of what they end up with. */
+/** Writers and clients that pull and push, which keep going through every fault, and the checks of what they end up with. */
 final class Workload implements AutoCloseable {
     static final String SCHEMA = """
             create table account (id int primary key, balance int not null);
@@ -32,11 +33,13 @@ final class Workload implements AutoCloseable {
     private static final TableName ACCOUNT = TableName.parse("account");
     private static final int WRITERS = 2;
     private static final int CLIENTS = 4;
+    private static final int PUSHERS = 2;
     private static final Duration PAUSE = Duration.ofMillis(20);
 
     final AtomicLong commits = new AtomicLong();
     final AtomicLong failedWrites = new AtomicLong();
     final AtomicLong pages = new AtomicLong();
+    final AtomicLong pushes = new AtomicLong();
     final AtomicLong retries = new AtomicLong();
     final AtomicLong restarts = new AtomicLong();
 
@@ -44,6 +47,7 @@ final class Workload implements AutoCloseable {
     private final Supplier<List<TestApi>> replicas;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<SyncClient> clients = new ArrayList<>();
+    private final List<Pusher> pushers = new ArrayList<>();
     private final List<CompletableFuture<?>> running = new ArrayList<>();
     private volatile boolean going;
 
@@ -52,6 +56,10 @@ final class Workload implements AutoCloseable {
         this.replicas = replicas;
         for (int i = 0; i < CLIENTS; i++) {
             clients.add(new SyncClient(replicas.get().get(0), "table", ACCOUNT, "limit", 50));
+        }
+        replicas.get().get(0).put("/v1/collections/uploads", Pusher.COLLECTION).ok();
+        for (int i = 0; i < PUSHERS; i++) {
+            pushers.add(new Pusher("device-" + i));
         }
     }
 
@@ -62,6 +70,7 @@ final class Workload implements AutoCloseable {
             repeat(() -> write(random));
         }
         clients.forEach(client -> repeat(() -> pull(client)));
+        pushers.forEach(pusher -> repeat(() -> push(pusher, ThreadLocalRandom.current().nextInt(4) == 0)));
     }
 
     /** Waits until more writes have committed and more pages have been served. */
@@ -77,7 +86,7 @@ final class Workload implements AutoCloseable {
     }
 
     /** Stops, checks every client against the table, and returns how many ledger rows the log had exactly once. */
-    long stopAndCheck() {
+    long stopAndCheck(boolean commitsWereLost) {
         going = false;
         running.forEach(CompletableFuture::join);
         running.clear();
@@ -86,6 +95,10 @@ final class Workload implements AutoCloseable {
         for (var client : clients) {
             await().atMost(Duration.ofMinutes(5)).pollInSameThread().until(() -> pull(client) && !client.hasMore());
             assertThat(client.rows(ACCOUNT)).isEqualTo(accounts);
+        }
+        for (var pusher : pushers) {
+            await().atMost(Duration.ofMinutes(5)).pollDelay(Duration.ZERO).pollInSameThread().until(() -> push(pusher, false));
+            pusher.assertEachAppliedOnce(db, commitsWereLost);
         }
         return checkLedger();
     }
@@ -161,24 +174,41 @@ final class Workload implements AutoCloseable {
 
     /** Returns whether a page was applied. Any answer but a page, a 410 or a 503 fails the suite. */
     private boolean pull(SyncClient client) {
-        TestResponse response;
-        try {
-            response = client.through(anyReplica()).request();
-        } catch (RuntimeException failure) {
-            assertThat(failure).hasCauseInstanceOf(IOException.class);
-            retries.incrementAndGet();
+        var response = ask(() -> client.through(anyReplica()).request());
+        if (response.isEmpty()) {
             return false;
         }
-        if (response.status() == 410) {
+        if (response.get().status() == 410) {
             restarts.incrementAndGet();
             client.startOver();
-        } else if (response.status() == 503) {
-            retries.incrementAndGet();
-        } else {
-            client.apply(response.ok());
-            pages.incrementAndGet();
+            return false;
         }
-        return response.status() == 200;
+        client.apply(response.get().ok());
+        pages.incrementAndGet();
+        return true;
+    }
+
+    /** Returns whether the device heard that its transaction is applied. Otherwise it sends the same one again. */
+    private boolean push(Pusher pusher, boolean answerIsLost) {
+        boolean applied = ask(() -> pusher.send(anyReplica()))
+                .filter(answer -> !answerIsLost && pusher.accept(answer))
+                .isPresent();
+        pushes.addAndGet(applied ? 1 : 0);
+        return applied;
+    }
+
+    /** Empty after a lost connection or a 503. */
+    private Optional<TestResponse> ask(Supplier<TestResponse> request) {
+        try {
+            var response = request.get();
+            if (response.status() != 503) {
+                return Optional.of(response);
+            }
+        } catch (RuntimeException failure) {
+            assertThat(failure).hasCauseInstanceOf(IOException.class);
+        }
+        retries.incrementAndGet();
+        return Optional.empty();
     }
 
     private TestApi anyReplica() {

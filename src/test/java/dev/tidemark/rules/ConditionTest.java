@@ -89,7 +89,9 @@ class ConditionTest {
         var rule = save(where).bind(CLAIMS);
         var shape = rule.table().shape();
         var sql = rule.where().sql("x");
-        Membership.Lookup memberships = (set, value) -> db.call(set::load).contains(value);
+        Membership.Lookup memberships = (set, value) -> db.strings(set.valuesSql().text(), set.valuesSql().params().toArray()).stream()
+                .map(set.column().comparison()::ofStored)
+                .anyMatch(value::equals);
 
         var inSql = db.strings(
                 "select id from " + table.sql() + " x where " + sql.text() + " order by id",

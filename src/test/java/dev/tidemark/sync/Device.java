@@ -15,6 +15,8 @@ import java.util.Random;
 
 /** A phone in the simulation. It edits offline, loses answers and retries, and checks every page against the world. */
 final class Device {
+    private static final int MOST_PULLS_UNDER_CHURN = 150;
+
     /** The answer to each transaction that writes a title. The title is the transaction's id. */
     final Map<String, String> statusByTitle = new HashMap<>();
 
@@ -93,6 +95,16 @@ final class Device {
 
     void catchUp(int limit) {
         do {
+            pullPage(limit, false);
+        } while (client.hasMore());
+    }
+
+    /** More than a page of rows is taken from the user between every two pulls, for as long as it takes. */
+    void catchUpUnderChurn(int limit) {
+        int pulls = 0;
+        do {
+            assertThat(++pulls).as("pulls of %s under churn", id).isLessThan(MOST_PULLS_UNDER_CHURN);
+            world.churn(user, limit + 1);
             pullPage(limit, false);
         } while (client.hasMore());
     }

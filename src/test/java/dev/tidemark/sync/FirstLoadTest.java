@@ -39,6 +39,26 @@ class FirstLoadTest {
         assertThat(client.sync()).isEmpty();
     }
 
+    @Test // G2: the second page reads the rows of the later ones too.
+    void endsExactAlthoughRowsThatWereReadAheadChange() {
+        var table = tracked("id int primary key, v text");
+        db.execute("insert into " + table + " select n, 'old' from generate_series(1, 650) n");
+        var edited = new SyncClient(api, "table", table, "limit", 100);
+        edited.page();
+        edited.page();
+
+        db.execute("delete from %1$s where id = 250; update %1$s set v = 'new' where id = 350".formatted(table));
+        assertThat(edited.request().items()).hasSize(100);
+        edited.sync();
+        assertThat(edited.rows(table)).isEqualTo(rowsOf(db, "table " + table));
+
+        var emptied = new SyncClient(api, "table", table, "limit", 100);
+        emptied.page();
+        emptied.page();
+        db.execute("truncate %1$s; insert into %1$s values (300, 'alone')".formatted(table));
+        assertThat(summary(emptied.sync())).containsExactly("clear " + table, "upsert 300");
+    }
+
     @Test // G2: a row that the load saw and that was deleted again must not stay.
     void replaysEveryKeyTouchedWhileLoadingEvenIfItsChangesCancelOut() {
         var table = tracked("id int primary key, v text");

@@ -74,7 +74,7 @@ class RulesTest {
         app.run("insert into $.todos values (4, 'ann'), (5, 'ann')");
         app.run("update $.todos set owner = 'bob' where id = 1");
 
-        assertThat(summary(ann.sync("limit", 1))).containsExactly("upsert 4", "upsert 5", "delete 1");
+        assertThat(summary(ann.sync("limit", 1))).containsExactly("delete 1", "upsert 4", "upsert 5");
     }
 
     @Test

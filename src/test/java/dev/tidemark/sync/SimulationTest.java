@@ -43,8 +43,13 @@ class SimulationTest {
 
             for (int step = 0; step < 700; step++) {
                 act(world, Fuzz.pick(random, devices), random);
+                if (step % 100 == 50) {
+                    Fuzz.pick(random, devices).catchUpUnderChurn(5 + random.nextInt(4));
+                }
             }
             devices.forEach(device -> device.push(false));
+            // A catch-up that was under way while others wrote may end at an earlier commit. The next one may not.
+            devices.forEach(device -> device.catchUp(Fuzz.pick(random, LIMITS)));
             devices.forEach(device -> device.catchUp(Fuzz.pick(random, LIMITS)));
 
             devices.forEach(Device::assertUpToDate);

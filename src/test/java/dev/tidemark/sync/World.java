@@ -64,8 +64,24 @@ final class World {
     void write() {
         var statements = new StringBuilder(random.nextInt(3) == 0 ? changeMembership() : "select 1");
         String rows = changeRows();
-        app.run((random.nextBoolean() ? statements.append(";" + rows) : statements.insert(0, rows + ";")).toString());
-        note();
+        commit((random.nextBoolean() ? statements.append(";" + rows) : statements.insert(0, rows + ";")).toString());
+    }
+
+    /**
+     * Three transactions that pass many rows through the user's view, by claim and by membership, and leave it with
+     * one new row in the place of the previous call's.
+     */
+    void churn(String user, int rows) {
+        int first = lastId + 1;
+        lastId += 2 * rows;
+        int project = PROJECTS + first;
+        commit("""
+                insert into $.todos select id, '%1$s', 'passing' from generate_series(%2$d, %2$d + %3$d - 1) id;
+                insert into $.docs select id + %3$d, %4$d, 'passing' from generate_series(%2$d, %2$d + %3$d - 1) id""".formatted(user, first, rows, project));
+        commit("insert into $.members values ('%s', %d, 'none')".formatted(user, project));
+        commit("""
+                update $.todos set owner = 'nobody' where title = 'passing' and owner = '%s' and id <> %d;
+                delete from $.members where project = %d""".formatted(user, first, project));
     }
 
     void migrate() {
@@ -138,6 +154,11 @@ final class World {
 
     int newId() {
         return ++lastId;
+    }
+
+    private void commit(String sql) {
+        app.run(sql);
+        note();
     }
 
     private String changeRows() {

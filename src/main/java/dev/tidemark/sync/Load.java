@@ -1,0 +1,108 @@
+package dev.tidemark.sync;
+
+import dev.tidemark.log.Position;
+import dev.tidemark.log.RowId;
+import dev.tidemark.rows.LiveRow;
+import dev.tidemark.rows.LiveRows;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Sends a table's live rows. They are newer than the round's base, so the target moves to a version sealed later. */
+final class Load {
+    /** Smaller pages come from clients that are in no hurry. */
+    private static final int LEAST_ROWS_TO_READ_AHEAD = 100;
+
+    private final Sources sources;
+    private final Progress progress;
+    private final PageItems page;
+    private final long previousHead;
+    private final Scan scan;
+    private final TableView table;
+
+    /** @param previousHead the head of the client's previous page */
+    Load(Pull pull, Sources sources, Progress progress, PageItems page, long previousHead) {
+        this.sources = sources;
+        this.progress = progress;
+        this.page = page;
+        this.previousHead = previousHead;
+        scan = new Scan(pull, sources, progress, page);
+        table = scan.table();
+    }
+
+    void run() {
+        int rows = page.room();
+        while (sendBatch(rows) && page.room() > 0 && !sources.isOverdue()) {
+            rows = page.nextBatch();
+        }
+    }
+
+    /** Returns whether it passed over rows, and the table has more. */
+    private boolean sendBatch(int rows) {
+        var read = read(rows);
+        if (read == null) {
+            return false;
+        }
+        progress.target = sources.head().version();
+        var left = leftToReplay(read.rows());
+        for (var live : read.rows()) {
+            if (left.isEmpty() || !left.contains(rowId(live))) {
+                if (!page.fits(new RowKey(table.id(), live.key()))) {
+                    return false;
+                }
+                page.upsert(table.shape(), live.key(), live.row());
+            }
+            progress.cursor = live.key();
+        }
+        scan.pass(read);
+        return read.more() && !left.isEmpty();
+    }
+
+    /** Rows that a rule tests are never read ahead, because they need access now. */
+    private LiveRows.@Nullable Page read(int rows) {
+        byte[] cursor = progress.cursor;
+        if (cursor == null || table.isFiltered() || rows < LEAST_ROWS_TO_READ_AHEAD) {
+            return scan.read(table.visibleRows(), rows);
+        }
+        var kept = sources.readAhead()
+                .take(placeAfter(cursor), previousHead, sources.head().version());
+        var read = kept != null ? kept : scan.read(table.visibleRows(), ReadAhead.rowsFor(rows));
+        if (read == null || read.rows().size() <= rows) {
+            return read;
+        }
+        var rest = List.copyOf(read.rows().subList(rows, read.rows().size()));
+        sources.readAhead()
+                .keep(
+                        placeAfter(read.rows().get(rows - 1).key()),
+                        new LiveRows.Page(rest, read.more()),
+                        sources.head().version());
+        return new LiveRows.Page(read.rows().subList(0, rows), true);
+    }
+
+    /**
+     * New rows, which the replay sends anyway. A load that sent them would never end while writers add more than a page
+     * ahead of it between two pulls. It has then run into new rows, so one look at the batch's last row tells.
+     */
+    private Set<UUID> leftToReplay(List<LiveRow> rows) {
+        boolean writesPaused = sources.head().version() == previousHead;
+        if (writesPaused
+                || rows.isEmpty()
+                || insertedSinceBase(rows.subList(rows.size() - 1, rows.size())).isEmpty()) {
+            return Set.of();
+        }
+        return insertedSinceBase(rows);
+    }
+
+    private Set<UUID> insertedSinceBase(List<LiveRow> rows) {
+        return sources.inserted(table.id(), rows.stream().map(this::rowId).toList(), Position.endOf(progress.base));
+    }
+
+    private ReadAhead.Place placeAfter(byte[] key) {
+        return ReadAhead.Place.of(sources.head(), table, progress.base, key);
+    }
+
+    private UUID rowId(LiveRow live) {
+        return RowId.of(table.id(), live.key());
+    }
+}
