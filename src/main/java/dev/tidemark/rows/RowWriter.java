@@ -52,9 +52,7 @@ public final class RowWriter {
         }
         table = shape.fromSql() + " as " + RowFilter.ALIAS;
         keyTest = shape.keyColumns().stream()
-                .map(column -> RowFilter.ALIAS + "." + Identifier.quote(column.name()) + " = "
-                        // Beside "=", PostgreSQL would take an untyped value for an anonymous record.
-                        + (column.form().path("kind").asText().equals("composite") ? cast(column) : "?"))
+                .map(column -> RowFilter.ALIAS + "." + Identifier.quote(column.name()) + " = " + comparand(column))
                 .collect(Collectors.joining(" and "));
     }
 
@@ -110,7 +108,7 @@ public final class RowWriter {
     /** The JSON that the column would give back for this value: rounded, padded or respelled by its type. */
     public String asStored(Column column, String json) throws SQLException {
         var encoder = RowEncoder.ofSelected(shape, List.of(column), List.of(column));
-        String sql = "select " + RowEncoder.imageSql("given", List.of(column)) + " from (select " + cast(column)
+        String sql = "select " + imageSql("given", List.of(column)) + " from (select " + cast(column)
                 + " as " + Identifier.quote(column.name()) + ") given";
         var stored =
                 pipeline.query(marked(sql), row -> encode(encoder, image(row)), List.of(param(column.name(), json)));
@@ -138,9 +136,19 @@ public final class RowWriter {
                 .distinct()
                 .toList();
         return new Projection(
-                RowEncoder.imageSql(RowFilter.ALIAS, selected),
+                imageSql(RowFilter.ALIAS, selected),
                 RowEncoder.ofSelected(shape, selected, shape.keyColumns()),
                 RowEncoder.ofSelected(shape, selected, wanted));
+    }
+
+    /** The caller's search_path must stay for the table's triggers, so names of catalog objects print under another. */
+    private String imageSql(String alias, List<Column> selected) {
+        if (selected.stream().noneMatch(column -> shape.typeOf(column).dependsOnSearchPath())) {
+            return RowEncoder.imageSql(alias, selected);
+        }
+        return selected.stream()
+                .map(column -> alias + "." + Identifier.quote(column.name()))
+                .collect(Collectors.joining(", ", "tidemark.pinned_image(row(", "))"));
     }
 
     private static RowImage image(ResultSet row) throws SQLException {
@@ -189,6 +197,12 @@ public final class RowWriter {
                     shape.name() + "." + Identifier.display(column) + ":",
                     misfit.problem().detail());
         }
+    }
+
+    /** Beside "=", PostgreSQL would take an untyped composite for an anonymous record, and a regclass for a number. */
+    private static String comparand(Column column) {
+        String kind = column.form().path("kind").asText();
+        return kind.equals("composite") || kind.equals("reg") ? cast(column) : "?";
     }
 
     private static String cast(Column column) {

@@ -1,5 +1,6 @@
 package dev.tidemark.push;
 
+import static dev.tidemark.push.Device.addTrigger;
 import static dev.tidemark.push.Device.delete;
 import static dev.tidemark.push.Device.insert;
 import static dev.tidemark.push.Device.transaction;
@@ -8,11 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +58,39 @@ class PushValuesTest {
         ann.expect("applied", update("9007199254740993", copy, copy));
         ann.expect("applied", delete("9007199254740993", copy));
         assertThat(db.strings("select id from " + table.sql())).containsExactly("9007199254740992");
+    }
+
+    @Test
+    void namesCatalogObjectsAsTheLogDoesWhileTriggersKeepTheirSearchPath() {
+        var named = db.createTable("id int").name();
+        var schema = db.createSchema();
+        db.execute("""
+                create type %1$s.ref as (kind regtype);
+                create domain %1$s.relation as regclass""".formatted(schema));
+        var table = db.createTable(schema, """
+                id regclass primary key, list regclass[], ref %1$s.ref, own %1$s.relation,
+                by_default text default current_setting('search_path'), by_trigger text""".formatted(schema));
+        addTrigger(
+                db,
+                table,
+                "trigger app before insert or update on %s",
+                "new.by_trigger := current_setting('search_path'); return new;");
+        var ann = Device.of(api, table, EVERYTHING);
+        var reader = api.readerFromNow("table", table);
+        var values = "'id': '@', 'list': ['@'], 'ref': {'kind': '@'}, 'own': '@'".replace("@", "public." + named);
+        var key = "'public." + named + "'";
+
+        var inserted = ann.expect("applied", insert(values)).at("/rows/0");
+        var logged = reader.poll().get(0);
+        assertThat(inserted.path("row")).isEqualTo(logged.path("after"));
+        assertThat(inserted.path("key")).isEqualTo(logged.path("key"));
+        assertThat(ann.expect("conflict", insert(values)).at("/rows/0/row")).isEqualTo(logged.path("after"));
+
+        ann.expect("applied", update(key, "'own': 'pg_class'", "'own': " + key));
+        var updated = reader.poll().get(0).path("after");
+        assertThat(List.of(updated.path("by_default"), updated.path("by_trigger")))
+                .containsOnly(TextNode.valueOf(db.string("show search_path")));
+        ann.expect("applied", delete(key, members(updated)));
     }
 
     @Test
