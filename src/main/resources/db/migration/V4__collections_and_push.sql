@@ -20,3 +20,6 @@ create table tidemark.push_receipt (
   -- The rows that were answered, as JSON. Null once erased, or purged from the log.
   result     text
 );
+
+-- For erasures. New entries go to the index's pending list, so a push hardly notices it.
+create index push_receipt_rows on tidemark.push_receipt using gin (row_ids);
