@@ -66,6 +66,10 @@ final class Attempt {
 
     private static final long MAX_ROW_BYTES = 32 << 20;
 
+    // A plan made while a table was nearly empty would scan it for each new row. No trigger runs after this is set.
+    private static final String USE_INDEXES =
+            "select pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('jit', 'off', true)";
+
     private final Pipeline pipeline;
     private final Merge merge;
     private final PriorMemberships memberships;
@@ -89,16 +93,20 @@ final class Attempt {
         }
         // Deferred triggers can still change rows, so they run before the last look.
         pipeline.execute("set constraints all immediate");
-        var keys = writes.stream().map(write -> Optional.ofNullable(write.key)).toList();
+        if (writes.stream().anyMatch(Write::inserts)) {
+            pipeline.execute(USE_INDEXES);
+        }
+        var keys = new ArrayList<byte @Nullable []>();
         var looks = new ArrayList<Pipeline.@Nullable Result<LiveRow>>();
         for (Write write : writes) {
+            keys.add(write.key);
             looks.add(look(write));
         }
         settleLast();
         var rows = new ArrayList<PushedRow>();
         for (int i = 0; i < writes.size(); i++) {
             var write = writes.get(i);
-            boolean asExpected = Arrays.equals(keys.get(i).orElse(null), write.key);
+            boolean asExpected = Arrays.equals(keys.get(i), write.key);
             var look = asExpected ? looks.get(i) : look(write);
             rows.add(answer(write, look == null ? null : look.first().orElse(null)));
         }
@@ -232,7 +240,7 @@ final class Attempt {
 
     private static List<String> changed(Target target, @Nullable LiveRow before, LiveRow after) {
         if (before == null) {
-            return List.copyOf(target.visible().keySet());
+            return target.visibleNames();
         }
         var old = JsonRow.of(before.row());
         var now = JsonRow.of(after.row());
@@ -249,12 +257,13 @@ final class Attempt {
      */
     private void requireWritableOnceSet(Edit edit, Map<String, String> values) {
         var target = edit.target();
-        var known = target.tested().stream()
-                .filter(column -> values.containsKey(column.name()))
-                .toList();
-        var knownIds = known.stream().map(Column::id).toList();
-        var decidable = target.writable()
-                .mapTests(test -> test.columnIds().allMatch(knownIds::contains) ? test : new Condition.All());
+        var known = new ArrayList<>(target.tested());
+        var decidable = target.writable();
+        if (known.removeIf(column -> !values.containsKey(column.name()))) {
+            var knownIds = known.stream().map(Column::id).toList();
+            decidable = decidable.mapTests(
+                    test -> test.columnIds().allMatch(knownIds::contains) ? test : new Condition.All());
+        }
         if (!meets(decidable, target, target.canonical(known, values))) {
             throw outsideRule(target);
         }

@@ -30,6 +30,8 @@ final class Merge {
      */
     private record Own(@Nullable String sent, String stored) {}
 
+    private record Applied(Target target, Mutation mutation, PushedRow row) {}
+
     private static final ObjectMapper JSON =
             new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
     private static final Comparator<JsonNode> NUMBERS_BY_VALUE = (one, other) -> one.isNumber() && other.isNumber()
@@ -39,9 +41,20 @@ final class Merge {
     private static final Set<String> EXACT_KINDS = Set.of("bool", "int4", "int8", "uuid", "bytea", "json");
 
     private final Map<UUID, Map<String, Own>> ownValues = new HashMap<>();
+    /** Read only once a row is locked. The commits before that lock have then succeeded. */
+    private final List<Applied> unread = new ArrayList<>();
 
     /** Later transactions of this push were written before the client could learn what this one's triggers did. */
-    void noteOwn(Target target, Mutation mutation, PushedRow applied) {
+    void noteOwn(Target target, Mutation mutation, PushedRow row) {
+        unread.add(new Applied(target, mutation, row));
+    }
+
+    /** For a transaction whose commit failed. */
+    void takeBackLast(int notes) {
+        unread.subList(unread.size() - notes, unread.size()).clear();
+    }
+
+    private void read(Target target, Mutation mutation, PushedRow applied) {
         if (applied.row() == null) {
             return;
         }
@@ -58,6 +71,8 @@ final class Merge {
 
     /** The columns of the locked row that the edit must not overwrite. */
     List<String> conflicts(Edit edit, LiveRow locked) throws SQLException {
+        unread.forEach(applied -> read(applied.target(), applied.mutation(), applied.row()));
+        unread.clear();
         var mutation = edit.mutation();
         var conflicts = new ArrayList<String>();
         var row = JsonRow.of(locked.row());

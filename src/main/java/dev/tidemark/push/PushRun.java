@@ -1,11 +1,11 @@
 package dev.tidemark.push;
 
 import dev.tidemark.db.DatabaseException;
-import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
+import dev.tidemark.push.TransactionChain.CommitFailed;
 import dev.tidemark.rows.Pipeline;
 import dev.tidemark.rows.RowFilter;
 import dev.tidemark.rows.RowWriter;
@@ -13,7 +13,6 @@ import dev.tidemark.rules.TableRule;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,112 +20,122 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works through one push on one auto-commit connection, with a database transaction for each of its transactions. */
 final class PushRun {
-    private static final Duration MAX_TIME = Duration.ofSeconds(20);
-    private static final long MAX_ANSWER_CHARS = 16 << 20;
-    private static final String UNIQUE_VIOLATION = "23505";
+    /** A transaction whose commit is on its way. */
+    private record Committing(PushTransaction transaction, List<Edit> edits) {}
 
-    // With row_security off, a policy that would hide a row raises an error. Pusher makes the commits durable.
-    private static final String SETTINGS = """
-            select pg_catalog.set_config('tidemark.actor', ?, true), pg_catalog.set_config('row_security', 'off', true),
-                   pg_catalog.set_config('lock_timeout', '5s', true),
-                   pg_catalog.set_config('synchronous_commit', 'off', true)""";
+    private static final String UNIQUE_VIOLATION = "23505";
 
     private final Connection connection;
     private final Pipeline pipeline;
+    private final TransactionChain chain;
     private final Sender sender;
     private final Merge merge = new Merge();
     private final Map<Integer, Target> targets = new HashMap<>();
     private final Map<UUID, Receipt> receipts = new HashMap<>();
+    private @Nullable Committing committing;
 
     PushRun(Connection connection, Sender sender) {
         this.connection = connection;
         this.sender = sender;
         pipeline = new Pipeline(connection);
+        chain = new TransactionChain(connection, pipeline, sender.caller().name());
     }
 
     /** A transaction that applied just now has no version yet. */
     List<PushResult> apply(List<PushTransaction> transactions) throws SQLException {
         lookUpReceipts(transactions.stream()
                 .flatMap(each -> Stream.concat(Stream.of(each.id()), each.dependencies().stream())));
-        var results = new ArrayList<PushResult>();
-        long deadline = System.nanoTime() + MAX_TIME.toNanos();
-        long answerChars = 0;
-        Problem stop = null;
-        for (var transaction : transactions) {
-            var result = stop == null ? resultOf(transaction) : PushResult.retry(transaction.id(), stop);
-            results.add(result);
-            answerChars += result.rows().stream()
-                    .mapToLong(row -> row.row() == null ? 0 : row.row().length())
-                    .sum();
-            if (result.status() == PushResult.PushStatus.RETRY) {
-                stop = result.problem();
-            } else if (answerChars > MAX_ANSWER_CHARS || System.nanoTime() - deadline > 0) {
-                stop = Problem.of(
-                        ErrorCode.UNAVAILABLE, "The push reached its limit of time or size. Send the rest again.");
+        var results = new Results(transactions);
+        while (true) {
+            try {
+                for (var next = results.next(); next.isPresent(); next = results.next()) {
+                    results.add(resultOf(next.get()));
+                }
+                chain.finish();
+                return results.all();
+            } catch (CommitFailed failed) {
+                results.takeBackLast();
+                results.add(uncommitted(Objects.requireNonNull(committing), failed.failure));
             }
         }
-        return results;
     }
 
-    private PushResult resultOf(PushTransaction transaction) {
+    private PushResult resultOf(PushTransaction transaction) throws CommitFailed {
         try {
             return settle(transaction);
         } catch (SQLException failure) {
-            // Not the write but a read around it failed, so the transaction may have applied and is not rejected.
-            return Failures.retry(transaction.id(), new DatabaseException(failure));
+            return unsettled(transaction, failure);
         }
     }
 
-    private PushResult settle(PushTransaction transaction) throws SQLException {
-        var receiptId = sender.receiptId(transaction.id());
-        if (!receipts.containsKey(receiptId)) {
-            for (String dependency : transaction.dependencies()) {
-                if (!receipts.containsKey(sender.receiptId(dependency))) {
-                    return PushResult.skipped(transaction.id(), dependency);
-                }
-            }
-            var result = firstResultOf(transaction);
-            if (result.status() == PushResult.PushStatus.APPLIED) {
-                return result;
-            }
-            // What stood in the way may be this very transaction, sent twice at once.
-            lookUpReceipts(Stream.of(transaction.id()));
-            if (!receipts.containsKey(receiptId)) {
-                return result;
+    private PushResult settle(PushTransaction transaction) throws SQLException, CommitFailed {
+        if (hasApplied(transaction.id())) {
+            chain.finish();
+            return repeat(transaction);
+        }
+        for (String dependency : transaction.dependencies()) {
+            if (!hasApplied(dependency)) {
+                chain.finish();
+                return PushResult.skipped(transaction.id(), dependency);
             }
         }
-        return repeat(transaction, receiptId, Objects.requireNonNull(receipts.get(receiptId)));
+        var result = firstResultOf(transaction);
+        return result.status() == PushResult.PushStatus.APPLIED ? result : unlessRepeated(transaction, result);
     }
 
-    private PushResult firstResultOf(PushTransaction transaction) throws SQLException {
+    /** Takes back what {@link #commit} assumed. */
+    private PushResult uncommitted(Committing failed, DatabaseException failure) {
+        var transaction = failed.transaction();
+        receipts.remove(sender.receiptId(transaction.id()));
+        merge.takeBackLast(failed.edits().size());
+        try {
+            return unlessRepeated(transaction, Failures.explain(transaction.id(), failure, failed.edits()));
+        } catch (SQLException lookUp) {
+            return unsettled(transaction, lookUp);
+        }
+    }
+
+    /** What stood in the way may be this very transaction, sent twice at once. */
+    private PushResult unlessRepeated(PushTransaction transaction, PushResult unapplied) throws SQLException {
+        lookUpReceipts(Stream.of(transaction.id()));
+        return hasApplied(transaction.id()) ? repeat(transaction) : unapplied;
+    }
+
+    /** Not the write but a read around it failed, so the transaction may have applied and is not rejected. */
+    private static PushResult unsettled(PushTransaction transaction, SQLException failure) {
+        return Failures.retry(transaction.id(), new DatabaseException(failure));
+    }
+
+    private PushResult firstResultOf(PushTransaction transaction) throws SQLException, CommitFailed {
         var mutations = transaction.mutations();
         try {
-            var edits = IntStream.range(0, mutations.size())
-                    .mapToObj(i -> Edit.of(i, target(mutations.get(i).table()), mutations.get(i)))
-                    .toList();
+            var edits = new ArrayList<Edit>();
+            for (Mutation mutation : mutations) {
+                edits.add(Edit.of(edits.size(), target(mutation.table()), mutation));
+            }
             try {
                 return attempt(transaction, edits, false);
             } catch (PriorMemberships.AskedTooLate late) {
-                rollBack();
+                chain.finish();
                 return attempt(transaction, edits, true);
             }
         } catch (ApiException refusal) {
-            rollBack();
+            chain.finish();
             return PushResult.rejected(transaction.id(), null, refusal.problem());
         }
     }
 
     private PushResult attempt(PushTransaction transaction, List<Edit> edits, boolean wholeMemberships)
-            throws SQLException {
+            throws SQLException, CommitFailed {
         var memberships = new PriorMemberships(pipeline);
         var attempt = new Attempt(pipeline, merge, memberships);
         try {
-            begin();
+            chain.begin();
             if (wholeMemberships) {
                 edits.forEach(edit -> memberships.loadWhole(edit.target().writable()));
             }
@@ -134,7 +143,7 @@ final class PushRun {
             commit(transaction, edits, rows, attempt.touched());
             return PushResult.applied(transaction.id(), null, rows);
         } catch (Attempt.Conflicted conflicted) {
-            rollBack();
+            chain.finish();
             return conflict(transaction, conflicted.edit, conflicted.conflict);
         } catch (SQLException failure) {
             return failed(transaction, edits, attempt, new DatabaseException(failure));
@@ -147,12 +156,13 @@ final class PushRun {
             throws SQLException {
         var receiptId = sender.receiptId(transaction.id());
         var body = sender.bodyDigest(transaction);
-        var kept = rows.stream()
-                .map(row -> KeptRows.keep(edits.get(row.mutation()).target(), row))
-                .toList();
+        var kept = new ArrayList<Receipt.KeptRow>();
+        for (Edit edit : edits) {
+            kept.add(KeptRows.keep(edit.target(), rows.get(edit.index())));
+        }
         ReceiptStore.add(pipeline, receiptId, body, touched, kept);
-        pipeline.execute("commit");
-        pipeline.send();
+        chain.commitLater();
+        committing = new Committing(transaction, edits);
         receipts.put(receiptId, new Receipt(body, null));
         for (Edit edit : edits) {
             merge.noteOwn(edit.target(), edit.mutation(), rows.get(edit.index()));
@@ -160,8 +170,8 @@ final class PushRun {
     }
 
     private PushResult failed(PushTransaction transaction, List<Edit> edits, Attempt attempt, DatabaseException failure)
-            throws SQLException {
-        rollBack();
+            throws SQLException, CommitFailed {
+        chain.finish();
         var insert = attempt.pendingInsert().orElse(null);
         if (insert != null && failure.sqlState().equals(UNIQUE_VIOLATION) && keyExists(insert)) {
             return conflict(
@@ -200,7 +210,9 @@ final class PushRun {
         return PushResult.conflict(transaction.id(), conflict, row);
     }
 
-    private PushResult repeat(PushTransaction transaction, UUID receiptId, Receipt receipt) throws SQLException {
+    private PushResult repeat(PushTransaction transaction) throws SQLException {
+        var receiptId = sender.receiptId(transaction.id());
+        var receipt = Objects.requireNonNull(receipts.get(receiptId));
         if (receipt.body() != null && !receipt.body().equals(sender.bodyDigest(transaction))) {
             return PushResult.rejected(
                     transaction.id(),
@@ -223,14 +235,8 @@ final class PushRun {
         return PushResult.applied(transaction.id(), receipt.version(), rows);
     }
 
-    private void begin() throws SQLException {
-        pipeline.execute("begin isolation level read committed");
-        pipeline.execute(SETTINGS, sender.caller().name());
-    }
-
-    private void rollBack() throws SQLException {
-        pipeline.discard();
-        Sql.execute(connection, "rollback");
+    private boolean hasApplied(String transactionId) {
+        return receipts.containsKey(sender.receiptId(transactionId));
     }
 
     private void lookUpReceipts(Stream<String> transactionIds) throws SQLException {
@@ -240,12 +246,12 @@ final class PushRun {
 
     /** A table outside the collection gets the same answer as one that does not exist. */
     private Target target(TableName name) {
-        return sender.collection().tables().stream()
-                .filter(rule -> rule.table().name().equals(name))
-                .findFirst()
-                .map(this::target)
-                .orElseThrow(() ->
-                        new ApiException(ErrorCode.FORBIDDEN, "The collection gives no access to " + name + ".", ""));
+        for (TableRule rule : sender.collection().tables()) {
+            if (rule.table().name().equals(name)) {
+                return target(rule);
+            }
+        }
+        throw new ApiException(ErrorCode.FORBIDDEN, "The collection gives no access to " + name + ".", "");
     }
 
     private Target target(TableRule rule) {

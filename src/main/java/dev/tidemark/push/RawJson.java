@@ -2,6 +2,8 @@ package dev.tidemark.push;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import java.io.IOException;
@@ -13,6 +15,15 @@ public final class RawJson extends JsonDeserializer<String> {
 
     @Override
     public String deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+        // Most values are scalars, for which a generator would cost more than the copying.
+        if (parser.currentToken().isNumeric() || parser.currentToken().isBoolean()) {
+            return parser.getText();
+        }
+        if (parser.currentToken() == JsonToken.VALUE_STRING) {
+            var quoted = new StringBuilder().append('"');
+            JsonStringEncoder.getInstance().quoteAsString(parser.getText(), quoted);
+            return quoted.append('"').toString();
+        }
         var text = new StringWriter();
         try (var out = JSON.createGenerator(text)) {
             do {

@@ -7,12 +7,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.postgresql.util.PGobject;
 
 /** The table that makes a push idempotent. */
 final class ReceiptStore {
@@ -41,12 +44,14 @@ final class ReceiptStore {
     /** Fails with a unique violation, after waiting for it if need be, if another request applied the transaction. */
     static void add(Pipeline pipeline, UUID id, UUID body, Set<UUID> rowIds, List<Receipt.KeptRow> rows)
             throws SQLException {
+        var tableIds = new HashSet<Integer>();
+        rows.forEach(row -> tableIds.add(row.tableId()));
         pipeline.execute(
-                "insert into tidemark.push_receipt (id, body, row_ids, table_ids, result) values (?, ?, ?::uuid[], ?, ?)",
+                "insert into tidemark.push_receipt (id, body, row_ids, table_ids, result) values (?, ?, ?, ?, ?)",
                 id,
                 body,
-                rowIds.stream().map(UUID::toString).collect(Collectors.joining(",", "{", "}")),
-                rows.stream().mapToInt(Receipt.KeptRow::tableId).distinct().toArray(),
+                array(rowIds),
+                array(tableIds),
                 StoredJson.write(rows));
     }
 
@@ -94,6 +99,13 @@ final class ReceiptStore {
                      and exists (select from tidemark.horizon h
                                   where h.table_id = any (r.table_ids) and h.committed_at >= r.applied_at))
                 select id from batch order by id desc limit 1""", row -> row.getObject(1, UUID.class), appliedBefore, after);
+    }
+
+    /** Untyped, so that PostgreSQL reads it as the column's type with no cast. */
+    private static PGobject array(Set<?> elements) throws SQLException {
+        var literal = new StringJoiner(",", "{", "}");
+        elements.forEach(element -> literal.add(element.toString()));
+        return Pipeline.untyped(literal.toString());
     }
 
     private static <V> Map<UUID, V> toMap(List<Map.Entry<UUID, V>> entries) {

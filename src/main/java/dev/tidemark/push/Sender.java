@@ -3,17 +3,39 @@ package dev.tidemark.push;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.rules.Digests;
 import dev.tidemark.rules.SyncCollection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** Who is pushing, from which device, into which collection. */
-record Sender(Caller caller, String clientId, SyncCollection collection) {
+final class Sender {
+    private final Caller caller;
+    private final String clientId;
+    private final SyncCollection collection;
+    private final Map<String, UUID> receiptIds = new HashMap<>();
+
+    Sender(Caller caller, String clientId, SyncCollection collection) {
+        this.caller = caller;
+        this.clientId = clientId;
+        this.collection = collection;
+    }
+
+    Caller caller() {
+        return caller;
+    }
+
+    SyncCollection collection() {
+        return collection;
+    }
+
     UUID receiptId(String transactionId) {
-        var text = new StringBuilder();
-        Stream.of(caller.toString(), clientId, transactionId).forEach(part -> append(part, text));
-        return Digests.of(text.toString());
+        return receiptIds.computeIfAbsent(transactionId, id -> {
+            var text = new StringBuilder();
+            List.of(caller.toString(), clientId, id).forEach(part -> append(part, text));
+            return Digests.of(text.toString());
+        });
     }
 
     /** The same for a transaction that a client stored and wrote out again with its columns in another order. */

@@ -8,15 +8,18 @@ import dev.tidemark.rows.RowFilter;
 import dev.tidemark.rows.RowWriter;
 import dev.tidemark.rules.Condition;
 import dev.tidemark.rules.TableRule;
+import dev.tidemark.rules.WriteOp;
 import dev.tidemark.value.JsonBuffer;
 import dev.tidemark.value.JsonRow;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
@@ -29,6 +32,9 @@ final class Target {
     private final Map<String, Column> visible = new LinkedHashMap<>();
     private final List<Column> tested;
     private final List<Column> needed;
+    private final List<String> keyNames;
+    private final List<String> visibleNames;
+    private final Map<WriteOp, Set<String>> writableNames = new EnumMap<>(WriteOp.class);
 
     Target(TableRule rule, Pipeline pipeline) {
         this.rule = rule;
@@ -36,6 +42,8 @@ final class Target {
         writer = new RowWriter(shape, pipeline);
         writable = new Condition.And(List.of(rule.where(), rule.writeWhere()));
         rule.columns().forEach(column -> visible.put(column.name(), column));
+        keyNames = shape.keyColumns().stream().map(Column::name).toList();
+        visibleNames = List.copyOf(visible.keySet());
         var testedIds = writable.columnIds().collect(Collectors.toSet());
         tested = shape.capturedColumns().stream()
                 .filter(column -> testedIds.contains(column.id()))
@@ -59,6 +67,20 @@ final class Target {
 
     Map<String, Column> visible() {
         return visible;
+    }
+
+    List<String> visibleNames() {
+        return visibleNames;
+    }
+
+    boolean mayWrite(String column, WriteOp op) {
+        return writableNames
+                .computeIfAbsent(
+                        op,
+                        asked -> visibleNames.stream()
+                                .filter(name -> rule.mayWrite(Objects.requireNonNull(visible.get(name)), asked))
+                                .collect(Collectors.toSet()))
+                .contains(column);
     }
 
     /** The columns that decide access. */
@@ -91,15 +113,24 @@ final class Target {
 
     /** The object of these columns' given values, spelled as the log would as far as that needs no database. */
     byte[] canonical(List<Column> columns, Map<String, String> values) {
-        return columns.stream()
-                .map(column -> new JsonBuffer(64).appendString(column.name()) + ":"
-                        + writer.canonical(column.name(), Objects.requireNonNull(values.get(column.name()))))
-                .collect(Collectors.joining(",", "{", "}"))
-                .getBytes(StandardCharsets.UTF_8);
+        var object = new JsonBuffer(64).append('{');
+        for (Column column : columns) {
+            String value = writer.canonical(column.name(), Objects.requireNonNull(values.get(column.name())));
+            byte[] json = value.getBytes(StandardCharsets.UTF_8);
+            if (object.size() > 1) {
+                object.append(',');
+            }
+            object.appendString(column.name()).append(':').append(json);
+        }
+        return object.append('}').toByteArray();
     }
 
     boolean hasKey(Map<String, String> values) {
-        return shape.keyColumns().stream().allMatch(column -> values.containsKey(column.name()));
+        return values.keySet().containsAll(keyNames);
+    }
+
+    List<String> keyNames() {
+        return keyNames;
     }
 
     UUID rowId(byte[] key) {

@@ -9,30 +9,39 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PGobject;
 
 /**
  * Queues statements and sends them in one round trip once a result is needed. A statement's failure surfaces from
- * whichever call sends it, and discards those queued after it.
+ * whichever call sends it and from every result of that round trip, and those queued after it do not run.
  */
 public final class Pipeline {
     /** The rows of a queued statement. */
     public final class Result<T> {
+        private final String sql;
+        private final List<?> values;
         private final RowMapper<T> mapper;
         private final List<T> rows = new ArrayList<>();
         private boolean arrived;
+        private @Nullable SQLException failure;
 
-        private Result(RowMapper<T> mapper) {
+        private Result(String sql, List<?> values, RowMapper<T> mapper) {
+            this.sql = sql;
+            this.values = values;
             this.mapper = mapper;
         }
 
         public List<T> all() throws SQLException {
+            if (failure != null) {
+                throw failure;
+            }
             if (!arrived) {
                 send();
             }
             if (!arrived) {
-                throw new IllegalStateException("The statement failed or was discarded.");
+                throw new IllegalStateException("The statement was discarded.");
             }
             return rows;
         }
@@ -54,13 +63,19 @@ public final class Pipeline {
     private static final int MAX_CHARS = 16_000;
 
     private final Connection connection;
-    private final List<String> statements = new ArrayList<>();
-    private final List<Object> params = new ArrayList<>();
-    private final List<Result<?>> results = new ArrayList<>();
+    private final List<Result<?>> queue = new ArrayList<>();
     private long chars;
 
     public Pipeline(Connection connection) {
         this.connection = connection;
+    }
+
+    /** A parameter that takes its type from its place in the statement, as a literal does. */
+    public static PGobject untyped(@Nullable String text) throws SQLException {
+        var param = new PGobject();
+        param.setType("unknown");
+        param.setValue(text);
+        return param;
     }
 
     /** Queues exactly one statement. */
@@ -69,31 +84,38 @@ public final class Pipeline {
         for (Object value : values) {
             size += textOf(value).length();
         }
-        if (statements.size() == MAX_STATEMENTS || chars + size > MAX_CHARS) {
+        if (queue.size() == MAX_STATEMENTS || chars + size > MAX_CHARS) {
             send();
         }
-        var result = new Result<>(mapper);
-        statements.add(sql);
-        params.addAll(values);
-        results.add(result);
+        var result = new Result<>(sql, values, mapper);
+        queue.add(result);
         chars += size;
         return result;
     }
 
-    public void execute(String sql, Object... values) throws SQLException {
-        query(sql, row -> true, List.of(values));
+    public Result<?> execute(String sql, Object... values) throws SQLException {
+        return query(sql, row -> true, List.of(values));
     }
 
     public void send() throws SQLException {
-        if (statements.isEmpty()) {
+        if (queue.isEmpty()) {
             return;
         }
-        try (var statement = Sql.prepare(connection, String.join(";", statements), params.toArray())) {
+        var sql = new StringJoiner(";");
+        var params = new ArrayList<Object>();
+        for (Result<?> result : queue) {
+            sql.add(result.sql);
+            params.addAll(result.values);
+        }
+        try (var statement = Sql.prepare(connection, sql.toString(), params.toArray())) {
             statement.execute();
-            for (Result<?> result : results) {
+            for (Result<?> result : queue) {
                 result.read(statement.getResultSet());
                 statement.getMoreResults();
             }
+        } catch (SQLException failure) {
+            queue.forEach(result -> result.failure = failure);
+            throw failure;
         } finally {
             discard();
         }
@@ -101,10 +123,13 @@ public final class Pipeline {
 
     /** Forgets what has not been sent. */
     public void discard() {
-        statements.clear();
-        params.clear();
-        results.clear();
+        queue.clear();
         chars = 0;
+    }
+
+    /** Forgets what was queued after that statement and has not been sent. */
+    public void discardAfter(Result<?> kept) {
+        queue.subList(queue.indexOf(kept) + 1, queue.size()).clear();
     }
 
     private static String textOf(Object value) {

@@ -43,6 +43,7 @@ public final class RowWriter {
     private final String keyTest;
     private final Map<String, ValueType> types = new HashMap<>();
     private final Map<List<Integer>, Projection> projections = new HashMap<>();
+    private final Map<List<String>, String> inserts = new HashMap<>();
 
     public RowWriter(Shape shape, Pipeline pipeline) {
         this.shape = shape;
@@ -80,11 +81,13 @@ public final class RowWriter {
 
     /** A value given for an identity column is used, also where that is GENERATED ALWAYS. */
     public Pipeline.Result<LiveRow> insert(Map<String, String> values, List<Column> wanted) throws SQLException {
-        String source = values.isEmpty()
-                ? " default values"
-                : " (" + each(values, Identifier::quote) + ") overriding system value values ("
-                        + each(values, name -> "?") + ")";
-        String sql = "insert into " + shape.name().sql() + " as " + RowFilter.ALIAS + source + " returning ";
+        String sql = inserts.computeIfAbsent(List.copyOf(values.keySet()), names -> {
+            String source = names.isEmpty()
+                    ? " default values"
+                    : " (" + each(values, Identifier::quote) + ") overriding system value values ("
+                            + each(values, name -> "?") + ")";
+            return "insert into " + shape.name().sql() + " as " + RowFilter.ALIAS + source + " returning ";
+        });
         return queue(sql, wanted, "", params(values));
     }
 
@@ -108,8 +111,8 @@ public final class RowWriter {
     /** The JSON that the column would give back for this value: rounded, padded or respelled by its type. */
     public String asStored(Column column, String json) throws SQLException {
         var encoder = RowEncoder.ofSelected(shape, List.of(column), List.of(column));
-        String sql = "select " + imageSql("given", List.of(column)) + " from (select " + cast(column)
-                + " as " + Identifier.quote(column.name()) + ") given";
+        String sql = "select " + imageSql("given", List.of(column)) + " from (select " + cast(column) + " as "
+                + Identifier.quote(column.name()) + ") given";
         var stored =
                 pipeline.query(marked(sql), row -> encode(encoder, image(row)), List.of(param(column.name(), json)));
         return JsonRow.of(stored.first().orElseThrow()).raw(0);
@@ -117,8 +120,11 @@ public final class RowWriter {
 
     private Pipeline.Result<LiveRow> queue(String head, List<Column> wanted, String tail, List<Object> params)
             throws SQLException {
-        var projection =
-                projections.computeIfAbsent(wanted.stream().map(Column::id).toList(), ids -> projection(wanted));
+        var wantedIds = new ArrayList<Integer>(wanted.size());
+        for (Column column : wanted) {
+            wantedIds.add(column.id());
+        }
+        var projection = projections.computeIfAbsent(wantedIds, ids -> projection(wanted));
         RowMapper<LiveRow> mapper = row -> {
             var image = image(row);
             return new LiveRow(encode(projection.key(), image), encode(projection.row(), image));
@@ -181,10 +187,7 @@ public final class RowWriter {
 
     /** Untyped, so that it is assigned as a literal would be. A cast would cut an over-long string without a word. */
     private PGobject param(String column, String json) throws SQLException {
-        var param = new PGobject();
-        param.setType("unknown");
-        param.setValue(this.<@Nullable String>convert(column, type -> type.toSqlText(json)));
-        return param;
+        return Pipeline.untyped(this.<@Nullable String>convert(column, type -> type.toSqlText(json)));
     }
 
     private <T extends @Nullable Object> T convert(String column, Function<ValueType, T> conversion) {

@@ -22,7 +22,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -103,6 +105,44 @@ class ReplicasIT {
                     .ok();
             client.sync();
             assertThat(client.ids(table)).containsExactly(id);
+        }
+    }
+
+    @Test // G8
+    void aPushThatRacesOnBothAppliesOnce() {
+        var table = pooled.api()
+                .track(db.createTable("id serial primary key, n int"))
+                .table();
+        var rule = Map.of("table", table.toString(), "where", "all", "write", List.of("insert"));
+        direct.api()
+                .put("/v1/collections/raced", Map.of("tables", List.of(rule)))
+                .ok();
+        var transactions = IntStream.range(0, 200)
+                .mapToObj(n -> Map.of(
+                        "id",
+                        "t" + n,
+                        "mutations",
+                        List.of(Map.of("table", table.toString(), "op", "insert", "values", Map.of("n", n)))))
+                .toList();
+        var push = Map.of("collection", "raced", "clientId", "phone", "transactions", transactions);
+
+        try (var gate = db.begin()) {
+            gate.execute("lock table " + table + " in share mode");
+            var answers = Stream.of(pooled, direct)
+                    .map(replica -> CompletableFuture.supplyAsync(
+                            () -> replica.api().post("/v1/push", push).ok().required("results"),
+                            task -> new Thread(task).start()))
+                    .toList();
+            await().until(() ->
+                    db.number("select count(*) from pg_locks where not granted and relation = ?::regclass", table.sql())
+                            == 2);
+            gate.commit();
+
+            assertThat(answers.get(0).join()).isEqualTo(answers.get(1).join());
+            assertThat(answers.get(0).join())
+                    .extracting(result -> result.at("/rows/0/key/id").asText())
+                    .hasSize(200)
+                    .isEqualTo(db.strings("select id from " + table + " order by n"));
         }
     }
 

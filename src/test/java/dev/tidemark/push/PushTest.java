@@ -108,6 +108,93 @@ class PushTest {
     }
 
     @Test // G8
+    void takesTheWinnersAnswerForEachTransactionThatLostARace() {
+        var gate = db.createTable("id int");
+        db.insert(gate, 1);
+        trigger(
+                "before insert",
+                "if new.title = 't0' then perform from " + gate.sql() + " for share; end if; return new;");
+        var work = IntStream.range(0, 30)
+                .mapToObj(i -> transaction("t" + i, insert("'owner': 'ann', 'title': 't" + i + "'")))
+                .toArray(String[]::new);
+        try (var blocker = db.begin()) {
+            blocker.execute("update " + gate.sql() + " set id = 2");
+            var one = allInBackground(work);
+            var other = allInBackground(work);
+            awaitBlocked(db, 2);
+            blocker.commit();
+
+            assertThat(one.join()).isEqualTo(other.join());
+            assertThat(one.join())
+                    .extracting(result -> result.at("/rows/0/key/id").asText())
+                    .hasSize(30)
+                    .isEqualTo(column("id"));
+        }
+    }
+
+    @Test // G8
+    void blamesAFailedCommitOnItsOwnTransaction() {
+        // Deferring again from inside the first deferred trigger leaves the second one for the commit itself.
+        var late = db.createTable("id int");
+        addTrigger(db, late, "constraint trigger app after insert on %s deferrable initially deferred", "raise 'No';");
+        addTrigger(
+                db,
+                todos,
+                "constraint trigger app after insert on %s deferrable initially deferred",
+                "if new.title = 'bad' then set constraints all deferred; insert into " + late.sql()
+                        + " values (1); end if; return null;");
+        var bad = insert("'owner': 'ann', 'title': 'bad'");
+        var good = insert("'owner': 'ann', 'title': 'good'");
+
+        assertThat(ann.statuses(
+                        transaction("t1", good),
+                        transaction("t2", bad),
+                        transaction("t3", good),
+                        transaction("t4", bad),
+                        with("'dependsOn': ['t4']", transaction("t5", good)),
+                        transaction("t6", bad),
+                        transaction("t7", insert("'owner': 'bob'")),
+                        transaction("t8", bad)))
+                .containsExactly(
+                        "applied", "rejected", "applied", "rejected", "skipped", "rejected", "rejected", "rejected");
+        assertThat(column("title")).containsExactly("good", "good");
+    }
+
+    @Test // G8
+    void commitsEachTransactionByItselfWhateverFollowsIt() {
+        var reader = api.readerFromNow("table", todos);
+        var good = insert("'owner': 'ann'");
+
+        assertThat(ann.statuses(
+                        transaction("t1", good),
+                        transaction("by the rule", insert("'owner': 'bob'")),
+                        transaction("t2", good),
+                        transaction("by its form", insert("'colour': 1")),
+                        transaction("t3", good),
+                        transaction("by the database", insert("'owner': 'ann', 'id': 100")),
+                        transaction("t4", good),
+                        transaction("empty"),
+                        transaction("t5", good),
+                        transaction("t6", good)))
+                .containsExactly(
+                        "applied",
+                        "rejected",
+                        "applied",
+                        "rejected",
+                        "applied",
+                        "conflict",
+                        "applied",
+                        "applied",
+                        "applied",
+                        "applied");
+        assertThat(reader.poll())
+                .allMatch(entry -> entry.path("actor").asText().equals("ann"))
+                .extracting(entry -> entry.path("version").asLong())
+                .hasSize(6)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test // G8
     void seesAChangeThatCommitsWhileItWaitsForTheRow() {
         db.insert(todos, 1, "ann", "a");
         try (var other = db.begin()) {
@@ -286,7 +373,11 @@ class PushTest {
     }
 
     private CompletableFuture<JsonNode> inBackground(String transaction) {
-        return CompletableFuture.supplyAsync(() -> ann.push(transaction).get(0), task -> new Thread(task).start());
+        return allInBackground(transaction).thenApply(results -> results.get(0));
+    }
+
+    private CompletableFuture<List<JsonNode>> allInBackground(String... transactions) {
+        return CompletableFuture.supplyAsync(() -> ann.push(transactions), task -> new Thread(task).start());
     }
 
     private void trigger(String when, String body) {
