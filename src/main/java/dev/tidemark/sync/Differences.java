@@ -47,8 +47,7 @@ final class Differences {
     List<Difference> within(boolean netted) {
         var outcomes = outcomes(netted);
         Predicate<Touch> isWanted = touch -> outcome(outcomes, touch).visible().contains(round.target());
-        var written = earlierWrites(
-                touch -> netted && !isWanted.test(touch) && round.everShows(touch.before()));
+        var written = earlierWrites(touch -> netted && !isWanted.test(touch) && round.everShows(touch.before()));
         for (var touch : touches.all()) {
             var outcome = outcome(outcomes, touch);
             boolean isLast = outcome.at().equals(touch.entry().at());
@@ -111,10 +110,11 @@ final class Differences {
     private Map<UUID, Outcome> outcomes(boolean netted) {
         var outcomes = new HashMap<UUID, Outcome>();
         touches.lastByRow().forEach((rowId, last) -> outcomes.put(rowId, outcomeOf(last)));
-        touches.lastEntries(netted ? List.copyOf(outcomes.keySet()) : List.of(), touches.reached(), round.end(), entry -> {
-            outcomes.put(entry.rowId(), outcomeOf(touches.judge(entry)));
-            return true;
-        });
+        touches.lastEntries(
+                netted ? List.copyOf(outcomes.keySet()) : List.of(), touches.reached(), round.end(), entry -> {
+                    outcomes.put(entry.rowId(), outcomeOf(touches.judge(entry)));
+                    return true;
+                });
         return outcomes;
     }
 

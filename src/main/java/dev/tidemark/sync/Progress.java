@@ -117,7 +117,9 @@ final class Progress {
             Varints.write(seen - Math.max(version, base), out);
         }
         Varints.write(position.endsVersion() ? 0 : position.position() + 1L, out);
-        Varints.write(targetsLeft * 16L + (netted ? 8 : 0) + (blurred ? 4 : 0) + (caughtUp ? 2 : 0) + (sweeping ? 1 : 0), out);
+        Varints.write(
+                targetsLeft * 16L + (netted ? 8 : 0) + (blurred ? 4 : 0) + (caughtUp ? 2 : 0) + (sweeping ? 1 : 0),
+                out);
         sets.forEach(set -> set.write(out));
         Varints.write(grants.size(), out);
         new TreeMap<>(grants).forEach((tableId, grant) -> {

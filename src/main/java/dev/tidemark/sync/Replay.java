@@ -50,7 +50,8 @@ final class Replay {
         if (differences.withholdWhatIsHiddenNow(due)) {
             progress.arriveNoSoonerThan(round.now());
         }
-        int count = page.howManyFit(due.stream().map(difference -> difference.key).toList());
+        int count =
+                page.howManyFit(due.stream().map(difference -> difference.key).toList());
         while (!readCurrentRows(due.subList(0, count))) {
             count /= 2;
         }

@@ -35,7 +35,13 @@ import java.util.function.Predicate;
 final class Sources {
     @Singleton
     record Services(
-            Sealer sealer, RecentEntries recent, LogStore log, Shapes shapes, LiveRows liveRows, Timelines timelines, ReadAhead readAhead) {}
+            Sealer sealer,
+            RecentEntries recent,
+            LogStore log,
+            Shapes shapes,
+            LiveRows liveRows,
+            Timelines timelines,
+            ReadAhead readAhead) {}
 
     /** A page that finds little to send still answers about this soon, with a token that has moved on. */
     private static final Duration PAGE_TIME = Duration.ofSeconds(2);

@@ -97,8 +97,13 @@ class FaultsIT {
     }
 
     private void survive(String name, int times, Fault fault) throws Exception {
-        var counters =
-                List.of(workload.commits, workload.failedWrites, workload.pages, workload.pushes, workload.retries, workload.restarts);
+        var counters = List.of(
+                workload.commits,
+                workload.failedWrites,
+                workload.pages,
+                workload.pushes,
+                workload.retries,
+                workload.restarts);
         counters.forEach(counter -> counter.set(0));
         workload.start();
         for (int i = 0; i < times; i++) {

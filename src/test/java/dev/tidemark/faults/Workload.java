@@ -70,7 +70,8 @@ final class Workload implements AutoCloseable {
             repeat(() -> write(random));
         }
         clients.forEach(client -> repeat(() -> pull(client)));
-        pushers.forEach(pusher -> repeat(() -> push(pusher, ThreadLocalRandom.current().nextInt(4) == 0)));
+        pushers.forEach(pusher ->
+                repeat(() -> push(pusher, ThreadLocalRandom.current().nextInt(4) == 0)));
     }
 
     /** Waits until more writes have committed and more pages have been served. */
@@ -97,7 +98,10 @@ final class Workload implements AutoCloseable {
             assertThat(client.rows(ACCOUNT)).isEqualTo(accounts);
         }
         for (var pusher : pushers) {
-            await().atMost(Duration.ofMinutes(5)).pollDelay(Duration.ZERO).pollInSameThread().until(() -> push(pusher, false));
+            await().atMost(Duration.ofMinutes(5))
+                    .pollDelay(Duration.ZERO)
+                    .pollInSameThread()
+                    .until(() -> push(pusher, false));
             pusher.assertEachAppliedOnce(db, commitsWereLost);
         }
         return checkLedger();

@@ -89,9 +89,10 @@ class ConditionTest {
         var rule = save(where).bind(CLAIMS);
         var shape = rule.table().shape();
         var sql = rule.where().sql("x");
-        Membership.Lookup memberships = (set, value) -> db.strings(set.valuesSql().text(), set.valuesSql().params().toArray()).stream()
-                .map(set.column().comparison()::ofStored)
-                .anyMatch(value::equals);
+        Membership.Lookup memberships = (set, value) ->
+                db.strings(set.valuesSql().text(), set.valuesSql().params().toArray()).stream()
+                        .map(set.column().comparison()::ofStored)
+                        .anyMatch(value::equals);
 
         var inSql = db.strings(
                 "select id from " + table.sql() + " x where " + sql.text() + " order by id",

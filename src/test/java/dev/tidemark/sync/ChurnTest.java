@@ -148,7 +148,8 @@ class ChurnTest {
                             || visibleIds.contains(item.at("/key/id").asText()));
             if (!ann.hasMore()) {
                 assertThat(ann.rows(new TableName(app.name, rule.table)).stream()
-                                .map(row -> row.get("id") + " " + row.get("title").asText())
+                                .map(row ->
+                                        row.get("id") + " " + row.get("title").asText())
                                 .collect(Collectors.toSet()))
                         .isEqualTo(views.floorEntry(ann.version()).getValue());
                 return true;
