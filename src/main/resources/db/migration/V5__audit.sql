@@ -62,6 +62,9 @@ alter table tidemark.log alter changed set statistics 0, alter detail set statis
 create index log_key_changes on tidemark.log (version, position) where previous_key is not null;
 create index log_erased_keys on tidemark.log (table_id, version) where erased is not null and row_id is null;
 
+-- Spares the chain a look for updates without images where no table has keys capture.
+create index shape_without_images on tidemark.shape (id) where body ->> 'capture' = 'keys';
+
 -- Entry counts over stretches of about a thousand entries, so that charts, filters and large transactions need no pass
 -- over the log. A stretch holds whole commits, and a commit of a thousand entries or more has one to itself.
 create table tidemark.tally (

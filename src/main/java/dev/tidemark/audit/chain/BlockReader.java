@@ -54,7 +54,8 @@ final class BlockReader {
                         select id, array(select jsonb_path_query(body, '$.columns[*] ? (@.captured == true).name') #>> '{}')
                           from tidemark.shape
                          where id = any (array(select distinct shape_id from tidemark.log
-                                                where %s and op = 'U' and after is null))""".formatted(range()),
+                                                where %s and op = 'U' and after is null))
+                           and exists (select from tidemark.shape where body ->> 'capture' = 'keys')""".formatted(range()),
                         row -> Map.entry(
                                 row.getInt(1), rowOf((String[]) row.getArray(2).getArray())))
                 .forEach(shape -> shapeColumns.put(shape.getKey(), shape.getValue()));

@@ -25,9 +25,15 @@ record KnownRow(Shape shape, Map<Integer, String> values) {
         var values = new HashMap<Integer, String>();
         if (json != null) {
             var row = JsonRow.of(json);
+            var captured = shape.capturedColumns();
             for (int member = 0; member < row.size(); member++) {
-                String value = row.raw(member);
-                shape.column(row.name(member)).ifPresent(column -> values.put(column.id(), value));
+                // An image has the captured columns in order, and only a key needs a search.
+                var column = member < captured.size() && row.hasName(member, captured.get(member).name())
+                        ? captured.get(member)
+                        : shape.column(row.name(member)).orElse(null);
+                if (column != null) {
+                    values.put(column.id(), row.raw(member));
+                }
             }
         }
         return new KnownRow(shape, values);
