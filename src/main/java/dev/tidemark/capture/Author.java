@@ -48,7 +48,10 @@ final class Author {
         if (actor.length <= MAX_ACTOR_CHARACTERS) {
             return actor;
         }
-        int[] kept = new String(actor, StandardCharsets.UTF_8).codePoints().limit(MAX_ACTOR_CHARACTERS).toArray();
+        int[] kept = new String(actor, StandardCharsets.UTF_8)
+                .codePoints()
+                .limit(MAX_ACTOR_CHARACTERS)
+                .toArray();
         return new String(kept, 0, kept.length).getBytes(StandardCharsets.UTF_8);
     }
 }

@@ -17,7 +17,8 @@ final class IntakeCursor implements AutoCloseable {
     private static final int ROWS_PER_SHARED_COPY = 20_000;
 
     /** An image longer than this cannot be held beside its JSON and its counterpart. */
-    private static final int MAX_IMAGE_BYTES = (int) Math.min(Runtime.getRuntime().maxMemory() / 6, 300_000_000);
+    private static final int MAX_IMAGE_BYTES =
+            (int) Math.min(Runtime.getRuntime().maxMemory() / 6, 300_000_000);
 
     /** Large rows come without their bodies, which are fetched one by one. That bounds a batch in bytes. */
     private static final String ROWS_WHERE = """
@@ -26,7 +27,8 @@ final class IntakeCursor implements AutoCloseable {
               from tidemark.intake where %s offset 0""";
 
     /** A restored intake can hold another cluster's transaction ids, so the home is part of a transaction's identity. */
-    private static final String QUERY = "with bounds as " + Backlog.BOUNDS + """
+    private static final String QUERY = "with bounds as " + Backlog.BOUNDS
+            + """
             select t.last_seq, t.last_micros, t.revisits, record_send(i.c), i.place
               from (select xid, left((c).source, 8) collate "C" as home, max((c).seq) as last_seq,
                            (extract(epoch from max((c).at)) * 1000000)::int8 as last_micros,

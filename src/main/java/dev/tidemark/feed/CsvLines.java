@@ -26,7 +26,8 @@ final class CsvLines implements ExportFormat.Lines {
                 out.append(',');
             }
             CsvColumn column = columns[i];
-            int member = members[i] = find(item, column.member(), members[i]);
+            int member = find(item, column.member(), members[i]);
+            members[i] = member;
             if (column.nested() == null || member < 0 || item.isNull(member)) {
                 column.writeCell(item, member, out);
                 continue;

@@ -208,8 +208,7 @@ public class LogStore {
                        lateral (select version, position from tidemark.log
                                  where row_id = any (array[asked.id]) and row_id is not null and %s %s
                                  order by row_id desc, version desc, position desc limit 1) found""".formatted(IN_RANGE, insertsOnly ? "and op = 'I'" : "");
-        try (var statement =
-                        Sql.prepareBinary(connection, sql, withRange(rowIds.toArray(UUID[]::new), after, until));
+        try (var statement = Sql.prepareBinary(connection, sql, withRange(rowIds.toArray(UUID[]::new), after, until));
                 var rows = statement.executeQuery()) {
             while (rows.next()) {
                 last.put((UUID) rows.getObject(1), new Position(rows.getLong(2), rows.getInt(3)));
@@ -307,7 +306,11 @@ public class LogStore {
 
     /** Adds the parameters that follow those of {@code range}. */
     private static String select(
-            LogQuery query, @Nullable List<Integer> tableIds, @Nullable String leading, String range, List<Object> params) {
+            LogQuery query,
+            @Nullable List<Integer> tableIds,
+            @Nullable String leading,
+            String range,
+            List<Object> params) {
         var sql = new StringBuilder("select " + EntryScan.COLUMNS + " from tidemark.log where " + range);
         Sieve sieve = query.sieve();
         if (sieve != null) {

@@ -67,7 +67,7 @@ final class Sample implements AutoCloseable {
         createTables();
         trackingMillis = 1e3 * Timing.seconds(this::track);
         if (input == Input.SNAPSHOT) {
-            snapshot.run("begin isolation level repeatable read; select from subject");
+            snapshot.run("begin isolation level repeatable read; select pg_current_snapshot()");
         }
 
         start = service.token("subject");

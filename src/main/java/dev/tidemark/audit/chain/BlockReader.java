@@ -1,6 +1,7 @@
 package dev.tidemark.audit.chain;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
@@ -148,7 +149,7 @@ final class BlockReader {
 
     /** COPY takes no parameters, and these are only numbers. */
     private String range() {
-        return "(version, position) > " + sql(block.after()) + " and (version, position) <= " + sql(block.until());
+        return LogStore.between(block.after(), block.until());
     }
 
     static String sql(Position place) {

@@ -52,10 +52,14 @@ public class Chain {
 
     /** Catches up within the caller's transaction, which holds the chain from here to its end. */
     static void lockAndCatchUp(Connection connection, long version) throws SQLException {
-        boolean done;
-        do {
+        var store = new ChainStore(connection);
+        store.lock();
+        LogStore.useIndexes(connection);
+        // A purge comes here once per table, and extending looks at every shape and admin event.
+        boolean done = Versions.wholeAt(store.covered()) >= version;
+        while (!done) {
             done = extend(connection, version);
-        } while (!done);
+        }
     }
 
     /** Links new shapes and admin events, then at most one block. Returns whether the chain now covers the version. */

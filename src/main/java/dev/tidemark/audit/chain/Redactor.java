@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
 import java.sql.Connection;
@@ -177,16 +178,10 @@ public final class Redactor {
     private int countBetween(Position after, Position before) throws SQLException {
         return Sql.one(
                 connection,
-                """
-                select count(*) from tidemark.log
-                 where table_id = ? and (version, position) > (?, ?) and (version, position) < (?, ?)
-                   and op <> 'S' and version > ?""",
+                "select count(*) from tidemark.log where table_id = ? and op <> 'S' and version > ? and "
+                        + LogStore.between(after, new Position(before.version(), before.position() - 1)),
                 row -> row.getInt(1),
                 tableId,
-                after.version(),
-                after.position(),
-                before.version(),
-                before.position(),
                 horizon);
     }
 

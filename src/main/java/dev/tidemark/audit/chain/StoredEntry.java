@@ -15,7 +15,6 @@ final class StoredEntry {
     /** The segment that holds every table's ddl entries, which are never purged. */
     static final int DDL_SEGMENT = 0;
 
-
     final Position place;
     final long time;
     final int tableId;

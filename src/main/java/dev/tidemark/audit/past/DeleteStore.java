@@ -1,6 +1,7 @@
 package dev.tidemark.audit.past;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -45,19 +46,14 @@ final class DeleteStore {
                 connection,
                 """
                 select version, position, row_id, key from tidemark.log d
-                 where table_id = any (array[?]) and op = 'D' and row_id is not null
-                   and (version, position) > (?, ?) and (version, position) <= (?, ?)
+                 where table_id = any (array[?]) and op = 'D' and row_id is not null and %s
                    and (version, position) = (select version, position from tidemark.log
                                                where row_id = any (array[d.row_id]) and row_id is not null
                                                  and (version, position) > (?, ?) and op = 'D'
                                                order by row_id, version, position limit 1)
-                 order by table_id, version, position limit ?""",
+                 order by table_id, version, position limit ?""".formatted(LogStore.between(after, until)),
                 row -> new Delete(position(row), row.getObject("row_id", UUID.class), row.getBytes("key")),
                 moment.table.id(),
-                after.version(),
-                after.position(),
-                until.version(),
-                until.position(),
                 moment.at.version(),
                 moment.at.position(),
                 DELETES_PER_SEARCH);
