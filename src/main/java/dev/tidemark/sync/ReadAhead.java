@@ -31,8 +31,8 @@ class ReadAhead {
     /** @param checked a version sealed after the read, up to which no DDL overtook it */
     private record Kept(LiveRows.Page rest, long checked) {}
 
-    private static final int PAGES = 8;
-    private static final int MOST_ROWS = 8000;
+    private static final int PAGES = 16;
+    private static final int MOST_ROWS = 16_000;
     private static final long KEPT_BYTES = 16 << 20;
     private static final int BYTES_PER_ROW = 64;
 
