@@ -154,7 +154,7 @@ public final class RowWriter {
         }
         return selected.stream()
                 .map(column -> alias + "." + Identifier.quote(column.name()))
-                .collect(Collectors.joining(", ", "tidemark.pinned_image(row(", "))"));
+                .collect(Collectors.joining(", ", "tidemark.pinned_images(null, row(", "))"));
     }
 
     private static RowImage image(ResultSet row) throws SQLException {
