@@ -28,7 +28,8 @@ record KnownRow(Shape shape, Map<Integer, String> values) {
             var captured = shape.capturedColumns();
             for (int member = 0; member < row.size(); member++) {
                 // An image has the captured columns in order, and only a key needs a search.
-                var column = member < captured.size() && row.hasName(member, captured.get(member).name())
+                var column = member < captured.size()
+                                && row.hasName(member, captured.get(member).name())
                         ? captured.get(member)
                         : shape.column(row.name(member)).orElse(null);
                 if (column != null) {
