@@ -93,8 +93,12 @@ final class Workload implements AutoCloseable {
         running.clear();
         db.close();
         var accounts = SyncClient.rowsOf(db, "select * from account");
+        // A client that was behind may first arrive at an earlier commit.
+        long last = anyReplica().get("/v1/token").ok().get("version").asLong();
         for (var client : clients) {
-            await().atMost(Duration.ofMinutes(5)).pollInSameThread().until(() -> pull(client) && !client.hasMore());
+            await().atMost(Duration.ofMinutes(5))
+                    .pollInSameThread()
+                    .until(() -> pull(client) && !client.hasMore() && client.version() >= last);
             assertThat(client.rows(ACCOUNT)).isEqualTo(accounts);
         }
         for (var pusher : pushers) {
