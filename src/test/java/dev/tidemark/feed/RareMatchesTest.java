@@ -8,6 +8,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
@@ -62,6 +63,25 @@ class RareMatchesTest extends OneTable {
                 "since", deletes.get(0).get("token").asText(),
                 "until", deletes.get(2).get("token").asText());
         assertThat(inner).containsExactly(deletes.get(1), deletes.get(2));
+    }
+
+    @Test
+    void aTallyListsAnErasedColumnOnlyWhileAnotherRowChangedIt() {
+        write("insert into % select generate_series(1, 1000); update % set v = 'secret', n = 1 where id <= 2");
+        api.get("/v1/activity").ok();
+        String listed = "select unnest(changed) from tidemark.tally where table_id = tidemark.attached_id('"
+                + table.sql() + "'::regclass)";
+
+        eraseV(1);
+        assertThat(db.strings(listed)).containsExactlyInAnyOrder("v", "n");
+        assertThat(Feed.summaries(feed.changes("since", start, "column", "v"))).containsExactly("update 2");
+        eraseV(2);
+        assertThat(db.strings(listed)).containsExactly("n");
+    }
+
+    private void eraseV(int id) {
+        api.post("/v1/erasures", Map.of("table", table.toString(), "key", Map.of("id", id), "columns", List.of("v")))
+                .ok();
     }
 
     private static void assertMatches(

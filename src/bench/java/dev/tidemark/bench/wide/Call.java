@@ -12,6 +12,9 @@ record Call(String name, Set<Grows> growsWith, boolean repeatable, Use use) {
         void on(Sample sample) throws Exception;
     }
 
+    /** Each takes half a minute at five million rows, and reads what the same export in its other format does. */
+    private static final Set<String> SECOND_FORMATS = Set.of("changes as CSV", "net changes as NDJSON", "rows as NDJSON");
+
     /** Those that write come last, since the others count entries. */
     static List<Call> all(Input input) {
         return Stream.of(
@@ -21,6 +24,7 @@ record Call(String name, Set<Grows> growsWith, boolean repeatable, Use use) {
                         input.columns == Input.Columns.COMPOSITE_KEY ? List.<Call>of() : Writes.ofOtherProtocols(),
                         Writes.ofAdmins())
                 .flatMap(Collection::stream)
+                .filter(call -> input != Input.TRANSACTION || !SECOND_FORMATS.contains(call.name))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.audit.chain;
 
+import dev.tidemark.log.LogStore;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Tally;
 import java.sql.Connection;
@@ -39,6 +40,7 @@ final class TallyCheck {
     private TallyCheck() {}
 
     static void run(Connection connection) throws SQLException {
+        LogStore.useIndexes(connection);
         var mismatch = Sql.first(connection, FIRST_MISMATCH, row -> row.getLong(1));
         if (mismatch.isPresent()) {
             throw new Tampering(
