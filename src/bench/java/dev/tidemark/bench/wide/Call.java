@@ -13,7 +13,8 @@ record Call(String name, Set<Grows> growsWith, boolean repeatable, Use use) {
     }
 
     /** Each takes half a minute at five million rows, and reads what the same export in its other format does. */
-    private static final Set<String> SECOND_FORMATS = Set.of("changes as CSV", "net changes as NDJSON", "rows as NDJSON");
+    private static final Set<String> SECOND_FORMATS =
+            Set.of("changes as CSV", "net changes as NDJSON", "rows as NDJSON");
 
     /** Those that write come last, since the others count entries. */
     static List<Call> all(Input input) {

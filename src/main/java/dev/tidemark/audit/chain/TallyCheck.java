@@ -1,7 +1,7 @@
 package dev.tidemark.audit.chain;
 
-import dev.tidemark.log.LogStore;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Tally;
 import java.sql.Connection;
 import java.sql.SQLException;
