@@ -26,17 +26,23 @@ final class IntakeCursor implements AutoCloseable {
                    case when pg_column_size(change) > 8000 then tidemark.trimmed(change, 0) else change end as c
               from tidemark.intake where %s offset 0""";
 
-    /** A restored intake can hold another cluster's transaction ids, so the home is part of a transaction's identity. */
-    private static final String QUERY = "with bounds as " + Backlog.BOUNDS
-            + """
+    /**
+     * A restored intake can hold another cluster's transaction ids, so the home is part of a transaction's identity. The
+     * fields are picked before grouping, which would otherwise sort whole rows.
+     */
+    private static final String TRANSACTIONS = """
+            select xid, home, max(seq) as last_seq, (extract(epoch from max(at)) * 1000000)::int8 as last_micros,
+                   bool_or(has_old) and bool_or(has_new) and count(*) > 1 as revisits
+              from (select xid, left((c).source, 8) collate "C" as home, (c).seq, (c).at,
+                           (c).old_tid is not null as has_old, (c).new_tid is not null as has_new
+                      from (%s) waiting offset 0) narrow
+             group by xid, home order by last_seq""".formatted(ROWS_WHERE.formatted(Backlog.CONDITION));
+
+    private static final String QUERY = """
+            with bounds as %s
             select t.last_seq, t.last_micros, t.revisits, record_send(i.c), i.place
-              from (select xid, left((c).source, 8) collate "C" as home, max((c).seq) as last_seq,
-                           (extract(epoch from max((c).at)) * 1000000)::int8 as last_micros,
-                           count((c).old_tid) > 0 and count((c).new_tid) > 0 and count(*) > 1 as revisits
-                      from (%s) waiting
-                     group by 1, 2 order by last_seq) t
-              cross join lateral (
-                select c, place from (%s) own where starts_with((c).source, t.home) order by (c).seq) i""".formatted(ROWS_WHERE.formatted(Backlog.CONDITION), ROWS_WHERE.formatted("xid = t.xid"));
+              from (%s) t cross join lateral (
+                select c, place from (%s) own where starts_with((c).source, t.home) order by (c).seq) i""".formatted(Backlog.BOUNDS, TRANSACTIONS, ROWS_WHERE.formatted("xid = t.xid"));
 
     private static final String LARGE_ROW = """
             select (c).actor, (c).context, (c).body

@@ -4,6 +4,7 @@ import dev.tidemark.bench.Bench;
 import dev.tidemark.bench.measure.Check;
 import dev.tidemark.bench.measure.Target;
 import dev.tidemark.bench.measure.Timing;
+import dev.tidemark.bench.rig.SealerPause;
 import dev.tidemark.bench.rig.Service;
 import java.util.List;
 
@@ -13,10 +14,12 @@ public final class Pgbench {
 
     private final Bench bench;
     private final Service service;
+    private final int seconds;
 
     private Pgbench(Bench bench) throws Exception {
         this.bench = bench;
         service = bench.rig().service();
+        seconds = bench.scaled(4);
     }
 
     public static void run(Bench bench) throws Exception {
@@ -37,7 +40,7 @@ public final class Pgbench {
         long version = service.seal();
 
         double[] rates = Timing.medians(
-                bench.runs(), List.of(() -> rate("bank_ours"), () -> rate("bank_plain"), () -> rate("bank_pgq")));
+                bench.runs(), List.of(() -> rate("bank_ours"), () -> rate("bank_plain"), () -> rate("bank_pgq"), this::rateUnsealed));
 
         // A transaction that adds zero to the balances changes only the history.
         long changes =
@@ -50,14 +53,25 @@ public final class Pgbench {
         bench.report()
                 .compare("pgbench, tracked and sealed", "tps", rates[0], "untracked", rates[1], Target.atLeast(0.75));
         bench.report().figure("pgbench with PgQ's trigger and no consumer", "tps", rates[2]);
+        bench.report().figure("pgbench with Tidemark's trigger and no sealer", "tps", rates[3]);
     }
 
     /** The time that the sealer needs to catch up afterwards counts. */
     private double rate(String schema) throws Exception {
-        int seconds = bench.scaled(4);
+        double tps = transactionsPerSecond(schema);
+        return tps * seconds / (seconds + Timing.seconds(service::catchUp));
+    }
+
+    private double rateUnsealed() throws Exception {
+        double[] tps = new double[1];
+        SealerPause.during(service, () -> tps[0] = transactionsPerSecond("bank_ours"));
+        service.catchUp();
+        return tps[0];
+    }
+
+    private double transactionsPerSecond(String schema) throws Exception {
         String output = pgbench(schema, "--no-vacuum", "--client=4", "--protocol=prepared", "--time=" + seconds);
-        double catchUp = Timing.seconds(service::catchUp);
-        return Double.parseDouble(output.replaceAll("(?s).*tps = ([\\d.]+).*", "$1")) * seconds / (seconds + catchUp);
+        return Double.parseDouble(output.replaceAll("(?s).*tps = ([\\d.]+).*", "$1"));
     }
 
     private String pgbench(String schema, String... arguments) throws Exception {

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 
 /** The CPU that capture adds to the writer's backend, and what the sealer then spends on the same rows. */
 public final class WriterCost {
@@ -19,7 +20,7 @@ public final class WriterCost {
     private record Write(String name, boolean bulk, Function<Items, String> statement) {}
 
     /** Microseconds per row. */
-    private record Cost(double ours, double pgq, double sealer) {}
+    private record Cost(double ours, double pgq, double bare, double sealer) {}
 
     private static final List<Write> WRITES = List.of(
             new Write("bulk insert", true, items -> items.insertRange("?::bigint", "?::bigint")),
@@ -28,21 +29,33 @@ public final class WriterCost {
             new Write("single insert", false, items -> items.insertOne(Items.OWNERS)),
             new Write("single update", false, items -> items.updateWhere() + "id = ?"));
 
+    /** Less than any capture needs: the rows alone, with no order, transaction, author, index or check of settings. */
+    private static final String BARE_TRIGGER = """
+            create table writer_images (body text);
+            create function store_images() returns trigger language plpgsql security definer as $$
+            begin insert into writer_images values (concat(old, new)); return new; end $$;
+            create trigger bare after insert or update or delete on writer_bare
+               for each row execute function store_images()""";
+
     private final Bench bench;
     private final Service service;
     private final PgQ queue;
-    private final List<Items> plainOursAndPgq;
+
+    /** Untracked, tracked, captured by PgQ, and with the bare trigger. */
+    private final List<Items> tables;
 
     private WriterCost(Bench bench) throws Exception {
         this.bench = bench;
         service = bench.rig().service();
         queue = PgQ.create(service.sql(), "writer");
-        plainOursAndPgq = List.of(
+        tables = List.of(
                 Items.create(service.connect(), "writer_plain"),
                 new Items(
                         service.connect(), Items.tracked(service, "writer_ours").name()),
-                Items.create(service.connect(), "writer_pgq"));
+                Items.create(service.connect(), "writer_pgq"),
+                Items.create(service.connect(), "writer_bare"));
         queue.capture("writer_pgq");
+        service.sql().run(BARE_TRIGGER);
     }
 
     public static void run(Bench bench) throws Exception {
@@ -56,10 +69,12 @@ public final class WriterCost {
             double pgq = Timing.median(rounds, round -> round.get(write).pgq());
             double sealer = Timing.median(rounds, round -> round.get(write).sealer());
             bench.report().compare("Writer's added CPU per row, " + name, "µs", ours, "PgQ", pgq, Target.atMost(0.5));
+            double bare = Timing.median(rounds, round -> round.get(write).bare());
+            bench.report().figure("A bare trigger that stores only the rows, " + name, "µs", bare);
             bench.report().figure("Sealer's CPU per change, " + name, "µs", sealer);
             bench.report().figure("Writer and sealer together, " + name, "µs", ours + sealer);
         }
-        for (Items items : writers.plainOursAndPgq) {
+        for (Items items : writers.tables) {
             items.sql().close();
         }
     }
@@ -69,14 +84,14 @@ public final class WriterCost {
         for (Write write : WRITES) {
             costs.add(measure(write));
         }
-        for (Items items : plainOursAndPgq) {
+        for (Items items : tables) {
             items.sql().run("delete from " + items.name());
             items.sql().run("vacuum " + items.name());
         }
         return costs;
     }
 
-    /** The three tables take turns in short slices, so that a change in the machine's speed reaches all alike. */
+    /** The tables take turns in short slices, so that a change in the machine's speed reaches all alike. */
     private Cost measure(Write write) throws Exception {
         int slice = bench.scaled(write.bulk() ? 2_000 : 200);
         int rows = slice * SLICES;
@@ -84,18 +99,19 @@ public final class WriterCost {
         long version = service.seal();
         long events = queue.events();
         CpuClock sealerBefore = service.cpu();
-        double[] micros = new double[plainOursAndPgq.size()];
+        double[] micros = new double[tables.size()];
         for (int i = 0; i < SLICES; i++) {
             for (int turn = 0; turn < micros.length; turn++) {
                 int table = (i + turn) % micros.length;
-                micros[table] += backendMicros(plainOursAndPgq.get(table), write, 1 + (long) i * slice, slice);
+                micros[table] += backendMicros(tables.get(table), write, 1 + (long) i * slice, slice);
             }
         }
         service.catchUp();
         double sealer = service.cpu().microsSince(sealerBefore);
         Check.count("log entries", rows, service.entriesAfter(version));
         Check.count("PgQ events", rows, queue.events() - events);
-        return new Cost((micros[1] - micros[0]) / rows, (micros[2] - micros[0]) / rows, sealer / rows);
+        IntToDoubleFunction added = table -> (micros[table] - micros[0]) / rows;
+        return new Cost(added.applyAsDouble(1), added.applyAsDouble(2), added.applyAsDouble(3), sealer / rows);
     }
 
     private static double backendMicros(Items items, Write write, long first, int rows) throws SQLException {
