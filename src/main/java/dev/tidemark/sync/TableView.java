@@ -90,7 +90,9 @@ final class TableView {
             return true;
         }
         var needed = neededColumns();
-        return Conditions.columnIds(update.shape(), update.changed())
+        // An erased column may have changed, and is not listed as such.
+        return Stream.of(update.changed(), update.erased())
+                .flatMap(names -> Conditions.columnIds(update.shape(), names))
                 .anyMatch(id -> needed.stream().anyMatch(column -> column.id() == id));
     }
 

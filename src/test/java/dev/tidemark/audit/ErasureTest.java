@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.db.TableName;
+import dev.tidemark.testing.SyncClient;
 import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.HexFormat;
@@ -101,6 +102,25 @@ class ErasureTest extends ShopFixture {
         assertThat(db.strings("select attname from pg_stats where schemaname = 'tidemark' and tablename = 'log'"))
                 .contains("version")
                 .doesNotContain("before", "after", "changed", "detail");
+    }
+
+    @Test // G4
+    void stillSyncsAnUpdateOfAnErasedColumnToAClientWithAColumnList() {
+        var table = shop.tracked("id int primary key, v text, hidden text");
+        var collection = TestDatabase.uniqueName("c");
+        api.put(
+                        "/v1/collections/" + collection,
+                        json("{'tables':[{'table':'" + table + "','where':'all','columns':['id','v']}]}"))
+                .ok();
+        db.insert(table, 1, secret);
+        var client = new SyncClient(api.asUser("u"), "collection", collection);
+        client.sync();
+        shop.commit("update %s set v = 'gone'", table);
+        shop.erase(table, 1, "\"columns\": [\"v\"]").ok();
+
+        client.sync();
+
+        assertThat(client.rows(table)).containsExactly(json("{'id':1,'v':'gone'}"));
     }
 
     @Test // G1: the update stays, or a copy of the row would keep the erased value.
