@@ -17,7 +17,7 @@ class IntakeVacuum {
     private static final int LEAST_ROWS = 10_000;
 
     /** While an old snapshot keeps the rows, each try reads more and frees nothing. */
-    private static final int REST_PER_WORK = 50;
+    private static final int REST_PER_WORK = 20;
 
     private final Database database;
     private final Rounds rounds;

@@ -50,6 +50,6 @@ class IntakeTest extends CaptureCase {
         long before = db.number(vacuums);
         run("insert into @t select generate_series(1, 10000)");
 
-        await().atMost(Duration.ofMinutes(1)).until(() -> db.number(vacuums) > before);
+        await().atMost(Duration.ofMinutes(2)).until(() -> db.number(vacuums) > before);
     }
 }

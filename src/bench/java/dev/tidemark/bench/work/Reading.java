@@ -31,25 +31,31 @@ public final class Reading {
         couchDb.load("reading", service.sql(), existing.name(), documents);
         service.settle();
 
+        String changes = "/v1/changes?table=" + logged.name();
+        String sync = "/v1/sync?table=" + existing.name();
         double[] rates = Timing.medians(
                 bench.runs(),
                 List.of(
                         () -> documents / Timing.seconds(() -> couchDb.readChanges("reading", documents)),
-                        () -> pageRate(service, "/v1/changes?table=" + logged.name(), since, entries),
+                        () -> pageRate(service, changes + Bench.LIMIT, since, entries),
                         () -> copyRate(service, log, "binary", entries),
-                        () -> pageRate(service, "/v1/sync?table=" + existing.name(), "", rows),
-                        () -> copyRate(service, existing.name(), "text", rows)));
+                        () -> pageRate(service, sync + Bench.LIMIT, "", rows),
+                        () -> copyRate(service, existing.name(), "text", rows),
+() -> pageRate(service, changes, since, entries),
+() -> pageRate(service, sync, "", rows)));
         bench.report().compare("Reading sealed changes", "/s", rates[1], "CouchDB", rates[0], Target.atLeast(10));
         bench.report()
                 .compare("Reading sealed changes", "/s", rates[1], "`COPY` of the log", rates[2], Target.atLeast(0.4));
         bench.report().compare("First sync", "/s", rates[3], "CouchDB", rates[0], Target.atLeast(10));
         bench.report().compare("First sync", "/s", rates[3], "`COPY` of the table", rates[4], Target.atLeast(0.25));
+        bench.report().figure("Reading sealed changes in pages of 1,000", "/s", rates[5]);
+        bench.report().figure("First sync in pages of 1,000", "/s", rates[6]);
     }
 
     private static double pageRate(Service service, String path, String start, int rows) throws Exception {
         var arrivals = new Arrivals(1, rows);
         double seconds = Timing.seconds(() -> service.admin()
-                .pages(path + Bench.LIMIT, start, "since", page -> arrivals.addPage(page, Arrivals.KEY)));
+                .pages(path, start, "since", page -> arrivals.addPage(page, Arrivals.KEY)));
         arrivals.requireAll();
         return rows / seconds;
     }
