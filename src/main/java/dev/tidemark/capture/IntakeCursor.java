@@ -38,7 +38,8 @@ final class IntakeCursor implements AutoCloseable {
                       from (%s) waiting offset 0) narrow
              group by xid, home order by last_seq""".formatted(ROWS_WHERE.formatted(Backlog.CONDITION));
 
-    private static final String QUERY = """
+    private static final String QUERY =
+            """
             with bounds as %s
             select t.last_seq, t.last_micros, t.revisits, record_send(i.c), i.place
               from (%s) t cross join lateral (

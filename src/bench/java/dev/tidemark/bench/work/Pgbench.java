@@ -40,7 +40,8 @@ public final class Pgbench {
         long version = service.seal();
 
         double[] rates = Timing.medians(
-                bench.runs(), List.of(() -> rate("bank_ours"), () -> rate("bank_plain"), () -> rate("bank_pgq"), this::rateUnsealed));
+                bench.runs(),
+                List.of(() -> rate("bank_ours"), () -> rate("bank_plain"), () -> rate("bank_pgq"), this::rateUnsealed));
 
         // A transaction that adds zero to the balances changes only the history.
         long changes =

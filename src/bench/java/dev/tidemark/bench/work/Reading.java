@@ -41,8 +41,8 @@ public final class Reading {
                         () -> copyRate(service, log, "binary", entries),
                         () -> pageRate(service, sync + Bench.LIMIT, "", rows),
                         () -> copyRate(service, existing.name(), "text", rows),
-() -> pageRate(service, changes, since, entries),
-() -> pageRate(service, sync, "", rows)));
+                        () -> pageRate(service, changes, since, entries),
+                        () -> pageRate(service, sync, "", rows)));
         bench.report().compare("Reading sealed changes", "/s", rates[1], "CouchDB", rates[0], Target.atLeast(10));
         bench.report()
                 .compare("Reading sealed changes", "/s", rates[1], "`COPY` of the log", rates[2], Target.atLeast(0.4));
@@ -54,8 +54,8 @@ public final class Reading {
 
     private static double pageRate(Service service, String path, String start, int rows) throws Exception {
         var arrivals = new Arrivals(1, rows);
-        double seconds = Timing.seconds(() -> service.admin()
-                .pages(path, start, "since", page -> arrivals.addPage(page, Arrivals.KEY)));
+        double seconds = Timing.seconds(() ->
+                service.admin().pages(path, start, "since", page -> arrivals.addPage(page, Arrivals.KEY)));
         arrivals.requireAll();
         return rows / seconds;
     }

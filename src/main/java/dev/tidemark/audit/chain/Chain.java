@@ -55,10 +55,11 @@ public class Chain {
         var store = new ChainStore(connection);
         store.lock();
         LogStore.useIndexes(connection);
-        // A purge comes here once per table, and extending looks at every shape and admin event.
-        boolean done = Versions.wholeAt(store.covered()) >= version;
-        while (!done) {
-            done = extend(connection, version);
+        // A purge comes here once per table, and extending looks at every shape and admin event. So it fills whole
+        // blocks, which the next table's version will mostly lie in.
+        while (Versions.wholeAt(store.covered()) < version) {
+            long head = Sql.one(connection, "select max(version) from tidemark.commit", row -> row.getLong(1));
+            extend(connection, Math.max(head, version));
         }
     }
 
