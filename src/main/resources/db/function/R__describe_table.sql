@@ -23,7 +23,7 @@ begin
                  'number', a.attnum, 'name', a.attname, 'typeId', a.atttypid::int8,
                  'type', format_type(a.atttypid, a.atttypmod), 'form', tidemark.describe_type(a.atttypid),
                  'generated', a.attgenerated <> '' or a.attidentity = 'a', 'virtual', a.attgenerated = 'v',
-                 'notNull', a.attnotnull, 'hasDefault', a.atthasdef, 'stamp', a.xmin::text,
+                 'notNull', a.attnotnull, 'hasDefault', a.atthasdef, 'stamp', a.xmin::text || '.' || a.cmin::text,
                  'filled', exists (select from pg_attribute
                                     where attrelid = any (v_members) and attname = a.attname and atthasmissing))
           from pg_attribute a

@@ -56,7 +56,7 @@ final class Comparison {
         return SchemaDiff.ofColumns(List.of(), typedColumns(definition));
     }
 
-    SchemaDiff diff() {
+    SchemaDiff diff(Evidence evidence) {
         var added = new ArrayList<SchemaDiff.TypedColumn>();
         var renamed = new ArrayList<SchemaDiff.Renaming>();
         var retyped = new ArrayList<SchemaDiff.Retyping>();
@@ -71,7 +71,7 @@ final class Comparison {
             if (!was.name().equals(now.name())) {
                 renamed.add(new SchemaDiff.Renaming(was.name(), now.name()));
             }
-            if (!was.type().equals(now.type()) || !was.form().equals(now.form())) {
+            if (!was.type().equals(now.type()) || !was.form().equals(now.form()) || converted(was, place, evidence)) {
                 retyped.add(new SchemaDiff.Retyping(now.name(), was.type(), now.type()));
             }
             if (was.stamp() != null && now.stamp() != null && !flags(was).equals(flags(now))) {
@@ -128,6 +128,18 @@ final class Comparison {
     /** True even if the triggers are as they were, since writes may have passed while they were not. */
     boolean triggersTouched() {
         return anyMember((was, now) -> !was.triggers().equals(now.triggers()));
+    }
+
+    /** Whether a USING clause may have given the column other values, even of the same type. */
+    private boolean converted(Attribute was, int place, Evidence evidence) {
+        Attribute now = newer.columns().get(place);
+        if (was.stamp() == null || now.stamp() == null || was.stamp().equals(now.stamp())) {
+            return false;
+        }
+        // Any rewrite moves the stamp of a filled column. In a key the doubt counts, since erasures go by it.
+        return evidence == Evidence.REWRITE
+                ? !was.filled() || body.key().contains(body.columns().get(place).id())
+                : evidence == Evidence.CATALOGS && valuesChanged(place, evidence);
     }
 
     private boolean valuesChanged(int place, Evidence evidence) {

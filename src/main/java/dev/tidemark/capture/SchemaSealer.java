@@ -122,7 +122,7 @@ final class SchemaSealer {
                         : reshaping.memory(empty));
         states.put(state);
 
-        SchemaDiff diff = comparison.diff();
+        SchemaDiff diff = comparison.diff(evidence);
         if (statement.command() != null
                 || !diff.equals(SchemaDiff.NONE)
                 || state.shape().id() != previous.shape().id()) {

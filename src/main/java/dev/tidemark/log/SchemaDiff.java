@@ -13,7 +13,7 @@ public record SchemaDiff(
         @Schema(description = "Dropped columns") List<TypedColumn> dropped,
         @Schema(description = "Renamed columns") List<Renaming> renamed,
 
-        @Schema(description = "Columns whose type, or the make-up of whose type, changed")
+        @Schema(description = "Columns whose type, or the make-up of whose type, changed, or that `USING` rewrote")
         List<Retyping> retyped,
 
         @Schema(description = "Columns that gained or lost NOT NULL, a default or generation")
