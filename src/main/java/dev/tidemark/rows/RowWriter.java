@@ -79,6 +79,18 @@ public final class RowWriter {
         return queue("select ", wanted, " from " + table + " where " + keyTest + " for no key update", keyParams(key));
     }
 
+    /** What a delete of the row would log as its detail about these columns. Empty if their JSON spells them exactly. */
+    public Pipeline.Result<byte[]> beforeText(Map<String, String> key, List<Column> wanted) throws SQLException {
+        var encoder = RowEncoder.ofSelected(shape, wanted, wanted);
+        RowMapper<byte[]> mapper = row -> {
+            var detail = new JsonBuffer();
+            encoder.writeBeforeText(image(row), null, detail);
+            return detail.toByteArray();
+        };
+        String sql = "select " + imageSql(RowFilter.ALIAS, wanted) + " from " + table + " where " + keyTest;
+        return pipeline.query(marked(sql), mapper, keyParams(key));
+    }
+
     /** A value given for an identity column is used, also where that is GENERATED ALWAYS. */
     public Pipeline.Result<LiveRow> insert(Map<String, String> values, List<Column> wanted) throws SQLException {
         String sql = inserts.computeIfAbsent(List.copyOf(values.keySet()), names -> {

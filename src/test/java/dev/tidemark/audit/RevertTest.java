@@ -2,6 +2,7 @@ package dev.tidemark.audit;
 
 import static dev.tidemark.audit.Shop.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.TestDatabase;
@@ -9,6 +10,7 @@ import dev.tidemark.testing.TestResponse;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -192,6 +194,55 @@ class RevertTest extends ShopFixture {
                 assertThat(db.strings(asText)).as(sql).isEqualTo(before);
             }
         });
+    }
+
+    @Test
+    void refusesALaterChangeThatOnlyTheTextShowsUntilThatIsReverted() {
+        var table = shop.tracked("id int primary key, doc json, bin jsonb, list int[], n int");
+        var asText = "select t::text from " + table.sql() + " t";
+        for (var pair : List.of(
+                List.of("doc", "'[1,2]'", "'[1, 2]'"),
+                List.of("doc", "'[1,  2]'", "'[1, 2]'"),
+                List.of("bin", "null", "'null'"),
+                List.of("bin", "'null'", "null"),
+                List.of("list", "'[0:0]={1}'", "'{1}'"))) {
+            shop.commit("delete from %1$s; insert into %1$s values (1, '0', '0', '{}', 0)", table);
+            var start = db.strings(asText);
+            long version = shop.commit("update %s set " + pair.get(0) + " = " + pair.get(1), table);
+            long later = shop.commit("update %s set " + pair.get(0) + " = " + pair.get(2), table);
+
+            assertThat(revert(version).assertProblem(409, "conflict").body()).contains('"' + pair.get(0) + '"');
+
+            revert(later).ok();
+            revert(version).ok();
+            assertThat(db.strings(asText)).isEqualTo(start);
+        }
+        long updated = shop.commit("update %s set doc = '[ 1]'", table);
+        shop.commit("update %s set list = '[0:0]={1}', n = 1", table);
+        revert(updated).ok();
+        long inserted = shop.commit("insert into %s (id) values (2)", table);
+        shop.commit("update %s set bin = 'null' where id = 2", table);
+        revert(inserted).assertProblem(409, "conflict");
+    }
+
+    @Test
+    void refusesSuchAChangeThatCommitsWhileTheRevertWaitsForTheRow() {
+        var table = shop.tracked("id int primary key, doc jsonb");
+        shop.commit("insert into %s values (1, '0')", table);
+        long version = shop.commit("update %s set doc = null", table);
+
+        try (var open = db.begin()) {
+            open.execute("update " + table.sql() + " set doc = 'null'");
+            var answer = CompletableFuture.supplyAsync(() -> revert(version));
+            await().until(() -> db.number(
+                            "select count(*) from pg_stat_activity where wait_event_type = 'Lock' and strpos(query, ?) > 0",
+                            table.name())
+                    > 0);
+            open.commit();
+
+            answer.join().assertProblem(409, "conflict");
+        }
+        assertThat(db.strings("select doc::text from " + table.sql())).containsExactly("null");
     }
 
     @Test

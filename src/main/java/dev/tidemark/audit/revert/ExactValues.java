@@ -3,6 +3,7 @@ package dev.tidemark.audit.revert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Puts back values that their JSON does not give back, such as a JSON null. An entry has the old text of those. */
 final class ExactValues {
@@ -33,22 +35,39 @@ final class ExactValues {
     /** The entry's {@code beforeText}, by the columns of {@code present}. */
     static Map<Column, JsonNode> textsBefore(Entry entry, Shape present) {
         var texts = new LinkedHashMap<Column, JsonNode>();
-        if (entry.detail() != null) {
-            var detail = StoredJson.read(new String(entry.detail(), UTF_8), JsonNode.class);
-            for (var text : detail.path("beforeText").properties()) {
-                columnNow(entry, text.getKey(), present).ifPresent(column -> texts.put(column, text.getValue()));
-            }
+        for (var text : textsIn(entry.detail()).properties()) {
+            columnNow(entry, text.getKey(), present).ifPresent(column -> texts.put(column, text.getValue()));
         }
         return texts;
     }
 
+    /** The {@code beforeText} of a detail, by name. */
+    static JsonNode textsIn(byte @Nullable [] detail) {
+        return detail == null || detail.length == 0
+                ? MissingNode.getInstance()
+                : StoredJson.read(new String(detail, UTF_8), JsonNode.class).path("beforeText");
+    }
+
+    /** The present names of the columns in a JSON array of the entry's. */
+    static Set<String> namesNow(Entry entry, byte @Nullable [] names, Shape present) {
+        return names == null
+                ? Set.of()
+                : Arrays.stream(StoredJson.read(new String(names, UTF_8), String[].class))
+                        .flatMap(name -> columnNow(entry, name, present).stream())
+                        .map(Column::name)
+                        .collect(Collectors.toUnmodifiableSet());
+    }
+
     /** The columns that an update changed. A deleted row may have been replaced by one that only looks the same. */
     static Set<String> atStake(Entry entry, Shape present) {
-        var columns = entry.changed() == null
-                ? lossyColumns(present).stream()
-                : Arrays.stream(StoredJson.read(new String(entry.changed(), UTF_8), String[].class))
-                        .flatMap(name -> columnNow(entry, name, present).stream());
-        return columns.map(Column::name).collect(Collectors.toUnmodifiableSet());
+        return entry.changed() == null
+                ? lossyColumns(present).stream().map(Column::name).collect(Collectors.toUnmodifiableSet())
+                : namesNow(entry, entry.changed(), present);
+    }
+
+    /** The columns outside the key whose JSON may hide a difference. */
+    List<Column> lossy() {
+        return lossy;
     }
 
     /** The shape to write {@link #spell}'s values with. It takes the columns in question as their text. */

@@ -3,11 +3,13 @@ package dev.tidemark.audit.revert;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Op;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,12 +26,14 @@ final class RevertRun {
 
     private final Connection connection;
     private final RevertPlan plan;
+    private final HiddenChanges hidden;
     private final Map<Integer, RevertTarget> targets = new HashMap<>();
 
     /** Each row's steps that are still to do, in order. */
     private final Map<UUID, ArrayDeque<RevertStep>> queues = new HashMap<>();
 
-    RevertRun(Connection connection, RevertPlan plan) {
+    RevertRun(Connection connection, RevertPlan plan, HiddenChanges hidden) {
+        this.hidden = hidden;
         this.connection = connection;
         this.plan = plan;
     }
@@ -41,6 +45,9 @@ final class RevertRun {
             if (conflicts.size() < RevertConflict.MAX_ROWS) {
                 check(step).ifPresent(conflicts::add);
             }
+        }
+        if (conflicts.isEmpty()) {
+            conflicts.addAll(hiddenConflicts(net));
         }
         if (!conflicts.isEmpty()) {
             throw new RevertConflict(conflicts);
@@ -70,6 +77,29 @@ final class RevertRun {
         return changed.isEmpty()
                 ? Optional.empty()
                 : Optional.of(RevertConflict.Row.of(net, "changed", List.copyOf(changed)));
+    }
+
+    private List<RevertConflict.Row> hiddenConflicts(Collection<RevertStep> net) throws SQLException {
+        var atRisk = new ArrayList<RevertStep>();
+        for (var step : net) {
+            if (!target(step).lossyIn(step).isEmpty()) {
+                atRisk.add(step);
+            }
+        }
+        if (atRisk.isEmpty()) {
+            return List.of();
+        }
+        var until = hidden.sealAll();
+        var conflicts = new ArrayList<RevertConflict.Row>();
+        LogStore.useIndexes(connection);
+        for (var step : atRisk) {
+            var changed = hidden.in(step, target(step), until);
+            if (!changed.isEmpty() && conflicts.size() < RevertConflict.MAX_ROWS) {
+                conflicts.add(RevertConflict.Row.of(step, "changed", changed));
+            }
+        }
+        LogStore.stopForcingIndexes(connection);
+        return conflicts;
     }
 
     /**

@@ -1,5 +1,7 @@
 package dev.tidemark.audit.revert;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
@@ -75,6 +77,24 @@ final class RevertTarget {
 
     Optional<LiveRow> lock(byte[] key) throws SQLException {
         return reader.lock(RowWriter.members(key), shape.capturedColumns()).first();
+    }
+
+    /** The columns that the step overwrites, and whose JSON may hide a difference. */
+    List<Column> lossyIn(RevertStep step) {
+        if (step.from() == null || exact.lossy().isEmpty()) {
+            return List.of();
+        }
+        var written = step.to() == null ? null : step.values().keySet();
+        return exact.lossy().stream()
+                .filter(column ->
+                        !computed.contains(column.name()) && (written == null || written.contains(column.name())))
+                .toList();
+    }
+
+    /** By name, the text of those of a locked row's values that their JSON does not spell exactly. */
+    JsonNode exactTexts(byte[] key, List<Column> columns) throws SQLException {
+        return ExactValues.textsIn(
+                reader.beforeText(RowWriter.members(key), columns).first().orElseThrow());
     }
 
     void insert(Map<String, String> values) throws SQLException {

@@ -53,7 +53,7 @@ public class Reverts {
                         "select set_config('tidemark.actor', ?, true), set_config('tidemark.context', ?, true)",
                         caller.name(),
                         context);
-                new RevertRun(connection, plan).run();
+                new RevertRun(connection, plan, new HiddenChanges(connection, log, sealer, version)).run();
                 if (dryRun) {
                     connection.rollback();
                 } else {
