@@ -24,7 +24,8 @@ select l.version,
        pg_catalog.convert_from(l.context, 'UTF8')::json as context,
        l.db_user,
        l.db_role,
-       not exists (select from tidemark.log later where later.version = l.version and later.position > l.position) as last
+       not exists (select from tidemark.log later where later.version = l.version and later.position > l.position) as last,
+       d.detail -> 'beforeText' as before_text
   from tidemark.log l
   join tidemark.shape s on s.id = l.shape_id
   left join tidemark.horizon h on h.table_id = l.table_id

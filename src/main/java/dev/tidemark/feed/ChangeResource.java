@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Changes", description = "Tokens, changes, net changes and schema history")
 public class ChangeResource {
     private static final String CSV_HEADER =
-            "version,position,committedAt,table,op,key,previousKey,changed,before,after,"
+            "version,position,committedAt,table,op,key,previousKey,changed,before,after,beforeText,"
                     + "reason,command,statement,diff,erased,actor,context,dbUser,dbRole,last,token";
     private static final List<CsvColumn> CSV_COLUMNS = CsvColumn.of(CSV_HEADER.split(","));
 

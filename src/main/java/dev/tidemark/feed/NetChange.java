@@ -1,13 +1,18 @@
 package dev.tidemark.feed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.catalog.CaptureMode;
+import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.EntryJson;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.value.JsonBuffer;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one key's entries add up to. The first entry has the state before them, and the last the state after. */
@@ -123,8 +128,18 @@ final class NetChange {
         return columnIds.isEmpty() && erased() == null ? null : ChangedColumns.names(shape, columnIds);
     }
 
+    /** Of both ends, since a column may have been added or renamed in between. */
     private byte @Nullable [] erased() {
-        return first == null || first.erased() == null ? last.erased() : first.erased();
+        byte[] early = first == null ? null : first.erased();
+        byte[] late = last.erased();
+        if (early == null || late == null || Arrays.equals(early, late)) {
+            return early == null ? late : early;
+        }
+        var names = Stream.of(early, late)
+                .flatMap(list -> Arrays.stream(StoredJson.read(new String(list, UTF_8), String[].class)))
+                .distinct()
+                .toList();
+        return StoredJson.write(names).getBytes(UTF_8);
     }
 
     private void write(Op op, byte @Nullable [] changed, JsonBuffer out) {
