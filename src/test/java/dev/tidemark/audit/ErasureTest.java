@@ -104,6 +104,32 @@ class ErasureTest extends ShopFixture {
                 .doesNotContain("before", "after", "changed", "detail");
     }
 
+    @Test
+    void givesOldTextToAuditorsInEveryFormButNeverThatOfAnExcludedColumnAndNoneToEndUsers() {
+        var table = db.createTable("id int primary key, shown int[], hidden json");
+        api.track(table, "{\"excludeColumns\": [\"hidden\"]}");
+        var collection = TestDatabase.uniqueName("c");
+        api.put("/v1/collections/" + collection, json("{'tables':[{'table':'" + table + "','where':'all'}]}"))
+                .ok();
+        shop.commit("insert into %s values (1, '[0:0]={7}', ' \"" + secret + "\"')", table);
+        var user = api.asUser("u");
+        var token =
+                user.get("/v1/sync", "collection", collection).ok().get("next").asText();
+        long version = shop.commit("update %s set shown = '{8}', hidden = '1'", table);
+
+        assertThat(history(table)).contains("[0:0]={7}").doesNotContain(secret);
+        assertThat(api.withHeader("Accept", "text/csv")
+                        .get("/v1/changes", "table", table)
+                        .body())
+                .contains("[0:0]={7}");
+        assertThat(db.strings("select before_text ->> 'shown' from tidemark.changes where version = ?", version))
+                .containsExactly("[0:0]={7}");
+        assertThat(user.get("/v1/sync", "collection", collection, "since", token)
+                        .body())
+                .contains("[8]")
+                .doesNotContain("[0:0]");
+    }
+
     @Test // G4
     void stillSyncsAnUpdateOfAnErasedColumnToAClientWithAColumnList() {
         var table = shop.tracked("id int primary key, v text, hidden text");
@@ -211,25 +237,91 @@ class ErasureTest extends ShopFixture {
     }
 
     @Test
-    void followsAMoveByTheWholeKeyAndSaysSoWhereItCannotTell() {
-        var table = new TableName("public", TestDatabase.uniqueName("p"));
-        db.execute("""
-                create table %1$s (id int primary key, v text) partition by range (id);
-                create table %1$s_0 partition of %1$s for values from (0) to (10);
-                create table %1$s_1 partition of %1$s default""".formatted(table));
-        api.track(table);
+    void namesTheOtherKeyOfWhatMayBeAMoveBetweenPartitionsAndErasesNothingOfIt() {
+        var table = partitioned("id int primary key, v text", "id");
         shop.commit("insert into %s values (1, '" + secret + "')", table);
-        shop.commit("update %s set id = 11", table);
-        shop.commit("update %s set id = 2, v = 'S' || v", table);
+        shop.commit("delete from %1$s; insert into %1$s values (11, '" + secret + "')", table);
 
         assertThat(shop.erase(table, 1, "\"columns\": [\"v\"]")
                         .assertProblem(409, "conflict")
                         .detail())
-                .contains("{\"id\":2}");
-        assertThat(history(table)).contains("S" + secret).doesNotContain('"' + secret);
-        shop.erase(table, 2, "\"columns\": [\"v\"]").ok();
+                .contains("{\"id\":11}");
+        assertThat(erasedKeys(table)).containsExactly("{\"id\":1}");
+        shop.erase(table, 11, "\"columns\": [\"v\"]").ok();
 
         assertNowhereInTidemark();
+    }
+
+    @Test
+    void sparesTheRowThatHasTheKeyValueAfterARewriteAndTakesTheEarlierValueWithAVersion() {
+        for (var rewrite : List.of(
+                "alter table %1$s alter id type int using id + 1",
+                "alter table %1$s alter id set default 0; alter table %1$s alter id type int using id + 1",
+                "alter table %1$s alter id type bigint using id::bigint + 1")) {
+            var table = shop.tracked("id int primary key, v text");
+            shop.commit("insert into %s values (1, '" + secret + "'), (2, 'other')", table);
+            long version = shop.commit(rewrite, table);
+            shop.commit("update %1$s set v = null where id = 2; insert into %1$s values (9, 'new')", table);
+
+            assertThat(shop.erase(table, 2, "\"columns\": [\"v\"]")
+                            .assertProblem(409, "conflict")
+                            .detail())
+                    .contains("\"keyBeforeVersion\": " + version);
+            assertThat(shop.erase(table, 1, "\"columns\": [\"v\"], \"keyBeforeVersion\": " + version)
+                            .assertProblem(409, "conflict")
+                            .detail())
+                    .contains("later key");
+            shop.erase(table, 9, "\"columns\": [\"v\"]").ok();
+
+            assertNowhereInTidemark();
+            assertThat(history(table)).contains("other");
+        }
+    }
+
+    @Test
+    void saysSoWhereAKeysEnumLabelWasRenamed() {
+        var type = TestDatabase.uniqueName("kind");
+        db.execute("create type " + type + " as enum ('a')");
+        var table = shop.tracked("id " + type + " primary key, v text");
+        shop.commit("insert into %s values ('a', 'old')", table);
+        db.execute("alter type " + type + " rename value 'a' to 'b'");
+
+        assertThat(shop.erase(table, "\"b\"", "\"columns\": [\"v\"]")
+                        .assertProblem(409, "conflict")
+                        .detail())
+                .contains("keyBeforeVersion");
+    }
+
+    @Test
+    void reachesAcrossRewritesThatLeaveKeyValuesAlone() {
+        var table = shop.tracked("id int primary key, v text, n int");
+        shop.commit("insert into %s values (1, '" + secret + "')", table);
+        for (var change : List.of(
+                "alter n type int using n + 1",
+                "add r float8 default random()",
+                "alter id type smallint",
+                "ALTER COLUMN \"id\" TYPE bigint USING \"id\"::bigint")) {
+            shop.commit("alter table %s " + change, table);
+        }
+
+        shop.erase(table, 1, "\"columns\": [\"v\"]").ok();
+
+        assertNowhereInTidemark();
+    }
+
+    @Test
+    void marksInANetChangeWhatWasErasedAtEitherEnd() {
+        var table = shop.tracked("id int primary key, a text");
+        shop.commit("insert into %s values (1, 'x')", table);
+        var since = shop.token(table);
+        shop.commit("update %s set a = 'y'", table);
+        shop.commit("alter table %1$s add b text; update %1$s set b = 'z'", table);
+
+        shop.erase(table, 1, "\"allColumns\": true").ok();
+
+        assertThat(api.get("/v1/net-changes", "table", table, "since", since).items())
+                .map(item -> item.get("erased"))
+                .containsExactly(json("['a','b']"));
     }
 
     @Test
@@ -260,28 +352,16 @@ class ErasureTest extends ShopFixture {
     }
 
     @Test
-    void followsARowThroughPartitionsButNotToTheRowInsertedBehindItsDelete() {
-        var table = new TableName("public", TestDatabase.uniqueName("p"));
-        db.execute("""
-                create table %1$s (id int, region int, v text, primary key (id, region)) partition by hash (region);
-                create table %1$s_0 partition of %1$s for values with (modulus 2, remainder 0);
-                create table %1$s_1 partition of %1$s for values with (modulus 2, remainder 1)""".formatted(table));
-        api.track(table);
-        shop.commit("insert into %s values (1, 0, '" + secret + "'), (2, 0, 'neighbour')", table);
-        for (int region = 1; region <= 8; region++) {
-            shop.commit("update %s set region = " + region, table);
-        }
-        shop.commit("delete from %1$s where id = 1; insert into %1$s values (3, 8, 'successor')", table);
-        assertThat(api.get("/v1/changes", "table", table, "op", "insert").items())
-                .filteredOn(insert -> !insert.has("previousKey"))
-                .hasSizeGreaterThan(3);
+    void sparesARowThatSharesTheRestOfTheKeyAndDoubtsNoInsertIntoTheSamePartition() {
+        var table = partitioned("id int, tenant int, v text, primary key (id, tenant)", "tenant");
+        shop.commit("insert into %s values (1, 0, 'a'), (2, 0, 'b')", table);
+        shop.commit("delete from %1$s where id = 1; insert into %1$s values (1, 11, 'of another tenant')", table);
+        shop.commit("delete from %1$s where id = 2; insert into %1$s values (3, 0, 'b')", table);
 
-        shop.erase(table, "1, \"region\": 4", "\"columns\": [\"v\"]").ok();
+        shop.erase(table, "1, \"tenant\": 0", "\"columns\": [\"v\"]").assertProblem(409, "conflict");
+        shop.erase(table, "2, \"tenant\": 0", "\"columns\": [\"v\"]").ok();
 
-        assertNowhereInTidemark();
-        assertThat(api.get("/v1/changes", "table", table).items())
-                .filteredOn(entry -> entry.has("erased"))
-                .allMatch(entry -> entry.at("/key/id").asInt() == 1);
+        assertThat(erasedKeys(table)).containsExactly("{\"id\":1,\"tenant\":0}", "{\"id\":2,\"tenant\":0}");
     }
 
     @Test
@@ -371,6 +451,24 @@ class ErasureTest extends ShopFixture {
         new Shop(db, shop.auditorOf(table))
                 .erase(table, 1, "\"columns\": [\"v\"]")
                 .assertProblem(403, "forbidden");
+    }
+
+    private TableName partitioned(String columns, String by) {
+        var table = new TableName("public", TestDatabase.uniqueName("p"));
+        db.execute("""
+                create table %1$s (%2$s) partition by range (%3$s);
+                create table %1$s_0 partition of %1$s for values from (0) to (10);
+                create table %1$s_1 partition of %1$s default""".formatted(table, columns, by));
+        api.track(table);
+        return table;
+    }
+
+    private List<String> erasedKeys(TableName table) {
+        return api.get("/v1/changes", "table", table).items().stream()
+                .filter(entry -> entry.has("erased"))
+                .map(entry -> entry.get("key").toString())
+                .distinct()
+                .toList();
     }
 
     private String history(TableName table) {

@@ -19,6 +19,10 @@ public record ErasureRequest(
         @Schema(type = SchemaType.OBJECT, implementation = Object.class, description = "Any key that the row has had")
         JsonNode key,
 
+        @Schema(description = "`key` is what the row had before this version, whose schema change rewrote key values")
+        @Nullable
+        Long keyBeforeVersion,
+
         @Schema(description = "Present or former column names. A key column implies `eraseKey`.") @Nullable
         List<String> columns,
 
@@ -41,6 +45,9 @@ public record ErasureRequest(
         if (table == null || key == null || key.isNull()) {
             throw invalid("An erasure needs a table and a key.");
         }
+        if (keyBeforeVersion != null && keyBeforeVersion < 1) {
+            throw invalid("keyBeforeVersion was " + keyBeforeVersion + ", and versions start at 1.");
+        }
         if (columns != null && columns.stream().anyMatch(Objects::isNull)) {
             throw invalid("columns holds null.");
         }
@@ -48,6 +55,10 @@ public record ErasureRequest(
                 && Stream.of(allColumns, eraseKey, eraseActor, eraseContext).noneMatch(Boolean.TRUE::equals)) {
             throw invalid("The request names nothing to erase.");
         }
+    }
+
+    long keyBefore() {
+        return Objects.requireNonNullElse(keyBeforeVersion, Long.MAX_VALUE);
     }
 
     public static ApiException invalid(String what) {

@@ -109,7 +109,7 @@ public class Erasures {
     public Erasure erase(Caller caller, ErasureRequest request) {
         var catalog = sealer.awaitFresh().catalog();
         var table = catalog.require(request.table()).requireKey();
-        byte[] key = parseKey(table, request.key());
+        byte[] key = parseKey(table, request.key(), request.keyBefore());
         // Tables that lost their name to this one, as in a migration that swaps in a copy. No request can name them.
         var namesakes = catalog.tables().stream()
                 .filter(other -> other.id() != table.id() && other.name().equals(table.name()))
@@ -124,7 +124,7 @@ public class Erasures {
         var outcomes = new ArrayList<Redactor.Outcome>();
         for (var each : Stream.concat(Stream.of(table), namesakes.stream()).toList()) {
             var selection = new Selection(request, each, shapesOf(each));
-            var found = find(each, key, selection);
+            var found = find(each, key, request.keyBefore(), selection);
             gaps.addAll(found.trace().gaps);
             if (outcomes.isEmpty() || found.trace().hasEntries()) {
                 outcomes.add(eraseFrom(each, found, selection, caller));
@@ -157,9 +157,11 @@ public class Erasures {
     }
 
     /** The key may be one that the table had earlier. */
-    private byte[] parseKey(Table table, JsonNode key) {
+    private byte[] parseKey(Table table, JsonNode key, long keyBefore) {
         var names = key.properties().stream().map(Map.Entry::getKey).toList();
-        var keyed = shapesOf(table).stream()
+        var keyed = database.autoCommit(connection -> shapes.history(connection, table.id())).stream()
+                .filter(since -> since.version() < keyBefore)
+                .map(Shapes.Since::shape)
                 .filter(shape -> KeyEra.isKeyedBy(shape, names))
                 .reduce((earlier, later) -> later);
         return RowKey.parse(keyed.orElse(table.shape()), key.toString());
@@ -171,19 +173,20 @@ public class Erasures {
                 .toList();
     }
 
-    private Found find(Table table, byte[] key, Selection selection) {
+    private Found find(Table table, byte[] key, long keyBefore, Selection selection) {
         if (table.isLive()) {
             openWriters.await(table);
         }
-        byte[] live = liveRowForEarlierKeys(table, key);
+        byte[] live = keyBefore == Long.MAX_VALUE ? liveRowForEarlierKeys(table, key) : null;
         // Sealing empties the intake of everything that has committed.
         var end = Position.endOf(sealer.awaitFresh().version());
         var trace = log.snapshot(connection -> new RowTrace(
                 connection,
                 log,
                 table,
-                KeyEra.of(connection, table, shapes.history(connection, table.id()), end),
+                KeyEra.of(connection, log, table, shapes.history(connection, table.id()), end),
                 key,
+                keyBefore,
                 live));
         if (selection.includesKey() && table.isLive()) {
             requireDeleted(

@@ -6,13 +6,16 @@ import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.LogQuery;
+import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -20,28 +23,40 @@ import java.util.stream.IntStream;
  * A part of a table's log with one key, or with none. Equal row ids mean the same row only within one.
  *
  * @param shape its last
+ * @param endsInRewrite whether rows may then have got other key values, so that nothing links them to later entries
  */
-record KeyEra(Shape shape, Position after, Position until) {
+record KeyEra(Shape shape, Position after, Position until, boolean endsInRewrite) {
 
     /** Oldest first. An earlier key under which no row's entry is left does not count. */
-    static List<KeyEra> of(Connection connection, Table table, List<Shapes.Since> history, Position end)
+    static List<KeyEra> of(Connection connection, LogStore log, Table table, List<Shapes.Since> history, Position end)
             throws SQLException {
+        var rewrites = KeyRewrites.of(connection, log, table, history, end);
+        var starts = new TreeMap<>(rewrites);
+        history.stream()
+                .filter(since -> since.version() <= end.version())
+                .forEach(since -> starts.put(new Position(since.version(), since.position()), since.shape()));
         var eras = new ArrayList<KeyEra>();
         var after = Position.ORIGIN;
-        var known = history.stream()
-                .filter(since -> since.version() <= end.version())
-                .toList();
-        for (int i = 0; i < known.size(); i++) {
-            var shape = known.get(i).shape();
-            var next = i + 1 < known.size() ? known.get(i + 1) : null;
-            if (next != null && haveOneKey(shape, next.shape())) {
+        for (var start : starts.entrySet()) {
+            var shape = start.getValue();
+            var next = starts.higherKey(start.getKey());
+            boolean rewritten = next != null && rewrites.containsKey(next);
+            if (next != null && !rewritten && haveOneKey(shape, Objects.requireNonNull(starts.get(next)))) {
                 continue;
             }
-            var era = new KeyEra(shape, after, next == null ? end : new Position(next.version(), next.position() - 1));
-            after = era.until;
-            if (next == null || era.hasRows(connection, table)) {
-                boolean goesOn = !eras.isEmpty() && haveOneKey(eras.get(eras.size() - 1).shape, shape);
-                eras.add(goesOn ? new KeyEra(shape, eras.remove(eras.size() - 1).after, era.until) : era);
+            var until = next == null ? end : new Position(next.version(), next.position() - 1);
+            var era = new KeyEra(shape, after, until, rewritten);
+            after = until;
+            int last = eras.size() - 1;
+            var previous = last < 0 ? null : eras.get(last);
+            if (next != null && !era.hasRows(connection, table)) {
+                if (previous != null && rewritten && !previous.endsInRewrite) {
+                    eras.set(last, new KeyEra(previous.shape, previous.after, until, true));
+                }
+            } else if (previous != null && !previous.endsInRewrite && haveOneKey(previous.shape, shape)) {
+                eras.set(last, new KeyEra(shape, previous.after, until, rewritten));
+            } else {
+                eras.add(era);
             }
         }
         return eras;
@@ -91,7 +106,7 @@ record KeyEra(Shape shape, Position after, Position until) {
                 .isPresent();
     }
 
-    private static boolean isInteger(Column column) {
+    static boolean isInteger(Column column) {
         return Set.of("int4", "int8").contains(column.form().path("kind").asText());
     }
 }

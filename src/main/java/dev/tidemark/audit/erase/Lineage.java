@@ -30,8 +30,6 @@ final class Lineage {
     /** An entry of the row, and one beside it that may or may not be the same row in another partition. */
     record Doubt(Position own, KeyAt other) {}
 
-    private record Neighbour(Position own, KeyAt other, PartitionMoves.Verdict verdict) {}
-
     private static final String OF_ROW = "row_id = any (array[?]) and row_id is not null";
 
     private final Connection connection;
@@ -74,12 +72,11 @@ final class Lineage {
             for (var other : keyChanges(stretch)) {
                 found.add(lifetime(other));
             }
-            for (var neighbour : era.shape().body().partitioned() ? neighbours(stretch) : List.<Neighbour>of()) {
-                switch (neighbour.verdict()) {
-                    case SAME_ROW -> found.add(lifetime(neighbour.other()));
-                    case UNKNOWN -> doubts.add(new Doubt(neighbour.own(), neighbour.other()));
-                    case ANOTHER_ROW -> {}
-                }
+            if (era.shape().body().partitioned()) {
+                neighbours(stretch).stream()
+                        .filter(doubt ->
+                                moves.mayLink(stretch.key(), doubt.other().key()))
+                        .forEach(doubts::add);
             }
         }
         return found.stretches;
@@ -100,24 +97,17 @@ final class Lineage {
     }
 
     /** A move is a delete with an insert right behind it. */
-    private List<Neighbour> neighbours(Stretch stretch) throws SQLException {
+    private List<Doubt> neighbours(Stretch stretch) throws SQLException {
         return besideEach(
                 stretch,
                 "op in ('I', 'D') and previous_key is null",
-                ", own.position as own_position, own.key as own_key, own.image as own_image",
+                ", own.position as own_position",
                 """
-                select position, key, coalesce(after, before) as image from tidemark.log
+                select position, key from tidemark.log
                  where version = own.version and position = own.position + case own.op when 'D' then 1 else -1 end
                    and op in ('I', 'D') and op <> own.op and table_id = own.table_id
                    and key is not null and previous_key is null""",
-                row -> new Neighbour(
-                        new Position(row.getLong("version"), row.getInt("own_position")),
-                        keyAt(row),
-                        moves.judge(
-                                row.getBytes("own_key"),
-                                row.getBytes("own_image"),
-                                row.getBytes("key"),
-                                row.getBytes("image"))));
+                row -> new Doubt(new Position(row.getLong("version"), row.getInt("own_position")), keyAt(row)));
     }
 
     /** For each of the stretch's entries that meets a condition, as {@code own}, the first row of a query. */
@@ -127,7 +117,7 @@ final class Lineage {
                 connection,
                 """
                 select own.version, other.*%s
-                  from (select version, position, table_id, op, key, previous_key, coalesce(after, before) as image
+                  from (select version, position, table_id, op, key, previous_key
                           from tidemark.log
                          where %s and (version, position) > (?, ?) and (version, position) <= (?, ?) and (%s)
                          order by row_id, version, position) own,

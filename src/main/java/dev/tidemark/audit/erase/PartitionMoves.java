@@ -2,28 +2,19 @@ package dev.tidemark.audit.erase;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Sql;
-import dev.tidemark.rows.RowWriter;
 import dev.tidemark.value.JsonRow;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Recognises a row that moved to another partition. PostgreSQL reports that as a delete and then an insert that looks
- * unrelated, so the row is known by the part of its key that does not choose the partition, or by its other values.
+ * Tells where a row may have moved to another partition. PostgreSQL reports that as a delete and then an insert, exactly
+ * as it does for two rows. No likeness of theirs is proof, and an erasure cannot be undone, so none is followed.
  *
  * @param choosing the places in the key of the columns that choose the partition; all, once the table is gone
  */
 record PartitionMoves(List<Integer> choosing) {
-    enum Verdict {
-        SAME_ROW,
-        ANOTHER_ROW,
-        UNKNOWN
-    }
-
     static PartitionMoves of(Connection connection, Shape shape) throws SQLException {
         var choosing = Sql.list(
                 connection,
@@ -46,28 +37,10 @@ record PartitionMoves(List<Integer> choosing) {
     }
 
     /** Takes a delete and the insert behind it, in either order. */
-    Verdict judge(byte[] oneKey, byte @Nullable [] oneImage, byte[] otherKey, byte @Nullable [] otherImage) {
+    boolean mayLink(byte[] oneKey, byte[] otherKey) {
         var one = JsonRow.of(oneKey);
         var other = JsonRow.of(otherKey);
-        var differing = IntStream.range(0, Math.min(one.size(), other.size()))
-                .filter(place -> !one.sameValue(place, other, place))
-                .boxed()
-                .toList();
-        if (Collections.disjoint(differing, choosing)) {
-            return Verdict.ANOTHER_ROW;
-        }
-        boolean restOfKeyLasts = choosing.size() < one.size() && choosing.containsAll(differing);
-        return restOfKeyLasts || (oneImage != null && otherImage != null && sameValues(one, oneImage, otherImage))
-                ? Verdict.SAME_ROW
-                : Verdict.UNKNOWN;
-    }
-
-    /** Nulls alone prove nothing, and erased values are null. */
-    private static boolean sameValues(JsonRow key, byte[] oneImage, byte[] otherImage) {
-        var one = RowWriter.members(oneImage);
-        var other = RowWriter.members(otherImage);
-        key.names().forEach(one::remove);
-        key.names().forEach(other::remove);
-        return one.equals(other) && one.values().stream().anyMatch(value -> !value.equals("null"));
+        return choosing.stream()
+                .anyMatch(place -> place < Math.min(one.size(), other.size()) && !one.sameValue(place, other, place));
     }
 }

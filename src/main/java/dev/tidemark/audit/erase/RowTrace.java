@@ -37,14 +37,26 @@ final class RowTrace {
     private boolean logged;
     private boolean nameGivenUp;
 
-    /** @param live the row as the table held it before the last era's end, if it has the key */
-    RowTrace(Connection connection, LogStore log, Table table, List<KeyEra> eras, byte[] key, byte @Nullable [] live)
+    /**
+     * @param keyBefore the key is one that the row had before this version
+     * @param live the row as the table held it before the last era's end, if it has the key
+     */
+    RowTrace(
+            Connection connection,
+            LogStore log,
+            Table table,
+            List<KeyEra> eras,
+            byte[] key,
+            long keyBefore,
+            byte @Nullable [] live)
             throws SQLException {
         this.connection = connection;
         this.log = log;
         this.table = table;
         var names = JsonRow.of(key).names();
-        int era = eras.size() - 1;
+        int begun = (int)
+                eras.stream().filter(each -> each.after().version() < keyBefore).count();
+        int era = begun - 1;
         while (era >= 0 && !KeyEra.isKeyedBy(eras.get(era).shape(), names)) {
             era--;
         }
@@ -54,10 +66,15 @@ final class RowTrace {
         var named = new Sought(KnownRow.of(shape, key), columns.size() == names.size() ? columns : List.of());
         var alive = List.of(named);
         if (era >= 0) {
-            var row = live == null ? named.row : KnownRow.of(table.shape(), live);
-            alive = underNamedKey(eras.get(era), row, era == eras.size() - 1);
+            boolean isLast = era == eras.size() - 1;
+            var row = live == null || !isLast ? named.row : KnownRow.of(table.shape(), live);
+            alive = underNamedKey(eras.get(era), row, isLast);
         }
-        for (int earlier = (era < 0 ? eras.size() : era) - 1; earlier >= 0; earlier--) {
+        for (int earlier = (era < 0 ? begun : era) - 1; earlier >= 0; earlier--) {
+            if (eras.get(earlier).endsInRewrite() && (era >= 0 || earlier < begun - 1)) {
+                noteRewrite(eras.get(earlier), alive, named.row);
+                break;
+            }
             alive = underEarlierKey(eras.get(earlier), alive, named);
         }
         Collections.reverse(keyless);
@@ -145,6 +162,18 @@ final class RowTrace {
             }
         }
         return alive;
+    }
+
+    /** Entries under the same values may be another row's, so they are neither erased nor passed over in silence. */
+    private void noteRewrite(KeyEra era, List<Sought> alive, KnownRow named) throws SQLException {
+        boolean nameWasUsed = named.fills(era.shape().keyColumns())
+                && edgeOf(new Lineage(connection, table.id(), era).whole(named.keyUnder(era.shape())), false) != null;
+        if (!alive.isEmpty() || nameWasUsed) {
+            long version = era.until().version();
+            gaps.add("Version " + version + " may have rewritten the key values of " + table.name()
+                    + ", and earlier entries were left. Erase by the key that the row had then, with \"keyBeforeVersion\": "
+                    + version + ".");
+        }
     }
 
     private void noteOutliving(KeyEra era, List<Stretch> found) throws SQLException {

@@ -1,0 +1,100 @@
+package dev.tidemark.audit.erase;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Shapes;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.LogQuery;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.ResetReason;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the schema changes that may have given rows other key values, without an entry for each row. */
+final class KeyRewrites {
+    private static final Pattern DYNAMIC_SQL = Pattern.compile("(?i)\\bexecute\\b");
+    private static final String TYPE =
+            "[\\w.\"]+(\\s+(varying|precision|with(out)?\\s+time\\s+zone))?(\\([\\d,\\s]+\\))?";
+
+    private KeyRewrites() {}
+
+    /** The first place after each, with the shape from there on. A column counts if it has ever been in a key. */
+    static Map<Position, Shape> of(
+            Connection connection, LogStore log, Table table, List<Shapes.Since> history, Position end)
+            throws SQLException {
+        var keyIds = history.stream()
+                .flatMap(since -> since.shape().body().key().stream())
+                .collect(Collectors.toSet());
+        var rewrites = new HashMap<Position, Shape>();
+        var kept =
+                LogQuery.of(List.of(table.id()), Position.endOf(table.horizon().version()), end);
+        try (var events = log.open(connection, kept.events())) {
+            Entry ddl = null;
+            for (var event = events.next(); event != null; event = events.next()) {
+                var cause = ddl != null && ddl.version() == event.version() ? ddl : null;
+                if (event.op() == Op.RESET && rewritesKey(event, cause, keyIds, history)) {
+                    rewrites.put(Objects.requireNonNullElse(cause, event).at(), event.shape());
+                }
+                ddl = event.op() == Op.DDL ? event : null;
+            }
+        }
+        return rewrites;
+    }
+
+    private static boolean rewritesKey(
+            Entry reset, @Nullable Entry ddl, Set<Integer> keyIds, List<Shapes.Since> history) {
+        byte[] stored = ddl == null ? null : ddl.detail();
+        var detail = StoredJson.read(stored == null ? "{}" : new String(stored, UTF_8), JsonNode.class);
+        for (var retyping : detail.at("/diff/retyped")) {
+            var column = reset.shape()
+                    .column(retyping.path("name").asText())
+                    .filter(found -> keyIds.contains(found.id()))
+                    .orElse(null);
+            if (column != null
+                    && !(staysRecognisable(column, retyping.path("from").asText(), history)
+                            && isPlainCast(column, detail.path("statement").asText("")))) {
+                return true;
+            }
+        }
+        // A renamed enum label shows in no diff. Only PostgreSQL's own types are named without a schema.
+        return ResetReason.VALUES_REWRITTEN.label().equals(reset.reason())
+                && !detail.path("command").asText().equals("ALTER TABLE")
+                && reset.shape().keyColumns().stream()
+                        .anyMatch(column -> column.type().contains("."));
+    }
+
+    /** A cast keeps an integer's digits, and {@link RowTrace} knows to doubt another form. It may pad or round others. */
+    private static boolean staysRecognisable(Column column, String earlierType, List<Shapes.Since> history) {
+        return !earlierType.equals(column.type())
+                && history.stream()
+                        .flatMap(since -> since.shape().columnById(column.id()).stream())
+                        .filter(was -> was.type().equals(earlierType))
+                        .allMatch(was -> KeyEra.isInteger(was) || !was.form().equals(column.form()));
+    }
+
+    /** Whether the statement is seen to change the column's type, and only with no USING or with {@code column::type}. */
+    private static boolean isPlainCast(Column column, String statement) {
+        String name = "\"?" + Pattern.quote(column.name()) + "\"?";
+        String change = "(?i)\\balter\\s+(column\\s+)?" + name + "\\s+(set\\s+data\\s+)?type\\s+";
+        String plain = change + TYPE + "(\\s+using\\s*\\(?" + name + "\\s*::\\s*" + TYPE + "\\)?)?\\s*(,|;|$)";
+        long changes = Pattern.compile(change).matcher(statement).results().count();
+        return changes > 0
+                && Pattern.compile(plain).matcher(statement).results().count() == changes
+                && !DYNAMIC_SQL.matcher(statement).find();
+    }
+}
