@@ -106,7 +106,7 @@ class CaptureHealthTest extends CaptureCase {
         } finally {
             run("select tidemark.add_event_triggers()");
         }
-        assertThat(mirror.checkOps()).containsExactly("values_rewritten");
+        assertThat(mirror.checkOps()).containsExactly("ddl", "values_rewritten");
         assertThat(api.get(path(t)).ok().get("ddlSource").asText()).isEqualTo("event_triggers");
     }
 
