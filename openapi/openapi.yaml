@@ -597,6 +597,13 @@ components:
           description: Any key that the row has had
           type: object
           additionalProperties: {}
+        keyBeforeVersion:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: "`key` is what the row had before this version, whose schema\
+            \ change rewrote key values"
         columns:
           type:
           - array
@@ -1390,7 +1397,8 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Retyping"
-          description: "Columns whose type, or the make-up of whose type, changed"
+          description: "Columns whose type, or the make-up of whose type, changed,\
+            \ or that `USING` rewrote"
         altered:
           type: array
           items:
@@ -2385,7 +2393,7 @@ paths:
               schema:
                 type: string
             text/csv:
-              example: "version,position,committedAt,table,op,key,previousKey,changed,before,after,reason,command,statement,diff,erased,actor,context,dbUser,dbRole,last,token"
+              example: "version,position,committedAt,table,op,key,previousKey,changed,before,after,beforeText,reason,command,statement,diff,erased,actor,context,dbUser,dbRole,last,token"
               schema:
                 type: string
         "400":

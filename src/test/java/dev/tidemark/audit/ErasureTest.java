@@ -257,7 +257,9 @@ class ErasureTest extends ShopFixture {
         for (var rewrite : List.of(
                 "alter table %1$s alter id type int using id + 1",
                 "alter table %1$s alter id set default 0; alter table %1$s alter id type int using id + 1",
-                "alter table %1$s alter id type bigint using id::bigint + 1")) {
+                "alter table %1$s alter id type bigint using id::bigint + 1",
+                "select tidemark.remove_event_triggers(); alter table %1$s alter id type int using id + 1;"
+                        + "select tidemark.add_event_triggers()")) {
             var table = shop.tracked("id int primary key, v text");
             shop.commit("insert into %s values (1, '" + secret + "'), (2, 'other')", table);
             long version = shop.commit(rewrite, table);

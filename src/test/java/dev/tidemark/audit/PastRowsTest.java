@@ -168,6 +168,27 @@ class PastRowsTest extends ShopFixture {
     }
 
     @Test
+    void exportsNoTextThatASpreadsheetWouldRun() {
+        var table = shop.tracked("id int primary key, v text, doc jsonb");
+        var texts = List.of("-A1", "-1", "+A1", "@A1", " =A1", "\t=A1", "\r=A1", "\uFF1DA1", "=\"é\"");
+        for (int id = 0; id < texts.size(); id++) {
+            db.execute("insert into %1$s values (%2$d, '%3$s', to_jsonb('%3$s'::text))"
+                    .formatted(table.sql(), id, texts.get(id)));
+        }
+        db.execute("insert into " + table.sql() + " values (99, 'a,=A1', '\"a\\\",=A1\"')");
+
+        String csv = api.withHeader("Accept", "text/csv")
+                .get("/v1/rows", "table", table)
+                .body();
+
+        for (int id = 0; id < texts.size(); id++) {
+            String cell = "\"'" + texts.get(id).replace("\"", "\"\"") + "\",";
+            assertThat(csv).contains("\r\n" + id + "," + cell + cell);
+        }
+        assertThat(csv).contains("\r\n99,\"a,=A1\",\"a\"\",=A1\",");
+    }
+
+    @Test
     void exportsThePastWithTextThatStaysText() {
         var table = shop.tracked("id int primary key, v text, n numeric");
         long version = shop.commit("insert into %s select n, '=1+1', -2.5 from generate_series(1, 6000) n", table);
