@@ -30,6 +30,18 @@ test("an erasure removes a value from history and shows up in a verification", a
   await see("The log does not match");
 });
 
+test("an old value that JSON does not spell exactly is shown as it was stored", async (t) => {
+  const table = await trackedTable();
+  write("app", `alter table ${table} add scores int[]`);
+  write("app", `insert into ${table} values (1, 'n', '[0:1]={4,5}'); update ${table} set scores = '{4,5}'`);
+  const { page, see } = await open(t, `timeline?table=${table}`);
+  await see("[0:1]={4,5}");
+
+  await page.getByRole("button", { name: /Details of update/ }).click();
+
+  await page.getByRole("cell", { name: "stored as [0:1]={4,5}" }).waitFor();
+});
+
 test("an export saves what the timeline's filters select", async (t) => {
   const { page, press, field } = await open(t, "timeline?table=shop.orders&actor=warehouse");
   await page.getByRole("main").getByRole("link", { name: "Export" }).click();

@@ -28,6 +28,7 @@ export interface Change {
   changed?: string[] | null;
   before?: Row | null;
   after?: Row | null;
+  beforeText?: Record<string, string | null>;
   erased?: string[];
   reason?: string;
   command?: string | null;

@@ -67,7 +67,7 @@ export function contextChips(context) {
  * The gist of a change: old and new values for an update, otherwise the row's first columns.
  * @param {Change} change
  */
-export function briefDifference({ op, key, changed, before, after, erased }) {
+export function briefDifference({ op, key, changed, before, after, beforeText, erased }) {
   const image = after ?? before ?? {};
   const columns =
     op === "update"
@@ -77,7 +77,7 @@ export function briefDifference({ op, key, changed, before, after, erased }) {
     if (erased?.includes(name)) return absent("erased");
     if (op !== "update") return brief(image[name]);
     if (!before && !after) return absent("changed");
-    const [old, current] = fromFirstDifference(before?.[name], after?.[name]);
+    const [old, current] = fromFirstDifference(oldText(beforeText, name) ?? before?.[name], after?.[name]);
     return [h("del", {}, brief(old)), " → ", h("ins", {}, brief(current))];
   };
   return [
@@ -108,10 +108,20 @@ function fromFirstDifference(before, after) {
 const erasedColumns = (erased = []) => erased.filter((name) => !/^\$(actor|context|key)$/.test(name));
 
 /**
+ * PostgreSQL's text of an old value that JSON does not spell exactly, unless it was too large to keep.
+ * @param {Change["beforeText"]} beforeText
+ * @param {string} name
+ */
+function oldText(beforeText, name) {
+  const text = beforeText?.[name];
+  return typeof text === "string" ? text : undefined;
+}
+
+/**
  * Every column, before and after.
  * @param {Change} change
  */
-export function fullDifference({ op, changed, before, after, erased }) {
+export function fullDifference({ op, changed, before, after, beforeText, erased }) {
   const names = new Set([...Object.keys({ ...before, ...after }), ...(changed ?? []), ...erasedColumns(erased)]);
   const sides = [
     ...(op === "insert" ? [] : [{ heading: "Before", image: before, mark: /** @type {const} */ ("del") }]),
@@ -123,8 +133,16 @@ export function fullDifference({ op, changed, before, after, erased }) {
       {},
       h("th", { scope: "row" }, name),
       sides.map(({ image, mark }) => {
-        const value = erased?.includes(name) ? absent("erased") : full(image?.[name]);
-        return h("td", {}, op === "update" && changed?.includes(name) ? h(mark, {}, value) : value);
+        // A net change may end in a value that was written after the erasure.
+        const value =
+          erased?.includes(name) && (image?.[name] ?? null) === null ? absent("erased") : full(image?.[name]);
+        const text = mark === "del" ? oldText(beforeText, name) : undefined;
+        return h(
+          "td",
+          {},
+          op === "update" && changed?.includes(name) ? h(mark, {}, value) : value,
+          text !== undefined && h("div", {}, h("span", { class: "muted" }, "stored as "), full(text)),
+        );
       }),
     );
   const headings = ["Column", ...sides.map((side) => side.heading)].map((text) => h("th", { scope: "col" }, text));
