@@ -81,9 +81,12 @@ final class Access {
 
     /** Admits every row that is visible at any known version, and reads no other table. */
     Condition everVisible() {
-        return where.mapTests(test -> test instanceof Condition.In in
-                ? new Condition.Equals(in.column(), timeline(in).values())
-                : test);
+        return withMemberships(Timeline::values);
+    }
+
+    /** Admits the rows that the memberships of that version do, and reads no other table. */
+    Condition visibleAt(long version) {
+        return withMemberships(timeline -> timeline.valuesAt(version));
     }
 
     /** Admits every row whose visibility may have changed after {@code first}, up to {@code last}. */
@@ -97,6 +100,11 @@ final class Access {
 
     boolean hasSameTimelines(Access other) {
         return Set.copyOf(timelines()).equals(Set.copyOf(other.timelines()));
+    }
+
+    private Condition withMemberships(Function<Timeline, Set<String>> values) {
+        return where.mapTests(test ->
+                test instanceof Condition.In in ? new Condition.Equals(in.column(), values.apply(timeline(in))) : test);
     }
 
     private List<Condition.In> membershipTests() {

@@ -4,6 +4,7 @@ import dev.tidemark.log.Position;
 import dev.tidemark.log.RowId;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.LiveRows;
+import dev.tidemark.rows.RowQuery;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -40,18 +41,21 @@ final class Load {
 
     /** Returns whether it passed over rows, and the table has more. */
     private boolean sendBatch(int rows) {
-        var read = read(rows);
+        var liveRead = new LiveRead(sources, table, progress.base);
+        var read = read(liveRead.query(), rows);
         if (read == null) {
             return false;
         }
         progress.target = sources.head().version();
         var left = leftToReplay(read.rows());
+        var rowToSend = liveRead.rowToSend();
         for (var live : read.rows()) {
-            if (left.isEmpty() || !left.contains(rowId(live))) {
+            byte[] row = rowToSend.apply(live);
+            if (row != null && (left.isEmpty() || !left.contains(rowId(live)))) {
                 if (!page.fits(new RowKey(table.id(), live.key()))) {
                     return false;
                 }
-                page.upsert(table.shape(), live.key(), live.row());
+                page.upsert(table.shape(), live.key(), row);
             }
             progress.cursor = live.key();
         }
@@ -60,14 +64,14 @@ final class Load {
     }
 
     /** Rows that a rule tests are never read ahead, because they need access now. */
-    private LiveRows.@Nullable Page read(int rows) {
+    private LiveRows.@Nullable Page read(RowQuery query, int rows) {
         byte[] cursor = progress.cursor;
         if (cursor == null || table.isFiltered() || rows < LEAST_ROWS_TO_READ_AHEAD) {
-            return scan.read(table.visibleRows(), rows);
+            return scan.read(query, rows);
         }
         var kept = sources.readAhead()
                 .take(placeAfter(cursor), previousHead, sources.head().version());
-        var read = kept != null ? kept : scan.read(table.visibleRows(), ReadAhead.rowsFor(rows));
+        var read = kept != null ? kept : scan.read(query, ReadAhead.rowsFor(rows));
         if (read == null || read.rows().size() <= rows) {
             return read;
         }

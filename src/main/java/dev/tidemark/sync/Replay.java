@@ -1,12 +1,7 @@
 package dev.tidemark.sync;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toMap;
 
-import dev.tidemark.catalog.CaptureMode;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** Turns the next stretch of the log into items, as far as the page has room. */
 final class Replay {
@@ -18,7 +13,6 @@ final class Replay {
     private final Round round;
     private final Touches touches;
     private final Differences differences;
-    private final Set<Integer> tablesRead = new HashSet<>();
 
     Replay(Pull pull, Sources sources, Progress progress, PageItems page) {
         this.pull = pull;
@@ -52,10 +46,11 @@ final class Replay {
         }
         int count =
                 page.howManyFit(due.stream().map(difference -> difference.key).toList());
-        while (!readCurrentRows(due.subList(0, count))) {
+        var currentRows = new CurrentRows(pull, sources, progress);
+        while (!currentRows.read(due.subList(0, count), page.roomInBytes())) {
             count /= 2;
         }
-        if (wasOvertaken()) {
+        if (!currentRows.fillIn()) {
             return true;
         }
         for (int i = 0; i < due.size(); i++) {
@@ -70,51 +65,7 @@ final class Replay {
         return true;
     }
 
-    /** Fills in the rows that the log lacks. Returns false if they are too large for one page. */
-    private boolean readCurrentRows(List<Difference> due) {
-        var lacking = due.stream()
-                .filter(difference -> difference.isUpsert() && difference.row == null)
-                .collect(groupingBy(
-                        difference -> difference.table.id(),
-                        toMap(difference -> difference.key, difference -> difference)));
-        long room = page.roomInBytes();
-        for (var ofTable : lacking.entrySet()) {
-            tablesRead.add(ofTable.getKey());
-            var keys = ofTable.getValue().keySet().stream().map(RowKey::key).toList();
-            var read = sources.liveRows().withKeys(view.table(ofTable.getKey()).visibleRows(), keys, room);
-            if (due.size() > 1 && (read.more() || room <= 0)) {
-                return false;
-            }
-            for (var live : read.rows()) {
-                var difference = ofTable.getValue().get(new RowKey(ofTable.getKey(), live.key()));
-                if (difference != null) {
-                    difference.row = live.row();
-                    room -= live.row().length;
-                }
-            }
-        }
-        return true;
-    }
-
-    /** Whether DDL overtook a table that current rows were read from. */
-    private boolean wasOvertaken() {
-        if (tablesRead.isEmpty()) {
-            return false;
-        }
-        var altered = pull.refresh();
-        for (int tableId : tablesRead) {
-            if (view.table(tableId).sourceIds().anyMatch(altered::contains) || !progress.follows(tableId)) {
-                return true;
-            }
-            if (view.table(tableId).shape().capture() == CaptureMode.ROWS) {
-                // A table of keys has no past rows, and under steady writes would never let its client arrive.
-                progress.arriveNoSoonerThan(sources.head().version());
-            }
-        }
-        return false;
-    }
-
-    /** A current row that was not found has an entry or a change of membership ahead, which sends the delete. */
+    /** A current row that was not filled in has an entry or a change of membership ahead, which settles it. */
     private void send(Difference difference) {
         if (!progress.follows(difference.table.id())) {
             return;

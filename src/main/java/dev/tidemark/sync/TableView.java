@@ -24,6 +24,7 @@ final class TableView {
     private final @Nullable TableRule rule;
     private final List<Column> columns;
     private final long grant;
+    private @Nullable List<Column> neededColumns;
 
     /** @param rule bound to the caller; null for the whole table */
     TableView(Table table, @Nullable TableRule rule) {
@@ -58,6 +59,10 @@ final class TableView {
         return !(where() instanceof Condition.All);
     }
 
+    boolean readsMemberships() {
+        return where().memberships().findAny().isPresent();
+    }
+
     /** This table, and those that its rule reads for membership. */
     Stream<Integer> sourceIds() {
         return Stream.concat(Stream.of(id()), where().memberships().map(Membership::tableId));
@@ -70,6 +75,11 @@ final class TableView {
     /** Rows with enough columns to be judged by the rule and then sent. */
     RowQuery candidateRows(Condition among) {
         return Conditions.query(shape(), neededColumns(), among);
+    }
+
+    /** The caller's columns of one of the {@link #candidateRows}. */
+    byte[] projectCandidate(byte[] row) {
+        return neededColumns().size() == columns.size() ? row : project(shape(), row);
     }
 
     /** The caller's columns of a row that was encoded under this table's shape or an earlier one. */
@@ -110,9 +120,12 @@ final class TableView {
     }
 
     private List<Column> neededColumns() {
-        return Stream.concat(columns.stream(), Conditions.testedColumns(shape(), where()))
-                .distinct()
-                .toList();
+        if (neededColumns == null) {
+            neededColumns = Stream.concat(columns.stream(), Conditions.testedColumns(shape(), where()))
+                    .distinct()
+                    .toList();
+        }
+        return neededColumns;
     }
 
     private static boolean isAmong(List<Column> columns, String name) {

@@ -5,6 +5,7 @@ import dev.tidemark.rules.Membership;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -63,8 +64,16 @@ final class Timeline {
     }
 
     Set<String> changedWithin(long first, long last) {
+        return valuesWhose(versions -> versions.variesWithin(first, last));
+    }
+
+    Set<String> valuesAt(long version) {
+        return valuesWhose(versions -> versions.contains(version));
+    }
+
+    private Set<String> valuesWhose(Predicate<Spans> versions) {
         return versionsByValue.entrySet().stream()
-                .filter(value -> value.getValue().variesWithin(first, last))
+                .filter(value -> versions.test(value.getValue()))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }
