@@ -26,6 +26,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @QuarkusTest
 class PushTest {
@@ -134,15 +136,7 @@ class PushTest {
 
     @Test // G8
     void blamesAFailedCommitOnItsOwnTransaction() {
-        // Deferring again from inside the first deferred trigger leaves the second one for the commit itself.
-        var late = db.createTable("id int");
-        addTrigger(db, late, "constraint trigger app after insert on %s deferrable initially deferred", "raise 'No';");
-        addTrigger(
-                db,
-                todos,
-                "constraint trigger app after insert on %s deferrable initially deferred",
-                "if new.title = 'bad' then set constraints all deferred; insert into " + late.sql()
-                        + " values (1); end if; return null;");
+        atTheCommitOfBadTitles("raise 'No';");
         var bad = insert("'owner': 'ann', 'title': 'bad'");
         var good = insert("'owner': 'ann', 'title': 'good'");
 
@@ -158,6 +152,43 @@ class PushTest {
                 .containsExactly(
                         "applied", "rejected", "applied", "rejected", "skipped", "rejected", "rejected", "rejected");
         assertThat(column("title")).containsExactly("good", "good");
+    }
+
+    @ParameterizedTest // G8
+    @ValueSource(strings = {"raise serialization_failure;", "raise deadlock_detected;"})
+    void asksForARetryFromACommitThatFailsInPassing(String failure) {
+        var late = atTheCommitOfBadTitles(failure);
+        var work = new String[] {
+            transaction("t1", insert("'owner': 'ann', 'title': 'first'")),
+            transaction("t2", insert("'owner': 'ann', 'title': 'bad'")),
+            with("'dependsOn': ['t2']", transaction("t3", insert("'owner': 'ann', 'title': 'last'")))
+        };
+
+        assertThat(ann.statuses(work)).containsExactly("applied", "retry", "retry");
+        assertThat(column("title")).containsExactly("first");
+
+        db.execute("drop trigger app on " + late.sql());
+        assertThat(ann.statuses(work)).containsOnly("applied");
+        assertThat(column("title")).containsExactly("first", "bad", "last");
+    }
+
+    @Test // G8
+    void appliesOnceWhenTheConnectionIsLostJustAfterACommit() {
+        trigger(
+                "before insert",
+                "if new.title = 'cut' then perform pg_terminate_backend(pg_backend_pid()); perform pg_sleep(10);"
+                        + " end if; return new;");
+        var work = new String[] {
+            transaction("t1", insert("'owner': 'ann', 'title': 'first'")),
+            transaction("t2", insert("'owner': 'ann', 'title': 'cut'"))
+        };
+
+        ann.send(work).assertProblem(503, "unavailable");
+        assertThat(column("title")).containsExactly("first");
+
+        db.execute("drop trigger app on " + todos.sql());
+        assertThat(ann.statuses(work)).containsOnly("applied");
+        assertThat(column("title")).containsExactly("first", "cut");
     }
 
     @Test // G8
@@ -378,6 +409,20 @@ class PushTest {
 
     private CompletableFuture<List<JsonNode>> allInBackground(String... transactions) {
         return CompletableFuture.supplyAsync(() -> ann.push(transactions), task -> new Thread(task).start());
+    }
+
+    /** Deferring again from inside a deferred trigger leaves a second one, on the table returned, for the commit. */
+    private TableName atTheCommitOfBadTitles(String body) {
+        String deferred = "constraint trigger app after insert on %s deferrable initially deferred";
+        var late = db.createTable("id int");
+        addTrigger(db, late, deferred, body);
+        addTrigger(
+                db,
+                todos,
+                deferred,
+                "if new.title = 'bad' then set constraints all deferred; insert into " + late.sql()
+                        + " values (1); end if; return null;");
+        return late;
     }
 
     private void trigger(String when, String body) {
