@@ -79,6 +79,13 @@ final class Access {
                 .anyMatch(timeline -> !timeline.changedWithin(first, last).isEmpty());
     }
 
+    /** Whether the entry may have changed one of the memberships, or one that those depend on. */
+    boolean isOutdatedBy(Entry entry) {
+        return timelines.values().stream()
+                .anyMatch(timeline -> (timeline.tableId() == entry.tableId() && timeline.isOutdatedBy(entry))
+                        || timeline.members().isOutdatedBy(entry));
+    }
+
     /** Admits every row that is visible at any known version, and reads no other table. */
     Condition everVisible() {
         return withMemberships(Timeline::values);

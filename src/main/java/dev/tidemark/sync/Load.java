@@ -4,10 +4,11 @@ import dev.tidemark.log.Position;
 import dev.tidemark.log.RowId;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.LiveRows;
-import dev.tidemark.rows.RowQuery;
+import dev.tidemark.rules.Membership;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a table's live rows. They are newer than the round's base, so the target moves to a version sealed later. */
@@ -41,14 +42,20 @@ final class Load {
 
     /** Returns whether it passed over rows, and the table has more. */
     private boolean sendBatch(int rows) {
-        var liveRead = new LiveRead(sources, table, progress.base);
-        var read = read(liveRead.query(), rows);
-        if (read == null) {
-            return false;
+        // A LiveRead lists all of the memberships, too slow for every page. A join is right unless they change.
+        long headBefore = sources.head().version();
+        var read = read(rows);
+        if (read == null || !membershipsChangedAfter(headBefore)) {
+            return read != null && send(read, LiveRow::row);
         }
+        var listed = new LiveRead(sources, table, progress.base);
+        read = scan.read(listed.query(), rows);
+        return read != null && send(read, listed.rowToSend());
+    }
+
+    private boolean send(LiveRows.Page read, Function<LiveRow, byte @Nullable []> rowToSend) {
         progress.target = sources.head().version();
         var left = leftToReplay(read.rows());
-        var rowToSend = liveRead.rowToSend();
         for (var live : read.rows()) {
             byte[] row = rowToSend.apply(live);
             if (row != null && (left.isEmpty() || !left.contains(rowId(live)))) {
@@ -63,15 +70,26 @@ final class Load {
         return read.more() && !left.isEmpty();
     }
 
+    private boolean membershipsChangedAfter(long version) {
+        var tableIds =
+                table.where().memberships().map(Membership::tableId).distinct().toList();
+        var start = Position.endOf(version);
+        if (sources.entries(tableIds, start, sources.end(), entry -> false)) {
+            return false;
+        }
+        var access = sources.access(table, progress.base);
+        return !sources.entries(tableIds, start, sources.end(), entry -> !access.isOutdatedBy(entry));
+    }
+
     /** Rows that a rule tests are never read ahead, because they need access now. */
-    private LiveRows.@Nullable Page read(RowQuery query, int rows) {
+    private LiveRows.@Nullable Page read(int rows) {
         byte[] cursor = progress.cursor;
         if (cursor == null || table.isFiltered() || rows < LEAST_ROWS_TO_READ_AHEAD) {
-            return scan.read(query, rows);
+            return scan.read(table.visibleRows(), rows);
         }
         var kept = sources.readAhead()
                 .take(placeAfter(cursor), previousHead, sources.head().version());
-        var read = kept != null ? kept : scan.read(query, ReadAhead.rowsFor(rows));
+        var read = kept != null ? kept : scan.read(table.visibleRows(), ReadAhead.rowsFor(rows));
         if (read == null || read.rows().size() <= rows) {
             return read;
         }

@@ -1,6 +1,5 @@
 package dev.tidemark.sync;
 
-
 import java.util.List;
 
 /** Turns the next stretch of the log into items, as far as the page has room. */

@@ -43,7 +43,8 @@ final class Sweep {
             } else if (!page.fits(new RowKey(table.id(), key))) {
                 return false;
             } else if (wanted) {
-                page.upsert(table.shape(), key, table.projectCandidate(row.live().row()));
+                page.upsert(
+                        table.shape(), key, table.projectCandidate(row.live().row()));
             } else {
                 page.delete(table.shape(), key);
             }

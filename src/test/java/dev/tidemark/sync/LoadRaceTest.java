@@ -51,6 +51,18 @@ class LoadRaceTest {
     }
 
     @Test
+    void sendsNoRowOfAProjectThatATeamGotAfterTheUserLeftIt() {
+        app.define(rule("docs", """
+                {"project": {"in": {"table": "$.teams", "column": "project", "where": {"team": {"in":
+                  {"table": "$.members", "column": "role", "where": {"member": {"claim": "sub"}}}}}}}}"""));
+        app.run("insert into $.members values ('ann', 0, 'red')");
+
+        var items = syncAcross("delete from $.members", "insert into $.teams values (2, 'red', 1)");
+
+        assertThat(items).isEmpty();
+    }
+
+    @Test
     void loadsAProjectThatTheLogShowsTheUserNeverLeft() {
         syncAcross(SECOND_GRANT, FIRST_GRANT_ENDS);
 
