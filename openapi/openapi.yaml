@@ -1507,6 +1507,10 @@ components:
           type: integer
           format: int64
           description: That commit. Present whenever `hasMore` is false.
+        behind:
+          type: boolean
+          description: Present if there were later commits before this request. The
+            next call goes on to them.
         tablesWithoutKey:
           type: array
           items:

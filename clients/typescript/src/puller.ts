@@ -1,4 +1,5 @@
 import { TidemarkError } from "./api.js";
+import type { Page } from "./events.js";
 import type { Received, Remote } from "./remote.js";
 import type { Replica } from "./replica.js";
 import { serial } from "./serial.js";
@@ -19,7 +20,8 @@ export class Puller {
   catchUp(): Promise<void> {
     return this.inTurn(async () => {
       await this.replica.refresh();
-      while (!(await this.follow(0)));
+      // A run that began before the call may end at an old commit. The one after it cannot.
+      if ((await this.followToEnd()).behind) await this.followToEnd();
     });
   }
 
@@ -28,21 +30,29 @@ export class Puller {
     await this.follow(WAIT_SECONDS);
   }
 
-  /** Reads pages up to the last. Returns false if the replica moved meanwhile, or has to be loaded again. */
-  private async follow(wait: number): Promise<boolean> {
+  private async followToEnd(): Promise<Page> {
+    for (;;) {
+      const last = await this.follow(0);
+      if (last) return last;
+    }
+  }
+
+  /** Reads pages and returns the last, or nothing if the replica moved meanwhile or has to be loaded again. */
+  private async follow(wait: number): Promise<Page | undefined> {
     const start = this.replica.state.pulled.token;
     let since = start;
+    let received: Received;
     try {
       let request = this.remote.pull(since, wait);
       for (;;) {
-        const received = await request;
+        received = await request;
         const { next, hasMore } = received.page;
         if (hasMore) {
           // The next page downloads while this one is stored. If storing fails, nobody awaits it.
           request = this.remote.pull(next);
           request.catch(() => undefined);
         }
-        if (!(await this.store(since, received))) return false;
+        if (!(await this.store(since, received))) return undefined;
         if (!hasMore) break;
         since = next;
       }
@@ -52,10 +62,10 @@ export class Puller {
       await this.replica.record(({ pulled }) => (pulled.token === since ? { type: "reload", resend } : undefined));
       // If even a fresh load is refused, the next one waits for the caller's backoff.
       if (start === undefined) throw error;
-      return false;
+      return undefined;
     }
     await this.replica.compact();
-    return true;
+    return received.page;
   }
 
   private store(since: string | undefined, { page, text }: Received): Promise<boolean> {

@@ -36,6 +36,29 @@ test("a broken first load resumes where it stopped, after a restart", async (t) 
   assert.deepEqual(app.shown(second), await app.stored());
 });
 
+// G3
+test("a sync that resumes a broken one covers what was committed in between", async (t) => {
+  const app = await todos(t);
+  const writes = ["generate_series(1, 3)", "generate_series(4, 6)", "7"];
+  let breaks = false;
+  const store = await app.open({
+    pageSize: 2,
+    async fetch(request) {
+      if (breaks) await app.sql(`insert into $t (id) select ${writes.shift()}`);
+      if (breaks && writes.length === 0) throw new TypeError("The network is down.");
+      return fetch(request);
+    },
+  });
+  await store.sync();
+  breaks = true;
+  await assert.rejects(store.sync(), /down/);
+  breaks = false;
+
+  await store.sync();
+
+  assert.equal(app.shown(store).length, 7);
+});
+
 // G2
 test("a reader never sees part of a transaction that spans pages", async (t) => {
   const app = await todos(t);

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.rules.SyncCollection;
 import dev.tidemark.sync.Sync;
-import dev.tidemark.sync.SyncPage;
 import dev.tidemark.sync.SyncRequest;
 import dev.tidemark.value.JsonRow;
 import jakarta.inject.Singleton;
@@ -58,10 +57,14 @@ class RxPull {
         boolean reload = restarted;
         long chars = 0;
         String token = since;
-        SyncPage page;
+        // A catch-up that began before this call may end at an old commit. The one after it cannot.
+        boolean mayBeOldCatchUp = true;
+        boolean hasMore;
         do {
-            page = sync.pull(requestFor.apply(limit - documents.size()), token);
+            var page = sync.pull(requestFor.apply(limit - documents.size()), token);
             token = page.next();
+            hasMore = page.hasMore() || (page.behind() && mayBeOldCatchUp);
+            mayBeOldCatchUp &= page.hasMore();
             for (var item : page.items()) {
                 if (item.key() == null) {
                     documents.clear();
@@ -73,8 +76,7 @@ class RxPull {
                     chars += document.length();
                 }
             }
-        } while (page.hasMore() && documents.size() < limit && chars < MAX_CHARS);
-        return new Page(
-                "[" + String.join(",", documents.values()) + "]", new Checkpoint(token), reload, page.hasMore());
+        } while (hasMore && documents.size() < limit && chars < MAX_CHARS);
+        return new Page("[" + String.join(",", documents.values()) + "]", new Checkpoint(token), reload, hasMore);
     }
 }

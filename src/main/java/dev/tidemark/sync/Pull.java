@@ -24,6 +24,7 @@ final class Pull {
     private final Supplier<View> viewAtHead;
     private final Progress progress;
     private final PageItems page;
+    private final boolean tokenMayLag;
     private final long previousHead;
     /** The head when the request came. It stays put, so that a round which reaches it has nothing to withhold. */
     private final long now;
@@ -32,12 +33,13 @@ final class Pull {
     private Map<Integer, Access> finalAccess = Map.of();
 
     /** @param viewAtHead gives the view as of the sources' head, which moves */
-    Pull(Sources sources, Supplier<View> viewAtHead, View view, Progress progress, int limit) {
+    Pull(Sources sources, Supplier<View> viewAtHead, View view, Progress progress, SyncRequest request) {
         this.sources = sources;
         this.viewAtHead = viewAtHead;
         this.view = view;
         this.progress = progress;
-        page = new PageItems(limit);
+        page = new PageItems(request.limit());
+        tokenMayLag = request.tokenMayLag();
         previousHead = progress.seen;
         now = sources.head().version();
     }
@@ -63,6 +65,10 @@ final class Pull {
         return page.toList();
     }
 
+    boolean endedBehind() {
+        return progress.caughtUp && progress.target < now;
+    }
+
     /** After a page that ends the loop: each table's rule, with the memberships of that moment. */
     Map<Integer, Access> finalAccess() {
         return finalAccess;
@@ -80,7 +86,8 @@ final class Pull {
     }
 
     Round round() {
-        return new Round(progress.base, progress.target, progress.blurred, Math.max(now, progress.target));
+        return new Round(
+                progress.base, progress.target, progress.blurred || tokenMayLag, Math.max(now, progress.target));
     }
 
     View view() {

@@ -6,7 +6,7 @@ import dev.tidemark.log.Position;
  * A client's way from one commit to a later one. It is sent how its views at the two differ, so a row that comes and
  * goes in between costs it nothing. The arguments named {@code visible} are the versions at which a rule admits a row.
  *
- * @param blurred whether a load has read live rows, so that the client may also hold states from between the two
+ * @param blurred whether the client may also hold states from between the two, as after a load
  * @param now the version at which present access is judged; the target itself if that is as new as the request
  */
 record Round(long base, long target, boolean blurred, long now) {

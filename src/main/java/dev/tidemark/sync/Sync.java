@@ -4,6 +4,7 @@ import dev.tidemark.feed.Tail;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Token;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ public class Sync {
      * @param accessByTable for a page that ends the loop, what the client would next want to hear of
      */
     record Pulled(SyncPage page, Head head, boolean wasCaughtUp, Map<Integer, Access> accessByTable) {}
+
+    /** A client that was away this long is not slow but back, and expects what was committed meanwhile. */
+    private static final Duration BREAK = Duration.ofMinutes(1);
 
     private final Sources.Services services;
     private final Views views;
@@ -50,12 +54,13 @@ public class Sync {
                 ? Pull.firstLoad(view, sources.head().version())
                 : resume(request, view, Token.parse("since", since), vouched, sources);
         boolean wasCaughtUp = progress.caughtUp;
-        var pull = new Pull(sources, () -> views.of(request, sources), view, progress, request.limit());
+        var pull = new Pull(sources, () -> views.of(request, sources), view, progress, request);
         var items = pull.fill();
         var page = new SyncPage(
                 items,
                 tokens.write(request, view, progress, sources),
                 !progress.caughtUp,
+                pull.endedBehind(),
                 progress.position.version(),
                 pull.view().withoutKey());
         return new Pulled(page, sources.head(), wasCaughtUp, pull.finalAccess());
@@ -68,6 +73,15 @@ public class Sync {
         } else {
             sources.requireKnown(token.mark());
         }
+        if (followsBreak(token, sources.head())) {
+            progress.targetsLeft = Progress.TARGETS_PER_CATCH_UP;
+        }
         return progress;
+    }
+
+    /** Commit times run ahead of a clock that was set back. */
+    private static boolean followsBreak(Token token, Head head) {
+        var due = token.mark().committedAt().plus(BREAK);
+        return due.isBefore(head.checkedAt()) || due.isBefore(head.committedAt());
     }
 }

@@ -7,12 +7,18 @@ import java.util.List;
 /**
  * One answer of the sync loop. It has at most one item for each key, and a table's clear comes before its other items.
  *
+ * @param behind whether the loop ended although later commits were made before the request
  * @param version without {@code hasMore}, the commit that the client now holds
  */
 public record SyncPage(
-        List<SyncItem> items, String next, boolean hasMore, long version, List<TableName> tablesWithoutKey) {
+        List<SyncItem> items,
+        String next,
+        boolean hasMore,
+        boolean behind,
+        long version,
+        List<TableName> tablesWithoutKey) {
     private static final int ITEM_SYNTAX_BYTES = 40;
-    private static final long PAGE_SYNTAX_BYTES = 80;
+    private static final long PAGE_SYNTAX_BYTES = 100;
 
     byte[] toJson() {
         long size = PAGE_SYNTAX_BYTES + next.length();
@@ -26,6 +32,9 @@ public record SyncPage(
         out.appendAscii("],\"next\":\"").appendAscii(next).appendAscii("\",\"hasMore\":" + hasMore);
         if (!hasMore) {
             out.appendAscii(",\"version\":").appendLong(version);
+        }
+        if (behind) {
+            out.appendAscii(",\"behind\":true");
         }
         for (int i = 0; i < tablesWithoutKey.size(); i++) {
             out.appendAscii(i == 0 ? ",\"tablesWithoutKey\":[" : ",")

@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param previewClaims the claims of the user whose view an admin wants to see
  * @param onlyTableId narrows a collection to one of its tables
+ * @param tokenMayLag whether the client stores its token after its rows, and so may hold rows newer than the token
  */
 public record SyncRequest(
         Caller caller,
         ScopeParameters scope,
         int limit,
         @Nullable Map<String, Object> previewClaims,
-        @Nullable Integer onlyTableId) {
+        @Nullable Integer onlyTableId,
+        boolean tokenMayLag) {
     public SyncRequest {
         scope.requireOneKind();
         Items.requireLimit(limit);
@@ -38,13 +40,14 @@ public record SyncRequest(
         }
     }
 
+    /** For another tool's protocol. */
     public static SyncRequest ofCollection(Caller caller, String collection, int limit) {
-        return new SyncRequest(caller, new ScopeParameters(List.of(), null, collection), limit, null, null);
+        return new SyncRequest(caller, new ScopeParameters(List.of(), null, collection), limit, null, null, true);
     }
 
     /** For a protocol that follows each table by itself. */
     public static SyncRequest ofCollectionTable(Caller caller, String collection, int tableId, int limit) {
-        return new SyncRequest(caller, new ScopeParameters(List.of(), null, collection), limit, null, tableId);
+        return new SyncRequest(caller, new ScopeParameters(List.of(), null, collection), limit, null, tableId, true);
     }
 
     boolean wants(int tableId) {

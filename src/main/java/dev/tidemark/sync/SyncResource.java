@@ -119,7 +119,7 @@ public class SyncResource {
     private SyncFollower follower(
             RoutingContext request, ScopeParameters scope, PullParameters pull, @Nullable String since) {
         var claims = pull.claims() == null ? null : parseClaims(pull.claims());
-        var wanted = new SyncRequest(Caller.of(request), scope, pull.limit(), claims, null);
+        var wanted = new SyncRequest(Caller.of(request), scope, pull.limit(), claims, null, false);
         return new SyncFollower(sync, services, clients, wanted, since, EventLoop.of(request));
     }
 

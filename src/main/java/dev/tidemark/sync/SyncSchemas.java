@@ -26,6 +26,11 @@ final class SyncSchemas {
             @Schema(description = "That commit. Present whenever `hasMore` is false.")
             Long version,
 
+            @Schema(
+                    description =
+                            "Present if there were later commits before this request. The next call goes on to them.")
+            Boolean behind,
+
             @Schema(description = "Tables of the schema or database that are left out because they have no key")
             List<TableName> tablesWithoutKey) {}
 

@@ -93,12 +93,10 @@ final class Workload implements AutoCloseable {
         running.clear();
         db.close();
         var accounts = SyncClient.rowsOf(db, "select * from account");
-        // A client that was behind may first arrive at an earlier commit.
-        long last = anyReplica().get("/v1/token").ok().get("version").asLong();
         for (var client : clients) {
             await().atMost(Duration.ofMinutes(5))
                     .pollInSameThread()
-                    .until(() -> pull(client) && !client.hasMore() && client.version() >= last);
+                    .until(() -> pull(client) && !client.hasMore() && !client.isBehind());
             assertThat(client.rows(ACCOUNT)).isEqualTo(accounts);
         }
         for (var pusher : pushers) {

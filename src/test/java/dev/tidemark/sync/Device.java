@@ -85,6 +85,11 @@ final class Device {
         }
         if (!answerIsLost) {
             client.apply(page);
+            if (!client.hasMore() && !client.isBehind()) {
+                assertThat(world.replicaOf(client))
+                        .as("%s was not told that it is behind", id)
+                        .containsExactlyInAnyOrderElementsOf(world.view(user));
+            }
         }
         if (!client.hasMore()) {
             assertThat(world.replicaOf(client))
@@ -96,7 +101,7 @@ final class Device {
     void catchUp(int limit) {
         do {
             pullPage(limit, false);
-        } while (client.hasMore());
+        } while (client.hasMore() || client.isBehind());
     }
 
     /** More than a page of rows is taken from the user between every two pulls, for as long as it takes. */

@@ -48,8 +48,6 @@ class SimulationTest {
                 }
             }
             devices.forEach(device -> device.push(false));
-            // A catch-up that was under way while others wrote may end at an earlier commit. The next one may not.
-            devices.forEach(device -> device.catchUp(Fuzz.pick(random, LIMITS)));
             devices.forEach(device -> device.catchUp(Fuzz.pick(random, LIMITS)));
 
             devices.forEach(Device::assertUpToDate);

@@ -20,6 +20,7 @@ public final class SyncClient {
     private TestApi api;
     private String token;
     private boolean hasMore = true;
+    private boolean behind;
     private long version = -1;
 
     /** @param params the scope, and anything else to send with every request, as name, value, name, value */
@@ -79,6 +80,7 @@ public final class SyncClient {
         }
         token = page.required("next").asText();
         hasMore = page.required("hasMore").asBoolean();
+        behind = page.path("behind").asBoolean();
         version = hasMore ? version : page.required("version").asLong();
         return items;
     }
@@ -96,6 +98,10 @@ public final class SyncClient {
 
     public boolean hasMore() {
         return hasMore;
+    }
+
+    public boolean isBehind() {
+        return behind;
     }
 
     /** The version of the last page that had {@code hasMore: false}. */
