@@ -4,12 +4,18 @@ import java.util.Arrays;
 
 /** A growable run of bytes to which JSON is written. Not thread-safe. */
 public final class JsonBuffer {
+    /** A write would have made the buffer larger than its limit. */
+    public static final class FullException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     private static final int DEFAULT_CAPACITY = 256;
     private static final int MAX_RETAINED_CAPACITY = 4 << 20;
     private static final int MAX_CAPACITY = Integer.MAX_VALUE - 8;
     private static final byte[] NULL = Bytes.of("null");
     private static final byte[] REPLACEMENT_CHARACTER = Bytes.of("\ufffd");
 
+    private final int limit;
     private byte[] bytes;
     private int size;
 
@@ -18,7 +24,16 @@ public final class JsonBuffer {
     }
 
     public JsonBuffer(int capacity) {
+        this(capacity, MAX_CAPACITY);
+    }
+
+    private JsonBuffer(int capacity, int limit) {
+        this.limit = limit;
         bytes = new byte[capacity];
+    }
+
+    public static JsonBuffer limitedTo(int maxBytes) {
+        return new JsonBuffer(DEFAULT_CAPACITY, maxBytes);
     }
 
     public JsonBuffer append(byte value) {
@@ -195,8 +210,11 @@ public final class JsonBuffer {
     private void grow(int extra) {
         // Doubling a buffer that holds a 20 MB value, only to add a comma, would waste a small heap.
         int needed = Math.addExact(size, extra);
+        if (needed > limit) {
+            throw new FullException();
+        }
         long roomy = needed + (long) (needed < MAX_RETAINED_CAPACITY ? needed : needed / 8);
-        bytes = Arrays.copyOf(bytes, Math.max(needed, (int) Math.min(roomy, MAX_CAPACITY)));
+        bytes = Arrays.copyOf(bytes, (int) Math.min(roomy, limit));
     }
 
     public int size() {
