@@ -16,10 +16,6 @@ final class IntakeCursor implements AutoCloseable {
     /** Each new statement shows other replicas that the lock's holder is alive. */
     private static final int ROWS_PER_SHARED_COPY = 20_000;
 
-    /** An image longer than this cannot be held beside its JSON and its counterpart. */
-    private static final int MAX_IMAGE_BYTES =
-            (int) Math.min(Runtime.getRuntime().maxMemory() / 6, 300_000_000);
-
     /** Large rows come without their bodies, which are fetched one by one. That bounds a batch in bytes. */
     private static final String ROWS_WHERE = """
             select xid, case when pg_column_size(change) > 8000 then ctid end as place,
@@ -94,7 +90,7 @@ final class IntakeCursor implements AutoCloseable {
         if (place != null) {
             // Few large rows would make a long COPY.
             log.connection();
-            try (var large = Sql.prepare(source(), LARGE_ROW, MAX_IMAGE_BYTES, place);
+            try (var large = Sql.prepare(source(), LARGE_ROW, IntakeRow.MAX_IMAGE_BYTES, place);
                     var found = large.executeQuery()) {
                 found.next();
                 row.complete(found.getBytes(1), found.getBytes(2), found.getBytes(3));

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One {@code tidemark.captured} value. A cursor reuses it, so that a source or author is parsed once for a run of rows. */
 final class IntakeRow {
+    /** For an image and for its JSON. Sealing, chaining and serving an update each hold up to five times as much. */
+    static final int MAX_IMAGE_BYTES = (int) Math.min(Runtime.getRuntime().maxMemory() / 8, 300_000_000);
+
     private static final int NULL = -1;
 
     private long seq;
@@ -99,8 +102,12 @@ final class IntakeRow {
     private void readBody(byte @Nullable [] body, int from) {
         oldRow = null;
         newRow = null;
-        if (body != null) {
-            int middle = oldTid == Step.NO_ROW ? from : newTid == Step.NO_ROW ? body.length : endOfImage(body, from);
+        if (body == null) {
+            return;
+        }
+        int middle = oldTid == Step.NO_ROW ? from : newTid == Step.NO_ROW ? body.length : endOfImage(body, from);
+        // The database knows only the sum of the two.
+        if (Math.max(middle - from, body.length - middle) <= MAX_IMAGE_BYTES) {
             oldRow = Arrays.copyOfRange(body, from, middle);
             newRow = Arrays.copyOfRange(body, middle, body.length);
         }

@@ -15,8 +15,14 @@ final class RowSealer {
     private final RowImage before = new RowImage();
     private final RowImage after = new RowImage();
     private final JsonBuffer key = new JsonBuffer();
-    private final LogWriter.RowParts parts =
-            new LogWriter.RowParts(new JsonBuffer(), new JsonBuffer(), new JsonBuffer(), new JsonBuffer());
+
+    /** Escapes and member names can make a row's JSON many times as long as its image. */
+    private final LogWriter.RowParts parts = new LogWriter.RowParts(
+            new JsonBuffer(),
+            JsonBuffer.limitedTo(IntakeRow.MAX_IMAGE_BYTES),
+            JsonBuffer.limitedTo(IntakeRow.MAX_IMAGE_BYTES),
+            JsonBuffer.limitedTo(IntakeRow.MAX_IMAGE_BYTES));
+
     private long relation;
 
     RowSealer(LogWriter log, TransactionSteps steps) {
@@ -24,8 +30,23 @@ final class RowSealer {
         this.steps = steps;
     }
 
-    /** Returns false, and logs nothing, if an image does not fit the layout. */
+    /** Returns false, and logs nothing, if an image is too large or does not fit the layout. */
     boolean seal(RowCodec codec, IntakeRow row) throws SQLException {
+        try {
+            return addEntries(codec, row);
+        } catch (JsonBuffer.FullException tooLarge) {
+            return false;
+        } finally {
+            before.clear();
+            after.clear();
+            parts.changed().clear();
+            parts.before().clear();
+            parts.after().clear();
+            parts.detail().clear();
+        }
+    }
+
+    private boolean addEntries(RowCodec codec, IntakeRow row) throws SQLException {
         relation = row.relation();
         boolean existed = row.oldTid() != Step.NO_ROW;
         boolean exists = row.newTid() != Step.NO_ROW;
@@ -50,12 +71,6 @@ final class RowSealer {
                 add(codec, Op.INSERT, newKey, oldKey, Step.NO_ROW, row.newTid());
             }
         }
-        before.clear();
-        after.clear();
-        parts.changed().clear();
-        parts.before().clear();
-        parts.after().clear();
-        parts.detail().clear();
         return true;
     }
 

@@ -11,6 +11,8 @@ import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Large rows and large transactions in a heap of 256 MB. {@code -Dlarge.rows=10000000} is the long form. */
 class LargeChangeIT {
@@ -44,11 +46,32 @@ class LargeChangeIT {
         });
     }
 
+    @Test // G1
+    void sealsChainsAndServesARewriteOfTheLargestRow() {
+        var t = db.createTable("id int primary key, document text");
+        db.execute("insert into " + t + " values (1, repeat('x', 32000000))");
+        var reader = service.api().track(t).readerFromNow();
+        db.execute("update " + t + " set document = repeat('y', 32000000)");
+
+        service.api().get("/v1/integrity/digest").ok();
+        assertThat(reader.pollOps()).containsExactly("update");
+    }
+
     @Test // G4
     void resetsForARowThatNoHeapCouldHoldAndGoesOn() {
         var t = db.createTable("id int primary key, document text");
         var reader = service.api().track(t).readerFromNow();
         db.execute("insert into " + t + " values (1, repeat('x', 100000000)), (2, 'small')");
+        assertThat(Mirror.ops(reader.poll())).containsExactly("row_unreadable", "insert");
+    }
+
+    @ParameterizedTest // G4: too large as text, though not for two images; too large only as JSON.
+    @ValueSource(strings = {"repeat('x', 60000000)", "repeat(chr(1), 30000000)"})
+    void resetsForAnUpdateThatMakesASmallRowTooLarge(String document) {
+        var t = db.createTable("id int primary key, document text");
+        db.insert(t, 1, "small");
+        var reader = service.api().track(t).readerFromNow();
+        db.execute("update " + t + " set document = " + document + "; insert into " + t + " values (2)");
         assertThat(Mirror.ops(reader.poll())).containsExactly("row_unreadable", "insert");
     }
 
