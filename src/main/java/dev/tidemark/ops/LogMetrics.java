@@ -27,15 +27,22 @@ class LogMetrics implements MeterBinder {
             "log.version", "The newest version in the log",
             "horizon.timestamp.seconds", "Commit time of the newest entry that retention has removed");
 
+    /** Reading a large change's time fetches all of it, so of those only one of the earliest transaction is read. */
     private static final String QUERY = """
+            with waiting as (
+              select xid, ctid as place, case when pg_column_size(change) <= 8000 then (change).at end as at
+                from tidemark.intake limit 1000000)
             select count(*) as "intake.backlog",
-                   coalesce(extract(epoch from now() - min(at)), 0) as "sealing.lag.seconds",
+                   coalesce(extract(epoch from now() - least(min(at), (
+                     select (change).at from tidemark.intake
+                      where ctid = (select place from waiting where at is null order by xid limit 1)))), 0)
+                     as "sealing.lag.seconds",
                    pg_total_relation_size('tidemark.intake') as "intake.size.bytes",
                    pg_total_relation_size('tidemark.log') + pg_total_relation_size('tidemark.commit')
                      as "log.size.bytes",
                    (select max(version) from tidemark.commit) as "log.version",
                    (select extract(epoch from max(committed_at)) from tidemark.horizon) as "horizon.timestamp.seconds"
-              from (select (change).at from tidemark.intake limit 1000000) waiting
+              from waiting
             """;
 
     private final Database database;
