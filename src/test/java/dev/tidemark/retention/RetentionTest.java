@@ -106,6 +106,24 @@ class RetentionTest extends OneTable {
         assertThat(Feed.summaries(reader.changes())).containsExactly("reset", "insert 1");
     }
 
+    @Test // G4: filters skip by tallies, which a purge removes or cuts into.
+    void aFilterFindsAllThatAPurgeLeft() {
+        write("insert into % select generate_series(1, 1000); delete from % where id = 1");
+        api.get("/v1/activity").ok();
+        write("delete from % where id = 2");
+        purgeAll();
+        write("update % set n = 1 where id < 500; delete from % where id = 3");
+        write("delete from % where id = 4; update % set n = 2");
+        api.get("/v1/activity").ok();
+        write("delete from % where id = 5");
+
+        assertThat(Feed.summaries(feed.changes("op", "delete", "limit", 1)))
+                .containsExactly("delete 3", "delete 4", "delete 5");
+        assertThat(Feed.summaries(feed.changes("op", "delete", "order", "desc")))
+                .containsExactly("delete 5", "delete 4", "delete 3");
+        feed.get("/v1/changes", "since", start, "op", "delete").assertProblem(410, "token_expired");
+    }
+
     @Test
     void keepsWhatIsYoungerThanTheRetention() {
         db.insert(table, 1);
