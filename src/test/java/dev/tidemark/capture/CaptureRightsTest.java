@@ -31,6 +31,8 @@ class CaptureRightsTest extends CaptureCase {
                     + "create function @current_setting(text) returns text" + trap
                     + "create function @current_setting(text, bool) returns text" + trap
                     + "create function @clock_timestamp() returns timestamptz" + trap
+                    + "create function @concat(@t, @t) returns text" + trap
+                    + "create function @pg_current_xact_id() returns xid8" + trap
                     + "create function @nextval(regclass) returns int8" + trap
                     + "create operator @= (leftarg = oid, rightarg = oid, function = @trap);"
                     + "create operator @~>=~ (leftarg = text, rightarg = text, function = @trap);"

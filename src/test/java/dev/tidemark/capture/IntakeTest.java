@@ -31,6 +31,63 @@ class IntakeTest extends CaptureCase {
 
     // G1
     @Test
+    void sealsEverySizeAroundAPage() {
+        var mirror = mirror(t);
+        run("insert into @t select size, repeat('(', size) from generate_series(7700, 8200, 4) size");
+        run("insert into @t select size, repeat(')', size) from generate_series(3850, 4100, 2) size");
+        run("update @t set v = v || '\"'");
+
+        assertThat(mirror.check()).hasSize(4 * 126);
+    }
+
+    // G1
+    @Test
+    void takesARowOfNullsForARow() {
+        run("create table @loose (a text, b text)");
+        var mirror = mirror(table("loose"));
+        run(
+                "insert into @loose default values; update @loose set b = ''; update @loose set b = null; delete from @loose");
+
+        assertThat(mirror.checkOps()).containsExactly("insert", "update", "update", "delete");
+    }
+
+    // G5
+    @Test
+    void keepsTheRowOfAWriterWithAHugeContext() {
+        var mirror = mirror(t);
+        run("begin; select set_config('tidemark.context', repeat('é', 3000000), true);"
+                + " insert into @t values (1, 'a'); commit");
+
+        assertThat(mirror.check().get(0).get("context").toString())
+                .contains("ééé")
+                .hasSizeLessThan(70_000);
+    }
+
+    // G1: one connection deletes a large backlog while another reads it.
+    @ParameterizedTest
+    @ValueSource(strings = {"delete from tidemark.intake", "record_send"})
+    void sealsABacklogOnceIfEitherConnectionBreaks(String statement) {
+        var reader = api.track(t).readerFromNow();
+        String sessions = " from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()"
+                + " and xact_start is not null and ";
+        try (var pause = db.begin();
+                var obstacle = db.begin()) {
+            pause.execute("lock table tidemark.round_lock");
+            run("insert into @t select generate_series(1, 10000)");
+            obstacle.execute("select from tidemark.intake limit 1 for update");
+            pause.rollback();
+            await().until(() -> db.number("select count(*)" + sessions + "wait_event = 'transactionid'") == 1);
+            await().until(() ->
+                    db.number("select count(pg_terminate_backend(pid))" + sessions + "strpos(query, ?) > 0", statement)
+                            == 1);
+        }
+        await().until(() -> db.number("select count(*) from tidemark.intake") == 0);
+
+        assertThat(reader.pollKeys()).hasSize(10_000).doesNotHaveDuplicates();
+    }
+
+    // G1
+    @Test
     void sealsLargeRowsWithinALargeBacklog() {
         var reader = api.track(t).readerFromNow();
         run("insert into @t select id, repeat('x', case id % 5000 when 0 then 30000 else 1 end)"
@@ -41,6 +98,18 @@ class IntakeTest extends CaptureCase {
                 .filteredOn(entry -> entry.at("/after/v").asText().length() == 30_000)
                 .extracting(entry -> entry.at("/key/id").asInt())
                 .containsExactly(5_000, 10_000);
+    }
+
+    @Test
+    void reportsTheLagOfALargeRow() {
+        api.track(t);
+        try (var pause = db.begin()) {
+            pause.execute("lock table tidemark.round_lock");
+            run("insert into @t values (1, repeat('x', 30000))");
+
+            await().untilAsserted(() -> assertThat(api.get("/q/metrics").body())
+                    .containsPattern("tidemark_sealing_lag_seconds [1-9]\\.\\d+\n"));
+        }
     }
 
     @Test

@@ -88,6 +88,28 @@ class ManagedHostIT {
         assertThat(mirror.checkOps()).containsExactly("insert");
     }
 
+    @Test // G4
+    void noticesAChangeThatLeavesTheTablesOwnCatalogRowsAlone() {
+        String schema = db.createSchema();
+        db.execute("""
+                create type @mood as enum ('ok'); create type @pair as (a int); create domain @moods as @mood[];
+                create table @t (id int primary key, m @moods, p @pair) partition by range (id);
+                create table @branch partition of @t default partition by range (id);
+                create table @leaf partition of @branch for values from (0) to (10);
+                create table @loose (like @t); insert into @loose values (11);
+                insert into @t values (1, '{ok}', row(1))""".replace("@", schema + "."));
+        var mirror = new Mirror(db, api, new TableName(schema, "t"));
+
+        for (String migration : List.of(
+                "alter type @mood rename value 'ok' to 'fine'",
+                "alter type @pair rename attribute a to b",
+                "alter table @branch attach partition @loose for values from (10) to (20)",
+                "drop table @leaf")) {
+            db.execute(migration.replace("@", schema + "."));
+            assertThat(mirror.check()).as(migration).anyMatch(entry -> entry.hasNonNull("reason"));
+        }
+    }
+
     @Test // G7
     void keepsAnExcludedColumnOutWhenColumnsTradePlaces() {
         var t = createTable();
