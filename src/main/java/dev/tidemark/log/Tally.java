@@ -10,10 +10,11 @@ public final class Tally {
 
     /**
      * A query that sums up entries. It groups by {@code changed} first, so that each list of names is parsed once.
+     * The entries are read in log order. Left free, the planner may walk the whole index by table to save grouping them.
      *
-     * @param entries a FROM clause and its condition, in which the log is {@code l}
+     * @param condition on the log, which is {@code l}
      */
-    public static String of(String entries) {
+    public static String of(String condition) {
         return """
                 select table_id, shape_id, op, sum(entries) filter (where coalesce(place, 1) = 1) as entries,
                        min(first_position) as first_position, max(last_position) as last_position,
@@ -22,11 +23,12 @@ public final class Tally {
                   from (select table_id, shape_id, op, changed, count(*) as entries,
                                min(l.position) as first_position, max(l.position) as last_position,
                                min(l.version) as oldest, min(l.committed_at) as first_at, max(l.committed_at) as last_at
-                          from %s
+                          from (select table_id, shape_id, op, changed, version, position, committed_at
+                                  from tidemark.log l where %s order by version, position offset 0) l
                          group by table_id, shape_id, op, changed) alike
                   left join json_array_elements_text(convert_from(changed, 'UTF8')::json)
                             with ordinality names (name, place) on true
-                 group by table_id, shape_id, op""".formatted(entries);
+                 group by table_id, shape_id, op""".formatted(condition);
     }
 
     /**

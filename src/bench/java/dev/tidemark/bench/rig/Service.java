@@ -100,9 +100,10 @@ public final class Service implements AutoCloseable {
         return admin.json("/v1/token").required("version").asLong();
     }
 
-    /** Also waits for the integrity chain, whose work would otherwise fall into the next contender's turn. */
+    /** Also waits for the integrity chain and the tallies, whose work would otherwise fall into the next contender's turn. */
     public void catchUp() throws IOException {
         admin.get("/v1/integrity/digest");
+        admin.get("/v1/activity?from=-PT1M");
     }
 
     public long entriesAfter(long version) throws SQLException {

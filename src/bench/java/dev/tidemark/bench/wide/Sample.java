@@ -89,11 +89,7 @@ final class Sample implements AutoCloseable {
         Check.count("log entries", entries + others + (long) noise * STEPS, service.entriesAfter(version));
         library = new Library(user, key);
         // The service does both by itself within a minute or so.
-        upkeepMillis = 1e3
-                * Timing.seconds(() -> {
-                    service.catchUp();
-                    admin.get("/v1/activity");
-                });
+        upkeepMillis = 1e3 * Timing.seconds(service::catchUp);
         service.settle();
     }
 

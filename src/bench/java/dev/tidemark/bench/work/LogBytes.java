@@ -33,7 +33,7 @@ public final class LogBytes {
         service.track(items.name());
         long version = service.seal();
         items.updateInTransactions(1, rows);
-        service.seal();
+        service.catchUp();
 
         // The shared log grows in steps that depend on what it already holds, so these entries are measured in a copy.
         sql.run("""
@@ -44,6 +44,9 @@ public final class LogBytes {
         Check.count("log entries", rows, sql.number("select count(*) from sized_log"));
         Check.count("audit rows", rows, sql.number("select count(*) from audit"));
         double ours = sql.number("select pg_total_relation_size('sized_log') + pg_total_relation_size('sized_commit')");
+        ours += sql.number("""
+                select (select sum(pg_column_size(s)) from tidemark.chain_segment s where last_version > %1$d)
+                     + (select sum(pg_column_size(t)) from tidemark.tally t where last_version > %1$d)""".formatted(version));
         double theirs = sql.number("select pg_total_relation_size('audit')");
         bench.report()
                 .compare(

@@ -48,8 +48,10 @@ public final class Reading {
                 .compare("Reading sealed changes", "/s", rates[1], "`COPY` of the log", rates[2], Target.atLeast(0.4));
         bench.report().compare("First sync", "/s", rates[3], "CouchDB", rates[0], Target.atLeast(10));
         bench.report().compare("First sync", "/s", rates[3], "`COPY` of the table", rates[4], Target.atLeast(0.25));
-        bench.report().figure("Reading sealed changes in pages of 1,000", "/s", rates[5]);
-        bench.report().figure("First sync in pages of 1,000", "/s", rates[6]);
+        bench.report()
+                .compare("Reading, in pages of 1,000", "/s", rates[5], "`COPY` of the log", rates[2], Target.atLeast(0.4));
+        bench.report()
+                .compare("First sync, in pages of 1,000", "/s", rates[6], "`COPY` of the table", rates[4], Target.atLeast(0.25));
     }
 
     private static double pageRate(Service service, String path, String start, int rows) throws Exception {

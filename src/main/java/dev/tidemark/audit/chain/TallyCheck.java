@@ -34,8 +34,8 @@ final class TallyCheck {
                           then (counted.entries, counted.first_position) is distinct from (t.entries, t.first_position)
                           else t.entries is null end))
              order by 1 limit 1""".formatted(Tally.of("""
-            tidemark.log l left join tidemark.horizon h using (table_id)
-             where l.version > s.previous and l.version <= s.last_version and l.version > coalesce(h.version, 0)"""));
+            l.version > s.previous and l.version <= s.last_version
+            and not exists (select from tidemark.horizon h where h.table_id = l.table_id and h.version >= l.version)"""));
 
     private TallyCheck() {}
 

@@ -26,7 +26,7 @@ class Tallies {
     private static final int ENTRIES_PER_STEP = 500_000;
 
     private static final String OF_STRETCH =
-            Tally.of("tidemark.log l where l.version between stretch.first and stretch.last");
+            Tally.of("l.version between stretch.first and stretch.last");
 
     private final Database database;
 

@@ -173,8 +173,10 @@ final class TransactionStore {
                                lateral (select table_id, shape_id, op, entries, first_position from tidemark.tally
                                          where tallied.yes and first_version = asked.v
                                         union all
-                                        select table_id, shape_id, op, count(*), min(position) from tidemark.log
-                                         where not tallied.yes and version = asked.v
+                                        select table_id, shape_id, op, count(*), min(position)
+                                          from (select table_id, shape_id, op, position from tidemark.log
+                                                 where not tallied.yes and version = any (array[asked.v])
+                                                 order by version, position offset 0) entry
                                          group by table_id, shape_id, op) part
                          where %s and (op = 'S' or asked.v > coalesce(
                                  (select version from tidemark.horizon where table_id = part.table_id), 0))""".formatted(visible.sql()), (Object) versions.toArray(Long[]::new));
