@@ -49,9 +49,21 @@ public final class Reading {
         bench.report().compare("First sync", "/s", rates[3], "CouchDB", rates[0], Target.atLeast(10));
         bench.report().compare("First sync", "/s", rates[3], "`COPY` of the table", rates[4], Target.atLeast(0.25));
         bench.report()
-                .compare("Reading, in pages of 1,000", "/s", rates[5], "`COPY` of the log", rates[2], Target.atLeast(0.4));
+                .compare(
+                        "Reading, in pages of 1,000",
+                        "/s",
+                        rates[5],
+                        "`COPY` of the log",
+                        rates[2],
+                        Target.atLeast(0.4));
         bench.report()
-                .compare("First sync, in pages of 1,000", "/s", rates[6], "`COPY` of the table", rates[4], Target.atLeast(0.25));
+                .compare(
+                        "First sync, in pages of 1,000",
+                        "/s",
+                        rates[6],
+                        "`COPY` of the table",
+                        rates[4],
+                        Target.atLeast(0.25));
     }
 
     private static double pageRate(Service service, String path, String start, int rows) throws Exception {

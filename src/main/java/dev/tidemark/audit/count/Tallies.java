@@ -25,8 +25,7 @@ class Tallies {
     private static final int COMMITS_PER_STEP = 20_000;
     private static final int ENTRIES_PER_STEP = 500_000;
 
-    private static final String OF_STRETCH =
-            Tally.of("l.version between stretch.first and stretch.last");
+    private static final String OF_STRETCH = Tally.of("l.version between stretch.first and stretch.last");
 
     private final Database database;
 
