@@ -37,14 +37,7 @@ public class LogStore {
 
     private static final int SKIMMED_PER_FETCH = 10_000;
 
-    private static final String IN_RANGE = "(version, position) > (?, ?) and (version, position) <= (?, ?)";
-
-    /** The two cases of {@link #between}, for a row {@code w} of {@link Tally#windows}. */
-    private static final List<String> IN_WINDOW = List.of("""
-            w.after_version = w.until_version
-            and version = w.until_version and position > w.after_position and position <= w.until_position""", """
-            w.after_version < w.until_version and (version, position) > (w.after_version, w.after_position)
-            and (version, position) <= (w.until_version, w.until_position)""");
+    static final String IN_RANGE = "(version, position) > (?, ?) and (version, position) <= (?, ?)";
 
     private final Database database;
     private final Standby standby;
@@ -281,61 +274,12 @@ public class LogStore {
         return scans;
     }
 
-    /** @param leading the first column of the index to use, or null for one that starts with the version */
     private EntryScan scan(
             Connection connection, LogQuery query, @Nullable List<Integer> tableIds, @Nullable String leading, int rows)
             throws SQLException {
         var params = new ArrayList<Object>();
-        Sieve sieve = query.sieve();
-        String sql;
-        // An actor's or a row's own index is the shorter way.
-        if (sieve == null || query.actor() != null || query.rowIds() != null) {
-            Position after = query.after();
-            Position until = query.until();
-            Collections.addAll(params, after.version(), after.position(), until.version(), until.position());
-            sql = select(query, tableIds, leading, IN_RANGE, params);
-        } else {
-            sql = "select found.* from (%s) w, lateral ((%s offset 0) union all (%s offset 0)) found"
-                    .formatted(
-                            Tally.windows(query, sieve, tableIds, params),
-                            select(query, tableIds, leading, IN_WINDOW.get(0), params),
-                            select(query, tableIds, leading, IN_WINDOW.get(1), params));
-        }
+        String sql = ScanSql.of(query, tableIds, leading, params);
         return new EntryScan(connection, shapes, sql, rows, params.toArray());
-    }
-
-    /** Adds the parameters that follow those of {@code range}. */
-    private static String select(
-            LogQuery query,
-            @Nullable List<Integer> tableIds,
-            @Nullable String leading,
-            String range,
-            List<Object> params) {
-        var sql = new StringBuilder("select " + EntryScan.COLUMNS + " from tidemark.log where " + range);
-        Sieve sieve = query.sieve();
-        if (sieve != null) {
-            sql.append(sieve.onEntries(params));
-        }
-        if (tableIds != null) {
-            sql.append(" and table_id = any (?)");
-            params.add(array(tableIds));
-        }
-        if (query.rowIds() != null) {
-            sql.append(" and row_id = any (?::uuid[]) and row_id is not null");
-            params.add(query.rowIds().toArray(UUID[]::new));
-        }
-        if (query.actor() != null) {
-            sql.append(" and left(actor, 128) = any (array[left(?, 128)]) and actor = ?");
-            Collections.addAll(params, query.actor(), query.actor());
-        }
-        if (query.eventsOnly()) {
-            sql.append(" and op in ('T', 'S', 'R')");
-        }
-        String direction = query.descending() ? " desc" : "";
-        return sql.append(" order by ")
-                .append(leading == null ? "" : leading + direction + ", ")
-                .append("version" + direction + ", position" + direction)
-                .toString();
     }
 
     private static boolean adjoin(Position one, Position next) {

@@ -71,7 +71,11 @@ class AuditOnReplicasIT {
             one.erase(table, 2, "\"columns\": [\"email\"]").assertProblem(503, "unavailable");
             open.commit();
         }
-        one.erase(table, 2, "\"columns\": [\"email\"]").ok();
+        var doubtful = one.erase(table, 2, "\"columns\": [\"email\"]");
+        doubtful.assertProblem(409, "conflict");
+        assertThat(doubtful.body()).contains("30} in another partition");
+        one.erase(table, 30, "\"columns\": [\"email\"]").ok();
+        assertThat(other.api().get("/v1/changes", "table", table).body()).doesNotContain("private");
         assertThat(other.api()
                         .get("/v1/changes", "table", table, "since", since, "limit", 1, "wait", 30)
                         .items())
@@ -86,6 +90,6 @@ class AuditOnReplicasIT {
                 .hasSize(1);
         var verdict = other.api().post("/v1/integrity/verify", digest).ok();
         assertThat(verdict.get("intact").asBoolean()).as(verdict.toString()).isTrue();
-        assertThat(verdict.get("erasures")).hasSize(1);
+        assertThat(verdict.get("erasures")).hasSize(2);
     }
 }
