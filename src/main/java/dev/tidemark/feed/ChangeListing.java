@@ -34,6 +34,8 @@ final class ChangeListing implements Listing {
     /** The horizon at which a request without a start began. */
     private @Nullable Mark completeFrom;
 
+    private boolean unfinished;
+
     ChangeListing(LogStore log, Shapes shapes, ChangeQuery query, int limit) {
         this.log = log;
         this.shapes = shapes;
@@ -78,11 +80,11 @@ final class ChangeListing implements Listing {
     public @Nullable Object question() {
         var range = query.range();
         var rest = cursor == null ? range : new RangeRequest(cursor, range.until(), range.from(), range.to());
-        return query.descending() ? null : List.of(rest, query.filters(), query.schemaHistory(), limit);
+        return query.descending() || unfinished ? null : List.of(rest, query.filters(), query.schemaHistory(), limit);
     }
 
     @Override
-    public Listing copy() {
+    public ChangeListing copy() {
         var copy = new ChangeListing(log, shapes, query, limit);
         copy.cursor = cursor;
         return copy;
@@ -91,6 +93,13 @@ final class ChangeListing implements Listing {
     @Override
     public void skip(Page page) {
         cursor = Token.parse("next", page.next());
+    }
+
+    /** A copy for a head that is known not to be the last. Its pages always have more. */
+    ChangeListing unfinished() {
+        var copy = copy();
+        copy.unfinished = true;
+        return copy;
     }
 
     /** Where the next page starts, if it is one that can be made from memory. */
@@ -131,7 +140,7 @@ final class ChangeListing implements Listing {
 
     private Items finishAscending(Items items, Optional<Mark> stop, Range range, Coverage coverage) {
         cursor = coverage.token(stop.orElse(range.until()));
-        return items.finish(cursor.toString(), stop.isPresent()).completeFrom(completeFrom);
+        return items.finish(cursor.toString(), stop.isPresent() || unfinished).completeFrom(completeFrom);
     }
 
     /** The horizon may have passed the range's start since the first page. Only the page that gets there fails. */
