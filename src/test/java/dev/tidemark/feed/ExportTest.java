@@ -1,19 +1,20 @@
 package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestJson;
+import dev.tidemark.testing.TestTokens;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.StringReader;
-import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.csv.CSVFormat;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 @QuarkusTest
 class ExportTest extends OneTable {
     private static final String NDJSON = "application/x-ndjson";
+    private static final String LAST_CHUNK = "0";
 
     @Test
     void ndjsonHoldsTheWholeRange() throws IOException {
@@ -66,18 +68,30 @@ class ExportTest extends OneTable {
 
     @Test // G4
     void anExportThatLosesItsRangeBreaksVisibly() throws IOException {
-        // Far more than the sockets buffer, so the export is paused until the test reads on.
         write("insert into % select i, repeat('x', 1000000) from generate_series(1, 40) i");
-        var response = api.withHeader("Accept", NDJSON).open(BodyHandlers.ofInputStream(), "/v1/changes", feed.query());
+        String request = "GET /v1/changes?table=%s HTTP/1.1\r\nHost: test\r\nConnection: close\r\nAccept: %s\r\n"
+                + "Authorization: Bearer %s\r\n\r\n";
+        try (var socket = new Socket()) {
+            // A buffer that the kernel may not grow, so the export is paused until the test reads on.
+            socket.setReceiveBufferSize(256 << 10);
+            socket.connect(
+                    new InetSocketAddress(api.base().getHost(), api.base().getPort()));
+            socket.getOutputStream()
+                    .write(request.formatted(TestApi.encode(table), NDJSON, TestTokens.ADMIN_KEY)
+                            .getBytes(StandardCharsets.UTF_8));
+            var answer = reader(socket.getInputStream());
+            assertThat(answer.readLine()).isEqualTo("HTTP/1.1 200 OK");
 
-        api.delete("/v1/tables/" + table, "purge", true).assertStatus(204);
+            api.delete("/v1/tables/" + table, "purge", true).assertStatus(204);
 
-        var starts = new ArrayList<String>();
-        try (var lines = reader(response.body())) {
-            assertThatThrownBy(() -> lines.lines().forEach(line -> starts.add(line.substring(0, 10))))
-                    .isInstanceOf(UncheckedIOException.class);
+            var lines = answer.lines()
+                    .map(line -> line.substring(0, Math.min(line.length(), 500)))
+                    .filter(line -> !line.isEmpty())
+                    .toList();
+            assertThat(lines).contains("transfer-encoding: chunked").doesNotContain(LAST_CHUNK);
+            assertThat(lines).filteredOn(line -> line.startsWith("{\"token\"")).hasSizeBetween(1, 40);
+            assertThat(lines).last().asString().contains("token_expired");
         }
-        assertThat(starts).hasSizeLessThan(41);
     }
 
     private static BufferedReader reader(InputStream bytes) {
