@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { open, trackedTable, write } from "./harness.js";
+import { api, open, trackedTable, write } from "./harness.js";
 
 test("an erasure removes a value from history and shows up in a verification", async (t) => {
   const table = await trackedTable();
@@ -28,6 +28,33 @@ test("an erasure removes a value from history and shows up in a verification", a
   await field("Digest").fill(digest.slice(0, -1) + (digest.endsWith("0") ? "1" : "0"));
   await press("Verify the log");
   await see("The log does not match");
+});
+
+test("an erasure reaches what a row held before a migration rewrote its key", async (t) => {
+  const table = await trackedTable();
+  write("app", `insert into ${table} values (1, 'private'), (2, 'of another row')`);
+  write("app", `alter table ${table} alter id type int using id + 1`);
+  const history = async () => JSON.stringify(await api("GET", `changes?table=${table}`));
+  const rowWith = (/** @type {number} */ id) => `row?table=${table}&key=${encodeURIComponent(`{"id":${id}}`)}`;
+  const { page, press, field, visit } = await open(t, rowWith(2));
+  const answer = () => page.getByRole("dialog").getByRole("alert").innerText();
+
+  await press("Erase values…");
+  await field("note").check();
+  await press("Erase for good");
+  const [, version = ""] = /"keyBeforeVersion": (\d+)/.exec(await answer()) ?? assert.fail("No version is named");
+  assert.match(await history(), /private/);
+  await press("Cancel");
+
+  await visit(rowWith(1));
+  await press("Erase values…");
+  await field("note").check();
+  await field("Had this key before version").fill(version);
+  await press("Erase for good");
+
+  assert.match(await answer(), /later key/);
+  assert.doesNotMatch(await history(), /private/);
+  assert.match(await history(), /of another row/);
 });
 
 test("an old value that JSON does not spell exactly is shown as it was stored", async (t) => {

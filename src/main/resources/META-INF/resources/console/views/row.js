@@ -10,7 +10,7 @@ import { entryFeed } from "../ui/changes.js";
 import { confirmChange } from "../ui/dialog.js";
 import { deferred, empty } from "../ui/feedback.js";
 import { filterBar, timeField } from "../ui/filters.js";
-import { button, checkbox } from "../ui/forms.js";
+import { button, checkbox, field, input, typed } from "../ui/forms.js";
 import { card, linkButton, page } from "../ui/layout.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
 import { keyText, rowTable } from "../ui/values.js";
@@ -86,8 +86,10 @@ async function rowPage(table, keyValues, at, signal) {
 function erase(table, key, columns) {
   const action = (/** @type {FormData} */ data) => {
     const authors = data.has("authors");
-    const body = { table, key, columns: data.getAll("column"), eraseActor: authors, eraseContext: authors };
-    return call("POST", "erasures", { body });
+    const what = { columns: data.getAll("column"), eraseActor: authors, eraseContext: authors };
+    const version = typed(data, "keyBeforeVersion");
+    const keyBeforeVersion = version ? Number(version) : undefined;
+    return call("POST", "erasures", { body: { table, key, keyBeforeVersion, ...what } });
   };
   confirmChange(
     {
@@ -108,6 +110,11 @@ function erase(table, key, columns) {
       h("legend", {}, "What to erase"),
       columns.map((name) => checkbox(name, { name: "column", value: name })),
       checkbox("The actor and context of its changes", { name: "authors" }),
+    ),
+    field(
+      "Had this key before version",
+      input("keyBeforeVersion", "", { type: "number", min: "1" }),
+      "Only if an erasure asked for keyBeforeVersion. Enter it on the page of the row's earlier key.",
     ),
   );
 }
