@@ -59,7 +59,8 @@ class Cleanup {
         purged = metrics.counter("tidemark.purged.entries");
     }
 
-    CleanupReport run(Caller caller) {
+    /** Takes turns with the schedule, which would otherwise delete entries that this report should count. */
+    synchronized CleanupReport run(Caller caller) {
         Head head = sealer.awaitFresh();
         moveHorizons(limits(head, false), head.version(), caller);
         return sweep();
@@ -72,7 +73,7 @@ class Cleanup {
     }
 
     @Scheduled(every = "10s", delayed = "10s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    void runIfDue() {
+    synchronized void runIfDue() {
         try {
             Head head = sealer.awaitFresh();
             if (head.catalog().autoCleanup()) {
