@@ -38,9 +38,20 @@ public final class RowEncoder {
 
     /** An SQL expression for the image of these columns. Unlike a cast, it runs none of the table owner's code. */
     public static String imageSql(String alias, List<Column> selected) {
+        return "pg_catalog.textin(pg_catalog.record_out(" + rowSql(alias, selected) + "))";
+    }
+
+    /** The same for a session that keeps its own search_path, under which names of catalog objects print otherwise. */
+    public static String imageSqlOnAnyPath(Shape shape, String alias, List<Column> selected) {
+        return selected.stream().anyMatch(column -> shape.typeOf(column).dependsOnSearchPath())
+                ? "tidemark.pinned_images(null, " + rowSql(alias, selected) + ")"
+                : imageSql(alias, selected);
+    }
+
+    private static String rowSql(String alias, List<Column> selected) {
         return selected.stream()
                 .map(column -> alias + "." + Identifier.quote(column.name()))
-                .collect(Collectors.joining(", ", "pg_catalog.textin(pg_catalog.record_out(row(", ")))"));
+                .collect(Collectors.joining(", ", "row(", ")"));
     }
 
     public void write(RowImage image, JsonBuffer out) {

@@ -10,6 +10,8 @@ import jakarta.inject.Singleton;
 @Singleton
 class Schedules {
     void stop(@Observes @Priority(0) ShutdownEvent event, Scheduler scheduler) {
-        scheduler.pause();
+        if (scheduler.isStarted()) {
+            scheduler.pause();
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.push;
 
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
+import dev.tidemark.log.ColumnValues;
 import dev.tidemark.log.RowId;
 import dev.tidemark.rows.Pipeline;
 import dev.tidemark.rows.RowFilter;
@@ -113,16 +114,8 @@ final class Target {
 
     /** The object of these columns' given values, spelled as the log would as far as that needs no database. */
     byte[] canonical(List<Column> columns, Map<String, String> values) {
-        var object = new JsonBuffer(64).append('{');
-        for (Column column : columns) {
-            String value = writer.canonical(column.name(), Objects.requireNonNull(values.get(column.name())));
-            byte[] json = value.getBytes(StandardCharsets.UTF_8);
-            if (object.size() > 1) {
-                object.append(',');
-            }
-            object.appendString(column.name()).append(':').append(json);
-        }
-        return object.append('}').toByteArray();
+        return ColumnValues.toObject(
+                columns, column -> writer.canonical(column.name(), Objects.requireNonNull(values.get(column.name()))));
     }
 
     boolean hasKey(Map<String, String> values) {

@@ -1,6 +1,7 @@
 package dev.tidemark.push;
 
 import dev.tidemark.db.DatabaseException;
+import dev.tidemark.db.Loan;
 import dev.tidemark.db.Sql;
 import dev.tidemark.rows.Pipeline;
 import java.sql.Connection;
@@ -8,8 +9,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.core.BaseConnection;
-import org.postgresql.core.TransactionState;
 
 /**
  * Begins and ends a push's database transactions. A commit gets no round trip of its own: it travels with the first
@@ -74,13 +73,13 @@ final class TransactionChain {
                 requireCommitted(commit, failure);
             }
         }
-        rollBack();
+        Loan.rollBack(connection);
     }
 
     /** The driver does not say which statement of a round trip failed. */
     private void requireCommitted(Commit commit, SQLException failure) throws CommitFailed {
         try {
-            rollBack();
+            Loan.rollBack(connection);
             if (!Sql.one(
                     connection,
                     "select pg_catalog.pg_xact_status(?::pg_catalog.xid8) = 'committed'",
@@ -90,13 +89,6 @@ final class TransactionChain {
             }
         } catch (SQLException unknown) {
             throw new CommitFailed(unknown);
-        }
-    }
-
-    /** Outside a transaction, a rollback would put a warning into the server's log. */
-    private void rollBack() throws SQLException {
-        if (connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE) {
-            Sql.execute(connection, "rollback");
         }
     }
 }

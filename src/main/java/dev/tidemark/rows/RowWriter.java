@@ -159,14 +159,9 @@ public final class RowWriter {
                 RowEncoder.ofSelected(shape, selected, wanted));
     }
 
-    /** The caller's search_path must stay for the table's triggers, so names of catalog objects print under another. */
+    /** The caller's search_path must stay, for the table's triggers. */
     private String imageSql(String alias, List<Column> selected) {
-        if (selected.stream().noneMatch(column -> shape.typeOf(column).dependsOnSearchPath())) {
-            return RowEncoder.imageSql(alias, selected);
-        }
-        return selected.stream()
-                .map(column -> alias + "." + Identifier.quote(column.name()))
-                .collect(Collectors.joining(", ", "tidemark.pinned_images(null, row(", "))"));
+        return RowEncoder.imageSqlOnAnyPath(shape, alias, selected);
     }
 
     private static RowImage image(ResultSet row) throws SQLException {

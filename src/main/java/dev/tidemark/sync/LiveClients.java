@@ -55,7 +55,7 @@ class LiveClients {
     }
 
     /** Not at once when the last client leaves: it is usually about to come back. */
-    @Scheduled(every = "2s", skipExecutionIf = Scheduled.ApplicationNotRunning.class)
+    @Scheduled(every = "2s")
     void restIfIdle() {
         dispatcher.execute(() -> {
             if (watch != null && index.isEmpty() && beforeFirstTail.isEmpty()) {

@@ -87,14 +87,14 @@ final class Load {
         if (cursor == null || table.isFiltered() || rows < LEAST_ROWS_TO_READ_AHEAD) {
             return scan.read(table.visibleRows(), rows);
         }
-        var kept = sources.readAhead()
+        var kept = sources.spareRows()
                 .take(placeAfter(cursor), previousHead, sources.head().version());
-        var read = kept != null ? kept : scan.read(table.visibleRows(), ReadAhead.rowsFor(rows));
+        var read = kept != null ? kept : scan.read(table.visibleRows(), SpareRows.rowsFor(rows));
         if (read == null || read.rows().size() <= rows) {
             return read;
         }
         var rest = List.copyOf(read.rows().subList(rows, read.rows().size()));
-        sources.readAhead()
+        sources.spareRows()
                 .keep(
                         placeAfter(read.rows().get(rows - 1).key()),
                         new LiveRows.Page(rest, read.more()),
@@ -120,8 +120,8 @@ final class Load {
         return sources.inserted(table.id(), rows.stream().map(this::rowId).toList(), Position.endOf(progress.base));
     }
 
-    private ReadAhead.Place placeAfter(byte[] key) {
-        return ReadAhead.Place.of(sources.head(), table, progress.base, key);
+    private SpareRows.Place placeAfter(byte[] key) {
+        return SpareRows.Place.of(sources.head(), table, progress.base, key);
     }
 
     private UUID rowId(LiveRow live) {

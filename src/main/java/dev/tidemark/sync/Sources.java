@@ -41,7 +41,7 @@ final class Sources {
             Shapes shapes,
             LiveRows liveRows,
             Timelines timelines,
-            ReadAhead readAhead) {}
+            SpareRows spareRows) {}
 
     /** A page that finds little to send still answers about this soon, with a token that has moved on. */
     private static final Duration PAGE_TIME = Duration.ofSeconds(2);
@@ -95,9 +95,9 @@ final class Sources {
         return services.liveRows();
     }
 
-    ReadAhead readAhead() {
+    SpareRows spareRows() {
         requireWorker();
-        return services.readAhead();
+        return services.spareRows();
     }
 
     Access access(TableView table, long from) {

@@ -90,19 +90,10 @@ record KeyEra(Shape shape, Position after, Position until, boolean endsInRewrite
 
     boolean hasRows(Connection connection, Table table) throws SQLException {
         var from = entries(table).after();
-        return Sql.first(
-                        connection,
-                        """
+        return Sql.first(connection, """
                         select true from tidemark.log
-                         where table_id = any (array[?]) and (version, position) > (?, ?) and (version, position) <= (?, ?)
-                           and op in ('I', 'U', 'D')
-                         order by table_id, version, position limit 1""",
-                        row -> true,
-                        table.id(),
-                        from.version(),
-                        from.position(),
-                        until.version(),
-                        until.position())
+                         where table_id = any (array[?]) and %s and op in ('I', 'U', 'D')
+                         order by table_id, version, position limit 1""".formatted(LogStore.between(from, until)), row -> true, table.id())
                 .isPresent();
     }
 

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.log.ColumnValues;
 import dev.tidemark.log.Entry;
-import dev.tidemark.value.JsonBuffer;
 import dev.tidemark.value.JsonRow;
 import java.util.HashMap;
 import java.util.List;
@@ -76,14 +76,7 @@ record KnownRow(Shape shape, Map<Integer, String> values) {
 
     /** Its key under a shape whose key columns it {@link #fills}. */
     byte[] keyUnder(Shape keyed) {
-        var key = new JsonBuffer();
-        for (var column : keyed.keyColumns()) {
-            key.append(key.size() == 0 ? '{' : ',')
-                    .appendString(column.name())
-                    .append(':')
-                    .append(Objects.requireNonNull(values.get(column.id())).getBytes(UTF_8));
-        }
-        return key.append('}').toByteArray();
+        return ColumnValues.toObject(keyed.keyColumns(), column -> Objects.requireNonNull(values.get(column.id())));
     }
 
     /** A bigint has quotes, and the integer that it once was has none. */

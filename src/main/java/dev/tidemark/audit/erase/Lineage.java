@@ -2,6 +2,7 @@ package dev.tidemark.audit.erase;
 
 import dev.tidemark.db.RowMapper;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.RowId;
 import java.sql.Connection;
@@ -119,15 +120,11 @@ final class Lineage {
                 select own.version, other.*%s
                   from (select version, position, table_id, op, key, previous_key
                           from tidemark.log
-                         where %s and (version, position) > (?, ?) and (version, position) <= (?, ?) and (%s)
+                         where %s and %s and (%s)
                          order by row_id, version, position) own,
-                       lateral (%s limit 1) other""".formatted(more, OF_ROW, condition, query),
+                       lateral (%s limit 1) other""".formatted(more, OF_ROW, LogStore.between(stretch.after(), stretch.until()), condition, query),
                 mapper,
-                stretch.rowId(),
-                stretch.after().version(),
-                stretch.after().position(),
-                stretch.until().version(),
-                stretch.until().position());
+                stretch.rowId());
     }
 
     private Optional<Position> beforeInsert(UUID rowId, Position place, String side, String direction)

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * state since the round's base will do for a load, because the replay follows.
  */
 @Singleton
-class ReadAhead {
+class SpareRows {
     /** Where a load stands. An erasure starts a new generation. */
     record Place(String incarnation, long generation, int shapeId, long grant, long base, RowKey after) {
         static Place of(Head head, TableView table, long base, byte[] after) {
