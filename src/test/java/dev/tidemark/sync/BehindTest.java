@@ -3,28 +3,12 @@ package dev.tidemark.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** G3: a client that comes back with the token of an unfinished catch-up, or with one older than its rows. */
 @QuarkusTest
-class BehindTest {
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    private Workspace app;
-
-    @BeforeEach
-    void createApp() {
-        app = new Workspace(api, db);
-    }
+class BehindTest extends WorkspaceFixture {
 
     @Test
     void saysSoWhenTheLoopEndsBeforeTheLastCommit() {

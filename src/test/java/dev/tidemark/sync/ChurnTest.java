@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.capture.Sealer;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.SyncClient;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
 import java.util.NavigableMap;
@@ -21,7 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** G2, G7: a user arrives at a commit although rows are taken away between every two pulls. */
 @QuarkusTest
-class ChurnTest {
+class ChurnTest extends WorkspaceFixture {
     private static final int MOST_PULLS = 30;
     private static final int IDS_PER_LOT = 10_000;
 
@@ -52,23 +50,15 @@ class ChurnTest {
     }
 
     @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    @Inject
     Sealer sealer;
 
     private final NavigableMap<Long, Set<String>> views = new TreeMap<>();
-    private Workspace app;
     private SyncClient ann;
     private Rule rule;
 
     @BeforeEach
-    void createApp() {
+    void createClient() {
         views.clear();
-        app = new Workspace(api, db);
         ann = app.client("ann");
     }
 

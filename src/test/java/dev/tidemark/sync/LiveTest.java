@@ -4,11 +4,11 @@ import static dev.tidemark.sync.Workspace.IN_PROJECT;
 import static dev.tidemark.sync.Workspace.rule;
 import static dev.tidemark.testing.SyncClient.summary;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.testing.SyncClient;
 import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestJson;
 import dev.tidemark.testing.TestTokens;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,21 +27,12 @@ import org.junit.jupiter.api.Timeout;
 
 @QuarkusTest
 @Timeout(60)
-class LiveTest {
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
+class LiveTest extends WorkspaceFixture {
     @Inject
     MeterRegistry metrics;
 
-    private Workspace app;
-
     @BeforeEach
-    void createApp() {
-        app = new Workspace(api, db);
+    void insertRows() {
         app.run("insert into $.todos values (1, 'ann'); insert into $.docs values (10, 1), (20, 2)");
     }
 
@@ -120,11 +111,14 @@ class LiveTest {
 
     @Test // G7
     void aStreamEndsWhenItsCredentialExpires() {
-        var brief = api.as(TestTokens.jwt("ann", Map.of(), Instant.now().plusSeconds(3)));
+        // A credential that expires before the stream opens gets a 401, so another is made.
+        var stream = await().until(
+                        () -> api.as(TestTokens.jwt(
+                                        "ann", Map.of(), Instant.now().plusSeconds(3)))
+                                .open(BodyHandlers.ofLines(), "/v1/sync/stream", "collection", app.name),
+                        answer -> answer.statusCode() != 401);
 
-        var lines = brief.open(BodyHandlers.ofLines(), "/v1/sync/stream", "collection", app.name)
-                .body()
-                .toList();
+        var lines = stream.body().toList();
 
         assertThat(lines).contains("event: problem").anyMatch(line -> line.contains("unauthenticated"));
     }

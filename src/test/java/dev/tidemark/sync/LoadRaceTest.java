@@ -7,10 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.testing.SyncClient;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,22 +17,14 @@ import org.junit.jupiter.api.Test;
 
 /** G2, G7: a read of live rows sees one transaction without another that the log then puts before it. */
 @QuarkusTest
-class LoadRaceTest {
+class LoadRaceTest extends WorkspaceFixture {
     private static final String SECOND_GRANT = "insert into $.teams values (2, 'ann', 1)";
     private static final String FIRST_GRANT_ENDS = "delete from $.teams where id = 1";
 
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    private Workspace app;
     private SyncClient ann;
 
     @BeforeEach
     void createProject() {
-        app = new Workspace(api, db);
         app.define(rule("docs", """
                 {"project": {"in": {"table": "$.teams", "column": "project", "where": {"team": {"claim": "sub"}}}}}"""));
         app.run("insert into $.teams values (1, 'ann', 1); insert into $.docs values (10, 1, 'old')");

@@ -5,10 +5,7 @@ import static dev.tidemark.testing.SyncClient.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testing.SyncClient;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -16,23 +13,15 @@ import org.junit.jupiter.api.Test;
 
 /** G7 as memberships come and go. Ann starts in projects 1 and 3; a document's project is its id divided by ten. */
 @QuarkusTest
-class MembershipTest {
+class MembershipTest extends WorkspaceFixture {
     private static final String JOIN_2 = "insert into $.members values ('ann', 2)";
     private static final String JOIN_1 = "insert into $.members values ('ann', 1)";
     private static final String LEAVE_1 = "delete from $.members where member = 'ann' and project = 1";
 
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    private Workspace app;
     private SyncClient ann;
 
     @BeforeEach
-    void createApp() {
-        app = new Workspace(api, db);
+    void insertRows() {
         app.run("""
                 insert into $.docs select id, id / 10, 'old' from unnest(array[10, 11, 12, 20, 21, 22, 30]) id;
                 insert into $.members values ('ann', 1), ('ann', 3), ('bob', 2)""");

@@ -8,10 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.log.Token;
 import dev.tidemark.testing.SyncClient;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,18 +16,10 @@ import org.junit.jupiter.api.Test;
 
 /** G7: a user gets only the rows, keys and columns that the collection grants. */
 @QuarkusTest
-class RulesTest {
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    private Workspace app;
+class RulesTest extends WorkspaceFixture {
 
     @BeforeEach
-    void createApp() {
-        app = new Workspace(api, db);
+    void insertRows() {
         app.run("""
                 insert into $.todos values (1, 'ann', 'a', 'hush'), (2, 'bob', 'b', 'hush'), (3, 'cy', 'c', 'hush');
                 insert into $.docs values (10, 1, 'doc');

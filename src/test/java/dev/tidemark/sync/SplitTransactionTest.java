@@ -5,32 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.testing.SyncClient;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** G7 where a page ends inside a transaction. Row 1 is Ann's and row 2 is Bob's. */
 @QuarkusTest
-class SplitTransactionTest {
+class SplitTransactionTest extends WorkspaceFixture {
     private static final String PAGE_BREAK =
             "; insert into $.todos select max(id) + 100, 'ann' from $.todos; insert into $.todos select max(id) + 100, 'ann' from $.todos;";
 
-    @Inject
-    TestDatabase db;
-
-    @Inject
-    TestApi api;
-
-    private Workspace app;
     private SyncClient ann;
 
     @BeforeEach
-    void createApp() {
-        app = new Workspace(api, db);
+    void insertRows() {
         app.run("insert into $.todos values (1, 'ann', 'a'), (2, 'bob', 'b')");
         ann = app.synced("ann");
     }
