@@ -31,6 +31,13 @@ eventually() {
   done
 }
 
+# Waits for the service that was started as "tidemark", and sets TIDEMARK_URL and database from what it prints.
+await_banner() {
+  eventually grep '^  Database' "$scratch/tidemark.log"
+  export TIDEMARK_URL=$(sed -n 's|^  Console *\(.*\)/$|\1|p' "$scratch/tidemark.log")
+  database=$(sed -n 's/^  Database *//p' "$scratch/tidemark.log")
+}
+
 free_port() {
   python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
 }

@@ -26,7 +26,7 @@ test("a time typed in the reader's zone shows the table as it stood then", async
   await see("early");
   await field("As of").fill("2020-01-01T05:30");
   await press("Apply");
-  assert.match(decodeURIComponent(page.url()), /at=2020-01-01T00:00:00/);
+  await page.waitForURL(({ href }) => decodeURIComponent(href).includes("at=2020-01-01T00:00:00"));
   await page.getByRole("link", { name: "Show the present" }).click();
   await see(/^late$/);
 });

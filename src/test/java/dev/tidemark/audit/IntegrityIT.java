@@ -13,6 +13,7 @@ import dev.tidemark.testing.TestJson;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -47,7 +48,8 @@ class IntegrityIT {
     @BeforeAll
     static void start() {
         db = TestCluster.shared().createDatabase();
-        service = ServiceProcess.start(db);
+        // Scheduled work would purge or tally by what is tampered with, and could take a purge away from the admin.
+        service = ServiceProcess.start(db, Map.of("QUARKUS_SCHEDULER_ENABLED", "false"));
         api = service.api();
         shop = new Shop(db, api);
         people = shop.tracked("id int primary key, email text, city text");

@@ -2,6 +2,7 @@ package dev.tidemark.audit;
 
 import static dev.tidemark.audit.Shop.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
@@ -136,6 +137,9 @@ class PastRowsTest extends ShopFixture {
             assertIncomplete(table, "token", token, "key", "{\"id\": 1}");
             assertIncomplete(table, "at", "2001-01-01");
             assertThat(rows(table)).isEqualTo(shop.stored(table));
+            // The repair is a commit, which must not fall into another test.
+            await().until(() ->
+                    api.get("/v1/tables/" + table).ok().get("status").asText().equals("capturing"));
         }
     }
 

@@ -80,8 +80,11 @@ class EndUserTokensTest {
 
     @Test
     void aRememberedTokenStopsWorkingWhenItExpires() {
-        var user = api.as(TestTokens.jwt("u1", Map.of(), Instant.now().plusSeconds(3)));
-        user.get("/v1/keys").assertProblem(403, "forbidden");
+        // A token that expires before it is first seen is not remembered, so another is made.
+        var user = await().until(
+                        () -> api.as(
+                                TestTokens.jwt("u1", Map.of(), Instant.now().plusSeconds(3))),
+                        brief -> brief.get("/v1/keys").status() == 403);
 
         await().until(() -> user.get("/v1/keys").status() == 401);
     }

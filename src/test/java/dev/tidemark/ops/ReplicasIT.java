@@ -20,6 +20,7 @@ import java.net.URI;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -125,6 +126,15 @@ class ReplicasIT {
                         List.of(Map.of("table", table.toString(), "op", "insert", "values", Map.of("n", n)))))
                 .toList();
         var push = Map.of("collection", "raced", "clientId", "phone", "transactions", transactions);
+        // A replica's first push is slow, and the other would reach its time limit at the gate meanwhile.
+        for (var replica : List.of(pooled, direct)) {
+            var empty = Map.of("id", "on " + replica.port(), "mutations", List.of());
+            replica.api()
+                    .post(
+                            "/v1/push",
+                            Map.of("collection", "raced", "clientId", "first", "transactions", List.of(empty)))
+                    .ok();
+        }
 
         try (var gate = db.begin()) {
             gate.execute("lock table " + table + " in share mode");
@@ -152,10 +162,11 @@ class ReplicasIT {
         pooled.api().track(heavy);
         db.execute("insert into " + heavy + " select generate_series(1, 400), repeat('x', 100000)");
         var exporter = pooled.api().withNewKey(Map.of("role", "auditor")).withHeader("Accept", "application/x-ndjson");
-        var stalled = IntStream.range(0, 4)
-                .mapToObj(unused -> exporter.open(BodyHandlers.ofInputStream(), "/v1/changes", "table", heavy))
-                .toList();
+        var stalled = new ArrayList<Socket>();
         try {
+            for (int i = 0; i < 4; i++) {
+                stalled.add(exporter.openStalled("/v1/changes", "table", heavy));
+            }
             exporter.get("/v1/changes", "table", heavy).assertProblem(429, "rate_limited");
 
             var table = trackedTable();
@@ -165,7 +176,7 @@ class ReplicasIT {
             assertThat(SyncClient.summary(client.sync())).containsExactly("upsert 1");
         } finally {
             for (var export : stalled) {
-                export.body().close();
+                export.close();
             }
         }
     }
@@ -210,20 +221,12 @@ class ReplicasIT {
     }
 
     @Test
-    void takesLargeBodiesOnlyAsFarAsTheHeapAllows() throws IOException {
+    void takesLargeBodiesOnlyAsFarAsTheHeapAllows() {
         var large = "{\"role\": \"auditor\"}" + " ".repeat(9 << 20);
-        var head = "POST /v1/keys HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n";
-        try (var slow = new Socket(InetAddress.getLoopbackAddress(), pooled.port())) {
-            var allButOneByte = head.formatted(TestTokens.ADMIN_KEY, large.length() + 1) + large;
-            slow.getOutputStream().write(allButOneByte.getBytes(StandardCharsets.UTF_8));
-            pooled.api().post("/v1/keys", large.strip()).assertStatus(201);
 
-            int second = pooled.api().post("/v1/keys", large).status();
-            slow.getOutputStream().write(' ');
-            var first = new String(slow.getInputStream().readNBytes(12), StandardCharsets.UTF_8);
-
-            assertThat(List.of(first, "HTTP/1.1 " + second)).containsExactlyInAnyOrder("HTTP/1.1 201", "HTTP/1.1 503");
-        }
+        // Nothing shows when the service has read the slow body. Until it has, both may be refused, or neither.
+        await().untilAsserted(
+                        () -> assertThat(statusesOfASlowAndAQuickUpload(large)).containsExactlyInAnyOrder(201, 503));
         await().until(() -> pooled.api().post("/v1/keys", large).status() == 201);
     }
 
@@ -237,11 +240,11 @@ class ReplicasIT {
 
     @Test
     void cancelsAStatementAtTheTimeLimit() {
-        var table = trackedTable();
-        try (var migration = db.begin()) {
-            migration.execute("lock table " + table);
+        // Not a user's table, whose reads give up on a lock before the time limit.
+        try (var holder = db.begin()) {
+            holder.execute("lock table tidemark.admin_event");
 
-            direct.api().get("/v1/sync", "table", table).assertProblem(503, "unavailable");
+            direct.api().get("/v1/admin-events").assertProblem(503, "unavailable");
         }
     }
 
@@ -288,6 +291,19 @@ class ReplicasIT {
             assertThat(stops).hasSize(1);
         }
         assertThat(direct.output()).doesNotContain("Timed out waiting for graceful shutdown");
+    }
+
+    private static List<Integer> statusesOfASlowAndAQuickUpload(String body) throws IOException {
+        var head = "POST /v1/keys HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n";
+        try (var slow = new Socket(InetAddress.getLoopbackAddress(), pooled.port())) {
+            var allButOneByte = head.formatted(TestTokens.ADMIN_KEY, body.length() + 1) + body;
+            slow.getOutputStream().write(allButOneByte.getBytes(StandardCharsets.UTF_8));
+            pooled.api().post("/v1/keys", body.strip()).assertStatus(201);
+
+            int quick = pooled.api().post("/v1/keys", body).status();
+            slow.getOutputStream().write(' ');
+            return List.of(TestApi.readStatus(slow), quick);
+        }
     }
 
     private static TableName trackedTable() {

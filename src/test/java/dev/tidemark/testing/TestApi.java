@@ -1,8 +1,12 @@
 package dev.tidemark.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidemark.db.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -16,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 
@@ -100,6 +105,29 @@ public final class TestApi {
     /** For bodies that are streamed or binary, such as {@code BodyHandlers.ofLines()} on server-sent events. */
     public <T> HttpResponse<T> open(BodyHandler<T> handler, String path, Object... params) {
         return exchange(request("GET", path, null, params), handler);
+    }
+
+    /**
+     * A download of which only the status, 200, has been read. A long one stalls there: the socket's buffer is fixed,
+     * where the kernel lets that of a much used connection grow to tens of megabytes.
+     */
+    public Socket openStalled(String path, Object... params) throws IOException {
+        var target = request("GET", path, null, params).uri();
+        var head = new StringBuilder("GET %s?%s HTTP/1.1\r\nHost: test\r\nConnection: close\r\n"
+                .formatted(target.getRawPath(), Objects.toString(target.getRawQuery(), "")));
+        headers.forEach((name, value) -> head.append(name + ": " + value + "\r\n"));
+        var socket = new Socket();
+        socket.setReceiveBufferSize(256 << 10);
+        socket.connect(new InetSocketAddress(base.getHost(), base.getPort()));
+        socket.getOutputStream().write((head + "\r\n").getBytes(StandardCharsets.UTF_8));
+        assertThat(readStatus(socket)).isEqualTo(200);
+        return socket;
+    }
+
+    /** Reads an answer up to the end of its status code. */
+    public static int readStatus(Socket socket) throws IOException {
+        byte[] start = socket.getInputStream().readNBytes("HTTP/1.1 200".length());
+        return Integer.parseInt(new String(start, StandardCharsets.UTF_8).substring("HTTP/1.1 ".length()));
     }
 
     public Tracked track(TableName table) {

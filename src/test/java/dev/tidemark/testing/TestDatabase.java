@@ -6,15 +6,22 @@ import dev.tidemark.db.Work;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ThreadLocalRandom;
+import org.awaitility.Awaitility;
 
 /**
  * A database on loopback, as one login. Safe for several threads. Its connections are reused, so change settings only
  * inside {@link #begin()} or on {@link #connect()}.
  */
 public final class TestDatabase extends TestSession {
+    static {
+        // Every test has a database. Awaitility's own ten seconds are too few on a busy machine.
+        Awaitility.setDefaultTimeout(Duration.ofMinutes(1));
+    }
+
     private final int port;
     private final String name;
     private final String user;
@@ -26,8 +33,9 @@ public final class TestDatabase extends TestSession {
         this.user = user;
     }
 
+    /** In hexadecimal, so that it never spells a word, such as "bob", that a test wants absent from an answer. */
     public static String uniqueName(String prefix) {
-        return prefix + "_" + Long.toString(ThreadLocalRandom.current().nextLong(1L << 40, 1L << 41), 36);
+        return prefix + "_" + Long.toString(ThreadLocalRandom.current().nextLong(1L << 40, 1L << 41), 16);
     }
 
     /** A table with a unique name in {@code public}. */
