@@ -2,13 +2,18 @@ package dev.tidemark.feed;
 
 import dev.tidemark.value.JsonBuffer;
 import dev.tidemark.value.JsonRow;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes items as lines of CSV. Items are mostly alike, so each value is first looked for where the last one lay. */
 final class CsvLines implements ExportFormat.Lines {
     private final CsvColumn[] columns;
     private final int[] members;
     private final int[] nestedMembers;
+
+    /** The item in which {@code members} were found. */
+    private @Nullable JsonRow located;
 
     CsvLines(List<CsvColumn> columns) {
         this.columns = columns.toArray(CsvColumn[]::new);
@@ -19,6 +24,10 @@ final class CsvLines implements ExportFormat.Lines {
     @Override
     public void write(byte[] json, int from, int to, JsonBuffer out) {
         var item = JsonRow.of(json, from, to);
+        if (located == null || !item.hasSameNames(located)) {
+            Arrays.setAll(members, i -> item.indexOf(columns[i].member()));
+            located = item;
+        }
         JsonRow nested = null;
         int nestedIn = -1;
         for (int i = 0; i < columns.length; i++) {
@@ -26,8 +35,7 @@ final class CsvLines implements ExportFormat.Lines {
                 out.append(',');
             }
             CsvColumn column = columns[i];
-            int member = find(item, column.member(), members[i]);
-            members[i] = member;
+            int member = members[i];
             if (column.nested() == null || member < 0 || item.isNull(member)) {
                 column.writeCell(item, member, out);
                 continue;

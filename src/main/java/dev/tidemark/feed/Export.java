@@ -4,14 +4,17 @@ import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.Credentials;
 import dev.tidemark.problem.Problems;
 import dev.tidemark.value.JsonBuffer;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a whole list. Each part is read in a snapshot of its own, so a slow client holds no connection or thread. */
@@ -69,22 +72,35 @@ public final class Export {
         }
         Items items = source.next();
         List<CsvColumn> columns = source.columns();
-        int size = items.count() == 0 ? 0 : items.to(items.count() - 1);
+        // Making CSV costs nearly as much as reading, and the client waits for both.
+        JsonBuffer[] halves = IntStream.of(0, 1)
+                .parallel()
+                .mapToObj(half -> lines(items, half, columns, first && half == 0))
+                .toArray(JsonBuffer[]::new);
+        return new Part(wrap(halves), items.hasMore(), items.completeFrom());
+    }
+
+    private JsonBuffer lines(Items items, int half, List<CsvColumn> columns, boolean startsFile) {
+        int from = half * items.count() / 2;
+        int to = (half + 1) * items.count() / 2;
+        int size = from == to ? 0 : items.to(to - 1) - items.from(from);
         var out = new JsonBuffer(size + size / 8);
-        if (first) {
+        if (startsFile) {
             format.start(columns, out);
         }
         var lines = format.lines(columns);
-        for (int i = 0; i < items.count(); i++) {
+        for (int i = from; i < to; i++) {
             lines.write(items.bytes(), items.from(i), items.to(i), out);
         }
-        return new Part(wrap(out), items.hasMore(), items.completeFrom());
+        return out;
     }
 
     /** Without a copy. Vert.x 4 deprecates this with no replacement. */
     @SuppressWarnings("deprecation")
-    private static Buffer wrap(JsonBuffer bytes) {
-        return Buffer.buffer(Unpooled.wrappedBuffer(bytes.array(), 0, bytes.size()));
+    private static Buffer wrap(JsonBuffer... pieces) {
+        return Buffer.buffer(Unpooled.wrappedBuffer(Arrays.stream(pieces)
+                .map(piece -> Unpooled.wrappedBuffer(piece.array(), 0, piece.size()))
+                .toArray(ByteBuf[]::new)));
     }
 
     private void send(Part part) {
