@@ -6,6 +6,7 @@ import dev.tidemark.log.LogQuery;
 import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.Sieve;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Fills one page of net changes. A key's item stands where its last change lies, so a position is all that a cursor
  * needs. The range is read in windows: within one, changes collapse in memory, and the row index tells which keys
  * change again later and how each began. That is a few index descents per key and window, however hot the key.
+ * Once a window is mostly of keys that change again, the database is left to pass over such entries.
  */
 final class NetChangeScan {
     private static final int MIN_WINDOW_KEYS = 64;
@@ -31,6 +33,9 @@ final class NetChangeScan {
     private static final long MAX_WINDOW_BYTES = 4 << 20;
     static final long MAX_SCANNED_BYTES = 512L << 20;
     private static final int MAX_REMEMBERED_KEYS = 100_000;
+
+    /** What the entries that a sample stands for count as, so that a page passes over a million at most. */
+    private static final long BYTES_PER_SAMPLE = 512L * Sieve.SAMPLE_EVERY;
 
     private final LogStore log;
     private final Connection connection;
@@ -47,6 +52,7 @@ final class NetChangeScan {
     private long scannedBytes;
     private boolean passedOver;
     private boolean mostKeysSpread;
+    private boolean skipsSuperseded;
 
     NetChangeScan(LogStore log, Connection connection, NetRange range, Mark start, Items items) {
         this.log = log;
@@ -58,9 +64,15 @@ final class NetChangeScan {
 
     /** Returns where it stopped, or empty at the end of the range. */
     Optional<Mark> run() throws SQLException {
+        Optional<Mark> stop = scan();
+        return skipsSuperseded ? scan() : stop;
+    }
+
+    /** Also stops when it turns on {@code skipsSuperseded}, which takes another query. */
+    private Optional<Mark> scan() throws SQLException {
         int keysPerItem = 1;
         var rest = range.entriesAfter(reached.position()).expecting(Math.max(MIN_WINDOW_KEYS, items.room()) + 1);
-        try (var entries = log.open(connection, rest)) {
+        try (var entries = log.open(connection, skipsSuperseded ? rest.withoutSuperseded() : rest)) {
             for (Entry next = entries.next(); next != null; ) {
                 if (items.isFull() || scannedBytes > MAX_SCANNED_BYTES) {
                     return Optional.of(reached);
@@ -69,13 +81,20 @@ final class NetChangeScan {
                 int width = Math.max(MIN_WINDOW_KEYS, Math.min(MAX_WINDOW_KEYS, items.room() * keysPerItem));
                 next = fillWindow(next, entries, width);
                 Set<UUID> spread = next == null && start.equals(range.after()) ? Set.of() : spreadKeys(start);
+                int keys = window.size();
                 if (next != null) {
                     dropKeysThatChangeLater(spread);
                 }
+                boolean mostlySuperseded = 2 * window.size() < keys;
                 int before = items.count();
                 Optional<Mark> stop = emit(spread, passedOver ? reached.position() : start);
                 if (stop.isPresent()) {
                     return stop;
+                }
+                if (mostlySuperseded && !skipsSuperseded && !items.isFull() && range.showsEvents()) {
+                    skipsSuperseded = true;
+                    mostKeysSpread = true;
+                    return Optional.of(reached);
                 }
                 if (2 * (items.count() - before) < width) {
                     keysPerItem = Math.min(MAX_WINDOW_KEYS, 2 * keysPerItem);
@@ -88,11 +107,11 @@ final class NetChangeScan {
     /** Returns the first entry after the window. */
     private @Nullable Entry fillWindow(Entry first, Entries entries, int width) throws SQLException {
         window.clear();
-        passedOver = false;
+        passedOver = skipsSuperseded;
         long heldBytes = 0;
         Entry entry = first;
         do {
-            scannedBytes += entry.size();
+            scannedBytes += entry.size() + (skipsSuperseded && Sieve.isSample(entry) ? BYTES_PER_SAMPLE : 0);
             reached = entry.mark();
             if (range.counts(entry)) {
                 heldBytes += take(entry);

@@ -18,22 +18,33 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 
-/** A range that has net changes: no reset lies inside it, and each table counts from its last truncate. */
-record NetRange(Coverage coverage, Position after, Position until, Map<Integer, Position> truncates) {
+/**
+ * A range that has net changes: no reset lies inside it, and each table counts from its last truncate.
+ *
+ * @param showsEvents whether the caller may see all its events. If so, no table had a forbidden name only for a while
+ *     inside it, and a key's first and last entry tell whether all of them may be seen.
+ */
+record NetRange(
+        Coverage coverage, Position after, Position until, Map<Integer, Position> truncates, boolean showsEvents) {
     static NetRange of(LogStore log, Connection connection, Coverage coverage, Range range) throws SQLException {
-        var net = new NetRange(coverage, range.after().position(), range.until().position(), new HashMap<>());
-        try (var events = log.open(connection, net.entriesAfter(net.after).events())) {
+        Position after = range.after().position();
+        Position until = range.until().position();
+        var truncates = new HashMap<Integer, Position>();
+        boolean showsEvents = true;
+        try (var events =
+                log.open(connection, LogQuery.within(coverage, after, until).events())) {
             for (Entry event = events.next(); event != null; event = events.next()) {
                 if (event.breaksHistory()) {
-                    throw incomplete(net.requireShown(event), "was reset (" + event.reason() + ")");
+                    throw incomplete(requireShown(coverage, event), "was reset (" + event.reason() + ")");
                 } else if (coverage.endsWith(event)) {
                     throw incomplete(event, "left the schema");
                 } else if (event.op() == Op.TRUNCATE) {
-                    net.truncates.put(event.tableId(), event.at());
+                    truncates.put(event.tableId(), event.at());
                 }
+                showsEvents &= coverage.shows(event);
             }
         }
-        return net;
+        return new NetRange(coverage, after, until, truncates, showsEvents);
     }
 
     /** Fails the first page, not a later one. In a wider scope, a keyless table matters only if its rows changed. */
@@ -87,6 +98,10 @@ record NetRange(Coverage coverage, Position after, Position until, Map<Integer, 
     }
 
     Entry requireShown(Entry entry) {
+        return requireShown(coverage, entry);
+    }
+
+    private static Entry requireShown(Coverage coverage, Entry entry) {
         if (!coverage.shows(entry)) {
             throw new ApiException(
                     ErrorCode.FORBIDDEN,

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param rowIds if given, entries come row by row, and in log order within each row
  * @param eventsOnly only truncate, ddl and reset entries
  * @param sieve if given, only row changes, and few beside those that it wants
+ * @param lastOfRows leaves out entries whose row has a later one in the range, but for those of {@link Sieve#isSample}
  * @param expected about how many entries the caller will take, which only sizes the fetches
  */
 public record LogQuery(
@@ -22,10 +23,11 @@ public record LogQuery(
         @Nullable String actor,
         boolean eventsOnly,
         @Nullable Sieve sieve,
+        boolean lastOfRows,
         int expected) {
 
     public static LogQuery of(@Nullable List<Integer> tableIds, Position after, Position until) {
-        return new LogQuery(tableIds, after, until, false, null, null, false, null, Integer.MAX_VALUE);
+        return new LogQuery(tableIds, after, until, false, null, null, false, null, false, Integer.MAX_VALUE);
     }
 
     /** May also find entries that the coverage does not show. */
@@ -34,26 +36,30 @@ public record LogQuery(
     }
 
     public LogQuery newestFirst() {
-        return new LogQuery(tableIds, after, until, true, rowIds, actor, eventsOnly, sieve, expected);
+        return new LogQuery(tableIds, after, until, true, rowIds, actor, eventsOnly, sieve, lastOfRows, expected);
     }
 
     public LogQuery ofRows(List<UUID> rows) {
-        return new LogQuery(tableIds, after, until, descending, rows, actor, eventsOnly, sieve, expected);
+        return new LogQuery(tableIds, after, until, descending, rows, actor, eventsOnly, sieve, lastOfRows, expected);
     }
 
     public LogQuery byActor(@Nullable String name) {
-        return new LogQuery(tableIds, after, until, descending, rowIds, name, eventsOnly, sieve, expected);
+        return new LogQuery(tableIds, after, until, descending, rowIds, name, eventsOnly, sieve, lastOfRows, expected);
     }
 
     public LogQuery events() {
-        return new LogQuery(tableIds, after, until, descending, rowIds, actor, true, null, expected);
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, true, null, lastOfRows, expected);
     }
 
     public LogQuery through(Sieve wanted) {
-        return new LogQuery(tableIds, after, until, descending, rowIds, actor, false, wanted, expected);
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, false, wanted, lastOfRows, expected);
+    }
+
+    public LogQuery withoutSuperseded() {
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, true, expected);
     }
 
     public LogQuery expecting(int entries) {
-        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, entries);
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, lastOfRows, entries);
     }
 }

@@ -14,6 +14,14 @@ final class ScanSql {
             w.after_version < w.until_version and (version, position) > (w.after_version, w.after_position)
             and (version, position) <= (w.until_version, w.until_position)""");
 
+    /** One descent of the row index for each entry. The offset keeps the planner from making a join of it. */
+    private static final String LAST_OF_ROW = """
+            not exists (select from tidemark.log later
+                         where later.row_id = any (array[log.row_id]) and later.row_id is not null
+                           and (later.version, later.position) > (log.version, log.position)
+                           and (later.version, later.position) <= (?, ?)
+                         order by later.row_id, later.version, later.position offset 0)""";
+
     private ScanSql() {}
 
     /**
@@ -63,6 +71,10 @@ final class ScanSql {
         }
         if (query.eventsOnly()) {
             sql.append(" and op in ('T', 'S', 'R')");
+        }
+        if (query.lastOfRows()) {
+            sql.append(" and (" + Sieve.IS_SAMPLE + " or " + LAST_OF_ROW + ")");
+            Collections.addAll(params, query.until().version(), query.until().position());
         }
         String direction = query.descending() ? " desc" : "";
         return sql.append(" order by ")

@@ -16,6 +16,8 @@ public record Sieve(Set<Op> ops, List<String> columns) {
     /** One entry in this many is a sample. */
     public static final int SAMPLE_EVERY = 1024;
 
+    static final String IS_SAMPLE = "(version + position) % " + SAMPLE_EVERY + " = 0";
+
     public static boolean isSample(Entry entry) {
         return (entry.version() + entry.position()) % SAMPLE_EVERY == 0;
     }
@@ -26,8 +28,8 @@ public record Sieve(Set<Op> ops, List<String> columns) {
         String named = columns.stream()
                 .map(name -> "position(?::bytea in changed) > 0")
                 .collect(Collectors.joining(" or ", " and (", ")"));
-        return " and (" + opCondition() + (columns.isEmpty() ? "" : named) + " or (version + position) % "
-                + SAMPLE_EVERY + " = 0 and op in ('I', 'U', 'D'))";
+        return " and (" + opCondition() + (columns.isEmpty() ? "" : named) + " or " + IS_SAMPLE
+                + " and op in ('I', 'U', 'D'))";
     }
 
     /** The same on the tallies. */

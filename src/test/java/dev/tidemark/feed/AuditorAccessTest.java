@@ -49,6 +49,19 @@ class AuditorAccessTest extends OneTable {
         assertThat(api.get("/v1/changes", "table", renamed).body()).contains("confidential");
     }
 
+    @Test // G7
+    void netChangesAreRefusedAcrossAForbiddenNameThatOnlySupersededEntriesHave() {
+        var auditor = new Feed(api.withNewKey(Map.of("role", "auditor", "tables", List.of(table))), "table", table);
+        var hidden = new TableName("public", TestDatabase.uniqueName("hidden"));
+        write("insert into % select generate_series(1, 100)");
+        write("alter table % rename to " + hidden.name());
+        db.execute("update " + hidden.sql() + " set n = 1 where id = 1");
+        db.execute("alter table " + hidden.sql() + " rename to " + table.name());
+        write("update % set n = 2");
+
+        auditor.get("/v1/net-changes", "since", start, "limit", 1).assertProblem(403, "forbidden");
+    }
+
     @Test
     void aCollectionIsAScope() {
         String name = TestDatabase.uniqueName("c");

@@ -48,6 +48,24 @@ class NetChangesTest extends OneTable {
     }
 
     @Test
+    void supersededEntriesThatTheDatabaseSkipsStillCount() {
+        write("insert into % select i, 'a', 0 from generate_series(1, 600) i");
+        String since = feed.token();
+        write("update % set n = 1; insert into % select i, 'a', 0 from generate_series(601, 1500) i");
+        write(
+                "delete from % where mod(id, 7) = 0; insert into % select i, 'b', 0 from generate_series(14, 1500, 14) i");
+        write("update % set n = 2; update % set n = 0 where mod(id, 3) = 0");
+        String until = feed.token();
+        write("update % set v = 'beyond the range'");
+
+        var whole = feed.netChanges("since", since, "until", until, "limit", 5000);
+
+        assertThat(whole).hasSizeBetween(1000, 1499);
+        assertThat(feed.netChanges("since", since, "until", until, "limit", 100))
+                .isEqualTo(whole);
+    }
+
+    @Test
     void theFirstPageFixesTheRange() {
         write("insert into % values (1, 'a'), (2, 'a')");
         var first = feed.page("/v1/net-changes", "since", start, "limit", 1);
