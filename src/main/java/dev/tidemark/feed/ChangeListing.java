@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Pages of entries in either direction, from the log or from its tail in memory. */
 final class ChangeListing implements Listing {
+    /** What a read goes by, checked in its snapshot. */
+    private record Plan(EntryFilter filter, Range range, Mark horizon) {}
+
     private final LogStore log;
     private final Shapes shapes;
     private final ChangeQuery query;
@@ -51,6 +54,36 @@ final class ChangeListing implements Listing {
 
     @Override
     public Items next(Connection connection, History history, Coverage coverage, long maxBytes) throws SQLException {
+        Plan plan = plan(connection, history, coverage);
+        var items = new Items(limit, maxBytes);
+        if (query.descending()) {
+            return descending(connection, items, plan, coverage);
+        }
+        Optional<Mark> stop;
+        try (var found = openAscending(connection, plan, coverage)) {
+            stop = scan(items, plan.filter(), coverage).ascending(found, plan.range());
+        }
+        return finishAscending(items, stop, plan.range(), coverage);
+    }
+
+    /** All pages share their checks and one scan. Only ascending lists are read ahead. */
+    @Override
+    public void read(Connection connection, History history, Coverage coverage, Sink sink) throws SQLException {
+        Plan plan = plan(connection, history, coverage);
+        Range rest = plan.range();
+        try (var found = openAscending(connection, plan, coverage)) {
+            for (Entry next = found.next(); sink.room() > 0; ) {
+                var items = new Items(limit, sink.room());
+                var scan = scan(items, plan.filter(), coverage);
+                Optional<Mark> stop = scan.ascending(next, found, rest);
+                next = scan.stoppedAt();
+                sink.accept(finishAscending(items, stop, rest, coverage));
+                rest = new Range(stop.orElse(rest.until()), rest.until(), false);
+            }
+        }
+    }
+
+    private Plan plan(Connection connection, History history, Coverage coverage) throws SQLException {
         String column = query.filters().column();
         var filter = new EntryFilter(
                 query.filters(),
@@ -63,17 +96,14 @@ final class ChangeListing implements Listing {
         if (range.fromHorizon()) {
             completeFrom = range.after();
         }
-        var items = new Items(limit, maxBytes);
-        if (query.descending()) {
-            return descending(connection, items, filter, range, horizon, coverage);
-        }
+        return new Plan(filter, range, horizon);
+    }
+
+    private Entries openAscending(Connection connection, Plan plan, Coverage coverage) throws SQLException {
+        Range range = plan.range();
         var entries = LogQuery.within(
                 coverage, range.after().position(), range.until().endOfVersion().position());
-        Optional<Mark> stop;
-        try (var found = filter.open(log, connection, entries.expecting(limit + 1))) {
-            stop = scan(items, filter, filter::costOfSkipping, coverage).ascending(found, range);
-        }
-        return finishAscending(items, stop, range, coverage);
+        return plan.filter().open(log, connection, entries.expecting(limit + 1));
     }
 
     @Override
@@ -144,9 +174,10 @@ final class ChangeListing implements Listing {
     }
 
     /** The horizon may have passed the range's start since the first page. Only the page that gets there fails. */
-    private Items descending(
-            Connection connection, Items items, EntryFilter filter, Range range, Mark horizon, Coverage coverage)
-            throws SQLException {
+    private Items descending(Connection connection, Items items, Plan plan, Coverage coverage) throws SQLException {
+        EntryFilter filter = plan.filter();
+        Range range = plan.range();
+        Mark horizon = plan.horizon();
         var until = range.until();
         boolean matchFollows = false;
         var beyond =
@@ -159,7 +190,7 @@ final class ChangeListing implements Listing {
         Optional<Mark> stop;
         var kept = LogQuery.within(coverage, range.after().max(horizon).position(), until.position());
         try (var entries = filter.open(log, connection, kept.newestFirst().expecting(limit + 1))) {
-            stop = scan(items, filter, filter::costOfSkipping, coverage).descending(entries, range, matchFollows);
+            stop = scan(items, filter, coverage).descending(entries, range, matchFollows);
         }
         if (stop.isEmpty() && horizon.isAfter(range.after())) {
             throw History.expired();
@@ -173,6 +204,10 @@ final class ChangeListing implements Listing {
     private static Range descendingRange(Token cursor, History history, Coverage coverage) throws SQLException {
         cursor.require(Token.Purpose.DESCENDING, coverage.scope(), coverage.catalog());
         return new Range(cursor.readPayload(Mark::read), history.requireKnown(cursor.mark()), false);
+    }
+
+    private ChangeScan scan(Items items, EntryFilter filter, Coverage coverage) {
+        return scan(items, filter, filter::costOfSkipping, coverage);
     }
 
     private ChangeScan scan(

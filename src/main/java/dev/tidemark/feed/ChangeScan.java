@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Fills one page with a range's matching entries. Each method returns where it stopped, or empty at the range's end. */
 final class ChangeScan {
@@ -24,6 +25,7 @@ final class ChangeScan {
     private final ToLongFunction<Entry> costOfSkipping;
     private final ItemWriter writer;
     private long skippedBytes;
+    private @Nullable Entry stoppedAt;
 
     ChangeScan(Items items, Predicate<Entry> filter, ToLongFunction<Entry> costOfSkipping, ItemWriter writer) {
         this.items = items;
@@ -34,10 +36,15 @@ final class ChangeScan {
 
     /** @param entries up to the end of the range's last transaction, even if the range ends inside it */
     Optional<Mark> ascending(Entries entries, Range range) throws SQLException {
+        return ascending(entries.next(), entries, range);
+    }
+
+    /** The same after one entry has been taken out: where the page before stopped. */
+    Optional<Mark> ascending(@Nullable Entry first, Entries entries, Range range) throws SQLException {
         Mark reached = range.after();
         // An entry is held until the one after it shows whether it was its transaction's last.
         Entry held = null;
-        for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+        for (Entry entry = first; entry != null; entry = entries.next()) {
             boolean matches = filter.test(entry);
             if (held != null && (matches || entry.version() != held.version())) {
                 boolean last = entry.version() != held.version();
@@ -52,6 +59,7 @@ final class ChangeScan {
                 return Optional.empty();
             }
             if (mustStopAt(entry, matches)) {
+                stoppedAt = entry;
                 return Optional.of(reached);
             }
             if (matches) {
@@ -64,6 +72,12 @@ final class ChangeScan {
             writer.write(held, true);
         }
         return Optional.empty();
+    }
+
+    /** The entry that an ascending scan took out and left for the next page. */
+    @Nullable
+    Entry stoppedAt() {
+        return stoppedAt;
     }
 
     /** @param matchFollows whether the range ends inside a transaction that has a matching entry beyond it */

@@ -29,9 +29,6 @@ class Listings {
     /** A page is copied a few times on its way out. */
     private static final long BYTES_FOR_PAGES = Runtime.getRuntime().maxMemory() / 16;
 
-    /** A client that takes pages this large is catching up, and will ask for the next. */
-    private static final int READ_AHEAD_FROM_BYTES = 256 << 10;
-
     private final ReadAhead ahead = new ReadAhead();
     private final AtomicInteger reading = new AtomicInteger();
     private final Sealer sealer;
@@ -83,39 +80,37 @@ class Listings {
     /** The listing's next page. Completes on the event loop. */
     CompletableFuture<Page> page(EventLoop loop, Listing listing, View view) {
         var early = ahead.take(listing.question(), view);
-        return (early.isDone() ? early : loop.adopt(early))
-                .thenCompose(found -> {
-                    found.ifPresent(listing::skip);
-                    return found.map(CompletableFuture::completedFuture).orElseGet(() -> readPage(loop, listing, view));
-                })
-                .thenApply(page -> {
-                    readAhead(loop, listing, view, page);
-                    return page;
-                });
+        return (early.isDone() ? early : loop.adopt(early)).thenCompose(found -> {
+            found.ifPresent(listing::skip);
+            return found.map(CompletableFuture::completedFuture).orElseGet(() -> readPage(loop, listing, view));
+        });
     }
 
-    /** Not while other pages are being read, when no core is idle, nor after a huge row, when the heap is not. */
-    private void readAhead(EventLoop loop, Listing listing, View view, Page served) {
-        int bytes = served.json().length;
-        if (served.hasMore()
-                && bytes >= READ_AHEAD_FROM_BYTES
-                && bytes <= Items.MAX_BYTES + MIN_PAGE_BYTES
-                && reading.get() == 0) {
-            Object question = listing.question();
-            if (question != null) {
-                ahead.offer(question, view, () -> readPage(loop, listing.copy(), view));
-            }
-        }
-    }
-
+    /** Reading ahead does not begin while other pages are being read, when no core is idle. */
     private CompletableFuture<Page> readPage(EventLoop loop, Listing listing, View view) {
-        return loop.blocking(() -> read(listing, view).toPage());
+        return loop.blocking(() -> read(listing, view).toPage()).thenApply(page -> {
+            if (EarlyPages.shouldFollow(page) && reading.get() == 0) {
+                ahead.offer(listing, view, earlyReader(loop), pageBytes(1));
+            }
+            return page;
+        });
     }
 
-    /** Blocks. Pages get shorter while many are being read, so that together they fit the heap. */
+    private EarlyPages.Reader earlyReader(EventLoop loop) {
+        return (listing, view, sink) -> loop.blocking(() -> log.snapshot(view.head(), connection -> {
+            listing.read(connection, History.of(connection, view.head()), view.coverage(), sink);
+            return sink;
+        }));
+    }
+
+    /** Pages get shorter while many are being read, so that together they fit the heap. */
+    private static long pageBytes(int readers) {
+        return Math.max(MIN_PAGE_BYTES, Math.min(Items.MAX_BYTES, BYTES_FOR_PAGES / readers));
+    }
+
+    /** Blocks. */
     private Items read(Listing listing, View view) {
-        long share = BYTES_FOR_PAGES / reading.incrementAndGet();
-        long maxBytes = Math.max(MIN_PAGE_BYTES, Math.min(Items.MAX_BYTES, share));
+        long maxBytes = pageBytes(reading.incrementAndGet());
         try {
             return log.snapshot(
                     view.head(),

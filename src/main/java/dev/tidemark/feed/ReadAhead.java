@@ -7,63 +7,44 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The few pages that are read before they are asked for, while their clients take in the page before. One is served only
- * to the same caller under the same catalog, and every purge and erasure makes a new catalog.
- */
+/** The few clients whose pages are read before they ask for them, while they take in the pages before. */
 final class ReadAhead {
-    private static final int MAX_PAGES = 2;
+    private static final int MAX_CLIENTS = 2;
     private static final Duration KEPT_FOR = Duration.ofSeconds(3);
 
-    private record Early(long number, Object question, View view, CompletableFuture<Page> page) {
-        boolean answers(@Nullable Object asked, View now) {
-            return question.equals(asked)
-                    && view.head().incarnation().equals(now.head().incarnation())
-                    && view.coverage().equals(now.coverage());
-        }
+    private final List<EarlyPages> clients = new ArrayList<>();
 
-        /** A page that ends the list would hide the commits since it was read. */
-        boolean isCurrent(Page read, View now) {
-            return view.head().version() == now.head().version()
-                    || (read.hasMore() && view.head().version() < now.head().version());
-        }
-    }
-
-    private final List<Early> pages = new ArrayList<>();
-    private long offered;
-
-    /** Starts the read if there is room for its page. */
-    synchronized void offer(Object question, View view, Supplier<CompletableFuture<Page>> read) {
-        if (pages.size() < MAX_PAGES) {
-            var early = new Early(offered++, question, view, read.get());
-            pages.add(early);
-            var unused = early.page().whenComplete((page, failure) -> forgetLater(early.number()));
+    /** Starts reading if there is room for another client. */
+    synchronized void offer(Listing listing, View view, EarlyPages.Reader reader, long maxBytes) {
+        clients.removeIf(EarlyPages::isSpent);
+        if (clients.size() < MAX_CLIENTS && listing.question() != null) {
+            var pages = new EarlyPages(reader, maxBytes);
+            pages.read(listing, view);
+            clients.add(pages);
+            forgetWhenIdle(pages);
         }
     }
 
     /** Empty also if the early read failed: the request's own read will tell why. */
     synchronized CompletableFuture<Optional<Page>> take(@Nullable Object question, View view) {
-        for (Early early : pages) {
-            if (early.answers(question, view)) {
-                pages.remove(early);
-                return early.page()
-                        .handle((page, failure) ->
-                                Optional.ofNullable(page).filter(read -> early.isCurrent(read, view)));
+        for (EarlyPages pages : clients) {
+            var page = pages.take(question, view);
+            if (page != null) {
+                return page;
             }
         }
         return CompletableFuture.completedFuture(Optional.empty());
     }
 
-    /** By number, so that the timer does not keep a served page in memory. */
-    private void forgetLater(long number) {
-        CompletableFuture.delayedExecutor(KEPT_FOR.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-                .execute(() -> forget(number));
-    }
-
-    private synchronized void forget(long number) {
-        pages.removeIf(early -> early.number() == number);
+    private synchronized void forgetWhenIdle(EarlyPages pages) {
+        long nanosLeft = KEPT_FOR.minus(pages.idleFor()).toNanos();
+        if (nanosLeft <= 0) {
+            clients.remove(pages);
+        } else {
+            CompletableFuture.delayedExecutor(nanosLeft, TimeUnit.NANOSECONDS, Runnable::run)
+                    .execute(() -> forgetWhenIdle(pages));
+        }
     }
 }

@@ -34,6 +34,23 @@ class LargePagesTest extends OneTable {
         assertThat(feed.changes("since", next, "until", until, "limit", 2000)).hasSize(1001);
     }
 
+    @Test // G4
+    void aPurgeReachesAClientThatIsCatchingUp() {
+        write("insert into % select generate_series(1, 6000)");
+        String until = feed.token();
+        String next = start;
+        for (int page = 0; page < 2; page++) {
+            next = feed.page("/v1/changes", "since", next, "until", until, "limit", 1500)
+                    .get("next")
+                    .asText();
+        }
+
+        api.track(table, "{\"retention\": \"PT0S\"}");
+        api.post("/v1/retention/run", null).ok();
+
+        feed.get("/v1/changes", "since", next, "until", until, "limit", 1500).assertProblem(410, "token_expired");
+    }
+
     @Test
     void netChangesAreTheSameWhateverTheLimit() {
         var other = db.createTable("id int primary key");
