@@ -6,31 +6,26 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Who made a change, as the log's last four columns in COPY's binary form. */
+/** Who made a change, as the log stores it. */
 final class Author {
     static final Author NOBODY = new Author(null, null, null, null);
 
     private static final int MAX_ACTOR_CHARACTERS = 1024;
     private static final byte[] NO_ROLE = "none".getBytes(StandardCharsets.UTF_8);
 
+    final byte @Nullable [] actor;
+    final byte @Nullable [] context;
+    final byte @Nullable [] user;
+    final byte @Nullable [] role;
     private final byte[] @Nullable [] raw;
-    private final byte[] columns;
 
     /** Takes the intake's texts. A setting that an earlier transaction made reads as empty, not as null. */
     Author(byte @Nullable [] actor, byte @Nullable [] context, byte @Nullable [] user, byte @Nullable [] role) {
         raw = new byte[][] {actor, context, user, role};
-        var out = new JsonBuffer();
-        CopyStream.field(out, actor == null || actor.length == 0 ? null : cut(actor));
-        if (context == null || context.length == 0) {
-            CopyStream.field(out, null);
-        } else {
-            var json = new JsonBuffer();
-            JsonText.writeLenient(context, json);
-            CopyStream.field(out, json.toByteArray());
-        }
-        CopyStream.field(out, user);
-        CopyStream.field(out, Arrays.equals(role, NO_ROLE) ? null : role);
-        columns = out.toByteArray();
+        this.actor = actor == null || actor.length == 0 ? null : cut(actor);
+        this.context = context == null || context.length == 0 ? null : asJson(context);
+        this.user = user;
+        this.role = Arrays.equals(role, NO_ROLE) ? null : role;
     }
 
     boolean is(byte @Nullable [] actor, byte @Nullable [] context, byte @Nullable [] user, byte @Nullable [] role) {
@@ -40,8 +35,10 @@ final class Author {
                 && Arrays.equals(raw[3], role);
     }
 
-    void write(JsonBuffer out) {
-        out.append(columns);
+    private static byte[] asJson(byte[] context) {
+        var json = new JsonBuffer();
+        JsonText.writeLenient(context, json);
+        return json.toByteArray();
     }
 
     private static byte[] cut(byte[] actor) {

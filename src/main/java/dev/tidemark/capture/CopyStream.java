@@ -22,23 +22,20 @@ final class CopyStream implements AutoCloseable {
     private final String statement;
     private final JsonBuffer out = new JsonBuffer();
     private @Nullable CopyIn copy;
+    private long sentBytes;
 
     CopyStream(Connection connection, String table) {
         this.connection = connection;
         statement = "copy " + table + " from stdin (format binary)";
     }
 
-    static void field(JsonBuffer out, byte @Nullable [] value) {
-        if (value == null) {
-            out.appendInt32(NULL);
-        } else {
-            out.appendInt32(value.length).append(value);
-        }
-    }
-
     /** Where the caller appends the fields of the row that it has begun. */
     JsonBuffer out() {
         return out;
+    }
+
+    long bytesWritten() {
+        return sentBytes + out.size();
     }
 
     CopyStream beginRow(int fields) {
@@ -72,7 +69,10 @@ final class CopyStream implements AutoCloseable {
     }
 
     CopyStream bytes(byte @Nullable [] value) {
-        field(out, value);
+        if (value == null) {
+            return nothing();
+        }
+        out.appendInt32(value.length).append(value);
         return this;
     }
 
@@ -83,6 +83,7 @@ final class CopyStream implements AutoCloseable {
         } else {
             // A large value is not worth a second copy in the heap.
             send().writeToCopy(value, from, to - from);
+            sentBytes += to - from;
         }
         return this;
     }
@@ -115,6 +116,7 @@ final class CopyStream implements AutoCloseable {
             copy.writeToCopy(HEADER, 0, HEADER.length);
         }
         copy.writeToCopy(out.array(), 0, out.size());
+        sentBytes += out.size();
         out.clear();
         return copy;
     }

@@ -28,11 +28,6 @@ record Probe(
         @Nullable String watch,
         Instant floor) {
 
-    private static final int LEAST_SHARED_ROWS = 10_000;
-
-    /** Sorting more than this could leave the lock's holder silent for long enough to be taken for frozen. */
-    private static final int MOST_SHARED_ROWS = 1_000_000;
-
     /** The intake's statistics always say that it is empty, so the planner must be told to use its index. */
     private static final String SETTINGS =
             "set local enable_seqscan = off; set local jit = off; set local plan_cache_mode = force_generic_plan;";
@@ -69,26 +64,27 @@ record Probe(
             set local lock_timeout = 0;
             select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local');
             """
-            + QUERY.formatted(Backlog.count(MOST_SHARED_ROWS + 1));
+            + QUERY.formatted(Backlog.count(Slicer.ROWS));
 
     boolean backlog() {
         return backlogRows > 0;
     }
 
-    /** Whether a second connection should read the backlog while the round's own writes the log. */
-    boolean isWorthSharing() {
-        return backlogRows >= LEAST_SHARED_ROWS && backlogRows <= MOST_SHARED_ROWS;
+    boolean isWorthSlicing() {
+        return backlogRows >= Slicer.ROWS;
     }
 
-    /** Gives {@code reader} the round's snapshot. It must not queue for a lock behind someone who waits for the round. */
-    static Connection share(Connection round, Connection reader) throws SQLException {
+    /**
+     * Gives {@code reader} the round's snapshot. It must not queue for a lock behind someone who waits for the round. It
+     * holds up no other replica, so it may idle through the round's long statements.
+     */
+    static void share(Connection round, Connection reader) throws SQLException {
         String snapshot = Sql.one(round, "select quote_literal(pg_export_snapshot())", row -> row.getString(1));
         reader.setAutoCommit(false);
         Sql.execute(
                 reader,
                 "set transaction isolation level repeatable read, read only; set transaction snapshot " + snapshot + ";"
-                        + ROUND_SETTINGS);
-        return reader;
+                        + ROUND_SETTINGS + "set local idle_in_transaction_session_timeout = '15min'");
     }
 
     /** This probe as of now, if no transaction has finished on the server since. It costs a fraction of a glance. */

@@ -2,6 +2,7 @@ package dev.tidemark.capture;
 
 import dev.tidemark.capture.Comparison.Evidence;
 import dev.tidemark.capture.DefinitionStore.Sighting;
+import dev.tidemark.capture.IntakeBatches.Transaction;
 import dev.tidemark.capture.SchemaSealer.Statement;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.TableStatus;
@@ -9,7 +10,6 @@ import dev.tidemark.db.TableName;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.Times;
 import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -32,6 +32,7 @@ final class Round {
     private final Map<Long, String> storageByRelation = new HashMap<>();
     private final Set<Integer> unreadableTables = new HashSet<>();
     private final Set<Integer> misprintedTables = new TreeSet<>();
+    private long sealedRows;
     private long firstSeq;
     private boolean sawSchemaChange;
     private boolean sawNewLayout;
@@ -46,28 +47,35 @@ final class Round {
         rows = new RowSealer(log, steps);
     }
 
-    /** Moves the backlog into the log, and returns its number of rows. */
-    long sealIntake(Backlog backlog, @Nullable Connection reader) throws SQLException {
-        try (var intake = new IntakeCursor(log, backlog, reader)) {
-            for (IntakeRow row = intake.next(); row != null; row = intake.next()) {
-                if (intake.beginsTransaction()) {
-                    endTransaction();
-                    log.begin(intake.lastWriteMicros());
-                    steps.begin(intake.mayRevisitKeys());
-                    firstSeq = row.seq();
-                }
-                log.setAuthor(row.author());
-                if (row.relation() == 0) {
-                    sealNotice(row);
-                } else {
-                    sealRow(row);
-                }
-            }
-            endTransaction();
-            steps.flush();
-            resetMisprintedTables();
-            return intake.removeWhatWasRead();
+    /** Moves all of the backlog into the log, reading on the round's own connection. */
+    void sealIntake(Backlog backlog) throws SQLException {
+        try (var intake = new IntakeCursor(log, backlog, null)) {
+            seal(intake, Long.MAX_VALUE);
         }
+    }
+
+    /**
+     * Moves whole transactions into the log until it has taken enough rows, and returns whether any are left. After a
+     * schema change it takes all, since the catalogs must be compared before anyone sees that change.
+     */
+    boolean seal(IntakeCursor intake, long enoughRows) throws SQLException {
+        long before = intake.rowsRead();
+        Transaction next = intake.upcoming();
+        while (next != null && (sawSchemaChange || intake.rowsRead() - before < enoughRows)) {
+            sealTransaction(intake, next);
+            next = intake.upcoming();
+        }
+        steps.flush();
+        resetMisprintedTables();
+        intake.removeWhatWasRead();
+        sealedRows += intake.rowsRead() - before;
+        return next != null;
+    }
+
+    /** Writes what is still in memory, before a commit. */
+    void flush() throws SQLException {
+        log.flush();
+        states.save(log.connection());
     }
 
     /** Logs what the catalogs show and no event said. They are as of the snapshot, so this follows every sealed row. */
@@ -91,6 +99,17 @@ final class Round {
         log.end();
     }
 
+    /** Whether a probe shows the log and the tables' states as this round last committed them. */
+    boolean isWhereItLeftOff(Probe probe) {
+        return memory.incarnation.equals(probe.incarnation())
+                && probe.version() == log.lastVersion()
+                && probe.sealerGeneration() == states.generation();
+    }
+
+    long sealedRows() {
+        return sealedRows;
+    }
+
     boolean sawSchemaChange() {
         return sawSchemaChange;
     }
@@ -107,9 +126,23 @@ final class Round {
             schema.reset(Objects.requireNonNull(states.get(tableId)), ResetReason.VALUES_REWRITTEN);
         }
         log.end();
+        misprintedTables.clear();
     }
 
-    private void endTransaction() throws SQLException {
+    private void sealTransaction(IntakeCursor intake, Transaction transaction) throws SQLException {
+        intake.begin(transaction);
+        log.begin(transaction.lastWriteMicros());
+        steps.begin(transaction.mayRevisitKeys());
+        firstSeq = Long.MAX_VALUE;
+        for (IntakeRow row = intake.next(); row != null; row = intake.next()) {
+            firstSeq = Math.min(firstSeq, row.seq());
+            log.setAuthor(row.author());
+            if (row.relation() == 0) {
+                sealNotice(row);
+            } else {
+                sealRow(row);
+            }
+        }
         steps.end();
         log.end();
         notices.endStatement();

@@ -3,7 +3,6 @@ package dev.tidemark.capture;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Shapes;
-import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -25,19 +24,14 @@ class Rounds {
     private record Checkpoint(SealerMemory memory, Probe probe, Head head) {}
 
     /** What a round takes over from the one before. None of its transactions can have committed before {@code earliest}. */
-    private record Outset(
-            SealerMemory memory,
-            @Nullable Catalog catalog,
-            Instant earliest,
-            boolean sharesReading,
-            boolean comparesCatalogs) {}
+    private record Outset(SealerMemory memory, @Nullable Catalog catalog, Instant earliest, boolean comparesCatalogs) {}
 
     private static final Duration COMPARE_EVERY = Duration.ofSeconds(5);
     private static final Duration READ_EVERYTHING_EVERY = Duration.ofMinutes(1);
 
-    private final Database database;
     private final CatalogStore catalogs;
     private final Shapes shapes;
+    private final Slicer slicer;
     private final AtomicLong sealedRows = new AtomicLong();
     private final AtomicBoolean newLayouts = new AtomicBoolean();
     private @Nullable Checkpoint last;
@@ -46,11 +40,14 @@ class Rounds {
     /** While each round finds rows, the next finished transaction is taken to have some too, which saves a glance. */
     private boolean expectingRows;
 
+    /** The round after a failure needs only one connection. */
+    private boolean failed;
+
     private long comparedNanos;
     private long readEverythingNanos;
 
-    Rounds(Database database, CatalogStore catalogs, Shapes shapes, MeterRegistry meters) {
-        this.database = database;
+    Rounds(CatalogStore catalogs, Shapes shapes, Slicer slicer, MeterRegistry meters) {
+        this.slicer = slicer;
         this.catalogs = catalogs;
         this.shapes = shapes;
         FunctionCounter.builder("tidemark.sealed.rows", sealedRows, AtomicLong::doubleValue)
@@ -72,11 +69,25 @@ class Rounds {
         Checkpoint previous = last;
         // Whatever fails below, the next call starts from what the database says.
         last = null;
+        boolean maySlice = !failed;
+        failed = true;
         Checkpoint next = previous == null ? null : confirm(connection, previous, settleUntil);
         while (next == null) {
-            next = seal(connection, previous, settleUntil);
-            previous = null;
+            Backlog backlog = previous == null || elapsed(readEverythingNanos, READ_EVERYTHING_EVERY)
+                    ? Backlog.EVERYTHING
+                    : new Backlog(previous.probe().snapshot());
+            Probe probe = RoundLock.open(connection, backlog);
+            String incarnation = probe.incarnation();
+            if (incarnation == null || (previous != null && !incarnation.equals(previous.memory().incarnation))) {
+                Sql.update(connection, "insert into tidemark.boot select where not exists (select from tidemark.boot)");
+                connection.commit();
+                previous = null;
+            } else {
+                Outset outset = previous == null ? startAfresh(probe, incarnation) : goOnFrom(previous, probe);
+                next = runRound(connection, probe, backlog, outset, maySlice, settleUntil);
+            }
         }
+        failed = false;
         last = next;
         return next.head();
     }
@@ -109,31 +120,10 @@ class Rounds {
         return new Checkpoint(previous.memory(), probe, head);
     }
 
-    /** Null if the round had to give way and must be run again. */
-    private @Nullable Checkpoint seal(Connection connection, @Nullable Checkpoint before, Instant settleUntil)
-            throws SQLException {
-        Backlog backlog = before == null || elapsed(readEverythingNanos, READ_EVERYTHING_EVERY)
-                ? Backlog.EVERYTHING
-                : new Backlog(before.probe().snapshot());
-        Probe probe = RoundLock.open(connection, backlog);
-        String incarnation = probe.incarnation();
-        if (incarnation == null || (before != null && !incarnation.equals(before.memory().incarnation))) {
-            Sql.update(connection, "insert into tidemark.boot select where not exists (select from tidemark.boot)");
-            connection.commit();
-            return null;
-        }
-        Outset outset = before == null ? startAfresh(probe, incarnation) : goOnFrom(before, probe);
-        Head head = runRound(connection, probe, backlog, outset, settleUntil);
-        if (backlog.equals(Backlog.EVERYTHING)) {
-            readEverythingNanos = System.nanoTime();
-        }
-        return new Checkpoint(outset.memory(), probe, head);
-    }
-
-    /** This also follows a failure, so it trusts nothing in memory and needs only one connection. */
+    /** This also follows a failure, so it trusts nothing in memory. */
     private Outset startAfresh(Probe probe, String incarnation) {
         shapes.forgetAll();
-        return new Outset(new SealerMemory(incarnation, probe.startedAt()), null, probe.floor(), false, true);
+        return new Outset(new SealerMemory(incarnation, probe.startedAt()), null, probe.floor(), true);
     }
 
     private Outset goOnFrom(Checkpoint before, Probe probe) {
@@ -144,44 +134,56 @@ class Rounds {
                 before.memory(),
                 before.head().catalog(),
                 latest(probe.floor(), before.probe().startedAt()),
-                probe.isWorthSharing(),
                 mustCompare(before.probe(), probe));
     }
 
-    private Head runRound(Connection connection, Probe probe, Backlog backlog, Outset outset, Instant settleUntil)
+    /** Null if the round gave way to another replica and must be run again. */
+    private @Nullable Checkpoint runRound(
+            Connection connection, Probe opening, Backlog backlog, Outset outset, boolean maySlice, Instant settleUntil)
             throws SQLException {
         SealerMemory memory = outset.memory();
-        if (memory.states.generation() != probe.sealerGeneration()) {
-            memory.states.reload(connection, probe.sealerGeneration());
+        if (memory.states.generation() != opening.sealerGeneration()) {
+            memory.states.reload(connection, opening.sealerGeneration());
         }
-        try (var log = new LogWriter(connection, probe, outset.earliest(), memory.anchors)) {
+        try (var log = new LogWriter(connection, opening, outset.earliest(), memory.anchors)) {
             var round = new Round(memory, log);
-            long sealed = 0;
-            if (outset.sharesReading()) {
-                sealed = database.sealing(reader -> round.sealIntake(backlog, Probe.share(connection, reader)));
-            } else if (probe.backlog()) {
-                sealed = round.sealIntake(backlog, null);
+            Probe probe = opening;
+            if (maySlice && opening.isWorthSlicing()) {
+                probe = slicer.seal(round, log, opening, backlog, outset.catalog());
+            } else if (opening.backlog()) {
+                round.sealIntake(backlog);
             }
-            if (outset.comparesCatalogs() || round.sawSchemaChange()) {
+            if (probe == null) {
+                noteCommitted(round);
+                return null;
+            }
+            if (outset.comparesCatalogs() || round.sawSchemaChange() || mustCompare(opening, probe)) {
                 round.compareCatalogs(probe.startedAt());
                 comparedSnapshot = probe.snapshot();
                 comparedNanos = System.nanoTime();
             }
-            log.flush();
-            memory.states.save(log.connection());
+            round.flush();
             if (mustRaiseFloor(probe, settleUntil)) {
                 Sql.update(connection, "update tidemark.time_floor set at = greatest(at, ?)", probe.startedAt());
             }
             long generation = probe.generation() - probe.sealerGeneration() + memory.states.generation();
-            Catalog known = outset.catalog();
-            Catalog catalog = known != null && known.generation() == generation ? known : catalogs.load(connection);
+            Catalog catalog = catalogs.at(generation, outset.catalog(), connection);
             connection.commit();
 
-            sealedRows.addAndGet(sealed);
-            expectingRows = sealed > 0;
-            newLayouts.compareAndSet(false, round.sawNewLayout());
-            return new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), memory.incarnation, catalog);
+            noteCommitted(round);
+            if (backlog.equals(Backlog.EVERYTHING)) {
+                readEverythingNanos = System.nanoTime();
+            }
+            var head =
+                    new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), memory.incarnation, catalog);
+            return new Checkpoint(memory, probe, head);
         }
+    }
+
+    private void noteCommitted(Round round) {
+        sealedRows.addAndGet(round.sealedRows());
+        expectingRows = round.sealedRows() > 0;
+        newLayouts.compareAndSet(false, round.sawNewLayout());
     }
 
     /** Without event triggers, any finished transaction may have been a migration. */

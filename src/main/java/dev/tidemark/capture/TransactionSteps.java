@@ -111,6 +111,7 @@ final class TransactionSteps {
                  where log.version = m.version and log.position = m.origin""";
         Sql.update(log.connection(), move, versions, from, parked);
         Sql.update(log.connection(), move, versions, parked, to);
+        log.dropEntries();
         moves.clear();
     }
 

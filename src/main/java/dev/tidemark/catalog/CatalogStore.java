@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the whole catalog in the caller's snapshot, so that it matches the log as that snapshot sees it. */
 @Singleton
@@ -25,7 +26,12 @@ public class CatalogStore {
         Sql.update(connection, "update tidemark.generation set value = value + 1 where owner = 'catalog'");
     }
 
-    public Catalog load(Connection connection) throws SQLException {
+    /** The known catalog if it has the generation that the connection sees, and otherwise a new one. */
+    public Catalog at(long generation, @Nullable Catalog known, Connection connection) throws SQLException {
+        return known != null && known.generation() == generation ? known : load(connection);
+    }
+
+    private Catalog load(Connection connection) throws SQLException {
         var tables = Sql.list(connection, """
                 select t.id, t.options, t.via_schema, s.shape_id, s.status, s.problem, s.started_version,
                        s.status = 'SUSPENDED' and (s.memory #> '{definition,partition}')::boolean as partition,

@@ -2,13 +2,18 @@ package dev.tidemark.feed;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.Slice;
+import dev.tidemark.capture.SliceWaiters;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.feed.Listings.View;
+import dev.tidemark.log.Entries;
+import dev.tidemark.log.Head;
 import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Mark;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +29,17 @@ class Changes {
     private final Listings listings;
     private final RecentEntries recent;
     private final Waiters waiters;
+    private final SliceWaiters slices;
 
-    Changes(Sealer sealer, LogStore log, Shapes shapes, Listings listings, RecentEntries recent, Waiters waiters) {
+    Changes(
+            Sealer sealer,
+            LogStore log,
+            Shapes shapes,
+            Listings listings,
+            RecentEntries recent,
+            Waiters waiters,
+            SliceWaiters slices) {
+        this.slices = slices;
         this.sealer = sealer;
         this.log = log;
         this.shapes = shapes;
@@ -59,16 +73,51 @@ class Changes {
 
         @Override
         public CompletableFuture<Page> next() {
-            var head = seen == null || listing.settleUntil().isAfter(seen.head().checkedAt())
-                    ? sealer.settled(listing.settleUntil())
-                    : CompletableFuture.completedFuture(sealer.latest().orElseThrow());
-            return listings.view(loop, head, scope, caller).thenCompose(this::read);
+            if (seen != null && !listing.settleUntil().isAfter(seen.head().checkedAt())) {
+                return readAt(CompletableFuture.completedFuture(sealer.latest().orElseThrow()));
+            }
+            var head = sealer.settled(listing.settleUntil());
+            // The rest of a backlog may move a table out of a restricted caller's reach.
+            if (!caller.unrestricted()) {
+                return readAt(head);
+            }
+            return loop.adopt(slices.before(head))
+                    .thenCompose(slice -> slice.isEmpty() ? readAt(head) : readEarly(slice.get(), head));
         }
 
         @Override
         public CompletableFuture<?> changed() {
             View view = Objects.requireNonNull(seen);
             return waiters.after(view.head(), view.coverage().tableIds());
+        }
+
+        private CompletableFuture<Page> readAt(CompletableFuture<Head> head) {
+            return listings.view(loop, head, scope, caller).thenCompose(this::read);
+        }
+
+        /** Only entries are served early. Whether there are none, or the request is wrong, takes the fresh head to tell. */
+        private CompletableFuture<Page> readEarly(Slice slice, CompletableFuture<Head> fresh) {
+            return listings.view(loop, CompletableFuture.completedFuture(slice.head()), scope, caller)
+                    .thenCompose(view -> read(slice, view))
+                    .exceptionally(failure -> Optional.empty())
+                    .thenCompose(early -> {
+                        early.ifPresent(listing::skip);
+                        return early.map(CompletableFuture::completedFuture).orElseGet(() -> readAt(fresh));
+                    });
+        }
+
+        private CompletableFuture<Optional<Page>> read(Slice slice, View view) {
+            var early = listing.unfinished();
+            Mark start = early.plainStart(view.coverage()).orElse(null);
+            if (start == null) {
+                return CompletableFuture.completedFuture(Optional.empty());
+            }
+            var entries = slice.entries();
+            var page = entries != null && start.equals(slice.after())
+                    ? loop.blocking(() -> early.next(Entries.of(entries), start, view.head(), view.coverage())
+                            .toPage())
+                    : listings.page(loop, early, view);
+            return page.thenApply(read -> Optional.of(read).filter(found -> !found.empty()));
         }
 
         private CompletableFuture<Page> read(View view) {

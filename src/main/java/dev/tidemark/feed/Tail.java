@@ -66,8 +66,7 @@ public final class Tail {
     }
 
     Entries open(Position position) {
-        var rest = after(position).iterator();
-        return () -> rest.hasNext() ? rest.next() : null;
+        return Entries.of(after(position));
     }
 
     /** Whether the head has the same catalog and history, so that this tail can grow to it. */

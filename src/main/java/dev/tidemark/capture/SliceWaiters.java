@@ -1,0 +1,35 @@
+package dev.tidemark.capture;
+
+import dev.tidemark.log.Head;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** The requests that would take a {@link Slice} while they wait for a fresh head. */
+@Singleton
+public class SliceWaiters {
+    private final Set<CompletableFuture<Optional<Slice>>> waiting = ConcurrentHashMap.newKeySet();
+
+    /** The next slice, or empty if the head is done first. It completes on the sealer's thread. */
+    public CompletableFuture<Optional<Slice>> before(CompletableFuture<Head> head) {
+        var slice = new CompletableFuture<Optional<Slice>>();
+        waiting.add(slice);
+        var unused = head.whenComplete((reached, failure) -> offer(slice, Optional.empty()));
+        return slice;
+    }
+
+    /** Serves those who wait now. A catalog that is read after this call has every change made before they came. */
+    Consumer<Slice> present() {
+        var present = List.copyOf(waiting);
+        return slice -> present.forEach(waiter -> offer(waiter, Optional.of(slice)));
+    }
+
+    private void offer(CompletableFuture<Optional<Slice>> waiter, Optional<Slice> slice) {
+        waiting.remove(waiter);
+        waiter.complete(slice);
+    }
+}
