@@ -6,7 +6,7 @@ import java.sql.SQLException;
 
 /** Waits for the right to seal. A replica that froze while it held that right loses it. */
 final class RoundLock {
-    private static final String LOCK_NOT_AVAILABLE = "55P03";
+    static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final int SILENT_WAITS_BEFORE_EVICTION = 4;
 
     /**

@@ -32,6 +32,7 @@ class TableTracking {
     private final Database database;
     private final Sealer sealer;
     private final Upkeep upkeep;
+    private final TableLocks locks;
     private final AdminEvents adminEvents;
     private final Event<TrackingChange> trackingChanges;
     private final Event<PurgeRequest> purges;
@@ -40,12 +41,14 @@ class TableTracking {
             Database database,
             Sealer sealer,
             Upkeep upkeep,
+            TableLocks locks,
             AdminEvents adminEvents,
             Event<TrackingChange> trackingChanges,
             Event<PurgeRequest> purges) {
         this.database = database;
         this.sealer = sealer;
         this.upkeep = upkeep;
+        this.locks = locks;
         this.adminEvents = adminEvents;
         this.trackingChanges = trackingChanges;
         this.purges = purges;
@@ -69,41 +72,46 @@ class TableTracking {
 
     void track(Caller caller, Catalog catalog, Candidate candidate, TrackingOptions asked, boolean viaSchema) {
         long relation = candidate.relation();
-        database.catalogTransaction(connection -> {
-            begin(connection, caller);
-            Optional<TrackedTable> known = lockKnown(connection, relation);
-            if (known.filter(table -> table.wanted).isEmpty()) {
-                TriggerStore.lock(connection, relation);
-                known = lockKnown(connection, relation);
-            }
-            TrackedTable table = known.orElseGet(TrackedTable::new);
-            Definition definition = DefinitionStore.describe(connection, table.id, relation)
-                    .orElseThrow(
-                            () -> new ApiException(ErrorCode.NOT_FOUND, candidate.name() + " was just dropped.", ""));
-            TrackingOptions options = viaSchema ? asked : OptionsCheck.forTable(asked, definition);
-            catalog.byId(table.id).ifPresent(was -> trackingChanges.fire(new TrackingChange(connection, was, options)));
+        locks.onRelation(
+                relation,
+                () -> database.catalogTransaction(connection -> {
+                    begin(connection, caller);
+                    Optional<TrackedTable> known = lockKnown(connection, relation);
+                    if (known.filter(table -> table.wanted).isEmpty()) {
+                        TriggerStore.lock(connection, relation);
+                        known = lockKnown(connection, relation);
+                    }
+                    TrackedTable table = known.orElseGet(TrackedTable::new);
+                    Definition definition = DefinitionStore.describe(connection, table.id, relation)
+                            .orElseThrow(() ->
+                                    new ApiException(ErrorCode.NOT_FOUND, candidate.name() + " was just dropped.", ""));
+                    TrackingOptions options = viaSchema ? asked : OptionsCheck.forTable(asked, definition);
+                    catalog.byId(table.id)
+                            .ifPresent(was -> trackingChanges.fire(new TrackingChange(connection, was, options)));
 
-            boolean running = table.wanted;
-            table.options = StoredJson.write(options);
-            table.wanted = true;
-            table.viaSchema = viaSchema;
-            table.persistAndFlush();
-            if (running) {
-                note(connection, table.id, Notice.Kind.OPTIONS, Map.of("options", options));
-            } else {
-                Sql.update(connection, "select tidemark.start_capture(?, ?::oid, '{}')", table.id, relation);
-            }
-            adminEvents.record(
-                    connection, caller, "table.track", candidate.name().toString(), options);
-            CatalogStore.announceChange(connection);
-            return table.id;
-        });
+                    boolean running = table.wanted;
+                    table.options = StoredJson.write(options);
+                    table.wanted = true;
+                    table.viaSchema = viaSchema;
+                    table.persistAndFlush();
+                    if (running) {
+                        note(connection, table.id, Notice.Kind.OPTIONS, Map.of("options", options));
+                    } else {
+                        Sql.update(connection, "select tidemark.start_capture(?, ?::oid, '{}')", table.id, relation);
+                    }
+                    adminEvents.record(
+                            connection, caller, "table.track", candidate.name().toString(), options);
+                    CatalogStore.announceChange(connection);
+                    return table.id;
+                }));
     }
 
     void untrack(Caller caller, List<Table> tables, boolean purge) {
         for (Table table : tables) {
             if (table.status() != TableStatus.UNTRACKED) {
-                database.catalogTransaction(connection -> untrack(connection, caller, table));
+                locks.onTable(
+                        table.id(),
+                        () -> database.catalogTransaction(connection -> untrack(connection, caller, table)));
             }
         }
         Head head = sealer.awaitFresh();

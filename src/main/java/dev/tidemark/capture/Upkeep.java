@@ -19,6 +19,7 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /** Does the DDL that capture needs from time to time. It can wait for locks, so it is kept out of the sealer's rounds. */
@@ -31,11 +32,13 @@ class Upkeep {
     private final Database database;
     private final Sealer sealer;
     private final Rounds rounds;
+    private final TableLocks locks;
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private long tidiedGeneration = -1;
     private long runs;
 
-    Upkeep(Database database, Sealer sealer, Rounds rounds, MeterRegistry meters) {
+    Upkeep(Database database, Sealer sealer, Rounds rounds, TableLocks locks, MeterRegistry meters) {
+        this.locks = locks;
         this.database = database;
         this.sealer = sealer;
         this.rounds = rounds;
@@ -79,32 +82,31 @@ class Upkeep {
             if (table.status() == TableStatus.INTERRUPTED) {
                 attempt(
                         "repair the triggers of " + table.name(),
-                        connection -> TriggerStore.repair(connection, table.id()));
+                        () -> locks.onTable(
+                                table.id(), briefly(connection -> TriggerStore.repair(connection, table.id()))));
             }
         }
         // A copy of a table can bring triggers along without any change to the catalog.
         if ((tidiedGeneration != catalog.generation() || ++runs % RUNS_BETWEEN_TIDYING == 0)
-                && attempt("remove triggers that are no longer needed", TriggerStore::dropStrays)) {
+                && attempt("remove triggers that are no longer needed", briefly(TriggerStore::dropStrays))) {
             tidiedGeneration = catalog.generation();
         }
         if (!catalog.schemas().isEmpty()) {
             var newcomers = new ArrayList<Long>();
-            attempt("look for new tables", connection -> newcomers.addAll(TriggerStore.newcomers(connection)));
-            newcomers.forEach(
-                    relation -> attempt("track a new table", connection -> TriggerStore.adopt(connection, relation)));
+            attempt("look for new tables", briefly(connection -> newcomers.addAll(TriggerStore.newcomers(connection))));
+            newcomers.forEach(relation -> attempt(
+                    "track a new table",
+                    () -> locks.onRelation(relation, briefly(connection -> TriggerStore.adopt(connection, relation)))));
         }
         if (rounds.takeNewLayouts()) {
-            attempt("tell writers of a stored layout", TriggerStore::replanWriters);
+            attempt("tell writers of a stored layout", briefly(TriggerStore::replanWriters));
         }
     }
 
     /** Returns whether the work was done. What fails is tried again on a later run, and reported once. */
-    private boolean attempt(String what, Work<?> work) {
+    private boolean attempt(String what, Supplier<?> work) {
         try {
-            database.transaction(connection -> {
-                TriggerStore.limitLockWaits(connection);
-                return work.run(connection);
-            });
+            var unused = work.get();
             reported.remove(what);
             return true;
         } catch (DatabaseException failure) {
@@ -113,6 +115,13 @@ class Upkeep {
             }
             return false;
         }
+    }
+
+    private <T> Supplier<T> briefly(Work<T> work) {
+        return () -> database.transaction(connection -> {
+            TriggerStore.limitLockWaits(connection);
+            return work.run(connection);
+        });
     }
 
     private long unhealthyTables() {
