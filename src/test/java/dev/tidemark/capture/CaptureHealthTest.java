@@ -80,6 +80,10 @@ class CaptureHealthTest extends CaptureCase {
             assertThat(db.strings(sql("select tgenabled from pg_trigger where tgrelid = '@t'::regclass")))
                     .containsOnly("D");
         }
+        // The repair logs a reset, which must not fall into another test.
+        await().until(() -> db.strings(sql("select tgenabled from pg_trigger where tgrelid = '@t'::regclass"))
+                .contains("A"));
+        await().until(() -> api.get(path(t)).ok().get("status").asText().equals("capturing"));
     }
 
     @Test

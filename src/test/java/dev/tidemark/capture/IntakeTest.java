@@ -63,7 +63,7 @@ class IntakeTest extends CaptureCase {
                 .hasSizeLessThan(70_000);
     }
 
-    // G1: one connection deletes a large backlog while another reads it.
+    // G1: one connection writes a large backlog and another reads it.
     @ParameterizedTest
     @ValueSource(strings = {"delete from tidemark.intake", "record_send"})
     void sealsABacklogOnceIfEitherConnectionBreaks(String statement) {
@@ -116,9 +116,14 @@ class IntakeTest extends CaptureCase {
     void isVacuumedAfterABurstWithoutAutovacuum() {
         api.track(t);
         String vacuums = "select pg_stat_get_vacuum_count('tidemark.intake'::regclass)";
-        long before = db.number(vacuums);
-        run("insert into @t select generate_series(1, 10000)");
+        db.execute("alter table tidemark.intake set (autovacuum_enabled = false)");
+        try {
+            long before = db.number(vacuums);
+            run("insert into @t select generate_series(1, 10000)");
 
-        await().atMost(Duration.ofMinutes(2)).until(() -> db.number(vacuums) > before);
+            await().atMost(Duration.ofMinutes(2)).until(() -> db.number(vacuums) > before);
+        } finally {
+            db.execute("alter table tidemark.intake reset (autovacuum_enabled)");
+        }
     }
 }

@@ -2,17 +2,13 @@ package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestJson;
-import dev.tidemark.testing.TestTokens;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.StringReader;
-import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -69,22 +65,11 @@ class ExportTest extends OneTable {
     @Test // G4
     void anExportThatLosesItsRangeBreaksVisibly() throws IOException {
         write("insert into % select i, repeat('x', 1000000) from generate_series(1, 40) i");
-        String request = "GET /v1/changes?table=%s HTTP/1.1\r\nHost: test\r\nConnection: close\r\nAccept: %s\r\n"
-                + "Authorization: Bearer %s\r\n\r\n";
-        try (var socket = new Socket()) {
-            // A buffer that the kernel may not grow, so the export is paused until the test reads on.
-            socket.setReceiveBufferSize(256 << 10);
-            socket.connect(
-                    new InetSocketAddress(api.base().getHost(), api.base().getPort()));
-            socket.getOutputStream()
-                    .write(request.formatted(TestApi.encode(table), NDJSON, TestTokens.ADMIN_KEY)
-                            .getBytes(StandardCharsets.UTF_8));
-            var answer = reader(socket.getInputStream());
-            assertThat(answer.readLine()).isEqualTo("HTTP/1.1 200 OK");
-
+        try (var socket = api.withHeader("Accept", NDJSON).openStalled("/v1/changes", feed.query())) {
             api.delete("/v1/tables/" + table, "purge", true).assertStatus(204);
 
-            var lines = answer.lines()
+            var lines = reader(socket.getInputStream())
+                    .lines()
                     .map(line -> line.substring(0, Math.min(line.length(), 500)))
                     .filter(line -> !line.isEmpty())
                     .toList();
