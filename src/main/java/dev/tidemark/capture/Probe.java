@@ -84,7 +84,7 @@ record Probe(
         Sql.execute(
                 reader,
                 "set transaction isolation level repeatable read, read only; set transaction snapshot " + snapshot + ";"
-                        + ROUND_SETTINGS + "set local idle_in_transaction_session_timeout = '15min'");
+                        + ROUND_SETTINGS + "set local idle_in_transaction_session_timeout = '5min'");
     }
 
     /** This probe as of now, if no transaction has finished on the server since. It costs a fraction of a glance. */

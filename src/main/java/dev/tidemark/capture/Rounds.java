@@ -149,7 +149,8 @@ class Rounds {
             var round = new Round(memory, log);
             Probe probe = opening;
             if (maySlice && opening.isWorthSlicing()) {
-                probe = slicer.seal(round, log, opening, backlog, outset.catalog());
+                probe = slicer.seal(round, log, opening, backlog, outset.catalog())
+                        .orElse(null);
             } else if (opening.backlog()) {
                 round.sealIntake(backlog);
             }

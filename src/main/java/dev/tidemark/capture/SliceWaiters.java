@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /** The requests that would take a {@link Slice} while they wait for a fresh head. */
 @Singleton
@@ -22,12 +21,16 @@ public class SliceWaiters {
         return slice;
     }
 
-    /** Serves those who wait now. A catalog that is read after this call has every change made before they came. */
-    Consumer<Slice> present() {
-        var present = List.copyOf(waiting);
-        return slice -> present.forEach(waiter -> offer(waiter, Optional.of(slice)));
+    /** Those who wait now. A catalog that is read after this call has every change made before they came. */
+    List<CompletableFuture<Optional<Slice>>> present() {
+        return List.copyOf(waiting);
     }
 
+    void serve(List<CompletableFuture<Optional<Slice>>> present, Slice slice) {
+        present.forEach(waiter -> offer(waiter, Optional.of(slice)));
+    }
+
+    @SuppressWarnings("CollectionUndefinedEquality") // By identity.
     private void offer(CompletableFuture<Optional<Slice>> waiter, Optional<Slice> slice) {
         waiting.remove(waiter);
         waiter.complete(slice);

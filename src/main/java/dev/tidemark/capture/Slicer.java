@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +25,17 @@ class Slicer {
     static final int ROWS = 10_000;
 
     /** Tells other replicas to stand back between slices. Nobody waits for it, and nothing but speed rests on it. */
-    private static final String CLAIM = "select pg_try_advisory_xact_lock(hashtextextended('tidemark.slicer', 0))";
+    private static final String CLAIM = "pg_try_advisory_xact_lock(hashtextextended('tidemark.slicer', 0))";
 
-    private static final Duration STAND_BACK = Duration.ofMillis(100);
+    private static final Duration LOOK_EVERY = Duration.ofMillis(50);
+    private static final Duration STALLED_AFTER = Duration.ofSeconds(2);
 
     private final Database database;
     private final CatalogStore catalogs;
     private final SliceWaiters waiters;
-    private long stoodBackAtVersion = -1;
+
+    /** Where the log stood when another holder of the claim stopped moving it. */
+    private long stalledAtVersion = -1;
 
     Slicer(Database database, CatalogStore catalogs, SliceWaiters waiters) {
         this.database = database;
@@ -41,19 +45,16 @@ class Slicer {
 
     /**
      * Leaves the last slice's transaction open, with everything that its snapshot shows sealed, and returns its probe.
-     * Returns null, with nothing open, if another replica has taken over.
+     * Empty, with nothing open, if another replica has taken over.
      */
-    @Nullable
-    Probe seal(Round round, LogWriter log, Probe opening, Backlog backlog, @Nullable Catalog known) {
+    Optional<Probe> seal(Round round, LogWriter log, Probe opening, Backlog backlog, @Nullable Catalog known) {
         return database.sealing(reader -> {
             Probe.share(log.connection(), reader);
-            boolean claimed = Sql.one(reader, CLAIM, row -> row.getBoolean(1));
-            // Taking turns would sort the rest of the backlog anew for each slice.
-            if (!claimed && opening.version() != stoodBackAtVersion) {
-                stoodBackAtVersion = opening.version();
-                log.connection().rollback();
-                LockSupport.parkNanos(STAND_BACK.toNanos());
-                return null;
+            boolean claimed = Sql.one(reader, "select " + CLAIM, row -> row.getBoolean(1));
+            if (!claimed && opening.version() != stalledAtVersion) {
+                reader.rollback();
+                standBack(log.connection());
+                return Optional.empty();
             }
             try (var intake = new IntakeCursor(log, backlog, reader)) {
                 return sealSlices(round, log, intake, opening, known, claimed ? ROWS : Long.MAX_VALUE);
@@ -61,7 +62,29 @@ class Slicer {
         });
     }
 
-    private @Nullable Probe sealSlices(
+    /** Waits while another replica gets on with the backlog. Taking turns would sort the rest anew for each slice. */
+    private void standBack(Connection connection) throws SQLException {
+        connection.rollback();
+        connection.setAutoCommit(true);
+        long version = -1;
+        long movedNanos = System.nanoTime();
+        while (System.nanoTime() - movedNanos < STALLED_AFTER.toNanos()) {
+            LockSupport.parkNanos(LOOK_EVERY.toNanos());
+            var reached = Sql.first(
+                    connection,
+                    "select (select coalesce(max(version), 0) from tidemark.commit) where not " + CLAIM,
+                    row -> row.getLong(1));
+            if (reached.isEmpty()) {
+                return;
+            } else if (reached.get() != version) {
+                version = reached.get();
+                movedNanos = System.nanoTime();
+            }
+        }
+        stalledAtVersion = version;
+    }
+
+    private Optional<Probe> sealSlices(
             Round round, LogWriter log, IntakeCursor intake, Probe opening, @Nullable Catalog known, long sliceRows)
             throws SQLException {
         var newcomers = new Backlog(opening.snapshot());
@@ -77,7 +100,7 @@ class Slicer {
             probe = RoundLock.open(connection, newcomers);
             if (!round.isWhereItLeftOff(probe) || !Objects.equals(probe.watch(), opening.watch())) {
                 connection.rollback();
-                return null;
+                return Optional.empty();
             }
             catalog = catalogs.at(probe.generation(), catalog, connection);
             var head = new Head(
@@ -86,7 +109,7 @@ class Slicer {
                     Instant.EPOCH,
                     Objects.requireNonNull(probe.incarnation()),
                     catalog);
-            present.accept(new Slice(after, head, log.keptEntries()));
+            waiters.serve(present, new Slice(after, head, log.keptEntries()));
             log.keepEntries();
         }
         log.dropEntries();
@@ -94,6 +117,6 @@ class Slicer {
             log.notBefore(opening.startedAt());
             round.sealIntake(newcomers);
         }
-        return probe;
+        return Optional.of(probe);
     }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.ops;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.tidemark.capture.Intake;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
@@ -30,7 +31,7 @@ class LogMetrics implements MeterBinder {
     /** Reading a large change's time fetches all of it, so of those only one of the earliest transaction is read. */
     private static final String QUERY = """
             with waiting as (
-              select xid, ctid as place, case when pg_column_size(change) <= 8000 then (change).at end as at
+              select xid, ctid as place, case when not %s then (change).at end as at
                 from tidemark.intake limit 1000000)
             select count(*) as "intake.backlog",
                    coalesce(extract(epoch from now() - least(min(at), (
@@ -43,7 +44,7 @@ class LogMetrics implements MeterBinder {
                    (select max(version) from tidemark.commit) as "log.version",
                    (select extract(epoch from max(committed_at)) from tidemark.horizon) as "horizon.timestamp.seconds"
               from waiting
-            """;
+            """.formatted(Intake.IS_LARGE);
 
     private final Database database;
 

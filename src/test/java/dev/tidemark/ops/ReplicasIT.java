@@ -93,6 +93,28 @@ class ReplicasIT {
         assertThat(pooled.output() + direct.output()).doesNotContain("ERROR");
     }
 
+    @Test // G1
+    void bothMeetALargeBacklogAndLogItOnce() {
+        var table = trackedTable();
+        var readers = Stream.of(direct, pooled)
+                .map(replica -> replica.api().readerFromNow("table", table))
+                .toList();
+        try (var pause = db.begin()) {
+            pause.execute("lock table tidemark.round_lock in exclusive mode");
+            for (int first = 1; first < 40_000; first += 5_000) {
+                db.execute(
+                        "insert into %s select generate_series(%d, %d)".formatted(table.sql(), first, first + 4_999));
+            }
+        }
+        var polls = readers.stream()
+                .map(reader -> CompletableFuture.supplyAsync(reader::pollKeys))
+                .toList();
+
+        var expected = IntStream.rangeClosed(1, 40_000).boxed().toList();
+        assertThat(polls).allMatch(poll -> poll.join().equals(expected));
+        assertThat(pooled.output() + direct.output()).doesNotContain("Sealing failed");
+    }
+
     @Test // G7
     void aRuleChangedOnOneHoldsAtOnceOnTheOther() {
         var table = trackedTable();
