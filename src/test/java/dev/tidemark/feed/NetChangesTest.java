@@ -66,6 +66,18 @@ class NetChangesTest extends OneTable {
     }
 
     @Test
+    void aSkippedEntryInsideAWindowStillGivesTheOldRow() {
+        write("insert into % select i, 'a', 0 from generate_series(1, 200) i");
+        String since = feed.token();
+        write("update % set n = 1");
+        write("update % set n = 2 where id > 100; update % set n = 2 where id <= 55");
+
+        assertThat(feed.netChanges("since", since, "limit", 100))
+                .hasSize(200)
+                .allMatch(item -> item.at("/before/n").asInt(-1) == 0);
+    }
+
+    @Test
     void theFirstPageFixesTheRange() {
         write("insert into % values (1, 'a'), (2, 'a')");
         var first = feed.page("/v1/net-changes", "since", start, "limit", 1);
