@@ -6,6 +6,7 @@ import dev.tidemark.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,15 @@ final class IntakeCursor implements AutoCloseable {
     Transaction upcoming() throws SQLException {
         Fetched next = peek();
         return next == null ? null : next.transaction();
+    }
+
+    /** Whether the round's connection still sees the upcoming transaction, which another replica would have taken first. */
+    boolean isStillWaiting() throws SQLException {
+        return Sql.one(
+                log.connection(),
+                "select exists (select from tidemark.intake where xid = ?::text::xid8)",
+                found -> found.getBoolean(1),
+                Objects.requireNonNull(upcoming()).xid());
     }
 
     /** Starts on the {@linkplain #upcoming upcoming} transaction. */

@@ -61,10 +61,9 @@ record Probe(
      */
     private static final String OPEN_ROUND = "set transaction isolation level repeatable read;" + ROUND_SETTINGS + """
             lock table tidemark.round_lock in exclusive mode;
-            set local lock_timeout = 0;
             select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local');
             """
-            + QUERY.formatted(Backlog.count(Slicer.ROWS));
+            + QUERY.formatted(Backlog.count(Slicer.ROWS)) + "; set local lock_timeout = 0";
 
     boolean backlog() {
         return backlogRows > 0;
@@ -115,7 +114,7 @@ record Probe(
         return run(connection, GLANCE, backlog);
     }
 
-    /** Opens a round: takes the lock, then the snapshot that the whole round works in. */
+    /** Opens a round: takes the lock, then the snapshot that the whole round works in. It waits only briefly. */
     static Probe openRound(Connection connection, Backlog backlog) throws SQLException {
         connection.setAutoCommit(false);
         return run(connection, OPEN_ROUND, backlog);

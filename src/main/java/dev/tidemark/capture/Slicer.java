@@ -45,10 +45,11 @@ class Slicer {
 
     /**
      * Leaves the last slice's transaction open, with everything that its snapshot shows sealed, and returns its probe.
-     * Empty, with nothing open, if another replica has taken over.
+     * Empty, with nothing open, if it had to give way.
      */
-    Optional<Probe> seal(Round round, LogWriter log, Probe opening, Backlog backlog, @Nullable Catalog known) {
-        return database.sealing(reader -> {
+    Optional<Probe> seal(Round round, LogWriter log, Probe opening, Backlog backlog, @Nullable Catalog known)
+            throws SQLException {
+        Optional<Probe> last = database.sealing(reader -> {
             Probe.share(log.connection(), reader);
             boolean claimed = Sql.one(reader, "select " + CLAIM, row -> row.getBoolean(1));
             if (!claimed && opening.version() != stalledAtVersion) {
@@ -60,6 +61,12 @@ class Slicer {
                 return sealSlices(round, log, intake, opening, known, claimed ? ROWS : Long.MAX_VALUE);
             }
         });
+        // The claim has ended, so a replica that stood back queues for the next round.
+        if (last.isPresent() && !last.get().equals(opening)) {
+            log.notBefore(opening.startedAt());
+            round.sealIntake(new Backlog(opening.snapshot()));
+        }
+        return last;
     }
 
     /** Waits while another replica gets on with the backlog. Taking turns would sort the rest anew for each slice. */
@@ -87,7 +94,6 @@ class Slicer {
     private Optional<Probe> sealSlices(
             Round round, LogWriter log, IntakeCursor intake, Probe opening, @Nullable Catalog known, long sliceRows)
             throws SQLException {
-        var newcomers = new Backlog(opening.snapshot());
         Probe probe = opening;
         Catalog catalog = known;
         log.keepEntries();
@@ -97,8 +103,11 @@ class Slicer {
             connection.commit();
             Mark after = Mark.endOf(probe.version(), probe.committedAt());
             var present = waiters.present();
-            probe = RoundLock.open(connection, newcomers);
-            if (!round.isWhereItLeftOff(probe) || !Objects.equals(probe.watch(), opening.watch())) {
+            probe = openNextSlice(connection, probe);
+            if (probe == null
+                    || !round.isWhereItLeftOff(probe)
+                    || !Objects.equals(probe.watch(), opening.watch())
+                    || !intake.isStillWaiting()) {
                 connection.rollback();
                 return Optional.empty();
             }
@@ -113,10 +122,21 @@ class Slicer {
             log.keepEntries();
         }
         log.dropEntries();
-        if (!probe.equals(opening) && probe.backlog()) {
-            log.notBefore(opening.startedAt());
-            round.sealIntake(newcomers);
-        }
         return Optional.of(probe);
+    }
+
+    /**
+     * Null if a lock is not to be had. Whoever is in the way, such as VACUUM FULL, may be waiting for the reader with
+     * the application's writes queued behind, and PostgreSQL cannot see that deadlock.
+     */
+    private static @Nullable Probe openNextSlice(Connection connection, Probe previous) throws SQLException {
+        try {
+            return Probe.openRound(connection, new Backlog(previous.snapshot()));
+        } catch (SQLException failure) {
+            if (!RoundLock.LOCK_NOT_AVAILABLE.equals(failure.getSQLState())) {
+                throw failure;
+            }
+            return null;
+        }
     }
 }

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Mark;
 import dev.tidemark.testing.ChangeReader;
 import dev.tidemark.testing.TestJson;
 import dev.tidemark.testing.TestResponse;
 import dev.tidemark.testing.TestTransaction;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
+import java.lang.ref.WeakReference;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Instant;
 import java.util.List;
@@ -26,9 +29,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 @QuarkusTest
 class SlicesTest extends CaptureCase {
     private static final int LAST = Slicer.ROWS + 1;
+    private static final String ROUND_LOCK = "lock table tidemark.round_lock in exclusive mode";
 
     @Inject
     SliceWaiters waiters;
+
+    @Inject
+    Sealer sealer;
 
     private ChangeReader reader;
     private TestTransaction pause;
@@ -163,7 +170,13 @@ class SlicesTest extends CaptureCase {
             slow.insert(t, LAST + 1);
             pauseSealing();
             fillASlice();
-            Instant beforeRound = queueBehindTheFirstSlice(between);
+            var beforeRound = Instant.now();
+            // A round that is already waiting has its start time. This one times out, and the next starts later.
+            await().until(() -> db.number(
+                            "select count(*) from pg_stat_activity where wait_event = 'relation' and xact_start > ?",
+                            beforeRound)
+                    > 0);
+            queueBehindTheFirstSlice(between, ROUND_LOCK);
             slow.commit();
             between.rollback();
 
@@ -183,7 +196,7 @@ class SlicesTest extends CaptureCase {
             pauseSealing();
             fillASlice();
             var waiting = ask("table", t, "since", reader.token(), "limit", 50_000);
-            queueBehindTheFirstSlice(other);
+            queueBehindTheFirstSlice(other, ROUND_LOCK);
             // It logs a reset in place of the last row.
             other.execute("""
                     with sealed as (delete from tidemark.intake),
@@ -200,6 +213,46 @@ class SlicesTest extends CaptureCase {
         assertThat(reader.pollOps()).hasSize(LAST).endsWith("insert", "reset");
     }
 
+    @Test // G1
+    void givesWayIfAnotherReplicaHasSealedRowsThatLogNothing() {
+        try (var other = db.begin()) {
+            pauseSealing();
+            fillASlice();
+            var waiting = ask("table", t, "since", reader.token(), "limit", 50_000);
+            queueBehindTheFirstSlice(other, ROUND_LOCK);
+            other.execute("delete from tidemark.intake");
+            other.commit();
+
+            assertThat(waiting.join().items()).hasSize(Slicer.ROWS);
+            assertThat(waiting.join().ok().get("hasMore").asBoolean()).isFalse();
+        }
+    }
+
+    @Test // G5: the application's writes queue behind this lock, which VACUUM FULL takes.
+    void givesWayToALockOnTheIntake() {
+        try (var vacuum = db.begin()) {
+            pauseSealing();
+            fillASlice();
+            queueBehindTheFirstSlice(vacuum, "lock table tidemark.intake");
+        }
+        assertThat(reader.pollKeys()).isEqualTo(upTo(LAST));
+    }
+
+    @Test
+    void letsGoOfAServedSliceWhileTheRoundGoesOn() {
+        var own = new SliceWaiters();
+        var head = new CompletableFuture<Head>();
+        var served = new WeakReference<>(own.before(head));
+
+        own.serve(own.present(), new Slice(Mark.ORIGIN, sealer.awaitFresh(), List.of()));
+
+        await().until(() -> {
+            System.gc();
+            return served.get() == null;
+        });
+        assertThat(head).isNotDone();
+    }
+
     @Test // G3
     void sealsAlthoughAnotherReplicaHasStalledBetweenSlices() {
         obstacle.execute("select pg_advisory_xact_lock(hashtextextended('tidemark.slicer', 0))");
@@ -211,7 +264,7 @@ class SlicesTest extends CaptureCase {
     }
 
     private void pauseSealing() {
-        pause.execute("lock table tidemark.round_lock in exclusive mode");
+        pause.execute(ROUND_LOCK);
     }
 
     private void fillASlice() {
@@ -230,21 +283,14 @@ class SlicesTest extends CaptureCase {
         sealUpTo("desc");
     }
 
-    /** Gives {@code next} the round's lock after the first slice. Returns a time between the backlog and its round. */
-    private Instant queueBehindTheFirstSlice(TestTransaction next) {
-        var beforeRound = Instant.now();
-        // A round that is already waiting has its start time. This one times out, and the next starts later.
-        await().until(() -> db.number(
-                        "select count(*) from pg_stat_activity where wait_event = 'relation' and xact_start > ?",
-                        beforeRound)
-                > 0);
+    /** Has {@code next} ask for a lock during the first slice, and waits until it has it. */
+    private void queueBehindTheFirstSlice(TestTransaction next, String lock) {
         sealUpTo("asc");
         int pid = (int) next.number("select pg_backend_pid()");
-        var locked = CompletableFuture.runAsync(() -> next.execute("lock table tidemark.round_lock in exclusive mode"));
+        var locked = CompletableFuture.runAsync(() -> next.execute("set local lock_timeout = '30s'; " + lock));
         await().until(() -> db.number("select cardinality(pg_blocking_pids(?))", pid) > 0);
         obstacle.rollback();
         locked.join();
-        return beforeRound;
     }
 
     private void sealUpTo(String direction) {
