@@ -10,6 +10,7 @@ import dev.tidemark.feed.EventLoop;
 import dev.tidemark.feed.Export;
 import dev.tidemark.feed.ExportFormat;
 import dev.tidemark.feed.Items;
+import dev.tidemark.feed.PageBudget;
 import dev.tidemark.log.Coverage;
 import dev.tidemark.log.LogStore;
 import dev.tidemark.log.RowKey;
@@ -90,8 +91,10 @@ public class RowResource {
     private final LogStore log;
     private final PastRows pastRows;
     private final Delivery delivery;
+    private final PageBudget budget;
 
-    RowResource(Sealer sealer, LogStore log, PastRows pastRows, Delivery delivery) {
+    RowResource(Sealer sealer, LogStore log, PastRows pastRows, Delivery delivery, PageBudget budget) {
+        this.budget = budget;
         this.sealer = sealer;
         this.log = log;
         this.pastRows = pastRows;
@@ -135,7 +138,8 @@ public class RowResource {
         return format.isPresent()
                 ? delivery.export(request, format.get(), "rows", pages)
                 : EventLoop.of(request)
-                        .<byte @Nullable []>blocking(() -> pages.next().toPage().json());
+                        .<byte @Nullable []>blocking(() -> budget.read(
+                                maxBytes -> pages.next(maxBytes).toPage().json()));
     }
 
     /** One request's pages. */
@@ -152,7 +156,7 @@ public class RowResource {
         }
 
         @Override
-        public Items next() {
+        public Items next(long maxBytes) {
             var end = parameters.end();
             var head = sealer.awaitSettled(end.orElse(Instant.EPOCH));
             var coverage = Coverage.tables(List.of(parameters.tableName()), head.catalog(), caller);
@@ -171,7 +175,7 @@ public class RowResource {
             }
             var key = parameters.key();
             var page = key == null
-                    ? pastRows.page(head, caller, table.id(), cursor, limit)
+                    ? pastRows.page(head, caller, table.id(), cursor, limit, maxBytes)
                     : pastRows.one(head, caller, table.id(), cursor, RowKey.parse(table, key));
             last = page;
             var items = new Items(limit);

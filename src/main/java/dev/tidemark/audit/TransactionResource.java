@@ -11,6 +11,7 @@ import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.Sealer;
 import dev.tidemark.feed.Items;
 import dev.tidemark.feed.Order;
+import dev.tidemark.feed.PageBudget;
 import dev.tidemark.feed.RangeParameters;
 import dev.tidemark.feed.ScopeParameters;
 import dev.tidemark.feed.Scopes;
@@ -55,14 +56,23 @@ public class TransactionResource {
     private static final String GONE =
             "token_expired, token_diverged or history_incomplete: the range cannot be answered in full";
 
+    private static final int BYTES_PER_TRANSACTION = 300;
+
     private final Sealer sealer;
     private final Scopes scopes;
     private final Transactions transactions;
     private final ActivityStore activity;
     private final Reverts reverts;
+    private final PageBudget budget;
 
     TransactionResource(
-            Sealer sealer, Scopes scopes, Transactions transactions, ActivityStore activity, Reverts reverts) {
+            Sealer sealer,
+            Scopes scopes,
+            Transactions transactions,
+            ActivityStore activity,
+            Reverts reverts,
+            PageBudget budget) {
+        this.budget = budget;
         this.sealer = sealer;
         this.scopes = scopes;
         this.transactions = transactions;
@@ -99,7 +109,9 @@ public class TransactionResource {
                 order == Order.DESC,
                 Items.requireLimit(limit));
         var head = sealer.awaitSettled(query.range().settleUntil());
-        return transactions.list(head, cover(scope, head, security), query);
+        var coverage = cover(scope, head, security);
+        return budget.read(
+                maxBytes -> transactions.list(head, coverage, query.atMost(maxBytes / BYTES_PER_TRANSACTION)));
     }
 
     @GET

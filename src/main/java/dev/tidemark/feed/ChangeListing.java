@@ -147,14 +147,14 @@ final class ChangeListing implements Listing {
     }
 
     /** The next page, from entries of any table that lie after {@link #plainStart} and reach to the head. */
-    Items next(Entries recent, Mark start, Head head, Coverage coverage) {
+    Items next(Entries recent, Mark start, Head head, Coverage coverage, long maxBytes) {
         Predicate<Entry> filter = new EntryFilter(query.filters(), coverage, null);
         var tableIds = start.equals(Mark.of(head)) ? null : coverage.tableIdsAfter(start.position());
         if (tableIds != null) {
             var inScope = Set.copyOf(tableIds);
             filter = ((Predicate<Entry>) entry -> inScope.contains(entry.tableId())).and(filter);
         }
-        var items = new Items(limit);
+        var items = new Items(limit, maxBytes);
         var range = new Range(start, Mark.of(head), false);
         try {
             return finishAscending(

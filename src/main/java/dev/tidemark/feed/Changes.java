@@ -30,6 +30,7 @@ class Changes {
     private final RecentEntries recent;
     private final Waiters waiters;
     private final SliceWaiters slices;
+    private final PageBudget budget;
 
     Changes(
             Sealer sealer,
@@ -38,7 +39,9 @@ class Changes {
             Listings listings,
             RecentEntries recent,
             Waiters waiters,
-            SliceWaiters slices) {
+            SliceWaiters slices,
+            PageBudget budget) {
+        this.budget = budget;
         this.slices = slices;
         this.sealer = sealer;
         this.log = log;
@@ -114,8 +117,7 @@ class Changes {
             }
             var entries = slice.entries();
             var page = entries != null && start.equals(slice.after())
-                    ? loop.blocking(() -> early.next(Entries.of(entries), start, view.head(), view.coverage())
-                            .toPage())
+                    ? fromMemory(early, Entries.of(entries), start, view)
                     : listings.page(loop, early, view);
             return page.thenApply(read -> Optional.of(read).filter(found -> !found.empty()));
         }
@@ -124,8 +126,7 @@ class Changes {
             seen = view;
             Mark start = listing.plainStart(view.coverage()).orElse(null);
             if (start != null && start.equals(Mark.of(view.head()))) {
-                return CompletableFuture.completedFuture(listing.next(() -> null, start, view.head(), view.coverage())
-                        .toPage());
+                return fromMemory(listing, () -> null, start, view);
             }
             if (start == null || view.head().version() - start.version() > NEAR_VERSIONS) {
                 return fromLog(view);
@@ -139,8 +140,12 @@ class Changes {
                 return fromLog(view);
             }
             seen = new View(tail.head(), view.coverage());
+            return fromMemory(listing, tail.open(start.position()), start, seen);
+        }
+
+        private CompletableFuture<Page> fromMemory(ChangeListing from, Entries entries, Mark start, View view) {
             return CompletableFuture.completedFuture(
-                    listing.next(tail.open(start.position()), start, tail.head(), view.coverage())
+                    from.next(entries, start, view.head(), view.coverage(), budget.allowance())
                             .toPage());
         }
 

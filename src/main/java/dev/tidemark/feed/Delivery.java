@@ -24,10 +24,12 @@ public class Delivery {
     public static final int MAX_WAIT_SECONDS = 300;
 
     private final Credentials credentials;
+    private final PageBudget budget;
     private final Set<Subscription> open = ConcurrentHashMap.newKeySet();
     private volatile boolean draining;
 
-    Delivery(Credentials credentials) {
+    Delivery(Credentials credentials, PageBudget budget) {
+        this.budget = budget;
         this.credentials = credentials;
     }
 
@@ -54,14 +56,14 @@ public class Delivery {
 
     /** A failure of the first page is an ordinary error response. A later one is a final event named problem. */
     public CompletionStage<@Nullable Void> stream(RoutingContext request, Follower follower) {
-        var stream = new EventStream(request, follower, credentials);
+        var stream = new EventStream(request, follower, credentials, budget);
         return run(stream, stream.ended);
     }
 
     /** Streams a whole list as a download with this name. The result completes with no body of its own. */
     public CompletionStage<byte @Nullable []> export(
             RoutingContext request, ExportFormat format, String name, Export.Source source) {
-        var export = new Export(request, credentials, format, name, source);
+        var export = new Export(request, credentials, budget, format, name, source);
         export.sendNextPart();
         return export.ended;
     }

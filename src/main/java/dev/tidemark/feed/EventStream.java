@@ -22,13 +22,15 @@ final class EventStream extends Subscription {
     final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
 
     private final HttpServerResponse response;
+    private final PageBudget budget;
     private volatile long lastWriteNanos = System.nanoTime();
 
     /** A client learns that it has caught up from a page without hasMore, so that one is sent even if empty. */
     private boolean catchingUp = true;
 
-    EventStream(RoutingContext request, Follower follower, Credentials credentials) {
+    EventStream(RoutingContext request, Follower follower, Credentials credentials, PageBudget budget) {
         super(request, follower, credentials);
+        this.budget = budget;
         response = request.response();
     }
 
@@ -87,6 +89,7 @@ final class EventStream extends Subscription {
 
     private void write(Buffer bytes) {
         lastWriteNanos = System.nanoTime();
-        response.write(bytes);
+        int size = bytes.length();
+        budget.holdUntil(response.write(bytes), size);
     }
 }

@@ -22,7 +22,7 @@ public final class Export {
     /** A list that is read part by part, on worker threads, one call at a time. */
     public interface Source {
         /** The finished part after the one before. The first call must fix the list's end. */
-        Items next();
+        Items next(long maxBytes);
 
         /** Asked after the first part. */
         List<CsvColumn> columns();
@@ -43,11 +43,19 @@ public final class Export {
     private final EventLoop loop;
     private final Caller caller;
     private final Credentials credentials;
+    private final PageBudget budget;
     private final ExportFormat format;
     private final String name;
     private final Source source;
 
-    Export(RoutingContext request, Credentials credentials, ExportFormat format, String name, Source source) {
+    Export(
+            RoutingContext request,
+            Credentials credentials,
+            PageBudget budget,
+            ExportFormat format,
+            String name,
+            Source source) {
+        this.budget = budget;
         this.credentials = credentials;
         this.format = format;
         this.name = name;
@@ -60,17 +68,19 @@ public final class Export {
 
     void sendNextPart() {
         boolean first = !response.headWritten();
-        var unused = loop.blocking(() -> read(first)).thenAccept(this::send).exceptionally(failure -> {
-            fail(failure.getCause() == null ? failure : failure.getCause());
-            return null;
-        });
+        var unused = loop.blocking(() -> budget.read(maxBytes -> read(first, maxBytes)))
+                .thenAccept(this::send)
+                .exceptionally(failure -> {
+                    fail(failure.getCause() == null ? failure : failure.getCause());
+                    return null;
+                });
     }
 
-    private Part read(boolean first) {
+    private Part read(boolean first, long maxBytes) {
         if (!credentials.stillValid(caller)) {
             throw Subscription.lapsed();
         }
-        Items items = source.next();
+        Items items = source.next(maxBytes);
         List<CsvColumn> columns = source.columns();
         // Making CSV costs nearly as much as reading, and the client waits for both.
         JsonBuffer[] halves = IntStream.of(0, 1)
@@ -120,10 +130,11 @@ public final class Export {
                     .headers()
                     .remove(HttpHeaders.CONTENT_ENCODING);
         }
+        int bytes = part.bytes().length();
+        var sent = part.hasMore() ? response.write(part.bytes()) : response.end(part.bytes());
+        budget.holdUntil(sent, bytes);
         if (part.hasMore()) {
-            response.write(part.bytes()).onSuccess(sent -> sendNextPart());
-        } else {
-            response.end(part.bytes());
+            sent.onSuccess(done -> sendNextPart());
         }
     }
 

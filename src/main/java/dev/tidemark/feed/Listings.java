@@ -24,10 +24,6 @@ class Listings {
     record View(Head head, Coverage coverage) {}
 
     private static final int DEFAULT_LIMIT = 1000;
-    private static final long MIN_PAGE_BYTES = 1 << 20;
-
-    /** A page is copied a few times on its way out. */
-    private static final long BYTES_FOR_PAGES = Runtime.getRuntime().maxMemory() / 16;
 
     private final ReadAhead ahead = new ReadAhead();
     private final AtomicInteger reading = new AtomicInteger();
@@ -35,8 +31,10 @@ class Listings {
     private final Scopes scopes;
     private final LogStore log;
     private final Delivery delivery;
+    private final PageBudget budget;
 
-    Listings(Sealer sealer, Scopes scopes, LogStore log, Delivery delivery) {
+    Listings(Sealer sealer, Scopes scopes, LogStore log, Delivery delivery, PageBudget budget) {
+        this.budget = budget;
         this.sealer = sealer;
         this.scopes = scopes;
         this.log = log;
@@ -88,12 +86,14 @@ class Listings {
 
     /** Reading ahead does not begin while other pages are being read, when no core is idle. */
     private CompletableFuture<Page> readPage(EventLoop loop, Listing listing, View view) {
-        return loop.blocking(() -> read(listing, view).toPage()).thenApply(page -> {
-            if (EarlyPages.shouldFollow(page) && reading.get() == 0) {
-                ahead.offer(listing, view, earlyReader(loop), pageBytes(1));
-            }
-            return page;
-        });
+        return loop.blocking(() ->
+                        budget.read(maxBytes -> read(listing, view, maxBytes).toPage()))
+                .thenApply(page -> {
+                    if (EarlyPages.shouldFollow(page) && reading.get() == 0) {
+                        ahead.offer(listing, view, earlyReader(loop), budget.allowance());
+                    }
+                    return page;
+                });
     }
 
     private EarlyPages.Reader earlyReader(EventLoop loop) {
@@ -103,14 +103,9 @@ class Listings {
         }));
     }
 
-    /** Pages get shorter while many are being read, so that together they fit the heap. */
-    private static long pageBytes(int readers) {
-        return Math.max(MIN_PAGE_BYTES, Math.min(Items.MAX_BYTES, BYTES_FOR_PAGES / readers));
-    }
-
     /** Blocks. */
-    private Items read(Listing listing, View view) {
-        long maxBytes = pageBytes(reading.incrementAndGet());
+    private Items read(Listing listing, View view, long maxBytes) {
+        reading.incrementAndGet();
         try {
             return log.snapshot(
                     view.head(),
@@ -125,8 +120,8 @@ class Listings {
     private Export.Source source(Listing listing, View view, List<CsvColumn> columns) {
         return new Export.Source() {
             @Override
-            public Items next() {
-                return read(listing, view);
+            public Items next(long maxBytes) {
+                return read(listing, view, maxBytes);
             }
 
             @Override

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * committed states count, and a row costs the same wherever pages end.
  */
 final class Differences {
-    private static final long MAX_FETCHED_BYTES = 8 << 20;
 
     /**
      * A row's last entry in the round.
@@ -30,10 +29,12 @@ final class Differences {
 
     private final Round round;
     private final Touches touches;
+    private final long maxFetchedBytes;
     private final Map<UUID, Difference> byRow = new LinkedHashMap<>();
     private long fetchedBytes;
 
-    Differences(Round round, Touches touches) {
+    Differences(Round round, Touches touches, long pageBytes) {
+        maxFetchedBytes = 2 * pageBytes;
         this.round = round;
         this.touches = touches;
     }
@@ -121,7 +122,7 @@ final class Differences {
     /** Past the bound, rows are left to be read from their table, which shortens the page if it must. */
     private Outcome outcomeOf(Touch last) {
         boolean noticed = last.isNoticedIn(round);
-        byte[] row = noticed || fetchedBytes > MAX_FETCHED_BYTES ? null : last.newRow();
+        byte[] row = noticed || fetchedBytes > maxFetchedBytes ? null : last.newRow();
         fetchedBytes += row == null ? 0 : row.length;
         return new Outcome(last.entry().at(), last.after(), noticed, row);
     }

@@ -130,7 +130,7 @@ class LiveClients {
     }
 
     private boolean checkEntries(Tail previous, Tail tail) {
-        var sources = new Sources(services, tail, true);
+        var sources = new Sources(services, tail, true, services.budget().allowance());
         entriesLeft = MOST_ENTRIES;
         try {
             return sources.entries(

@@ -7,30 +7,30 @@ import java.util.Map;
 
 /** The items of a page being filled: at most one for each key, and none that a later clear would undo. */
 final class PageItems {
-    /** The item that reaches this is the last, so that a row of any size gets through. */
-    private static final long MAX_BYTES = 4 << 20;
-
     private static final int MOST_LOOKAHEAD = 4096;
 
     private final Map<Object, SyncItem> items = new LinkedHashMap<>();
     private final int limit;
+    private final long maxBytes;
     private long bytes;
     private int lookahead = 4;
 
-    PageItems(int limit) {
+    /** The item that reaches {@code maxBytes} is the last, so that a row of any size gets through. */
+    PageItems(int limit, long maxBytes) {
+        this.maxBytes = maxBytes;
         this.limit = limit;
     }
 
     int room() {
-        return bytes >= MAX_BYTES ? 0 : limit - items.size();
+        return bytes >= maxBytes ? 0 : limit - items.size();
     }
 
     long roomInBytes() {
-        return MAX_BYTES - bytes;
+        return maxBytes - bytes;
     }
 
     boolean fits(RowKey key) {
-        return bytes < MAX_BYTES && (items.size() < limit || items.containsKey(key));
+        return bytes < maxBytes && (items.size() < limit || items.containsKey(key));
     }
 
     /** How many of these distinct keys, from the first on, the limit leaves room for. */

@@ -38,7 +38,7 @@ final class Pull {
         this.viewAtHead = viewAtHead;
         this.view = view;
         this.progress = progress;
-        page = new PageItems(request.limit());
+        page = new PageItems(request.limit(), sources.pageBytes());
         tokenMayLag = request.tokenMayLag();
         previousHead = progress.seen;
         now = sources.head().version();

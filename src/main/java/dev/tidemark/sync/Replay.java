@@ -21,7 +21,7 @@ final class Replay {
         view = pull.view();
         round = pull.round();
         touches = new Touches(sources, view, pull.accessByTable(), progress.position);
-        differences = new Differences(round, touches);
+        differences = new Differences(round, touches, sources.pageBytes());
     }
 
     /** Goes towards the target. Returns false when the page is complete. */

@@ -4,6 +4,7 @@ import dev.tidemark.capture.Sealer;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Work;
+import dev.tidemark.feed.PageBudget;
 import dev.tidemark.feed.RecentEntries;
 import dev.tidemark.feed.Tail;
 import dev.tidemark.log.Entries;
@@ -41,20 +42,24 @@ final class Sources {
             Shapes shapes,
             LiveRows liveRows,
             Timelines timelines,
-            SpareRows spareRows) {}
+            SpareRows spareRows,
+            PageBudget budget) {}
 
     /** A page that finds little to send still answers about this soon, with a token that has moved on. */
     private static final Duration PAGE_TIME = Duration.ofSeconds(2);
 
     private static final long EVENT_LOOP_BYTES = 256 << 10;
+    private static final long MAX_PAGE_BYTES = 4 << 20;
 
     private final Services services;
     private final boolean mayBlock;
+    private final long pageBytes;
     private final long deadline = System.nanoTime() + PAGE_TIME.toNanos();
     private Tail tail;
     private long visitedBytes;
 
-    Sources(Services services, Tail tail, boolean mayBlock) {
+    Sources(Services services, Tail tail, boolean mayBlock, long allowance) {
+        pageBytes = Math.min(allowance, MAX_PAGE_BYTES);
         this.services = services;
         this.tail = tail;
         this.mayBlock = mayBlock;
@@ -62,6 +67,11 @@ final class Sources {
 
     Head head() {
         return tail.head();
+    }
+
+    /** The size at which a page ends. What is held while it fills is bounded by this too. */
+    long pageBytes() {
+        return pageBytes;
     }
 
     boolean isOverdue() {
@@ -119,7 +129,7 @@ final class Sources {
 
     /** Up to everything committed so far, which may be past the head. */
     void entriesUntilNow(int tableId, Position after, Predicate<Entry> visitor) {
-        var now = new Sources(services, tail, mayBlock);
+        var now = new Sources(services, tail, mayBlock, pageBytes);
         now.refresh();
         now.entries(List.of(tableId), after, now.end(), visitor);
     }

@@ -1,6 +1,5 @@
 package dev.tidemark.sync;
 
-import dev.tidemark.feed.Tail;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Token;
 import jakarta.inject.Singleton;
@@ -44,11 +43,12 @@ public class Sync {
      */
     public SyncPage pull(SyncRequest request, @Nullable String since) {
         var tail = services.recent().upTo(services.sealer().awaitFresh()).join();
-        return pull(request, since, null, tail, true).page();
+        return services.budget()
+                .read(allowance -> pull(request, since, null, new Sources(services, tail, true, allowance))
+                        .page());
     }
 
-    Pulled pull(SyncRequest request, @Nullable String since, @Nullable Vouched vouched, Tail tail, boolean mayBlock) {
-        var sources = new Sources(services, tail, mayBlock);
+    Pulled pull(SyncRequest request, @Nullable String since, @Nullable Vouched vouched, Sources sources) {
         var view = views.of(request, sources);
         var progress = since == null
                 ? Pull.firstLoad(view, sources.head().version())

@@ -78,14 +78,17 @@ final class SyncFollower implements Follower {
 
     private CompletableFuture<Answer> answer(Sync.@Nullable Vouched vouched, Tail tail) {
         try {
-            return CompletableFuture.completedFuture(pull(vouched, tail, false));
+            return CompletableFuture.completedFuture(pull(
+                    vouched,
+                    new Sources(services, tail, false, services.budget().allowance())));
         } catch (WouldBlock needsDatabase) {
-            return loop.blocking(() -> pull(vouched, tail, true));
+            return loop.blocking(() ->
+                    services.budget().read(allowance -> pull(vouched, new Sources(services, tail, true, allowance))));
         }
     }
 
-    private Answer pull(Sync.@Nullable Vouched vouched, Tail tail, boolean mayBlock) {
-        var pulled = sync.pull(request, token, vouched, tail, mayBlock);
+    private Answer pull(Sync.@Nullable Vouched vouched, Sources sources) {
+        var pulled = sync.pull(request, token, vouched, sources);
         var page = pulled.page();
         if (vouched == null) {
             knowsItIsCaughtUp = pulled.wasCaughtUp();

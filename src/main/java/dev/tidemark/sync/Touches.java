@@ -12,7 +12,6 @@ import java.util.function.Predicate;
 
 /** The next stretch of the log, less the entries that cannot concern the caller. */
 final class Touches {
-    private static final long MAX_BYTES = 4 << 20;
     private static final int BYTES_PER_TOUCH = 200;
 
     private final Sources sources;
@@ -80,7 +79,7 @@ final class Touches {
     }
 
     private boolean take(Touch touch, int rows) {
-        if (bytes >= MAX_BYTES || (lastByRow.size() >= rows && !lastByRow.containsKey(touch.rowId()))) {
+        if (bytes >= sources.pageBytes() || (lastByRow.size() >= rows && !lastByRow.containsKey(touch.rowId()))) {
             return false;
         }
         all.add(touch);

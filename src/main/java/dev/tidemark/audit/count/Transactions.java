@@ -44,7 +44,11 @@ public class Transactions {
             @Nullable Token cursor,
             @Nullable String actor,
             boolean descending,
-            int limit) {}
+            int limit) {
+        public Query atMost(long transactions) {
+            return new Query(range, cursor, actor, descending, (int) Math.min(limit, transactions));
+        }
+    }
 
     /** Bounds a page's memory, as each item lists its tables. */
     private static final int MAX_ITEMS = 10_000;

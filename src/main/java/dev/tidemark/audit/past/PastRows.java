@@ -63,7 +63,7 @@ public class PastRows {
             if (!moment.isWholeUntilBreak()) {
                 moment.requireUndoable();
             }
-            var page = new RowPage(cursor, 1);
+            var page = new RowPage(cursor, 1, Long.MAX_VALUE);
             page.describe(moment.shape);
             try (var undo = new Undo(connection, log, shapes, moment, caller, List.of(rowId))) {
                 undo.rowOf(rowId, live.orElse(null)).ifPresent(page::add);
@@ -76,8 +76,8 @@ public class PastRows {
         });
     }
 
-    public RowPage page(Head head, Caller caller, int tableId, RowCursor cursor, int limit) {
-        var page = new RowPage(cursor, limit);
+    public RowPage page(Head head, Caller caller, int tableId, RowCursor cursor, int limit, long maxBytes) {
+        var page = new RowPage(cursor, limit, maxBytes);
         var liveShape =
                 head.catalog().byId(tableId).orElseThrow(History::diverged).shape();
         boolean caughtUp = step(head, caller, liveShape, page, null);

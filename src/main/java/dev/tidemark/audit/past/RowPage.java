@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A page of past rows, while it fills and once it is done. */
 public final class RowPage {
-    private static final long MAX_BYTES = 8 << 20;
-
     private final int limit;
+    private final long maxBytes;
     private List<PastRow> rows = new ArrayList<>();
     private long bytes;
     private boolean finished;
     private @Nullable Shape shape;
     RowCursor cursor;
 
-    RowPage(RowCursor cursor, int limit) {
+    RowPage(RowCursor cursor, int limit, long maxBytes) {
+        this.maxBytes = maxBytes;
         this.cursor = cursor;
         this.limit = limit;
     }
@@ -67,6 +67,6 @@ public final class RowPage {
     }
 
     long bytesLeft() {
-        return MAX_BYTES - bytes;
+        return maxBytes - bytes;
     }
 }
