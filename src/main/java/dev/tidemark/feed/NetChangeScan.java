@@ -134,7 +134,8 @@ final class NetChangeScan {
         }
         NetChange change = window.remove(rowId);
         long held = change == null ? 0 : change.size();
-        if (change == null) {
+        // A sample is let go: were it an insert, it would pass for the last one, which may have been skipped.
+        if (change == null || skipsSuperseded) {
             change = new NetChange(entry);
         } else {
             change.add(entry);

@@ -60,6 +60,7 @@ final class EntryScan implements Entries {
     private Position position = Position.ORIGIN;
     private @Nullable Shape shape;
     private boolean hasHugeTurn;
+    private int fetchGrowsTo;
 
     EntryScan(Connection connection, Shapes shapes, String sql, int fetchedRows, Object... params) throws SQLException {
         this.connection = connection;
@@ -67,6 +68,12 @@ final class EntryScan implements Entries {
         statement = Sql.prepareBinary(connection, sql, params);
         statement.setFetchSize(Math.max(2, Math.min(fetchedRows, MAX_FETCHED_ROWS)));
         row = statement.executeQuery();
+    }
+
+    /** Lets each fetch be larger by the rows taken so far, so that little is fetched in vain. */
+    EntryScan growingTo(int fetchedRows) {
+        fetchGrowsTo = Math.min(fetchedRows, MAX_FETCHED_ROWS);
+        return this;
     }
 
     @Override
@@ -87,6 +94,9 @@ final class EntryScan implements Entries {
     boolean advance() throws SQLException {
         if (!row.next()) {
             return false;
+        }
+        if (row.getFetchSize() < fetchGrowsTo) {
+            row.setFetchSize(row.getFetchSize() + 1);
         }
         position = new Position(row.getLong(1), row.getInt(2));
         return true;

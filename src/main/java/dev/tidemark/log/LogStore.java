@@ -279,7 +279,8 @@ public class LogStore {
             throws SQLException {
         var params = new ArrayList<Object>();
         String sql = ScanSql.of(query, tableIds, leading, params);
-        return new EntryScan(connection, shapes, sql, rows, params.toArray());
+        // Each row may stand for a thousand superseded ones, so a full fetch could search far beyond the page's end.
+        return new EntryScan(connection, shapes, sql, query.lastOfRows() ? 1 : rows, params.toArray()).growingTo(rows);
     }
 
     private static boolean adjoin(Position one, Position next) {

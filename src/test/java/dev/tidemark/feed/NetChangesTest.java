@@ -2,13 +2,26 @@ package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.capture.Sealer;
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.LogQuery;
+import dev.tidemark.log.LogStore;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.Sieve;
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class NetChangesTest extends OneTable {
+    @Inject
+    Sealer sealer;
+
+    @Inject
+    LogStore log;
+
     @Test
     void givesOneItemPerKeyAndNoneForChangesThatCancelOut() {
         write("insert into % select i, 'old', 0 from generate_series(1, 4) i");
@@ -75,6 +88,41 @@ class NetChangesTest extends OneTable {
         assertThat(feed.netChanges("since", since, "limit", 100))
                 .hasSize(200)
                 .allMatch(item -> item.at("/before/n").asInt(-1) == 0);
+    }
+
+    @Test
+    void aSampledInsertDoesNotHideALaterOne() {
+        write("insert into % select generate_series(1, 100)");
+        write("do $$ begin for i in 1.." + Sieve.SAMPLE_EVERY + " loop"
+                + " insert into % values (0); update % set n = 1 where id = 0; delete from % where id = 0;"
+                + " end loop; end $$");
+        db.insert(table, 0);
+        long created = feed.page("/v1/token").get("version").asLong();
+        write("update % set n = 2 where id = 0; update % set n = 2 where id > 0");
+
+        var item = feed.page("/v1/net-changes", "since", start, "limit", 1).at("/items/0");
+
+        assertThat(item.at("/key/id").asInt(-1)).isZero();
+        assertThat(item.get("createdVersion").asLong()).isEqualTo(created);
+    }
+
+    @Test
+    void aHotTableIsNotSearchedFarBeyondWhatAPageTakes() {
+        write("insert into % select generate_series(1, 1000), 'a', 0;" + "update % set n = n + 1;".repeat(10));
+        var head = sealer.awaitFresh();
+        var query = LogQuery.of(
+                List.of(head.catalog().require(table).id()), Position.ORIGIN, Position.endOf(head.version()));
+        String descents = "select pg_stat_get_xact_numscans('tidemark.log_by_row'::regclass)";
+
+        long spent = log.snapshot(connection -> {
+            long before = Sql.one(connection, descents, row -> row.getLong(1));
+            try (var entries = log.open(connection, query.withoutSuperseded().expecting(1000))) {
+                assertThat(entries.next()).isNotNull();
+            }
+            return Sql.one(connection, descents, row -> row.getLong(1)) - before;
+        });
+
+        assertThat(spent).isLessThan(3 * Sieve.SAMPLE_EVERY);
     }
 
     @Test
