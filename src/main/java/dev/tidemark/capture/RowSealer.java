@@ -17,7 +17,7 @@ final class RowSealer {
     private final JsonBuffer key = new JsonBuffer();
 
     /** Escapes and member names can make a row's JSON many times as long as its image. */
-    private final LogWriter.RowParts parts = new LogWriter.RowParts(
+    private final NewEntry.RowParts parts = new NewEntry.RowParts(
             new JsonBuffer(),
             JsonBuffer.limitedTo(IntakeRow.MAX_IMAGE_BYTES),
             JsonBuffer.limitedTo(IntakeRow.MAX_IMAGE_BYTES),
@@ -104,7 +104,7 @@ final class RowSealer {
             throws SQLException {
         UUID rowId = rowId(codec, rowKey);
         int position = log.position();
-        log.addRow(codec.shape(), op, rowId, rowKey, previousKey, parts);
+        log.add(NewEntry.ofRow(codec.shape(), op, rowId, rowKey, previousKey, parts));
         addStep(codec, rowId, position, oldTid, newTid);
     }
 
