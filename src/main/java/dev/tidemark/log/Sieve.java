@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
  * @param columns if not empty, only entries that changed a column with one of these names
  */
 public record Sieve(Set<Op> ops, List<String> columns) {
-    /** One entry in this many is a sample. */
-    public static final int SAMPLE_EVERY = 1024;
+    /** One entry in this many is a sample. It is prime, so that tables that are written in turn each have some. */
+    public static final int SAMPLE_EVERY = 1021;
 
     static final String IS_SAMPLE = "(version + position) % " + SAMPLE_EVERY + " = 0";
 
