@@ -89,14 +89,14 @@ class Listings {
         return loop.blocking(() ->
                         budget.read(maxBytes -> read(listing, view, maxBytes).toPage()))
                 .thenApply(page -> {
-                    if (EarlyPages.shouldFollow(page) && reading.get() == 0) {
+                    if (PagesAhead.shouldFollow(page) && reading.get() == 0) {
                         ahead.offer(listing, view, earlyReader(loop), budget.allowance());
                     }
                     return page;
                 });
     }
 
-    private EarlyPages.Reader earlyReader(EventLoop loop) {
+    private PagesAhead.Reader earlyReader(EventLoop loop) {
         return (listing, view, sink) -> loop.blocking(() -> log.snapshot(view.head(), connection -> {
             listing.read(connection, History.of(connection, view.head()), view.coverage(), sink);
             return sink;

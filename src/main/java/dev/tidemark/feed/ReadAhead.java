@@ -14,13 +14,13 @@ final class ReadAhead {
     private static final int MAX_CLIENTS = 2;
     private static final Duration KEPT_FOR = Duration.ofSeconds(3);
 
-    private final List<EarlyPages> clients = new ArrayList<>();
+    private final List<PagesAhead> clients = new ArrayList<>();
 
     /** Starts reading if there is room for another client. */
-    synchronized void offer(Listing listing, View view, EarlyPages.Reader reader, long maxBytes) {
-        clients.removeIf(EarlyPages::isSpent);
+    synchronized void offer(Listing listing, View view, PagesAhead.Reader reader, long maxBytes) {
+        clients.removeIf(PagesAhead::isSpent);
         if (clients.size() < MAX_CLIENTS && listing.question() != null) {
-            var pages = new EarlyPages(reader, maxBytes);
+            var pages = new PagesAhead(reader, maxBytes);
             pages.read(listing, view);
             clients.add(pages);
             forgetWhenIdle(pages);
@@ -29,7 +29,7 @@ final class ReadAhead {
 
     /** Empty also if the early read failed: the request's own read will tell why. */
     synchronized CompletableFuture<Optional<Page>> take(@Nullable Object question, View view) {
-        for (EarlyPages pages : clients) {
+        for (PagesAhead pages : clients) {
             var page = pages.take(question, view);
             if (page != null) {
                 return page;
@@ -38,7 +38,7 @@ final class ReadAhead {
         return CompletableFuture.completedFuture(Optional.empty());
     }
 
-    private synchronized void forgetWhenIdle(EarlyPages pages) {
+    private synchronized void forgetWhenIdle(PagesAhead pages) {
         long nanosLeft = KEPT_FOR.minus(pages.idleFor()).toNanos();
         if (nanosLeft <= 0) {
             clients.remove(pages);

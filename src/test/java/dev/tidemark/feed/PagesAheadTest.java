@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 
 /** Batches run here only when the test says so, on the real log. */
 @QuarkusTest
-class EarlyPagesTest extends OneTable {
+class PagesAheadTest extends OneTable {
     private static final int LIMIT = 40;
 
     /** Room for 13 pages of these rows, of which 7 fill a batch. */
@@ -41,7 +41,7 @@ class EarlyPagesTest extends OneTable {
     Changes changes;
 
     private final Queue<Runnable> batches = new ArrayDeque<>();
-    private final EarlyPages early = new EarlyPages(this::queue, MAX_BYTES);
+    private final PagesAhead early = new PagesAhead(this::queue, MAX_BYTES);
     private int pagesRead;
     private Runnable afterPage = () -> {};
 
@@ -84,7 +84,7 @@ class EarlyPagesTest extends OneTable {
 
     @Test
     void aClientThatKeepsUpDoesNotHoldOneSnapshotOpen() {
-        insert(1, (EarlyPages.PAGES_PER_BATCH + 1) * LIMIT);
+        insert(1, (PagesAhead.PAGES_PER_BATCH + 1) * LIMIT);
         View view = view();
         Listing client = listing();
         early.read(client, view);
@@ -96,7 +96,7 @@ class EarlyPagesTest extends OneTable {
 
         batches.remove().run();
 
-        assertThat(pagesRead).isEqualTo(EarlyPages.PAGES_PER_BATCH);
+        assertThat(pagesRead).isEqualTo(PagesAhead.PAGES_PER_BATCH);
         assertThat(batches).hasSize(1);
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One client's next pages: a single one at first, and once it has come for that, batches that each share a snapshot. A
  * page is served only to the same caller under the same catalog, and every purge and erasure makes a new catalog.
  */
-final class EarlyPages {
+final class PagesAhead {
     interface Reader {
         /** Runs {@link Listing#read} on another thread. */
         CompletableFuture<?> start(Listing listing, View view, Listing.Sink sink);
@@ -59,7 +59,7 @@ final class EarlyPages {
     private @Nullable Listing paused;
 
     /** @param maxBytes for all pages together, which the last item of the last may exceed */
-    EarlyPages(Reader reader, long maxBytes) {
+    PagesAhead(Reader reader, long maxBytes) {
         this.reader = reader;
         this.maxBytes = maxBytes;
     }
@@ -125,7 +125,7 @@ final class EarlyPages {
         @Override
         public void accept(Items items) {
             Page page = items.toPage();
-            synchronized (EarlyPages.this) {
+            synchronized (PagesAhead.this) {
                 Objects.requireNonNull(expected).complete(page);
                 stop();
                 if (!shouldFollow(page)) {
@@ -150,7 +150,7 @@ final class EarlyPages {
 
         /** A page is still expected only if the read failed. */
         void end() {
-            synchronized (EarlyPages.this) {
+            synchronized (PagesAhead.this) {
                 if (expected != null) {
                     expected.cancel(false);
                     stop();
