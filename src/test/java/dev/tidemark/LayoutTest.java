@@ -17,7 +17,8 @@ class LayoutTest {
             List.of("catalog"),
             List.of("log"),
             List.of("capture"),
-            List.of("rules", "rows"),
+            List.of("tracking", "tail"),
+            List.of("rules", "rows", "delivery"),
             List.of("feed", "retention"),
             List.of("sync", "push", "audit"),
             List.of("compat", "ops"));

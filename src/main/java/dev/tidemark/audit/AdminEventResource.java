@@ -3,7 +3,7 @@ package dev.tidemark.audit;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
-import dev.tidemark.feed.Items;
+import dev.tidemark.delivery.page.Items;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -81,7 +81,7 @@ public class AdminEventResource {
             @QueryParam("subject") @Nullable String subject,
             @QueryParam("cursor") @Nullable String cursor,
             @QueryParam("limit") @DefaultValue("1000") int limit) {
-        Access.requireUnrestricted(security);
+        WholeDatabaseAccess.requireUnrestricted(security);
         int rows = Items.requireLimit(limit);
         long before = NumberCursor.parse(cursor, Long.MAX_VALUE);
         var found = database.autoCommit(

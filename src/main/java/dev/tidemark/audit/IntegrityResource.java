@@ -9,9 +9,9 @@ import dev.tidemark.audit.chain.Digest;
 import dev.tidemark.audit.chain.Removal;
 import dev.tidemark.audit.chain.Verdict;
 import dev.tidemark.audit.chain.Verifier;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.db.Database;
-import dev.tidemark.feed.Items;
+import dev.tidemark.delivery.page.Items;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.Problem;
 import dev.tidemark.problem.Problems;
@@ -95,7 +95,7 @@ public class IntegrityResource {
                             schema = @Schema(implementation = Digest.class),
                             example = DIGEST))
     public Digest digest(@Context SecurityContext security) {
-        Access.requireUnrestricted(security);
+        WholeDatabaseAccess.requireUnrestricted(security);
         return chain.digest();
     }
 
@@ -118,7 +118,7 @@ public class IntegrityResource {
                         example = "{\"progress\": {\"version\": 20, \"lastVersion\": 57, \"entries\": 96}}")
             })
     public Response verify(@Context SecurityContext security, @Context HttpHeaders headers, @Nullable Digest digest) {
-        Access.requireUnrestricted(security);
+        WholeDatabaseAccess.requireUnrestricted(security);
         if (!Objects.toString(headers.getHeaderString(HttpHeaders.ACCEPT)).contains(NDJSON)) {
             return Response.ok(verifier.verify(digest, progress -> {}), MediaType.APPLICATION_JSON)
                     .build();
@@ -142,7 +142,7 @@ public class IntegrityResource {
             @Context SecurityContext security,
             @QueryParam("cursor") @Nullable String cursor,
             @QueryParam("limit") @DefaultValue("1000") int limit) {
-        Access.requireUnrestricted(security);
+        WholeDatabaseAccess.requireUnrestricted(security);
         int rows = Items.requireLimit(limit);
         long after = NumberCursor.parse(cursor, 0);
         var catalog = sealer.awaitFresh().catalog();

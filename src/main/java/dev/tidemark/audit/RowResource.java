@@ -3,18 +3,18 @@ package dev.tidemark.audit;
 import dev.tidemark.audit.past.PastRows;
 import dev.tidemark.audit.past.RowPage;
 import dev.tidemark.auth.Caller;
-import dev.tidemark.capture.Sealer;
-import dev.tidemark.feed.CsvColumn;
-import dev.tidemark.feed.Delivery;
-import dev.tidemark.feed.EventLoop;
-import dev.tidemark.feed.Export;
-import dev.tidemark.feed.ExportFormat;
-import dev.tidemark.feed.Items;
-import dev.tidemark.feed.PageBudget;
-import dev.tidemark.log.Coverage;
-import dev.tidemark.log.LogStore;
-import dev.tidemark.log.RowKey;
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.delivery.export.CsvColumn;
+import dev.tidemark.delivery.export.Export;
+import dev.tidemark.delivery.export.ExportFormat;
+import dev.tidemark.delivery.live.Delivery;
+import dev.tidemark.delivery.page.EventLoop;
+import dev.tidemark.delivery.page.Items;
+import dev.tidemark.delivery.page.PageBudget;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.key.TypedKey;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.token.Coverage;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rows.TableChangedException;
@@ -176,7 +176,7 @@ public class RowResource {
             var key = parameters.key();
             var page = key == null
                     ? pastRows.page(head, caller, table.id(), cursor, limit, maxBytes)
-                    : pastRows.one(head, caller, table.id(), cursor, RowKey.parse(table, key));
+                    : pastRows.one(head, caller, table.id(), cursor, TypedKey.parse(table, key));
             last = page;
             var items = new Items(limit);
             page.rows().forEach(row -> row.write(items.add()));

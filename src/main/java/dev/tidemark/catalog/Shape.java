@@ -1,8 +1,8 @@
 package dev.tidemark.catalog;
 
 import dev.tidemark.db.TableName;
-import dev.tidemark.value.JsonBuffer;
-import dev.tidemark.value.ValueType;
+import dev.tidemark.value.json.JsonBuffer;
+import dev.tidemark.value.type.ValueType;
 import java.util.List;
 import java.util.Optional;
 

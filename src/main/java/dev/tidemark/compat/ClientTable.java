@@ -13,7 +13,7 @@ import dev.tidemark.rows.RowFilter;
 import dev.tidemark.rows.RowQuery;
 import dev.tidemark.rules.TableRule;
 import dev.tidemark.rules.WriteOp;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Map;

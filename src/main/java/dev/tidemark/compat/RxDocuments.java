@@ -1,7 +1,7 @@
 package dev.tidemark.compat;
 
-import dev.tidemark.value.JsonBuffer;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonBuffer;
+import dev.tidemark.value.json.JsonRow;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;

@@ -5,7 +5,7 @@ import dev.tidemark.auth.Caller;
 import dev.tidemark.rules.SyncCollection;
 import dev.tidemark.sync.Sync;
 import dev.tidemark.sync.SyncRequest;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import jakarta.inject.Singleton;
 import java.util.LinkedHashMap;
 import java.util.function.IntFunction;

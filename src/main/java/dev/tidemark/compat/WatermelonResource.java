@@ -1,7 +1,7 @@
 package dev.tidemark.compat;
 
 import dev.tidemark.auth.Caller;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rules.CollectionCache;

@@ -1,8 +1,8 @@
 package dev.tidemark.log;
 
 import dev.tidemark.catalog.Shape;
-import dev.tidemark.value.JsonBuffer;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonBuffer;
+import dev.tidemark.value.json.JsonRow;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ public record Entry(
         long size) {
 
     /** An entry without its time and content. */
-    static Entry bare(long version, int position, Shape shape, Op op, @Nullable UUID rowId) {
+    public static Entry bare(long version, int position, Shape shape, Op op, @Nullable UUID rowId) {
         return new Entry(
                 version, position, 0, shape, op, rowId, null, null, null, 0, 0, null, null, null, null, null, null,
                 null, null, 0);

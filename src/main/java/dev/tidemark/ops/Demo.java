@@ -1,10 +1,10 @@
 package dev.tidemark.ops;
 
 import dev.tidemark.auth.Caller;
-import dev.tidemark.capture.SchemaTracking;
 import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
+import dev.tidemark.tracking.SchemaTracking;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;

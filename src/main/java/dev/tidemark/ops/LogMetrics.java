@@ -2,7 +2,7 @@ package dev.tidemark.ops;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.tidemark.capture.Intake;
+import dev.tidemark.capture.intake.Intake;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;

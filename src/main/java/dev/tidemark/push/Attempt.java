@@ -9,7 +9,7 @@ import dev.tidemark.rows.RowFilter;
 import dev.tidemark.rows.RowWriter;
 import dev.tidemark.rules.Condition;
 import dev.tidemark.rules.WriteOp;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rules.WriteOp;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.ArrayList;

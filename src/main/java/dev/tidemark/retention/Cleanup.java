@@ -1,14 +1,14 @@
 package dev.tidemark.retention;
 
 import dev.tidemark.auth.Caller;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.db.Database;
-import dev.tidemark.log.Coverage;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.HorizonMove;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.PurgeRequest;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.token.Coverage;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.retention.CleanupReport.PurgedTable;

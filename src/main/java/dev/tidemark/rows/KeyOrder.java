@@ -6,7 +6,7 @@ import dev.tidemark.db.Identifier;
 import dev.tidemark.db.Sql;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.Work;
 import dev.tidemark.log.Head;
-import dev.tidemark.log.Standby;
+import dev.tidemark.log.store.Standby;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.inject.Singleton;

@@ -2,7 +2,7 @@ package dev.tidemark.rules;
 
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.value.ValueType;
+import dev.tidemark.value.type.ValueType;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

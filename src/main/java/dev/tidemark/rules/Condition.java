@@ -3,7 +3,7 @@ package dev.tidemark.rules;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tidemark.catalog.Shape;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

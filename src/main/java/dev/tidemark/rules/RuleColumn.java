@@ -4,7 +4,7 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Identifier;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import org.jspecify.annotations.Nullable;
 
 /**

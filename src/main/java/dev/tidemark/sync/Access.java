@@ -4,7 +4,7 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
 import dev.tidemark.rules.Condition;
 import dev.tidemark.rules.Membership;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -27,13 +27,13 @@ final class Differences {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Outcome(Position at, Spans visible, boolean noticed, byte @Nullable [] row) {}
 
-    private final Round round;
+    private final SyncPass round;
     private final Touches touches;
     private final long maxFetchedBytes;
     private final Map<UUID, Difference> byRow = new LinkedHashMap<>();
     private long fetchedBytes;
 
-    Differences(Round round, Touches touches, long pageBytes) {
+    Differences(SyncPass round, Touches touches, long pageBytes) {
         maxFetchedBytes = 2 * pageBytes;
         this.round = round;
         this.touches = touches;

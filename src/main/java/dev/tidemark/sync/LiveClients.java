@@ -1,9 +1,9 @@
 package dev.tidemark.sync;
 
-import dev.tidemark.capture.Sealer;
-import dev.tidemark.feed.Tail;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Position;
+import dev.tidemark.tail.Tail;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.scheduler.Scheduled;

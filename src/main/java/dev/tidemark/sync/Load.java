@@ -1,7 +1,7 @@
 package dev.tidemark.sync;
 
 import dev.tidemark.log.Position;
-import dev.tidemark.log.RowId;
+import dev.tidemark.log.key.RowId;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rules.Membership;

@@ -85,8 +85,8 @@ final class Pull {
         return byTable;
     }
 
-    Round round() {
-        return new Round(
+    SyncPass round() {
+        return new SyncPass(
                 progress.base, progress.target, progress.blurred || tokenMayLag, Math.max(now, progress.target));
     }
 

@@ -9,7 +9,7 @@ final class Replay {
     private final Progress progress;
     private final PageItems page;
     private final View view;
-    private final Round round;
+    private final SyncPass round;
     private final Touches touches;
     private final Differences differences;
 

@@ -1,6 +1,6 @@
 package dev.tidemark.sync;
 
-import dev.tidemark.log.RowId;
+import dev.tidemark.log.key.RowId;
 import dev.tidemark.rows.LiveRow;
 import java.util.List;
 import java.util.UUID;
@@ -15,7 +15,7 @@ final class Sweep {
     private final Sources sources;
     private final Progress progress;
     private final PageItems page;
-    private final Round round;
+    private final SyncPass round;
     private final Scan scan;
     private final TableView table;
 

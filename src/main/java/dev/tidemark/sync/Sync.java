@@ -1,7 +1,7 @@
 package dev.tidemark.sync;
 
 import dev.tidemark.log.Head;
-import dev.tidemark.log.Token;
+import dev.tidemark.log.token.Token;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.tidemark.sync;
 
-import dev.tidemark.feed.EventLoop;
-import dev.tidemark.feed.Follower;
-import dev.tidemark.feed.Page;
-import dev.tidemark.feed.Tail;
+import dev.tidemark.delivery.live.Follower;
+import dev.tidemark.delivery.page.EventLoop;
+import dev.tidemark.delivery.page.Page;
+import dev.tidemark.tail.Tail;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

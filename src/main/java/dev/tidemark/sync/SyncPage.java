@@ -1,7 +1,7 @@
 package dev.tidemark.sync;
 
 import dev.tidemark.db.TableName;
-import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.json.JsonBuffer;
 import java.util.List;
 
 /**

@@ -2,8 +2,8 @@ package dev.tidemark.sync;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.Role;
-import dev.tidemark.feed.Items;
-import dev.tidemark.feed.ScopeParameters;
+import dev.tidemark.delivery.page.Items;
+import dev.tidemark.feed.listing.ScopeParameters;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.util.List;

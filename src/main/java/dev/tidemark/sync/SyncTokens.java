@@ -2,7 +2,7 @@ package dev.tidemark.sync;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Mark;
-import dev.tidemark.log.Token;
+import dev.tidemark.log.token.Token;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -2,7 +2,7 @@ package dev.tidemark.sync;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Position;
 import dev.tidemark.rules.Condition;

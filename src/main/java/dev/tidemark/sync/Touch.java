@@ -29,7 +29,7 @@ record Touch(Entry entry, TableView table, Position previous, Spans before, Span
     }
 
     /** False for an update of hidden columns, in a row that the caller sees all through the round. */
-    boolean isNoticedIn(Round round) {
+    boolean isNoticedIn(SyncPass round) {
         return entry.op() != Op.UPDATE || !round.alwaysShows(after) || table.notices(entry);
     }
 

@@ -1,7 +1,7 @@
 package dev.tidemark.sync;
 
 import dev.tidemark.db.TableName;
-import dev.tidemark.log.Scope;
+import dev.tidemark.log.token.Scope;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

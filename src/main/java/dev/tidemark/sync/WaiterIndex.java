@@ -3,7 +3,7 @@ package dev.tidemark.sync;
 import dev.tidemark.log.Entry;
 import dev.tidemark.rules.Condition;
 import dev.tidemark.rules.RuleColumn;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

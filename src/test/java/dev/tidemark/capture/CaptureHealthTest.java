@@ -3,6 +3,7 @@ package dev.tidemark.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidemark.tracking.TriggerStore;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.tidemark.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.LogQuery;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
-import dev.tidemark.log.Sieve;
+import dev.tidemark.log.store.LogQuery;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.Sieve;
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;

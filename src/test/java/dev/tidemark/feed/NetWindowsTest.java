@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
+import dev.tidemark.delivery.page.Items;
 import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;

@@ -3,7 +3,7 @@ package dev.tidemark.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.log.Sieve;
+import dev.tidemark.log.store.Sieve;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
-import dev.tidemark.log.Token;
+import dev.tidemark.log.token.Token;
 import dev.tidemark.testing.Fuzz;
 import io.quarkus.test.junit.QuarkusTest;
 import java.time.Instant;

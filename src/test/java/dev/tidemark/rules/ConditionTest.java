@@ -2,13 +2,13 @@ package dev.tidemark.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.db.TableName;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowQuery;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
 import java.util.List;

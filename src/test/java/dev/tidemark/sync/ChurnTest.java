@@ -2,7 +2,7 @@ package dev.tidemark.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.SyncClient;
 import io.quarkus.test.junit.QuarkusTest;

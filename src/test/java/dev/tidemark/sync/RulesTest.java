@@ -6,7 +6,7 @@ import static dev.tidemark.sync.Workspace.rule;
 import static dev.tidemark.testing.SyncClient.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidemark.log.Token;
+import dev.tidemark.log.token.Token;
 import dev.tidemark.testing.SyncClient;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.tidemark.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;

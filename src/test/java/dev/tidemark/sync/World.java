@@ -5,7 +5,7 @@ import static dev.tidemark.sync.Workspace.OWN;
 import static dev.tidemark.sync.Workspace.rule;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.SyncClient;
 import java.util.HashMap;

@@ -7,16 +7,18 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tidemark.value.json.JsonBuffer;
+import dev.tidemark.value.type.ValueType;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 
 /** Jackson as the judge of what the encoder writes. */
-final class Json {
-    static final ObjectMapper MAPPER = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+public final class Json {
+    public static final ObjectMapper MAPPER = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private Json() {}
 
-    static JsonNode parse(String json) {
+    public static JsonNode parse(String json) {
         try {
             return MAPPER.readTree(json);
         } catch (JsonProcessingException e) {
@@ -24,7 +26,7 @@ final class Json {
         }
     }
 
-    static boolean isValid(String json) {
+    public static boolean isValid(String json) {
         try {
             return !MAPPER.readTree(json).isMissingNode();
         } catch (JsonProcessingException e) {
@@ -32,22 +34,22 @@ final class Json {
         }
     }
 
-    static String quote(String text) {
+    public static String quote(String text) {
         return MAPPER.getNodeFactory().textNode(text).toString();
     }
 
-    static ValueType type(String kind) {
+    public static ValueType type(String kind) {
         return ValueType.of(parse("{\"kind\": \"" + kind + "\", \"scale\": 2, \"point\": \".\"}"));
     }
 
-    static String encode(ValueType type, String text) {
+    public static String encode(ValueType type, String text) {
         var out = new JsonBuffer(0);
         byte[] padded = ("\"" + text + "\"").getBytes(UTF_8);
         type.writeJson(padded, 1, padded.length - 1, out);
         return out.toString();
     }
 
-    static void assertOneLineOfJson(JsonBuffer out) throws CharacterCodingException {
+    public static void assertOneLineOfJson(JsonBuffer out) throws CharacterCodingException {
         String json =
                 UTF_8.newDecoder().decode(ByteBuffer.wrap(out.toByteArray())).toString();
         assertThat(isValid(json)).as(json).isTrue();

@@ -1,12 +1,12 @@
 package dev.tidemark.audit.chain;
 
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
-import dev.tidemark.value.JsonBuffer;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.value.json.JsonBuffer;
+import dev.tidemark.value.json.JsonRow;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,8 +1,8 @@
 package dev.tidemark.audit.chain;
 
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.value.JsonBuffer;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonBuffer;
+import dev.tidemark.value.json.JsonRow;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Set;

@@ -1,11 +1,11 @@
 package dev.tidemark.audit.chain;
 
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.store.LogStore;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sha256;
-import dev.tidemark.log.LogStore;
+import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.tidemark.audit.chain;
 
-import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.json.JsonBuffer;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.Objects;

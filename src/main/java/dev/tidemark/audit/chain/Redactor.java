@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.tidemark.audit.chain;
 
 import dev.tidemark.db.Sha256;
-import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.json.JsonBuffer;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.sql.ResultSet;

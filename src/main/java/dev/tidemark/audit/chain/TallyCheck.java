@@ -1,8 +1,8 @@
 package dev.tidemark.audit.chain;
 
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.LogStore;
-import dev.tidemark.log.Tally;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.Tally;
 import java.sql.Connection;
 import java.sql.SQLException;
 

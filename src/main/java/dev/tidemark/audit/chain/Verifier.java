@@ -1,6 +1,6 @@
 package dev.tidemark.audit.chain;
 
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;

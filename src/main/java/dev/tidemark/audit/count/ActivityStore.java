@@ -1,11 +1,11 @@
 package dev.tidemark.audit.count;
 
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.Coverage;
 import dev.tidemark.log.Head;
-import dev.tidemark.log.History;
-import dev.tidemark.log.LogStore;
-import dev.tidemark.log.RangeRequest;
+import dev.tidemark.log.read.History;
+import dev.tidemark.log.read.RangeRequest;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.token.Coverage;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;

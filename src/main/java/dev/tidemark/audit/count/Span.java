@@ -1,7 +1,7 @@
 package dev.tidemark.audit.count;
 
 import dev.tidemark.audit.chain.Versions;
-import dev.tidemark.log.Range;
+import dev.tidemark.log.read.Range;
 
 /** Whole transactions: the versions after one and up to another. A transaction belongs to the range that holds its end. */
 public record Span(long after, long until) {

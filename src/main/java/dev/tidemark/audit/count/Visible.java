@@ -2,8 +2,8 @@ package dev.tidemark.audit.count;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
-import dev.tidemark.log.Coverage;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.token.Coverage;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.stream.Collectors;

@@ -8,7 +8,7 @@ import dev.tidemark.audit.chain.Redactor;
 import dev.tidemark.audit.past.TypedKeys;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
@@ -17,9 +17,9 @@ import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
-import dev.tidemark.log.RowKey;
+import dev.tidemark.log.key.TypedKey;
+import dev.tidemark.log.store.LogStore;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rows.LiveRow;
@@ -27,7 +27,7 @@ import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowFilter;
 import dev.tidemark.rows.RowQuery;
 import dev.tidemark.rows.RowsErased;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
@@ -164,7 +164,7 @@ public class Erasures {
                 .map(Shapes.Since::shape)
                 .filter(shape -> KeyEra.isKeyedBy(shape, names))
                 .reduce((earlier, later) -> later);
-        return RowKey.parse(keyed.orElse(table.shape()), key.toString());
+        return TypedKey.parse(keyed.orElse(table.shape()), key.toString());
     }
 
     private List<Shape> shapesOf(Table table) {

@@ -2,9 +2,9 @@ package dev.tidemark.audit.erase;
 
 import dev.tidemark.db.RowMapper;
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
-import dev.tidemark.log.RowId;
+import dev.tidemark.log.key.RowId;
+import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

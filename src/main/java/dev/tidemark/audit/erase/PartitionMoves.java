@@ -2,7 +2,7 @@ package dev.tidemark.audit.erase;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Sql;
-import dev.tidemark.value.JsonRow;
+import dev.tidemark.value.json.JsonRow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

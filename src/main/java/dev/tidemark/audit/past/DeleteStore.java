@@ -1,8 +1,8 @@
 package dev.tidemark.audit.past;
 
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

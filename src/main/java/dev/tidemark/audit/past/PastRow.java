@@ -3,7 +3,7 @@ package dev.tidemark.audit.past;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
-import dev.tidemark.value.JsonBuffer;
+import dev.tidemark.value.json.JsonBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

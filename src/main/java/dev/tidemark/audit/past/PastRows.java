@@ -1,14 +1,14 @@
 package dev.tidemark.audit.past;
 
 import dev.tidemark.auth.Caller;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Head;
-import dev.tidemark.log.History;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
-import dev.tidemark.log.RowId;
+import dev.tidemark.log.key.RowId;
+import dev.tidemark.log.read.History;
+import dev.tidemark.log.store.LogStore;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rows.LiveRow;

@@ -1,10 +1,10 @@
 package dev.tidemark.audit.past;
 
-import dev.tidemark.log.Coverage;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
-import dev.tidemark.log.Token;
+import dev.tidemark.log.token.Coverage;
+import dev.tidemark.log.token.Token;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.tidemark.audit.revert;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Op;
-import dev.tidemark.log.RowId;
+import dev.tidemark.log.key.RowId;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.RowWriter;
 import java.util.HashMap;

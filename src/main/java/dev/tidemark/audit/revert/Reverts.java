@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
-import dev.tidemark.capture.Sealer;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
-import dev.tidemark.log.LogQuery;
-import dev.tidemark.log.LogStore;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.store.LogQuery;
+import dev.tidemark.log.store.LogStore;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.inject.Singleton;

@@ -1,0 +1,146 @@
+package dev.tidemark.capture.intake;
+
+import dev.tidemark.capture.intake.IntakeBatches.Fetched;
+import dev.tidemark.capture.intake.IntakeBatches.Transaction;
+import dev.tidemark.capture.seal.LogWriter;
+import dev.tidemark.db.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a backlog out of the intake, transaction by transaction and row by row. */
+public final class IntakeCursor implements AutoCloseable {
+    /** Each new statement shows other replicas that the lock's holder is alive. */
+    private static final int ROWS_PER_COPY = 20_000;
+
+    private static final int TRANSACTIONS_PER_DELETE = 20_000;
+
+    private static final String LARGE_ROW = """
+            select (c).actor, (c).context, (c).body
+              from (select tidemark.trimmed(change, ?) as c from tidemark.intake where ctid = ?::tid offset 0) large""";
+
+    private final LogWriter log;
+    private final Backlog backlog;
+    private final boolean hasReader;
+    private final IntakeBatches batches;
+    private final IntakeRow row = new IntakeRow();
+    private @Nullable List<Fetched> batch;
+    private int index;
+    private long lastSeq = -1;
+    private long previousSeq;
+    private LongStream.Builder xids = LongStream.builder();
+    private long transactions;
+    private long read;
+    private long removed;
+
+    /** Reads on {@code reader}, or without one on the round's own connection. */
+    public IntakeCursor(LogWriter log, Backlog backlog, @Nullable Connection reader) throws SQLException {
+        this.log = log;
+        this.backlog = backlog;
+        hasReader = reader != null;
+        batches = new IntakeBatches(log, backlog, reader);
+    }
+
+    /** The transaction that follows the rows taken so far, or null at the end. It moves nothing on. */
+    public @Nullable Transaction upcoming() throws SQLException {
+        Fetched next = peek();
+        return next == null ? null : next.transaction();
+    }
+
+    /** Whether the round's connection still sees the upcoming transaction, which another replica would have taken first. */
+    public boolean isStillWaiting() throws SQLException {
+        return Sql.one(
+                log.connection(),
+                "select exists (select from tidemark.intake where xid = ?::text::xid8)",
+                found -> found.getBoolean(1),
+                Objects.requireNonNull(upcoming()).xid());
+    }
+
+    /** Starts on the {@linkplain #upcoming upcoming} transaction. */
+    public void begin(Transaction transaction) throws SQLException {
+        requireOrder(transaction.lastSeq() > lastSeq);
+        if (hasReader) {
+            if (++transactions % TRANSACTIONS_PER_DELETE == 0) {
+                removeByXid();
+            }
+            xids.add(transaction.xid());
+        }
+        lastSeq = transaction.lastSeq();
+        previousSeq = -1;
+    }
+
+    /** Null at the transaction's end. The next call overwrites the row. */
+    public @Nullable IntakeRow next() throws SQLException {
+        Fetched next = peek();
+        if (next == null || next.transaction().lastSeq() != lastSeq) {
+            return null;
+        }
+        index++;
+        if (++read % ROWS_PER_COPY == 0) {
+            log.connection();
+        }
+        row.read(next.change());
+        requireOrder(row.seq() >= previousSeq);
+        previousSeq = row.seq();
+        if (next.place() != null) {
+            try (var large = Sql.prepare(log.connection(), LARGE_ROW, IntakeRow.MAX_IMAGE_BYTES, next.place());
+                    var found = large.executeQuery()) {
+                found.next();
+                row.complete(found.getBytes(1), found.getBytes(2), found.getBytes(3));
+            }
+        }
+        return row;
+    }
+
+    public long rowsRead() {
+        return read;
+    }
+
+    /** Call it at the end, or with a reader between any two transactions. */
+    public void removeWhatWasRead() throws SQLException {
+        if (hasReader) {
+            removeByXid();
+        } else {
+            // Under the cursor's own snapshot this meets exactly the rows that it read, whatever has committed since.
+            removed = Sql.update(
+                    log.connection(),
+                    "with bounds as " + Backlog.BOUNDS + " delete from tidemark.intake where " + Backlog.CONDITION,
+                    backlog.sinceSnapshot());
+        }
+        if (removed != read) {
+            throw new IllegalStateException("Read " + read + " intake rows but would delete " + removed + ".");
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        batches.close();
+    }
+
+    private @Nullable Fetched peek() throws SQLException {
+        if (batch == null || (index == batch.size() && !IntakeBatches.isLast(batch))) {
+            batch = batches.next();
+            index = 0;
+        }
+        return index < batch.size() ? batch.get(index) : null;
+    }
+
+    /** Meets too many rows if a restored transaction has the id of another. The retry then does without a reader. */
+    private void removeByXid() throws SQLException {
+        removed += Sql.update(
+                log.connection(),
+                "delete from tidemark.intake where xid = any ((select ?::text[]::xid8[])::xid8[])",
+                (Object) xids.build().toArray());
+        xids = LongStream.builder();
+    }
+
+    /** An outer ORDER BY would sort every row again. A nested loop keeps the order, and this holds it to that. */
+    private static void requireOrder(boolean inOrder) {
+        if (!inOrder) {
+            throw new IllegalStateException("The intake was read out of order.");
+        }
+    }
+}

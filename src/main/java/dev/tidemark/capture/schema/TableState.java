@@ -1,0 +1,52 @@
+package dev.tidemark.capture.schema;
+
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.catalog.TrackingOptions;
+import org.jspecify.annotations.Nullable;
+
+/** What the sealer knows of a table at its place in the log. The shape's columns line up with the definition's. */
+public record TableState(
+        Shape shape,
+        TableStatus status,
+        @Nullable String problem,
+        long startedVersion,
+        CaptureHealth health,
+        Memory memory) {
+
+    /**
+     * The part that only the sealer reads.
+     *
+     * @param empty the table was created while tracked and has had no row yet, so no change to it needs a reset
+     * @param reprintedAt the intake's sequence value when a change to one of its types was last sealed
+     */
+    public record Memory(
+            Definition definition, TrackingOptions options, int lastColumnId, boolean empty, long reprintedAt) {
+        public Memory withReprintAt(long seq) {
+            return new Memory(definition, options, lastColumnId, empty, seq);
+        }
+    }
+
+    public int id() {
+        return shape.tableId();
+    }
+
+    public Definition definition() {
+        return memory.definition();
+    }
+
+    public TableState withRows() {
+        return new TableState(
+                shape,
+                status,
+                problem,
+                startedVersion,
+                health,
+                new Memory(memory.definition(), memory.options(), memory.lastColumnId(), false, memory.reprintedAt()));
+    }
+
+    public TableState ended(TableStatus endStatus, String why) {
+        return new TableState(
+                shape, endStatus, why, startedVersion, health, withRows().memory());
+    }
+}

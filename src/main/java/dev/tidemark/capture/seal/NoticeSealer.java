@@ -1,0 +1,140 @@
+package dev.tidemark.capture.seal;
+
+import dev.tidemark.capture.intake.Notice;
+import dev.tidemark.capture.intake.Source;
+import dev.tidemark.capture.schema.Definition;
+import dev.tidemark.capture.schema.DefinitionComparison.Evidence;
+import dev.tidemark.capture.schema.DefinitionStore;
+import dev.tidemark.capture.schema.TableState;
+import dev.tidemark.capture.schema.TableStates;
+import dev.tidemark.capture.seal.SchemaSealer.Statement;
+import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.db.TableName;
+import dev.tidemark.log.Op;
+import dev.tidemark.log.ResetReason;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Seals the intake's events: tracking, truncates and schema changes. */
+final class NoticeSealer {
+    private final TableStates states;
+    private final SchemaSealer schema;
+    private final LogWriter log;
+    private final Set<Integer> rewritten = new HashSet<>();
+    private final Set<Integer> truncated = new HashSet<>();
+
+    NoticeSealer(TableStates states, SchemaSealer schema, LogWriter log) {
+        this.states = states;
+        this.schema = schema;
+        this.log = log;
+    }
+
+    /** Ends the run of events that one TRUNCATE leaves: one for the table, then one for each partition. */
+    void endStatement() {
+        truncated.clear();
+    }
+
+    void seal(Source source, Notice.Kind kind, Notice notice) throws SQLException {
+        var statement = new Statement(notice.command(), notice.statement());
+        if (kind == Notice.Kind.TRACK) {
+            schema.track(
+                    source.tableId(),
+                    Objects.requireNonNull(notice.definition()),
+                    Objects.requireNonNull(notice.options()),
+                    statement,
+                    notice.created());
+            return;
+        } else if (kind == Notice.Kind.DROP_INDEX) {
+            dropIndexes(source, notice, statement);
+            return;
+        }
+        TableState state = states.get(source.tableId());
+        if (state == null || state.status() == TableStatus.UNTRACKED) {
+            return;
+        }
+        boolean sameHome = state.definition().home().equals(source.home());
+        switch (kind) {
+            case OPTIONS -> schema.changeOptions(state, Objects.requireNonNull(notice.options()));
+            case UNTRACK -> schema.untrack(state);
+            case TRUNCATE -> truncate(state, source, notice);
+            case REWRITE -> {
+                if (isOf(state, source.home(), notice.root(), null)) {
+                    rewritten.add(state.id());
+                }
+            }
+            case DDL -> change(state, notice, statement);
+            case DROP -> {
+                if (!sameHome || notice.concerns(state.definition().relation())) {
+                    schema.drop(state, statement);
+                }
+            }
+            default -> throw new IllegalStateException("An event of kind " + kind + " names a table.");
+        }
+    }
+
+    /** Whether a relation is the tracked table itself. A trigger that carries the table's id does not prove that. */
+    boolean isOf(TableState state, String home, long relation, @Nullable TableName name) throws SQLException {
+        Definition known = state.definition();
+        return known.home().equals(home)
+                ? known.relation() == relation
+                : known.tableName().equals(name) || DefinitionStore.locate(log.connection(), state.id()) == relation;
+    }
+
+    private void truncate(TableState state, Source source, Notice notice) throws SQLException {
+        if (!isOf(state, source.home(), notice.root(), null) || truncated.contains(state.id())) {
+            return;
+        }
+        if (notice.concerns(notice.root())) {
+            truncated.add(state.id());
+            log.addEvent(state.shape(), Op.TRUNCATE, null);
+            if (notice.refilled()) {
+                schema.reset(state, ResetReason.VALUES_REWRITTEN);
+            }
+        } else {
+            schema.reset(state, ResetReason.PARTITIONS_CHANGED);
+        }
+    }
+
+    private void change(TableState state, Notice notice, Statement statement) throws SQLException {
+        Definition known = state.definition();
+        Definition reported = notice.definition();
+        // A statement that holds no lock on the table can meet it just as, or after, it is dropped.
+        if (reported == null || (state.status() == TableStatus.DROPPED && !notice.current())) {
+            return;
+        }
+        boolean droppedAStranger = notice.relations() != null
+                && known.members().keySet().stream().map(Long::valueOf).noneMatch(notice::concerns);
+        if (droppedAStranger || !isOf(state, reported.home(), reported.relation(), reported.tableName())) {
+            return;
+        }
+        Definition next = notice.current() ? reported : known.withSurroundingsOf(reported);
+        if ("CREATE INDEX".equals(notice.command()) && known.home().equals(next.home())) {
+            // Two indexes can be built at once, each unseen by the other.
+            next = next.withIndexes(Stream.concat(known.indexes().stream(), next.indexes().stream())
+                    .distinct()
+                    .toList());
+        }
+        boolean watched = known.watch() != null && known.watch().equals(next.watch());
+        Evidence evidence =
+                rewritten.remove(state.id()) ? Evidence.REWRITE : watched ? Evidence.NO_REWRITE : Evidence.CATALOGS;
+        schema.evolve(state, next, statement, evidence);
+    }
+
+    private void dropIndexes(Source source, Notice notice, Statement statement) throws SQLException {
+        for (TableState state : states.all()) {
+            Definition known = state.definition();
+            var kept = known.indexes().stream()
+                    .filter(index -> !notice.concerns(index.id()))
+                    .toList();
+            if (state.status() != TableStatus.UNTRACKED
+                    && known.home().equals(source.home())
+                    && kept.size() < known.indexes().size()) {
+                schema.evolve(state, known.withIndexes(kept), statement, Evidence.LAYOUT);
+            }
+        }
+    }
+}

@@ -1,0 +1,209 @@
+package dev.tidemark.capture.seal;
+
+import dev.tidemark.capture.intake.Backlog;
+import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.CatalogStore;
+import dev.tidemark.catalog.Shapes;
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.Head;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Brings the log up to date: decides whether a round is needed, and runs it. Only the sealer's thread calls it. */
+@Singleton
+public class Rounds {
+    /** The last look at the database that left nothing unsealed, and the head that it gave. */
+    private record Checkpoint(SealerMemory memory, Probe probe, Head head) {}
+
+    /** What a round takes over from the one before. None of its transactions can have committed before {@code earliest}. */
+    private record Outset(SealerMemory memory, @Nullable Catalog catalog, Instant earliest, boolean comparesCatalogs) {}
+
+    private static final Duration COMPARE_EVERY = Duration.ofSeconds(5);
+    private static final Duration READ_EVERYTHING_EVERY = Duration.ofMinutes(1);
+
+    private final CatalogStore catalogs;
+    private final Shapes shapes;
+    private final Slicer slicer;
+    private final AtomicLong sealedRows = new AtomicLong();
+    private final AtomicBoolean newLayouts = new AtomicBoolean();
+    private @Nullable Checkpoint last;
+    private String comparedSnapshot = "";
+
+    /** While each round finds rows, the next finished transaction is taken to have some too, which saves a glance. */
+    private boolean expectingRows;
+
+    /** The round after a failure needs only one connection. */
+    private boolean failed;
+
+    private long comparedNanos;
+    private long readEverythingNanos;
+
+    Rounds(CatalogStore catalogs, Shapes shapes, Slicer slicer, MeterRegistry meters) {
+        this.slicer = slicer;
+        this.catalogs = catalogs;
+        this.shapes = shapes;
+        FunctionCounter.builder("tidemark.sealed.rows", sealedRows, AtomicLong::doubleValue)
+                .description("Intake rows that this replica has sealed")
+                .register(meters);
+    }
+
+    /** How many intake rows this replica has sealed since it started. Any thread may ask. */
+    long sealedRows() {
+        return sealedRows.get();
+    }
+
+    /** Whether a layout was stored since the last call, which writers can be told to use. Any thread may ask. */
+    public boolean takeNewLayouts() {
+        return newLayouts.getAndSet(false);
+    }
+
+    Head catchUp(Connection connection, Instant settleUntil) throws SQLException {
+        Checkpoint previous = last;
+        // Whatever fails below, the next call starts from what the database says.
+        last = null;
+        boolean maySlice = !failed;
+        failed = true;
+        Checkpoint next = previous == null ? null : confirm(connection, previous, settleUntil);
+        while (next == null) {
+            Backlog backlog = previous == null || elapsed(readEverythingNanos, READ_EVERYTHING_EVERY)
+                    ? Backlog.EVERYTHING
+                    : new Backlog(previous.probe().snapshot());
+            Probe probe = RoundLock.open(connection, backlog);
+            String incarnation = probe.incarnation();
+            if (incarnation == null || (previous != null && !incarnation.equals(previous.memory().incarnation))) {
+                Sql.update(connection, "insert into tidemark.boot select where not exists (select from tidemark.boot)");
+                connection.commit();
+                previous = null;
+            } else {
+                Outset outset = previous == null ? startAfresh(probe, incarnation) : goOnFrom(previous, probe);
+                next = runRound(connection, probe, backlog, outset, maySlice, settleUntil);
+            }
+        }
+        failed = false;
+        last = next;
+        return next.head();
+    }
+
+    /** Null if a round is needed. */
+    private @Nullable Checkpoint confirm(Connection connection, Checkpoint previous, Instant settleUntil)
+            throws SQLException {
+        if (elapsed(readEverythingNanos, READ_EVERYTHING_EVERY)) {
+            return null;
+        }
+        // A round's own commit has moved the snapshot, so there is no point in asking whether anything has.
+        Probe probe = previous.probe().backlog()
+                ? null
+                : previous.probe().renew(connection).orElse(null);
+        if (probe == null && expectingRows && !previous.probe().backlog()) {
+            return null;
+        } else if (probe == null) {
+            probe = Probe.glance(connection, new Backlog(previous.probe().snapshot()));
+        }
+        Catalog catalog = previous.head().catalog();
+        if (probe.backlog()
+                || !previous.memory().incarnation.equals(probe.incarnation())
+                || probe.generation() != catalog.generation()
+                || mustCompare(previous.probe(), probe)
+                || mustRaiseFloor(probe, settleUntil)) {
+            return null;
+        }
+        var head = new Head(
+                probe.version(), probe.committedAt(), probe.startedAt(), previous.memory().incarnation, catalog);
+        return new Checkpoint(previous.memory(), probe, head);
+    }
+
+    /** This also follows a failure, so it trusts nothing in memory. */
+    private Outset startAfresh(Probe probe, String incarnation) {
+        shapes.forgetAll();
+        return new Outset(new SealerMemory(incarnation, probe.startedAt()), null, probe.floor(), true);
+    }
+
+    private Outset goOnFrom(Checkpoint before, Probe probe) {
+        if (!Objects.equals(before.probe().watch(), probe.watch())) {
+            before.memory().sightings.clear();
+        }
+        return new Outset(
+                before.memory(),
+                before.head().catalog(),
+                latest(probe.floor(), before.probe().startedAt()),
+                mustCompare(before.probe(), probe));
+    }
+
+    /** Null if the round gave way to another replica and must be run again. */
+    private @Nullable Checkpoint runRound(
+            Connection connection, Probe opening, Backlog backlog, Outset outset, boolean maySlice, Instant settleUntil)
+            throws SQLException {
+        SealerMemory memory = outset.memory();
+        if (memory.states.generation() != opening.sealerGeneration()) {
+            memory.states.reload(connection, opening.sealerGeneration());
+        }
+        try (var log = new LogWriter(connection, opening, outset.earliest(), memory.anchors)) {
+            var round = new SealingRound(memory, log);
+            Probe probe = opening;
+            if (maySlice && opening.isWorthSlicing()) {
+                probe = slicer.seal(round, log, opening, backlog, outset.catalog())
+                        .orElse(null);
+            } else if (opening.backlog()) {
+                round.sealIntake(backlog);
+            }
+            if (probe == null) {
+                noteCommitted(round);
+                return null;
+            }
+            if (outset.comparesCatalogs() || round.sawSchemaChange() || mustCompare(opening, probe)) {
+                round.compareCatalogs(probe.startedAt());
+                comparedSnapshot = probe.snapshot();
+                comparedNanos = System.nanoTime();
+            }
+            round.flush();
+            if (mustRaiseFloor(probe, settleUntil)) {
+                Sql.update(connection, "update tidemark.time_floor set at = greatest(at, ?)", probe.startedAt());
+            }
+            long generation = probe.generation() - probe.sealerGeneration() + memory.states.generation();
+            Catalog catalog = catalogs.at(generation, outset.catalog(), connection);
+            connection.commit();
+
+            noteCommitted(round);
+            if (backlog.equals(Backlog.EVERYTHING)) {
+                readEverythingNanos = System.nanoTime();
+            }
+            var head =
+                    new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), memory.incarnation, catalog);
+            return new Checkpoint(memory, probe, head);
+        }
+    }
+
+    private void noteCommitted(SealingRound round) {
+        sealedRows.addAndGet(round.sealedRows());
+        expectingRows = round.sealedRows() > 0;
+        newLayouts.compareAndSet(false, round.sawNewLayout());
+    }
+
+    /** Without event triggers, any finished transaction may have been a migration. */
+    private boolean mustCompare(Probe previous, Probe probe) {
+        return !Objects.equals(previous.watch(), probe.watch())
+                || (!probe.snapshot().equals(comparedSnapshot)
+                        && (probe.watch() == null || elapsed(comparedNanos, COMPARE_EVERY)));
+    }
+
+    private static boolean mustRaiseFloor(Probe probe, Instant settleUntil) {
+        return settleUntil.isAfter(latest(probe.floor(), probe.committedAt()));
+    }
+
+    private static Instant latest(Instant one, Instant other) {
+        return one.isAfter(other) ? one : other;
+    }
+
+    private static boolean elapsed(long sinceNanos, Duration period) {
+        return System.nanoTime() - sinceNanos >= period.toNanos();
+    }
+}

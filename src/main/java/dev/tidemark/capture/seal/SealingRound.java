@@ -1,0 +1,241 @@
+package dev.tidemark.capture.seal;
+
+import dev.tidemark.capture.intake.Author;
+import dev.tidemark.capture.intake.Backlog;
+import dev.tidemark.capture.intake.IntakeBatches.Transaction;
+import dev.tidemark.capture.intake.IntakeCursor;
+import dev.tidemark.capture.intake.IntakeRow;
+import dev.tidemark.capture.intake.Layout;
+import dev.tidemark.capture.intake.Notice;
+import dev.tidemark.capture.intake.Source;
+import dev.tidemark.capture.schema.Definition;
+import dev.tidemark.capture.schema.DefinitionComparison.Evidence;
+import dev.tidemark.capture.schema.DefinitionStore;
+import dev.tidemark.capture.schema.DefinitionStore.Sighting;
+import dev.tidemark.capture.schema.TableState;
+import dev.tidemark.capture.schema.TableStates;
+import dev.tidemark.capture.seal.SchemaSealer.Statement;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.db.TableName;
+import dev.tidemark.log.ResetReason;
+import dev.tidemark.log.Times;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The work of one round, inside its lock and snapshot: the intake, then the catalogs. */
+final class SealingRound {
+    private final SealerMemory memory;
+    private final TableStates states;
+    private final LogWriter log;
+    private final TransactionSteps steps;
+    private final SchemaSealer schema;
+    private final NoticeSealer notices;
+    private final RowSealer rows;
+    private final Map<Long, String> storageByRelation = new HashMap<>();
+    private final Set<Integer> unreadableTables = new HashSet<>();
+    private final Set<Integer> misprintedTables = new TreeSet<>();
+    private long sealedRows;
+    private long firstSeq;
+    private boolean sawSchemaChange;
+    private boolean sawNewLayout;
+
+    SealingRound(SealerMemory memory, LogWriter log) {
+        this.memory = memory;
+        this.log = log;
+        states = memory.states;
+        steps = new TransactionSteps(log);
+        schema = new SchemaSealer(states, log);
+        notices = new NoticeSealer(states, schema, log);
+        rows = new RowSealer(log, steps);
+    }
+
+    /** Moves all of the backlog into the log, reading on the round's own connection. */
+    void sealIntake(Backlog backlog) throws SQLException {
+        try (var intake = new IntakeCursor(log, backlog, null)) {
+            seal(intake, Long.MAX_VALUE);
+        }
+    }
+
+    /**
+     * Moves whole transactions into the log until it has taken enough rows, and returns whether any are left. After a
+     * schema change it takes all, since the catalogs must be compared before anyone sees that change.
+     */
+    boolean seal(IntakeCursor intake, long enoughRows) throws SQLException {
+        long before = intake.rowsRead();
+        Transaction next = intake.upcoming();
+        while (next != null && (sawSchemaChange || intake.rowsRead() - before < enoughRows)) {
+            sealTransaction(intake, next);
+            next = intake.upcoming();
+        }
+        steps.flush();
+        resetMisprintedTables();
+        intake.removeWhatWasRead();
+        sealedRows += intake.rowsRead() - before;
+        return next != null;
+    }
+
+    /** Writes what is still in memory, before a commit. */
+    void flush() throws SQLException {
+        log.flush();
+        states.save(log.connection());
+    }
+
+    /** Logs what the catalogs show and no event said. They are as of the snapshot, so this follows every sealed row. */
+    void compareCatalogs(Instant now) throws SQLException {
+        states.save(log.connection());
+        log.begin(Times.micros(now));
+        log.setAuthor(Author.NOBODY);
+        for (Sighting sighting : DefinitionStore.sightings(log.connection())) {
+            TableState state = Objects.requireNonNull(states.get(sighting.tableId()));
+            if (sighting.equals(memory.sightings.put(sighting.tableId(), sighting))) {
+                continue;
+            }
+            var definition = DefinitionStore.describe(log.connection(), state.id(), sighting.relation())
+                    .map(found -> found.withoutBuildsSince(state.definition()));
+            if (definition.isEmpty()) {
+                schema.drop(state, Statement.UNKNOWN);
+            } else if (!definition.get().equals(state.definition()) || state.status() == TableStatus.DROPPED) {
+                schema.evolve(state, definition.get(), Statement.UNKNOWN, Evidence.CATALOGS);
+            }
+        }
+        log.end();
+    }
+
+    /** Whether a probe shows the log and the tables' states as this round last committed them. */
+    boolean isWhereItLeftOff(Probe probe) {
+        return memory.incarnation.equals(probe.incarnation())
+                && probe.version() == log.lastVersion()
+                && probe.sealerGeneration() == states.generation();
+    }
+
+    long sealedRows() {
+        return sealedRows;
+    }
+
+    boolean sawSchemaChange() {
+        return sawSchemaChange;
+    }
+
+    boolean sawNewLayout() {
+        return sawNewLayout;
+    }
+
+    /** A transaction that was open while a type changed may have printed the old form, after that change's reset. */
+    private void resetMisprintedTables() throws SQLException {
+        log.begin(0);
+        log.setAuthor(Author.NOBODY);
+        for (int tableId : misprintedTables) {
+            schema.reset(Objects.requireNonNull(states.get(tableId)), ResetReason.VALUES_REWRITTEN);
+        }
+        log.end();
+        misprintedTables.clear();
+    }
+
+    private void sealTransaction(IntakeCursor intake, Transaction transaction) throws SQLException {
+        intake.begin(transaction);
+        log.begin(transaction.lastWriteMicros());
+        steps.begin(transaction.mayRevisitKeys());
+        firstSeq = Long.MAX_VALUE;
+        for (IntakeRow row = intake.next(); row != null; row = intake.next()) {
+            firstSeq = Math.min(firstSeq, row.seq());
+            log.setAuthor(row.author());
+            if (row.relation() == 0) {
+                sealNotice(row);
+            } else {
+                sealRow(row);
+            }
+        }
+        steps.end();
+        log.end();
+        notices.endStatement();
+        unreadableTables.clear();
+    }
+
+    private void sealNotice(IntakeRow row) throws SQLException {
+        Source source = row.source();
+        var kind = Notice.Kind.valueOf(source.kind());
+        var json = new String(Objects.requireNonNull(row.takeNewRow()), StandardCharsets.UTF_8);
+        if (kind != Notice.Kind.TRUNCATE) {
+            notices.endStatement();
+            noteSchemaChange(source.tableId());
+        }
+        steps.beginEra(source.tableId());
+        notices.seal(source, kind, StoredJson.read(json, Notice.class));
+    }
+
+    private void sealRow(IntakeRow row) throws SQLException {
+        Source source = row.source();
+        TableState state = states.get(source.tableId());
+        if (state == null || state.status() == TableStatus.UNTRACKED) {
+            return;
+        }
+        notices.endStatement();
+        String storage = storageByRelation.put(row.relation(), source.kind());
+        if (storage != null && !storage.equals(source.kind())) {
+            steps.beginEra(state.id());
+        }
+        if (firstSeq <= state.memory().reprintedAt()) {
+            misprintedTables.add(state.id());
+        }
+        RowCodec codec = codecFor(state, source);
+        if (codec != null && !rows.seal(codec, row)) {
+            resetUnreadable(state.id());
+        }
+    }
+
+    /** Null if the row is not to be logged. */
+    private @Nullable RowCodec codecFor(TableState known, Source source) throws SQLException {
+        SealerMemory.Reading cached = memory.readings.get(source);
+        if (cached != null && cached.isFor(known)) {
+            return cached.codec();
+        }
+        Layout layout =
+                memory.layouts.resolve(log.connection(), source.layout()).orElse(null);
+        boolean sameHome = known.definition().home().equals(source.home());
+        if (layout == null
+                || !notices.isOf(
+                        known, source.home(), layout.relation(), new TableName(layout.schema(), layout.name()))) {
+            // Within one home, a row of another table is a forgery, or that table gets a reset when it takes over.
+            if (layout == null || !sameHome) {
+                resetUnreadable(known.id());
+            }
+            return null;
+        }
+        TableState state = known;
+        if (!sameHome || !layout.matches(known.definition())) {
+            noteSchemaChange(known.id());
+            Definition inferred =
+                    DefinitionStore.inferFrom(log.connection(), known.definition(), source.home(), layout);
+            state = schema.evolve(known, inferred, Statement.UNKNOWN, Evidence.LAYOUT);
+            steps.beginEra(state.id());
+        }
+        if (state.memory().empty()) {
+            state = state.withRows();
+            states.put(state);
+        }
+        sawNewLayout |= memory.layouts.register(log.connection(), source.layout());
+        var codec = RowCodec.of(state.shape(), layout);
+        memory.remember(source, new SealerMemory.Reading(state, codec));
+        return codec;
+    }
+
+    private void noteSchemaChange(int tableId) {
+        sawSchemaChange = true;
+        memory.sightings.remove(tableId);
+    }
+
+    private void resetUnreadable(int tableId) throws SQLException {
+        if (unreadableTables.add(tableId)) {
+            schema.reset(Objects.requireNonNull(states.get(tableId)), ResetReason.ROW_UNREADABLE);
+        }
+    }
+}

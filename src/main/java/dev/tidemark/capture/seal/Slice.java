@@ -1,0 +1,15 @@
+package dev.tidemark.capture.seal;
+
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Mark;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A committed part of a large backlog. More is waiting, so its head is never fresh and must not end a list.
+ *
+ * @param after where the log ended before it
+ * @param entries all from there to the head, or null if they are only in the database
+ */
+public record Slice(Mark after, Head head, @Nullable List<Entry> entries) {}

@@ -1,0 +1,149 @@
+package dev.tidemark.capture.seal;
+
+import dev.tidemark.capture.intake.Backlog;
+import dev.tidemark.capture.intake.IntakeCursor;
+import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.CatalogStore;
+import dev.tidemark.db.Database;
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Mark;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Seals a large backlog in slices, so that clients can read the first while the rest is sealed and a failure costs only
+ * one. A second connection reads in the round's first snapshot. Only the sealer's thread calls it.
+ */
+@Singleton
+public class Slicer {
+    public static final int ROWS = 10_000;
+
+    /** Tells other replicas to stand back between slices. Nobody waits for it, and nothing but speed rests on it. */
+    private static final String CLAIM = "pg_try_advisory_xact_lock(hashtextextended('tidemark.slicer', 0))";
+
+    private static final Duration LOOK_EVERY = Duration.ofMillis(50);
+    private static final Duration STALLED_AFTER = Duration.ofSeconds(2);
+
+    private final Database database;
+    private final CatalogStore catalogs;
+    private final SliceWaiters waiters;
+
+    /** Where the log stood when another holder of the claim stopped moving it. */
+    private long stalledAtVersion = -1;
+
+    Slicer(Database database, CatalogStore catalogs, SliceWaiters waiters) {
+        this.database = database;
+        this.catalogs = catalogs;
+        this.waiters = waiters;
+    }
+
+    /**
+     * Leaves the last slice's transaction open, with everything that its snapshot shows sealed, and returns its probe.
+     * Empty, with nothing open, if it had to give way.
+     */
+    Optional<Probe> seal(SealingRound round, LogWriter log, Probe opening, Backlog backlog, @Nullable Catalog known)
+            throws SQLException {
+        Optional<Probe> last = database.sealing(reader -> {
+            Probe.share(log.connection(), reader);
+            boolean claimed = Sql.one(reader, "select " + CLAIM, row -> row.getBoolean(1));
+            if (!claimed && opening.version() != stalledAtVersion) {
+                reader.rollback();
+                standBack(log.connection());
+                return Optional.empty();
+            }
+            try (var intake = new IntakeCursor(log, backlog, reader)) {
+                return sealSlices(round, log, intake, opening, known, claimed ? ROWS : Long.MAX_VALUE);
+            }
+        });
+        // The claim has ended, so a replica that stood back queues for the next round.
+        if (last.isPresent() && !last.get().equals(opening)) {
+            log.notBefore(opening.startedAt());
+            round.sealIntake(new Backlog(opening.snapshot()));
+        }
+        return last;
+    }
+
+    /** Waits while another replica gets on with the backlog. Taking turns would sort the rest anew for each slice. */
+    private void standBack(Connection connection) throws SQLException {
+        connection.rollback();
+        connection.setAutoCommit(true);
+        long version = -1;
+        long movedNanos = System.nanoTime();
+        while (System.nanoTime() - movedNanos < STALLED_AFTER.toNanos()) {
+            LockSupport.parkNanos(LOOK_EVERY.toNanos());
+            var reached = Sql.first(
+                    connection,
+                    "select (select coalesce(max(version), 0) from tidemark.commit) where not " + CLAIM,
+                    row -> row.getLong(1));
+            if (reached.isEmpty()) {
+                return;
+            } else if (reached.get() != version) {
+                version = reached.get();
+                movedNanos = System.nanoTime();
+            }
+        }
+        stalledAtVersion = version;
+    }
+
+    private Optional<Probe> sealSlices(
+            SealingRound round,
+            LogWriter log,
+            IntakeCursor intake,
+            Probe opening,
+            @Nullable Catalog known,
+            long sliceRows)
+            throws SQLException {
+        Probe probe = opening;
+        Catalog catalog = known;
+        log.keepEntries();
+        while (round.seal(intake, sliceRows)) {
+            round.flush();
+            Connection connection = log.connection();
+            connection.commit();
+            Mark after = Mark.endOf(probe.version(), probe.committedAt());
+            var present = waiters.present();
+            probe = openNextSlice(connection, probe);
+            if (probe == null
+                    || !round.isWhereItLeftOff(probe)
+                    || !Objects.equals(probe.watch(), opening.watch())
+                    || !intake.isStillWaiting()) {
+                connection.rollback();
+                return Optional.empty();
+            }
+            catalog = catalogs.at(probe.generation(), catalog, connection);
+            var head = new Head(
+                    probe.version(),
+                    probe.committedAt(),
+                    Instant.EPOCH,
+                    Objects.requireNonNull(probe.incarnation()),
+                    catalog);
+            waiters.serve(present, new Slice(after, head, log.keptEntries()));
+            log.keepEntries();
+        }
+        log.dropEntries();
+        return Optional.of(probe);
+    }
+
+    /**
+     * Null if a lock is not to be had. Whoever is in the way, such as VACUUM FULL, may be waiting for the reader with
+     * the application's writes queued behind, and PostgreSQL cannot see that deadlock.
+     */
+    private static @Nullable Probe openNextSlice(Connection connection, Probe previous) throws SQLException {
+        try {
+            return Probe.openRound(connection, new Backlog(previous.snapshot()));
+        } catch (SQLException failure) {
+            if (!RoundLock.LOCK_NOT_AVAILABLE.equals(failure.getSQLState())) {
+                throw failure;
+            }
+            return null;
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.tidemark.delivery.export;
+
+import dev.tidemark.problem.Problem;
+import dev.tidemark.value.json.JsonBuffer;
+import io.vertx.core.json.Json;
+import io.vertx.ext.web.MIMEHeader;
+import io.vertx.ext.web.RoutingContext;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The forms in which a whole list can be downloaded. */
+public enum ExportFormat {
+    CSV("text/csv; charset=utf-8") {
+        /** Without the byte-order mark, Excel reads UTF-8 as the machine's code page. */
+        @Override
+        void start(List<CsvColumn> columns, JsonBuffer out) {
+            out.append("\uFEFF".getBytes(StandardCharsets.UTF_8));
+            writeLine(columns, column -> CsvColumn.writeText(column.header(), out), out);
+        }
+
+        @Override
+        Lines lines(List<CsvColumn> columns) {
+            return new CsvLines(columns);
+        }
+
+        @Override
+        void broken(Problem problem, JsonBuffer out) {
+            var cells = List.of("EXPORT_INCOMPLETE", problem.code().wireName(), problem.detail());
+            writeLine(cells, text -> CsvColumn.writeText(text, out), out);
+        }
+    },
+
+    NDJSON(ExportFormat.NDJSON_TYPE) {
+        @Override
+        void start(List<CsvColumn> columns, JsonBuffer out) {}
+
+        @Override
+        Lines lines(List<CsvColumn> columns) {
+            return (json, from, to, out) -> out.append(json, from, to).append('\n');
+        }
+
+        @Override
+        void broken(Problem problem, JsonBuffer out) {
+            out.append(("{\"problem\":" + Json.encode(problem) + "}\n").getBytes(StandardCharsets.UTF_8));
+        }
+    };
+
+    interface Lines {
+        /** Writes one item as a line. */
+        void write(byte[] json, int from, int to, JsonBuffer out);
+    }
+
+    public static final String CSV_TYPE = "text/csv";
+    public static final String NDJSON_TYPE = "application/x-ndjson";
+
+    final String contentType;
+
+    ExportFormat(String contentType) {
+        this.contentType = contentType;
+    }
+
+    /** The format that the Accept header prefers; empty for a JSON page. */
+    public static Optional<ExportFormat> of(RoutingContext request) {
+        String header = request.request().getHeader("Accept");
+        if (header == null || !(header.contains("csv") || header.contains("ndjson"))) {
+            return Optional.empty();
+        }
+        for (MIMEHeader accepted : request.parsedHeaders().accept()) {
+            String type = accepted.value().toLowerCase(Locale.ROOT);
+            if (type.equals(CSV_TYPE) || type.equals(NDJSON_TYPE)) {
+                return Optional.of(type.equals(CSV_TYPE) ? CSV : NDJSON);
+            } else if (type.equals("application/json")) {
+                break;
+            }
+        }
+        return Optional.empty();
+    }
+
+    abstract void start(List<CsvColumn> columns, JsonBuffer out);
+
+    abstract Lines lines(List<CsvColumn> columns);
+
+    /** The last line of an export that failed after it began. */
+    abstract void broken(Problem problem, JsonBuffer out);
+
+    static <T> void writeLine(List<T> cells, Consumer<T> writeCell, JsonBuffer out) {
+        for (int i = 0; i < cells.size(); i++) {
+            if (i > 0) {
+                out.append(',');
+            }
+            writeCell.accept(cells.get(i));
+        }
+        out.appendAscii("\r\n");
+    }
+}

@@ -1,0 +1,30 @@
+package dev.tidemark.delivery.page;
+
+import io.vertx.core.Context;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** The thread that serves one request's connection. */
+public record EventLoop(Context context) implements Executor {
+    /** Call it on that thread. */
+    public static EventLoop of(RoutingContext request) {
+        return new EventLoop(request.vertx().getOrCreateContext());
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        context.runOnContext(ignored -> task.run());
+    }
+
+    /** The same outcome, delivered on this thread, failures included. */
+    public <T> CompletableFuture<T> adopt(CompletableFuture<T> future) {
+        return future.whenCompleteAsync((value, failure) -> {}, this);
+    }
+
+    /** Runs work that blocks on a worker thread, and completes back on this one. */
+    public <T> CompletableFuture<T> blocking(Callable<T> work) {
+        return context.executeBlocking(work, false).toCompletionStage().toCompletableFuture();
+    }
+}

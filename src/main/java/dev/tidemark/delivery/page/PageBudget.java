@@ -1,0 +1,68 @@
+package dev.tidemark.delivery.page;
+
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.net.impl.ConnectionBase;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.container.ContainerResponseContext;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
+import org.jboss.resteasy.reactive.server.ServerResponseFilter;
+
+/**
+ * Keeps all pages together within the heap, from their reading until their clients have taken them. When room is short,
+ * pages get shorter. Nobody waits or is refused, so slow clients cannot lock others out.
+ */
+@Singleton
+public class PageBudget {
+    /** A socket's buffer takes this much at once, so such a page does not stay in memory. */
+    private static final long LEAST_BYTES = 64 << 10;
+
+    /** While it is read and sent, a page takes about four times its size. */
+    private static final long ALL_BYTES = Runtime.getRuntime().maxMemory() / 10;
+
+    /** Each page may take this part of what is left. */
+    private static final int SHARE = 4;
+
+    private final AtomicLong free = new AtomicLong(ALL_BYTES);
+
+    /** The size for a page that is made on an event loop, and so only one at a time. */
+    public long allowance() {
+        return allowanceOf(free.get());
+    }
+
+    /** Runs work that blocks, and tells it how many bytes its page may have. */
+    public <T> T read(LongFunction<T> page) {
+        long bytes = allowanceOf(free.getAndUpdate(left -> left - allowanceOf(left)));
+        try {
+            return page.apply(bytes);
+        } finally {
+            free.addAndGet(bytes);
+        }
+    }
+
+    /** Counts bytes that were written to a response until they have left, or their connection has closed. */
+    public void holdUntil(Future<?> sent, int bytes) {
+        free.addAndGet(-bytes);
+        sent.onComplete(done -> free.addAndGet(bytes));
+    }
+
+    /** A response ends when it is queued. Only a flush of its connection tells when it has left. */
+    @ServerResponseFilter
+    void holdAnswer(RoutingContext request, ContainerResponseContext response) {
+        if (response.getEntity() instanceof byte[] page && page.length > LEAST_BYTES) {
+            var connection = (ConnectionBase) request.request().connection();
+            int bytes = page.length;
+            request.addEndHandler(ended -> {
+                var flushed = Promise.<Void>promise();
+                connection.flush(connection.channelFuture().addListener(done -> flushed.complete()));
+                holdUntil(flushed.future(), bytes);
+            });
+        }
+    }
+
+    private static long allowanceOf(long free) {
+        return Math.max(LEAST_BYTES, Math.min(Items.MAX_BYTES, free / SHARE));
+    }
+}

@@ -1,0 +1,109 @@
+package dev.tidemark.feed.changes;
+
+import dev.tidemark.catalog.Table;
+import dev.tidemark.feed.listing.FilterParameters;
+import dev.tidemark.log.Entries;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Op;
+import dev.tidemark.log.key.RowId;
+import dev.tidemark.log.key.TypedKey;
+import dev.tidemark.log.store.LogQuery;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.Sieve;
+import dev.tidemark.log.token.Coverage;
+import dev.tidemark.log.token.Scope;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A request's filters, bound to its scope: which entries match, and which index finds them. */
+final class EntryFilter implements Predicate<Entry> {
+    private record Row(UUID id, List<Integer> keyColumnIds) {}
+
+    /** The database passes over an entry in about the time that it takes to read this much. */
+    private static final int SIEVED_ENTRY_BYTES = 64;
+
+    private final FilterParameters parameters;
+    private final Coverage coverage;
+    private final @Nullable ColumnFilter column;
+    private final byte @Nullable [] actor;
+    private final @Nullable Row row;
+    private final @Nullable Sieve sieve;
+
+    EntryFilter(FilterParameters parameters, Coverage coverage, @Nullable ColumnFilter column) {
+        this.parameters = parameters;
+        this.coverage = coverage;
+        this.column = column;
+        actor = parameters.actor() == null ? null : parameters.actor().getBytes(StandardCharsets.UTF_8);
+        row = parameters.key() == null ? null : row(coverage, parameters.key());
+        sieve = sieve(parameters.op(), column);
+    }
+
+    /** For an entry of one of the scope's tables. */
+    @Override
+    public boolean test(Entry entry) {
+        return (parameters.op().isEmpty() || parameters.op().contains(entry.op()))
+                && (actor == null || Arrays.equals(actor, entry.actor()))
+                && (row == null || concerns(row, entry))
+                && (column == null || column.test(entry))
+                && coverage.shows(entry);
+    }
+
+    /** The entries that may match. */
+    Entries open(LogStore log, Connection connection, LogQuery range) throws SQLException {
+        var query = range.byActor(parameters.actor());
+        if (row != null) {
+            return log.openBoth(connection, query.ofRows(List.of(row.id())), query.events());
+        }
+        boolean namesEvents = !parameters.op().stream().allMatch(Op::changesOneRow);
+        if (sieve == null) {
+            return log.open(connection, namesEvents ? query.events() : query);
+        }
+        return namesEvents
+                ? log.openBoth(connection, query.through(sieve), query.events())
+                : log.open(connection, query.through(sieve));
+    }
+
+    /** What it cost to pass over an entry from {@link #open}, in bytes read. A sample stands for many. */
+    long costOfSkipping(Entry entry) {
+        boolean sample = sieve != null && row == null && Sieve.isSample(entry);
+        return entry.size() + (sample ? Sieve.SAMPLE_EVERY * SIEVED_ENTRY_BYTES : 0);
+    }
+
+    /** Null if all entries are wanted, or no row's. */
+    private static @Nullable Sieve sieve(List<Op> ops, @Nullable ColumnFilter column) {
+        if (column != null) {
+            return new Sieve(Set.of(Op.UPDATE), column.names());
+        }
+        var ofRows = ops.stream().filter(Op::changesOneRow).collect(Collectors.toSet());
+        return ofRows.isEmpty() ? null : new Sieve(ofRows, List.of());
+    }
+
+    /** Without its table's truncates and resets, a row's history would have holes that nothing shows. */
+    private static boolean concerns(Row row, Entry entry) {
+        if (!entry.op().changesOneRow()) {
+            return entry.op() == Op.TRUNCATE || entry.breaksHistory();
+        }
+        // Under an earlier key of other columns, the same values named another row.
+        return row.id().equals(entry.rowId()) && entry.shape().body().key().equals(row.keyColumnIds());
+    }
+
+    private static Row row(Coverage coverage, String key) {
+        if (coverage.scope().kind() != Scope.Kind.TABLES || coverage.tables().size() != 1) {
+            throw new ApiException(ErrorCode.INVALID_REQUEST, "key needs a scope of one table.", "Give table once.");
+        }
+        Table table = coverage.tables().iterator().next();
+        return new Row(
+                RowId.of(table.id(), TypedKey.parse(table, key)),
+                table.shape().body().key());
+    }
+}

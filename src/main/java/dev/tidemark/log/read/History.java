@@ -1,0 +1,162 @@
+package dev.tidemark.log.read;
+
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.Times;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.token.Coverage;
+import dev.tidemark.log.token.Departure;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Checks marks against the commits and horizons of one snapshot: the one that goes on to read the entries. */
+public final class History {
+    private final Connection connection;
+    private final Head head;
+
+    private History(Connection connection, Head head) {
+        this.connection = connection;
+        this.head = head;
+    }
+
+    /** Refuses a snapshot that lacks the head, as after a failover since the head was sealed. */
+    public static History of(Connection connection, Head head) throws SQLException {
+        var history = new History(connection, head);
+        if (!history.hasCommit(Mark.of(head))) {
+            throw new ApiException(ErrorCode.UNAVAILABLE, "The database has just changed over.", "Try again.");
+        }
+        return history;
+    }
+
+    public static ApiException diverged() {
+        return new ApiException(
+                ErrorCode.TOKEN_DIVERGED,
+                "The token names a commit that this database does not have, as happens after a restore.",
+                "Reload what you hold, and start again without it.");
+    }
+
+    public static ApiException expired() {
+        return new ApiException(
+                ErrorCode.TOKEN_EXPIRED,
+                "Changes after this token have been purged.",
+                "Reload what you hold, and go on from a new token of GET /v1/token.");
+    }
+
+    public static ApiException incomplete(Mark horizon) {
+        return new ApiException(
+                ErrorCode.HISTORY_INCOMPLETE,
+                "Changes up to " + Times.format(horizon.committedAt()) + " have been purged.",
+                "Ask for a later time, or give no start to get all that is kept.");
+    }
+
+    public Head head() {
+        return head;
+    }
+
+    /** Whether the mark lies in this history, at or before the head. */
+    public boolean knows(Mark mark) throws SQLException {
+        return mark.version() < head.version()
+                ? hasCommit(mark)
+                : mark.endOfVersion().equals(Mark.of(head));
+    }
+
+    /** Throws {@code token_diverged}. */
+    public Mark requireKnown(Mark mark) throws SQLException {
+        if (!knows(mark)) {
+            throw diverged();
+        }
+        return mark;
+    }
+
+    /** Throws {@code token_diverged}, or {@code token_expired} if these tables (null: any) lost entries after it. */
+    public Mark requireValid(Mark mark, @Nullable List<Integer> tableIds) throws SQLException {
+        requireKnown(mark);
+        if (horizon(tableIds).isAfter(mark)) {
+            throw expired();
+        }
+        return mark;
+    }
+
+    /** The newest entry purged from the scope, or the origin. */
+    public Mark horizonOf(Coverage coverage) throws SQLException {
+        Mark horizon = horizon(coverage.tableIds());
+        for (Departure departure : coverage.departed().values()) {
+            horizon = horizon.max(departure.limit(horizon(List.of(departure.tableId()))));
+        }
+        return horizon;
+    }
+
+    /** The newest entry purged from any of these tables (null: all), or the origin. */
+    public Mark horizon(@Nullable List<Integer> tableIds) throws SQLException {
+        return Sql.first(
+                        connection,
+                        """
+                        select version, position, committed_at from tidemark.horizon
+                         where ? or table_id = any (?)
+                         order by version desc, position desc limit 1""",
+                        row -> new Mark(
+                                new Position(row.getLong("version"), row.getInt("position")),
+                                Times.micros(Sql.instant(row, "committed_at"))),
+                        tableIds == null,
+                        LogStore.array(tableIds == null ? List.of() : tableIds))
+                .orElse(Mark.ORIGIN);
+    }
+
+    /**
+     * The end of the last commit before the time, or the origin. A purged commit has no entries and a horizon's commit
+     * is kept, so the result is before a horizon exactly if the time is not after it.
+     */
+    public Mark lastBefore(Instant time) throws SQLException {
+        return Sql.first(connection, """
+                        select version, committed_at from tidemark.commit
+                         where committed_at <= ? order by committed_at desc limit 1""", History::commit, lastMicroBefore(time))
+                .orElse(Mark.ORIGIN)
+                .min(Mark.of(head));
+    }
+
+    /** The end of the first commit at or after the time. */
+    public Optional<Mark> firstFrom(Instant time) throws SQLException {
+        return Sql.first(connection, """
+                        select version, committed_at from tidemark.commit
+                         where committed_at > ? order by committed_at limit 1""", History::commit, lastMicroBefore(time))
+                .filter(mark -> mark.version() <= head.version());
+    }
+
+    /**
+     * Commit times rise with versions, and the first commit after a restore is kept for ever. So a purged commit's time
+     * lies between those of its kept neighbours, and a time from a lost future does not.
+     */
+    private boolean hasCommit(Mark mark) throws SQLException {
+        if (mark.version() == 0) {
+            return mark.committedMicros() == 0;
+        }
+        return Sql.one(connection, """
+                select coalesce((
+                  select case when next.version = asked.version then next.committed_at = asked.at
+                              else next.committed_at > asked.at
+                                   and asked.at > coalesce((select committed_at from tidemark.commit
+                                                             where version < asked.version
+                                                             order by version desc limit 1), '-infinity') end
+                    from tidemark.commit next
+                   where next.version >= asked.version order by next.version limit 1), false)
+                  from (values (?::bigint, ?::timestamptz)) asked (version, at)""", row -> row.getBoolean(1), mark.version(), mark.committedAt());
+    }
+
+    /** The driver would round a finer time to the nearest microsecond, which may be the wrong way. */
+    private static Instant lastMicroBefore(Instant time) {
+        return Times.instant(Times.micros(time.minusNanos(1)));
+    }
+
+    private static Mark commit(ResultSet row) throws SQLException {
+        return Mark.endOf(row.getLong("version"), Sql.instant(row, "committed_at"));
+    }
+}

@@ -1,0 +1,186 @@
+package dev.tidemark.log.store;
+
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Shapes;
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.Entries;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.Times;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One open query on the log. The driver fetches by rows, not bytes, so the query leaves out large values and each is
+ * read by itself when its entry's turn comes. Measuring a stored value does not load it.
+ */
+final class EntryScan implements Entries {
+    /** A little over a default page, which looks past its last entry and would otherwise fetch twice its size. */
+    static final int MAX_FETCHED_ROWS = 1024;
+
+    private static final int INLINE_BYTES = 8192;
+
+    /** A request holds several copies of a value. Scans that meet one this large take turns, so that the heap lasts. */
+    private static final long HUGE_BYTES = Runtime.getRuntime().maxMemory() / 128;
+
+    private static final ReentrantLock HUGE_TURN = new ReentrantLock(true);
+    private static final int HUGE_TURN_WAIT_SECONDS = 30;
+    private static final int ENTRY_OVERHEAD_BYTES = 300;
+
+    /** The columns that a writer can make as large as it likes. */
+    private static final List<String> UNBOUNDED = List.of("before", "after", "detail", "actor", "context");
+
+    private static final String LARGEST_SIZE = UNBOUNDED.stream()
+            .map(column -> "octet_length(" + column + ")")
+            .collect(Collectors.joining(", ", "greatest(", ")"));
+
+    /** The select list that a scan's statement must have. */
+    static final String COLUMNS = "version, position, timestamptz_send(committed_at), shape_id, op, row_id, key,"
+            + " previous_key, changed, shared_head, shared_tail, erased, db_user, db_role, " + LARGEST_SIZE
+            + UNBOUNDED.stream()
+                    .map(column ->
+                            ", case when octet_length(%1$s) <= %2$s then %1$s end".formatted(column, INLINE_BYTES))
+                    .collect(Collectors.joining());
+
+    private static final int SIZE_COLUMN = 15;
+    private static final String LARGE_VALUES =
+            "select " + String.join(", ", UNBOUNDED) + " from tidemark.log where version = ? and position = ?";
+
+    private final Connection connection;
+    private final Shapes shapes;
+    private final PreparedStatement statement;
+    private final ResultSet row;
+    private Position position = Position.ORIGIN;
+    private @Nullable Shape shape;
+    private boolean hasHugeTurn;
+    private int fetchGrowsTo;
+
+    EntryScan(Connection connection, Shapes shapes, String sql, int fetchedRows, Object... params) throws SQLException {
+        this.connection = connection;
+        this.shapes = shapes;
+        statement = Sql.prepareBinary(connection, sql, params);
+        statement.setFetchSize(Math.max(2, Math.min(fetchedRows, MAX_FETCHED_ROWS)));
+        row = statement.executeQuery();
+    }
+
+    /** Lets each fetch be larger by the rows taken so far, so that little is fetched in vain. */
+    EntryScan growingTo(int fetchedRows) {
+        fetchGrowsTo = Math.min(fetchedRows, MAX_FETCHED_ROWS);
+        return this;
+    }
+
+    @Override
+    public @Nullable Entry next() throws SQLException {
+        return advance() ? entry() : null;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        if (hasHugeTurn) {
+            hasHugeTurn = false;
+            HUGE_TURN.unlock();
+        }
+        row.close();
+        statement.close();
+    }
+
+    boolean advance() throws SQLException {
+        if (!row.next()) {
+            return false;
+        }
+        if (row.getFetchSize() < fetchGrowsTo) {
+            row.setFetchSize(row.getFetchSize() + 1);
+        }
+        position = new Position(row.getLong(1), row.getInt(2));
+        return true;
+    }
+
+    Position position() {
+        return position;
+    }
+
+    Entry entry() throws SQLException {
+        int largest = row.getInt(SIZE_COLUMN);
+        if (largest <= INLINE_BYTES) {
+            return entry(row, SIZE_COLUMN + 1);
+        }
+        if (largest > HUGE_BYTES && !hasHugeTurn) {
+            awaitHugeTurn();
+        }
+        try (var single = Sql.prepareBinary(connection, LARGE_VALUES, position.version(), position.position());
+                var values = single.executeQuery()) {
+            values.next();
+            return entry(values, 1);
+        }
+    }
+
+    private void awaitHugeTurn() {
+        try {
+            hasHugeTurn = HUGE_TURN.tryLock(HUGE_TURN_WAIT_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
+        if (!hasHugeTurn) {
+            throw new ApiException(
+                    ErrorCode.UNAVAILABLE, "Other requests are reading very large rows.", "Try again shortly.");
+        }
+    }
+
+    private Entry entry(ResultSet values, int first) throws SQLException {
+        int shapeId = row.getInt(4);
+        if (shape == null || shape.id() != shapeId) {
+            shape = shapes.byId(connection, shapeId);
+        }
+        byte[] key = row.getBytes(7);
+        byte[] changed = row.getBytes(9);
+        byte[] before = values.getBytes(first);
+        byte[] after = values.getBytes(first + 1);
+        byte[] detail = values.getBytes(first + 2);
+        byte[] actor = values.getBytes(first + 3);
+        byte[] context = values.getBytes(first + 4);
+        return new Entry(
+                position.version(),
+                position.position(),
+                ByteBuffer.wrap(row.getBytes(3)).getLong() + Times.POSTGRES_EPOCH_MICROS,
+                shape,
+                Op.ofCode(row.getBytes(5)[0]),
+                (UUID) row.getObject(6),
+                key,
+                row.getBytes(8),
+                changed,
+                row.getInt(10),
+                row.getInt(11),
+                before,
+                after,
+                detail,
+                row.getBytes(12),
+                actor,
+                context,
+                row.getBytes(13),
+                row.getBytes(14),
+                ENTRY_OVERHEAD_BYTES
+                        + size(key)
+                        + size(changed)
+                        + size(before)
+                        + size(after)
+                        + size(detail)
+                        + size(actor)
+                        + size(context));
+    }
+
+    private static long size(byte @Nullable [] value) {
+        return value == null ? 0 : value.length;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.tidemark.log.store;
+
+import dev.tidemark.log.Position;
+import dev.tidemark.log.token.Coverage;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which entries to read: those after {@code after}, up to and including {@code until}. All conditions must hold.
+ *
+ * @param tableIds null for every table
+ * @param rowIds if given, entries come row by row, and in log order within each row
+ * @param eventsOnly only truncate, ddl and reset entries
+ * @param sieve if given, only row changes, and few beside those that it wants
+ * @param lastOfRows leaves out entries whose row has a later one in the range, but for those of {@link Sieve#isSample}
+ * @param expected about how many entries the caller will take, which only sizes the fetches
+ */
+public record LogQuery(
+        @Nullable List<Integer> tableIds,
+        Position after,
+        Position until,
+        boolean descending,
+        @Nullable List<UUID> rowIds,
+        @Nullable String actor,
+        boolean eventsOnly,
+        @Nullable Sieve sieve,
+        boolean lastOfRows,
+        int expected) {
+
+    public static LogQuery of(@Nullable List<Integer> tableIds, Position after, Position until) {
+        return new LogQuery(tableIds, after, until, false, null, null, false, null, false, Integer.MAX_VALUE);
+    }
+
+    /** May also find entries that the coverage does not show. */
+    public static LogQuery within(Coverage coverage, Position after, Position until) {
+        return of(coverage.tableIdsAfter(after), after, until);
+    }
+
+    public LogQuery newestFirst() {
+        return new LogQuery(tableIds, after, until, true, rowIds, actor, eventsOnly, sieve, lastOfRows, expected);
+    }
+
+    public LogQuery ofRows(List<UUID> rows) {
+        return new LogQuery(tableIds, after, until, descending, rows, actor, eventsOnly, sieve, lastOfRows, expected);
+    }
+
+    public LogQuery byActor(@Nullable String name) {
+        return new LogQuery(tableIds, after, until, descending, rowIds, name, eventsOnly, sieve, lastOfRows, expected);
+    }
+
+    public LogQuery events() {
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, true, null, lastOfRows, expected);
+    }
+
+    public LogQuery through(Sieve wanted) {
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, false, wanted, lastOfRows, expected);
+    }
+
+    public LogQuery withoutSuperseded() {
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, true, expected);
+    }
+
+    public LogQuery expecting(int entries) {
+        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, lastOfRows, entries);
+    }
+}

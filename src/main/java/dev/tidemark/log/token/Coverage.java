@@ -1,0 +1,147 @@
+package dev.tidemark.log.token;
+
+import dev.tidemark.auth.Caller;
+import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.Horizon;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.db.Identifier;
+import dev.tidemark.db.TableName;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.Position;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables that a scope stands for in one catalog, as far as one caller may read them.
+ *
+ * @param departed by table id, the tables that are not among {@code tables} because they have left the scope's schema
+ */
+public record Coverage(
+        Scope scope, Catalog catalog, Caller caller, Collection<Table> tables, Map<Integer, Departure> departed) {
+    private Coverage(Scope scope, Catalog catalog, Caller caller, Collection<Table> tables) {
+        this(scope, catalog, caller, tables, Map.of());
+    }
+
+    /** A restricted auditor gets the tables that its key grants. */
+    public static Coverage database(Catalog catalog, Caller caller) {
+        return new Coverage(Scope.DATABASE, catalog, caller, readable(catalog.tables(), caller));
+    }
+
+    /** The tables that are or were in the schema. A restricted auditor gets those that its key grants. */
+    public static Coverage schema(String schema, List<Departure> departures, Catalog catalog, Caller caller) {
+        if (!caller.mayReadSchema(schema)
+                && caller.tables().stream().noneMatch(table -> table.schema().equals(schema))) {
+            throw forbidden("the schema " + Identifier.display(schema));
+        }
+        var tables = catalog.tables().stream()
+                .filter(table -> table.name().schema().equals(schema))
+                .toList();
+        var departed = departures.stream()
+                .filter(departure -> departure.formerName().schema().equals(schema))
+                .filter(departure -> tables.stream().noneMatch(table -> table.id() == departure.tableId()))
+                .toList();
+        if (tables.isEmpty() && departed.isEmpty() && !catalog.schemas().containsKey(schema)) {
+            throw new ApiException(
+                    ErrorCode.TABLE_NOT_TRACKED,
+                    "No table of the schema " + Identifier.display(schema) + " is tracked.",
+                    "Check the name against GET /v1/tables, or track it with PUT /v1/schemas/{schema}.");
+        }
+        var granted = departed.stream()
+                .filter(departure -> caller.mayRead(departure.formerName()))
+                .collect(Collectors.toMap(Departure::tableId, departure -> departure));
+        return new Coverage(Scope.schema(schema), catalog, caller, readable(tables, caller), granted);
+    }
+
+    public static Coverage tables(Collection<TableName> names, Catalog catalog, Caller caller) {
+        // Access comes first, so that a refusal does not tell which other tables are tracked.
+        for (var name : names) {
+            if (!caller.mayRead(name)) {
+                throw forbidden(name.toString());
+            }
+        }
+        var tables = names.stream().distinct().map(catalog::require).toList();
+        return new Coverage(Scope.tables(tables), catalog, caller, tables);
+    }
+
+    /** A collection's tables whole, without its rules, for a caller who may read all of them. */
+    public static Coverage collection(String name, Collection<Table> tables, Catalog catalog, Caller caller) {
+        if (readable(tables, caller).size() < tables.size()) {
+            throw forbidden("every table of the collection " + name);
+        }
+        return new Coverage(Scope.collection(name), catalog, caller, tables);
+    }
+
+    /** The oldest valid token of one table's scope. */
+    public static String minToken(Catalog catalog, Table table) {
+        return Token.at(catalog, Scope.tables(List.of(table)), markOf(table.horizon()))
+                .toString();
+    }
+
+    /** The tables that are in the scope now. Null stands for every table. */
+    public @Nullable List<Integer> tableIds() {
+        return scope.kind() == Scope.Kind.DATABASE && caller.unrestricted()
+                ? null
+                : tables.stream().map(Table::id).toList();
+    }
+
+    /** For a {@link LogQuery} that starts there: also the tables that left the scope later. */
+    public @Nullable List<Integer> tableIdsAfter(Position start) {
+        var present = tableIds();
+        if (present == null || departed.isEmpty()) {
+            return present;
+        }
+        var leftLater = departed.values().stream()
+                .filter(departure -> departure.mark().position().isAfter(start))
+                .map(Departure::tableId);
+        return Stream.concat(present.stream(), leftLater).toList();
+    }
+
+    /** Whether this is the entry that moved its table out of the scope. */
+    public boolean endsWith(Entry entry) {
+        var departure = departed.get(entry.tableId());
+        return departure != null && departure.mark().position().equals(entry.at());
+    }
+
+    /** A grant is by name, so it does not reach entries made while the table had a name that is not granted. */
+    public boolean shows(Entry entry) {
+        var departure = departed.isEmpty() ? null : departed.get(entry.tableId());
+        return (departure == null || departure.mark().isAfter(entry.mark()))
+                ? caller.mayRead(entry.shape().name())
+                : endsWith(entry);
+    }
+
+    /** As of the catalog. A read checks again in its own snapshot, through {@link History}. */
+    public Mark horizon() {
+        var ofDeparted = departed.values().stream()
+                .flatMap(departure -> catalog.byId(departure.tableId()).stream()
+                        .map(table -> departure.limit(markOf(table.horizon()))));
+        return Stream.concat(tables.stream().map(table -> markOf(table.horizon())), ofDeparted)
+                .reduce(markOf(Horizon.NOTHING_PURGED), Mark::max);
+    }
+
+    public Token token(Mark mark) {
+        return Token.at(catalog, scope, mark);
+    }
+
+    private static Mark markOf(Horizon horizon) {
+        return Mark.endOf(horizon.version(), horizon.committedAt());
+    }
+
+    private static Collection<Table> readable(Collection<Table> tables, Caller caller) {
+        return caller.unrestricted()
+                ? tables
+                : tables.stream().filter(table -> caller.mayRead(table.name())).toList();
+    }
+
+    private static ApiException forbidden(String what) {
+        return new ApiException(
+                ErrorCode.FORBIDDEN, "This key may not read " + what + ".", "Ask an admin for a key that lists it.");
+    }
+}

@@ -1,0 +1,159 @@
+package dev.tidemark.tail;
+
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.store.LogQuery;
+import dev.tidemark.log.store.LogStore;
+import io.quarkus.scheduler.Scheduled;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the log's {@link Tail}, so that a commit is read once however many clients want it. It is read only on demand,
+ * by one thread. Futures complete and listeners are called on that thread, so they must hand real work to another.
+ */
+@Singleton
+public class RecentEntries {
+    private static final Logger LOG = Logger.getLogger(RecentEntries.class);
+    private static final long MAX_BYTES = 16 << 20;
+
+    /** A larger step is left to the few clients that it concerns, so that it does not hold up the others. */
+    private static final int MAX_STEP_ENTRIES = 5000;
+
+    private final Sealer sealer;
+    private final LogStore log;
+    private final Set<Consumer<Tail>> listeners = new CopyOnWriteArraySet<>();
+    private final ExecutorService reader = Executors.newSingleThreadExecutor(task -> {
+        var thread = new Thread(task, "tidemark-tail");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private volatile @Nullable Tail current;
+
+    RecentEntries(Sealer sealer, LogStore log) {
+        this.sealer = sealer;
+        this.log = log;
+    }
+
+    /** A tail that ends at this head or a later one. Answer from {@link Tail#head}. Never blocks. */
+    public CompletableFuture<Tail> upTo(Head head) {
+        Tail tail = current;
+        return tail != null && tail.leadsTo(head) && tail.head().version() >= head.version()
+                ? CompletableFuture.completedFuture(tail)
+                : CompletableFuture.supplyAsync(this::advance, reader);
+    }
+
+    /** Seals promptly. The listener gets the present tail and then each new one, before {@link #upTo} returns it. */
+    public Sealer.Watch follow(Consumer<Tail> listener) {
+        var watch = sealer.watch(head -> reader.execute(this::advance));
+        reader.execute(() -> {
+            if (sealer.latest().isPresent()) {
+                listener.accept(advance());
+            }
+            listeners.add(listener);
+        });
+        return () -> {
+            watch.close();
+            reader.execute(() -> listeners.remove(listener));
+        };
+    }
+
+    /** Erased values must leave memory even if no request comes. */
+    @Scheduled(every = "1s")
+    void dropIfOutdated() {
+        Tail tail = current;
+        if (tail != null && sealer.latest().filter(head -> !tail.leadsTo(head)).isPresent()) {
+            reader.execute(this::advance);
+        }
+    }
+
+    @PreDestroy
+    void stop() {
+        reader.shutdownNow();
+    }
+
+    private Tail advance() {
+        Head head = sealer.latest().orElseThrow();
+        Tail previous = current;
+        if (previous != null && previous.isAt(head)) {
+            return previous;
+        }
+        Tail next = Tail.emptyAt(head, null);
+        if (previous != null && previous.leadsTo(head) && previous.head().version() < head.version()) {
+            try {
+                next = log.snapshot(connection -> extend(connection, previous, head));
+            } catch (RuntimeException | OutOfMemoryError failure) {
+                // Clients then read the log themselves, and get the failure if it lasts.
+                LOG.debug("The log's tail could not be read.", failure);
+            }
+        }
+        for (var listener : listeners) {
+            listener.accept(next);
+        }
+        current = next;
+        return next;
+    }
+
+    private Tail extend(Connection connection, Tail previous, Head head) throws SQLException {
+        long from = previous.head().version();
+        // Null if a purge or a failover since the head was sealed may have taken some of these entries.
+        var count = Sql.first(
+                connection,
+                """
+                select (select sum(entries) from (select entries from tidemark.commit
+                                                   where version > ? and version <= ? order by version limit ?) step)
+                 where exists (select from tidemark.commit where version = ? and committed_at = ?)
+                   and not exists (select from tidemark.horizon where version > ?)""",
+                row -> row.getLong(1),
+                from,
+                head.version(),
+                MAX_STEP_ENTRIES + 1,
+                head.version(),
+                head.committedAt(),
+                from);
+        if (count.isEmpty()) {
+            return Tail.emptyAt(head, null);
+        }
+        var step = LogQuery.of(null, Position.endOf(from), Position.endOf(head.version()));
+        Tail extended = count.get() > MAX_STEP_ENTRIES ? null : read(connection, step, previous, head);
+        if (extended != null) {
+            return extended;
+        }
+        var tableIds = head.catalog().tables().stream().map(Table::id).toList();
+        return Tail.emptyAt(head, Set.copyOf(log.touched(connection, tableIds, step.after(), step.until())));
+    }
+
+    /** Null if the step is too large to keep. */
+    private @Nullable Tail read(Connection connection, LogQuery step, Tail previous, Head head) throws SQLException {
+        var added = new ArrayList<Entry>();
+        var tables = new HashSet<Integer>();
+        long bytes = 0;
+        try (var entries = log.open(connection, step)) {
+            for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+                bytes += entry.size();
+                if (bytes > MAX_BYTES / 2) {
+                    return null;
+                }
+                added.add(entry);
+                tables.add(entry.tableId());
+            }
+        }
+        return previous.extendedTo(head, added, tables, MAX_BYTES);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.tidemark.tracking;
+
+import dev.tidemark.db.Sql;
+import dev.tidemark.db.TableName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A relation in the database, tracked or not.
+ *
+ * @param refusal why it cannot be tracked correctly
+ * @param missingRight the grant that our role needs first
+ */
+record Candidate(
+        long relation,
+        TableName name,
+        @Nullable String refusal,
+        @Nullable String missingRight) {
+    private static final String SELECT = """
+            select c.oid::int8, n.nspname, c.relname, tidemark.refusal(c.oid), tidemark.missing_right(c.oid)
+              from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
+            """;
+
+    static Optional<Candidate> named(Connection connection, TableName name) throws SQLException {
+        return Sql.first(
+                connection,
+                SELECT + "where n.nspname = ?::name and c.relname = ?::name",
+                Candidate::read,
+                name.schema(),
+                name.name());
+    }
+
+    /** Users' tables but not their partitions, of one schema or of all. */
+    static List<Candidate> tables(Connection connection, @Nullable String schema) throws SQLException {
+        return Sql.list(connection, SELECT + """
+                where c.relkind in ('r', 'p', 'f') and not c.relispartition and n.nspname = coalesce(?::name, n.nspname)
+                  and n.nspname not in ('tidemark', 'information_schema') and n.nspname !~ '^pg_'
+                order by 2, 3""", Candidate::read, schema);
+    }
+
+    @Nullable
+    String obstacle() {
+        return refusal != null ? refusal : missingRight;
+    }
+
+    private static Candidate read(ResultSet row) throws SQLException {
+        return new Candidate(
+                row.getLong(1), new TableName(row.getString(2), row.getString(3)), row.getString(4), row.getString(5));
+    }
+}

@@ -1,0 +1,164 @@
+package dev.tidemark.tracking;
+
+import dev.tidemark.capture.schema.CaptureHealth;
+import dev.tidemark.capture.schema.Definition;
+import dev.tidemark.capture.schema.DefinitionStore;
+import dev.tidemark.capture.schema.Reshaping;
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.catalog.TrackingOptions;
+import dev.tidemark.db.Database;
+import dev.tidemark.db.Sql;
+import dev.tidemark.db.TableName;
+import dev.tidemark.log.token.Coverage;
+import dev.tidemark.tracking.TableInfo.ColumnInfo;
+import dev.tidemark.tracking.TableInfo.DdlSource;
+import dev.tidemark.tracking.TableInfo.HistorySize;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Describes tables to an admin or an auditor. */
+@Singleton
+class TableDirectory {
+    /** Reads about 2,000 pages of the log and 1,000 index entries a table, however large the log is. */
+    private static final String DETAILS = """
+            with share as (
+              select least(1, 2000 * 8192.0 / greatest(pg_relation_size('tidemark.log'), 1)) as sampled
+            ), sample as (
+              select table_id, count(*) as entries,
+                     sum(200 + coalesce(pg_column_size(before), 0) + coalesce(pg_column_size(after), 0)) as weight
+                from tidemark.log tablesample system (100 * (select sampled from share)) group by table_id)
+            select s.table_id, s.health, (select tidemark.watch_stamp()) is not null as watched,
+                   greatest(entries / (select sampled from share),
+                            (select count(*) from (select from tidemark.log where table_id = s.table_id
+                                                    order by version, position limit 1000) first))::int8 as entries,
+                   ((select pg_total_relation_size('tidemark.log')) * weight / (select sum(weight) from sample))::int8 as bytes
+              from tidemark.table_state s left join sample using (table_id)
+             where s.table_id = any (?)""";
+
+    private final Database database;
+    private final Sealer sealer;
+
+    TableDirectory(Database database, Sealer sealer) {
+        this.database = database;
+        this.sealer = sealer;
+    }
+
+    TableInfo describe(TableName name) {
+        Catalog catalog = sealer.awaitFresh().catalog();
+        return describe(catalog, List.of(catalog.require(name))).get(0);
+    }
+
+    /** With dropped tables, whose tracking waits for a table of the same name. */
+    List<TableInfo> tracked() {
+        Catalog catalog = sealer.awaitFresh().catalog();
+        var named = catalog.tables().stream()
+                .filter(table -> catalog.require(table.name()).id() == table.id())
+                .filter(table -> table.status() != TableStatus.UNTRACKED)
+                .toList();
+        return describe(catalog, named);
+    }
+
+    List<TableInfo> untracked() {
+        Catalog catalog = sealer.awaitFresh().catalog();
+        return database.snapshot(connection -> {
+            var described = new ArrayList<TableInfo>();
+            for (Candidate candidate : Candidate.tables(connection, null)) {
+                if (catalog.find(candidate.name())
+                        .filter(table -> table.status() != TableStatus.UNTRACKED)
+                        .isEmpty()) {
+                    DefinitionStore.describe(connection, 0, candidate.relation())
+                            .ifPresent(definition -> described.add(describe(candidate, definition)));
+                }
+            }
+            return described;
+        });
+    }
+
+    private List<TableInfo> describe(Catalog catalog, List<Table> tables) {
+        return database.autoCommit(connection -> describe(connection, catalog, tables)).stream()
+                .sorted(Comparator.comparing(info -> info.table().toString()))
+                .toList();
+    }
+
+    private static List<TableInfo> describe(Connection connection, Catalog catalog, List<Table> tables)
+            throws SQLException {
+        return Sql.list(
+                connection,
+                DETAILS,
+                row -> {
+                    Table table = catalog.byId(row.getInt("table_id")).orElseThrow();
+                    return new TableInfo(
+                            table.name(),
+                            table.status() != TableStatus.UNTRACKED,
+                            table.status(),
+                            table.problem(),
+                            columns(table.shape()),
+                            key(table.shape()),
+                            currentOptions(table),
+                            catalog.retentionOf(table),
+                            row.getBoolean("watched") ? DdlSource.EVENT_TRIGGERS : DdlSource.CATALOGS,
+                            StoredJson.read(row.getString("health"), CaptureHealth.class),
+                            new HistorySize(row.getLong("entries"), row.getLong("bytes")),
+                            Coverage.minToken(catalog, table));
+                },
+                tables.stream().mapToInt(Table::id).toArray());
+    }
+
+    private static TableInfo describe(Candidate candidate, Definition definition) {
+        var shape = new Shape(0, 0, new Reshaping(null, definition, null).body());
+        return new TableInfo(
+                candidate.name(),
+                false,
+                TableStatus.UNTRACKED,
+                candidate.obstacle(),
+                columns(shape),
+                key(shape),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    /** A listed column may have been renamed since, and its choice went with it. */
+    private static TrackingOptions currentOptions(Table table) {
+        var asked = table.options();
+        var columns = table.shape().columns();
+        return new TrackingOptions(
+                asked.captureOrDefault(),
+                asked.excludeColumns() == null
+                        ? null
+                        : names(columns.stream()
+                                .filter(column -> !column.captured())
+                                .toList()),
+                asked.includeColumns() == null ? null : names(table.shape().capturedColumns()),
+                asked.key(),
+                asked.retention());
+    }
+
+    private static List<ColumnInfo> columns(Shape shape) {
+        return shape.columns().stream()
+                .map(column -> new ColumnInfo(column.name(), column.type(), column.captured(), column.generated()))
+                .toList();
+    }
+
+    private static @Nullable List<String> key(Shape shape) {
+        return shape.keyColumns().isEmpty() ? null : names(shape.keyColumns());
+    }
+
+    private static List<String> names(List<Column> columns) {
+        return columns.stream().map(Column::name).toList();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tidemark.tracking;
+
+import dev.tidemark.db.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The statements that put triggers on users' tables and take them off. Each runs in the caller's transaction. */
+public final class TriggerStore {
+    private TriggerStore() {}
+
+    /**
+     * The application's writes queue behind a lock that we are waiting for, so we give up quickly, and before
+     * PostgreSQL's deadlock check could pick one of them as its victim. A replica that freezes with a lock loses it.
+     */
+    static void limitLockWaits(Connection connection) throws SQLException {
+        Sql.execute(connection, """
+                set local lock_timeout = '400ms'; set local idle_in_transaction_session_timeout = '5s';
+                set local search_path = pg_catalog, pg_temp""");
+    }
+
+    /** Waits for the table's open writes, and keeps new ones and other trackers out until commit. */
+    static void lock(Connection connection, long relation) throws SQLException {
+        Sql.execute(
+                connection,
+                Sql.one(
+                        connection,
+                        "select format('lock table %s in share row exclusive mode', ?::oid::regclass)",
+                        row -> row.getString(1),
+                        relation));
+    }
+
+    /** The row is claimed apart, since a select list runs before its row lock. The doubt makes the next round look. */
+    public static int repair(Connection connection, int tableId) throws SQLException {
+        return Sql.update(connection, """
+                with claimed as materialized (
+                  select id from tidemark.tracked_table where id = ? and wanted for update skip locked)
+                select tidemark.attach_triggers(id, relation, tidemark.members_of(relation)), tidemark.note(0, 'DOUBT', '{}')
+                  from claimed, tidemark.locate(id, tidemark.home()) relation
+                 where relation is not null and tidemark.refusal(relation) is null""", tableId);
+    }
+
+    /** From detached partitions, copies loaded from a dump, and suspended tables, which get them back when they can be tracked again. */
+    static int dropStrays(Connection connection) throws SQLException {
+        return Sql.update(connection, """
+                with carried as materialized (
+                  select tidemark.table_id_of(tgargs) as table_id, array_agg(tgrelid) as relations
+                    from pg_trigger where tgfoid = 'tidemark.capture_truncate'::regproc group by 1)
+                select tidemark.detach_triggers(table_id, keep)
+                  from carried
+                  join tidemark.table_state s using (table_id),
+                       tidemark.locate(table_id, (select tidemark.home())) located,
+                       lateral (select case when s.status = 'SUSPENDED' and tidemark.refusal(located) is not null
+                                         then '{}' else tidemark.members_of(located) end as keep) kept
+                 where located is not null and not relations <@ keep""");
+    }
+
+    /** Tables in tracked schemas that no event trigger has picked up. */
+    static List<Long> newcomers(Connection connection) throws SQLException {
+        return Sql.list(connection, """
+                with bare as materialized (
+                  select c.oid
+                    from tidemark.tracked_schema s
+                    join pg_namespace n on n.nspname::text = s.name
+                    join pg_class c on c.relnamespace = n.oid and c.relkind in ('r', 'p') and not c.relispartition
+                   where not exists (select from tidemark.table_state where relation = c.oid and home = (select tidemark.home())))
+                select oid::int8 from bare
+                 where coalesce(tidemark.refusal(oid), tidemark.missing_right(oid), tidemark.known_id(oid)::text) is null
+                """, row -> row.getLong(1));
+    }
+
+    static int adopt(Connection connection, long relation) throws SQLException {
+        lock(connection, relation);
+        return Sql.update(connection, "select tidemark.adopt(?::oid, '{}')", relation);
+    }
+
+    /** Altering a function, even to no effect, makes every session plan its callers again. */
+    static int replanWriters(Connection connection) throws SQLException {
+        return Sql.update(connection, """
+                select tidemark.run_own_ddl('alter function tidemark.source_of immutable') from tidemark.settings for update""");
+    }
+}
