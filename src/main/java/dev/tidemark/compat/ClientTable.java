@@ -6,7 +6,7 @@ import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.TableName;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
-import dev.tidemark.push.Mutation;
+import dev.tidemark.push.message.Mutation;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowFilter;

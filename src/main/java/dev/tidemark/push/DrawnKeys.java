@@ -2,6 +2,7 @@ package dev.tidemark.push;
 
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.push.write.Edit;
 import java.sql.Connection;
 import java.sql.SQLException;
 

@@ -3,6 +3,8 @@ package dev.tidemark.push;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
+import dev.tidemark.push.message.PushResult;
+import dev.tidemark.push.write.Edit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

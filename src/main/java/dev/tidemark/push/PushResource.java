@@ -3,6 +3,8 @@ package dev.tidemark.push;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.push.message.PushRequest;
+import dev.tidemark.push.message.PushResponse;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;

@@ -2,6 +2,8 @@ package dev.tidemark.push;
 
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
+import dev.tidemark.push.message.PushResult;
+import dev.tidemark.push.message.PushTransaction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

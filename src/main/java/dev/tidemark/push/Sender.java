@@ -1,6 +1,8 @@
 package dev.tidemark.push;
 
 import dev.tidemark.auth.Caller;
+import dev.tidemark.push.message.Mutation;
+import dev.tidemark.push.message.PushTransaction;
 import dev.tidemark.rules.Digests;
 import dev.tidemark.rules.SyncCollection;
 import java.util.HashMap;

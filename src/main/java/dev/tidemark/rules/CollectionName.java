@@ -6,12 +6,12 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Collections' names, in which letter case and surrounding spaces do not count. */
-final class CollectionName {
+public final class CollectionName {
     private static final Pattern VALID = Pattern.compile("[a-z0-9][a-z0-9_.-]{0,62}");
 
     private CollectionName() {}
 
-    static String parse(String text) {
+    public static String parse(String text) {
         String name = text.strip().toLowerCase(Locale.ROOT);
         if (!VALID.matcher(name).matches()) {
             throw new ApiException(
@@ -22,7 +22,7 @@ final class CollectionName {
         return name;
     }
 
-    static ApiException notFound(String name) {
+    public static ApiException notFound(String name) {
         return new ApiException(
                 ErrorCode.NOT_FOUND,
                 "There is no collection named " + parse(name) + ".",

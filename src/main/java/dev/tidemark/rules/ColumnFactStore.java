@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What rules need to know of columns beyond their {@link Shape}, from PostgreSQL's catalogs. */
-final class ColumnFactStore {
+public final class ColumnFactStore {
     /**
      * @param baseType the type's spelling with domains unwrapped, or {@code enum}
      * @param leadsIndex whether a valid index over all rows starts with the column
      */
-    record Facts(String baseType, boolean nullable, boolean hasDefault, boolean leadsIndex) {}
+    public record Facts(String baseType, boolean nullable, boolean hasDefault, boolean leadsIndex) {}
 
     private ColumnFactStore() {}
 

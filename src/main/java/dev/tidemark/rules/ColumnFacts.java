@@ -9,15 +9,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** {@link ColumnFactStore} for the length of one request, asking once per table. */
-final class ColumnFacts {
+public final class ColumnFacts {
     private final Connection connection;
     private final Map<Integer, Map<String, ColumnFactStore.Facts>> byTable = new HashMap<>();
 
-    ColumnFacts(Connection connection) {
+    public ColumnFacts(Connection connection) {
         this.connection = connection;
     }
 
-    Optional<ColumnFactStore.Facts> of(Table table, String column) {
+    public Optional<ColumnFactStore.Facts> of(Table table, String column) {
         return Optional.ofNullable(
                 byTable.computeIfAbsent(table.id(), id -> read(table)).get(column));
     }

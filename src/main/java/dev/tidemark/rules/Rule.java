@@ -1,5 +1,7 @@
 package dev.tidemark.rules;
 
+import dev.tidemark.rules.condition.Condition;
+import dev.tidemark.rules.condition.Membership;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -20,12 +22,12 @@ public record Rule(
         @Nullable Condition writeWhere) {
 
     /** The memberships of both conditions. */
-    Stream<Membership> memberships() {
+    public Stream<Membership> memberships() {
         return conditions().flatMap(Condition::memberships);
     }
 
     /** The columns of that table which the rule tests, as its own table or for membership. */
-    Stream<Integer> testedColumnIds(int ofTable) {
+    public Stream<Integer> testedColumnIds(int ofTable) {
         return Stream.concat(
                 conditions().filter(condition -> tableId == ofTable).flatMap(Condition::columnIds),
                 memberships()

@@ -7,6 +7,10 @@ import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Identifier;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rules.condition.Condition;
+import dev.tidemark.rules.condition.Membership;
+import dev.tidemark.rules.condition.RuleColumn;
+import dev.tidemark.rules.condition.ValueKind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Holds stored rules against the present catalog. Where a rule can no longer mean what it meant, it closes the table. */
-final class RuleResolver {
+public final class RuleResolver {
     private final Catalog catalog;
     private final Set<List<String>> looselyCollated;
 
@@ -27,11 +31,11 @@ final class RuleResolver {
         this.looselyCollated = looselyCollated;
     }
 
-    static RuleResolver of(Connection connection, Catalog catalog) throws SQLException {
+    public static RuleResolver of(Connection connection, Catalog catalog) throws SQLException {
         return new RuleResolver(catalog, ColumnFactStore.looselyCollated(connection));
     }
 
-    SyncCollection resolve(StoredCollection stored) {
+    public SyncCollection resolve(StoredCollection stored) {
         var rules = stored.readRules();
         var open = new ArrayList<TableRule>();
         var closed = new HashMap<Integer, String>();
@@ -47,7 +51,7 @@ final class RuleResolver {
     }
 
     /** The rule under today's names. Throws a conflict that says why, if it does not hold. */
-    Rule resolve(Rule rule) {
+    public Rule resolve(Rule rule) {
         var table = live(rule.tableId());
         return rule.mapConditions(condition -> resolve(condition, table));
     }
@@ -97,7 +101,7 @@ final class RuleResolver {
     private RuleColumn compared(RuleColumn saved, Table table) {
         var column = captured(saved.id(), saved.name(), table);
         boolean comparesAlike =
-                column.type().equals(saved.type()) || Comparison.of(column).equals(Optional.of(saved.comparison()));
+                column.type().equals(saved.type()) || ValueKind.of(column).equals(Optional.of(saved.comparison()));
         if (!comparesAlike) {
             throw broken(
                     describe(column.name(), table) + " changed from " + saved.type() + " to " + column.type() + ".",
@@ -121,7 +125,7 @@ final class RuleResolver {
         return column;
     }
 
-    static String describe(String column, Table table) {
+    public static String describe(String column, Table table) {
         return table.name() + "." + Identifier.display(column);
     }
 

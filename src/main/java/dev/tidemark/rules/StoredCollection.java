@@ -12,22 +12,22 @@ import org.hibernate.annotations.ColumnTransformer;
 
 @Entity
 @jakarta.persistence.Table(name = "collection")
-class StoredCollection extends PanacheEntityBase {
+public class StoredCollection extends PanacheEntityBase {
     @Id
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     int id;
 
-    String name = "";
+    public String name = "";
 
     /** An array of {@link Rule} as JSON. */
     @ColumnTransformer(write = "?::jsonb")
-    String rules = "[]";
+    public String rules = "[]";
 
-    static Optional<StoredCollection> named(String name) {
+    public static Optional<StoredCollection> named(String name) {
         return find("name", name).firstResultOptional();
     }
 
-    List<Rule> readRules() {
+    public List<Rule> readRules() {
         return List.of(StoredJson.read(rules, Rule[].class));
     }
 }

@@ -5,6 +5,7 @@ import dev.tidemark.auth.Role;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Table;
+import dev.tidemark.rules.condition.Condition;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,7 +16,7 @@ public final class TableRule {
     private final Table table;
     private final Rule rule;
 
-    TableRule(Table table, Rule rule) {
+    public TableRule(Table table, Rule rule) {
         this.table = table;
         this.rule = rule;
     }

@@ -2,8 +2,8 @@ package dev.tidemark.sync;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
-import dev.tidemark.rules.Condition;
-import dev.tidemark.rules.Membership;
+import dev.tidemark.rules.condition.Condition;
+import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.value.json.JsonRow;
 import java.util.Collection;
 import java.util.IdentityHashMap;

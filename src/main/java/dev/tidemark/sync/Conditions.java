@@ -5,7 +5,7 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.rows.RowFilter;
 import dev.tidemark.rows.RowQuery;
-import dev.tidemark.rules.Condition;
+import dev.tidemark.rules.condition.Condition;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Stream;

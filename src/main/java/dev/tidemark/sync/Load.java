@@ -4,7 +4,7 @@ import dev.tidemark.log.Position;
 import dev.tidemark.log.key.RowId;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.LiveRows;
-import dev.tidemark.rules.Membership;
+import dev.tidemark.rules.condition.Membership;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;

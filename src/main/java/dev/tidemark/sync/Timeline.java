@@ -1,7 +1,7 @@
 package dev.tidemark.sync;
 
 import dev.tidemark.log.Entry;
-import dev.tidemark.rules.Membership;
+import dev.tidemark.rules.condition.Membership;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;

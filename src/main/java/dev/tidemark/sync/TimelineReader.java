@@ -7,7 +7,7 @@ import dev.tidemark.log.Position;
 import dev.tidemark.log.key.RowId;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.TableChangedException;
-import dev.tidemark.rules.Membership;
+import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.value.json.JsonRow;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.tidemark.sync;
 
 import dev.tidemark.log.Entry;
-import dev.tidemark.rules.Condition;
-import dev.tidemark.rules.RuleColumn;
+import dev.tidemark.rules.condition.Condition;
+import dev.tidemark.rules.condition.RuleColumn;
 import dev.tidemark.value.json.JsonRow;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -6,6 +6,8 @@ import static dev.tidemark.push.Device.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.db.TableName;
+import dev.tidemark.push.receipt.ReceiptCleanup;
+import dev.tidemark.push.receipt.ReceiptStore;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;

@@ -6,6 +6,7 @@ import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.db.TableName;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowQuery;
+import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.value.json.JsonRow;

@@ -1,7 +1,0 @@
-package dev.tidemark.push;
-
-import java.util.List;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
-
-@Schema(description = "One result for each transaction, in order", requiredProperties = "results")
-public record PushResponse(List<PushResult> results) {}

@@ -1,0 +1,7 @@
+package dev.tidemark.push.message;
+
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+
+@Schema(description = "One result for each transaction, in order", requiredProperties = "results")
+public record PushResponse(List<PushResult> results) {}

@@ -1,0 +1,114 @@
+package dev.tidemark.push.receipt;
+
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.db.Sql;
+import dev.tidemark.rows.Pipeline;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.postgresql.util.PGobject;
+
+/** The table that makes a push idempotent. */
+public final class ReceiptStore {
+    private ReceiptStore() {}
+
+    public static Map<UUID, Receipt> find(Connection connection, Collection<UUID> ids) throws SQLException {
+        return toMap(Sql.list(
+                connection,
+                "select id, body, version from tidemark.push_receipt where id = any (?)",
+                row -> Map.entry(
+                        row.getObject(1, UUID.class),
+                        new Receipt(row.getObject(2, UUID.class), row.getObject(3, Long.class))),
+                (Object) ids.toArray(UUID[]::new)));
+    }
+
+    /** Empty once they were erased or purged. */
+    public static List<Receipt.KeptRow> rows(Connection connection, UUID id) throws SQLException {
+        return Sql.first(
+                        connection,
+                        "select result from tidemark.push_receipt where id = ? and result is not null",
+                        row -> List.of(StoredJson.read(row.getString(1), Receipt.KeptRow[].class)),
+                        id)
+                .orElse(List.of());
+    }
+
+    /** Fails with a unique violation, after waiting for it if need be, if another request applied the transaction. */
+    public static void add(Pipeline pipeline, UUID id, UUID body, Set<UUID> rowIds, List<Receipt.KeptRow> rows)
+            throws SQLException {
+        var tableIds = new HashSet<Integer>();
+        rows.forEach(row -> tableIds.add(row.tableId()));
+        pipeline.execute(
+                "insert into tidemark.push_receipt (id, body, row_ids, table_ids, result) values (?, ?, ?, ?, ?)",
+                id,
+                body,
+                array(rowIds),
+                array(tableIds),
+                StoredJson.write(rows));
+    }
+
+    /** Gives a version to each receipt that has none, in a commit that waits for the disk. Returns their versions. */
+    public static Map<UUID, Long> confirm(Connection connection, Set<UUID> ids, long version) throws SQLException {
+        var pipeline = new Pipeline(connection);
+        pipeline.execute("begin isolation level read committed");
+        pipeline.execute("""
+                select pg_catalog.set_config('synchronous_commit', 'on', true)
+                 where pg_catalog.current_setting('synchronous_commit') = 'off'""");
+        var versions = pipeline.query(
+                """
+                update tidemark.push_receipt set version = coalesce(version, ?)
+                 where id in (select id from tidemark.push_receipt where id = any (?) order by id for no key update)
+                returning id, version""",
+                row -> Map.entry(row.getObject(1, UUID.class), row.getLong(2)),
+                List.of(version, ids.toArray(UUID[]::new)));
+        pipeline.execute("commit");
+        pipeline.send();
+        return toMap(versions.all());
+    }
+
+    /** The body's digest goes too, since it would confirm a guess at an erased value. */
+    static void erase(Connection connection, Set<UUID> rowIds) throws SQLException {
+        Sql.update(
+                connection,
+                "update tidemark.push_receipt set body = null, result = null, row_ids = '{}' where row_ids && ?",
+                (Object) rowIds.toArray(UUID[]::new));
+    }
+
+    /**
+     * Among the receipts that follow an id, deletes the old ones and empties those whose rows have left the log.
+     *
+     * @return the last id looked at; empty at the end of the table
+     */
+    public static Optional<UUID> sweep(Connection connection, UUID after, Instant appliedBefore) throws SQLException {
+        return Sql.first(connection, """
+                with batch as (
+                  select id, applied_at < ? as old from tidemark.push_receipt where id > ? order by id limit 10000),
+                deleted as (
+                  delete from tidemark.push_receipt where id = any (array(select id from batch where old))),
+                emptied as (
+                  update tidemark.push_receipt r set result = null
+                   where id = any (array(select id from batch where not old)) and result is not null
+                     and exists (select from tidemark.horizon h
+                                  where h.table_id = any (r.table_ids) and h.committed_at >= r.applied_at))
+                select id from batch order by id desc limit 1""", row -> row.getObject(1, UUID.class), appliedBefore, after);
+    }
+
+    /** Untyped, so that PostgreSQL reads it as the column's type with no cast. */
+    private static PGobject array(Set<?> elements) throws SQLException {
+        var literal = new StringJoiner(",", "{", "}");
+        elements.forEach(element -> literal.add(element.toString()));
+        return Pipeline.untyped(literal.toString());
+    }
+
+    private static <V> Map<UUID, V> toMap(List<Map.Entry<UUID, V>> entries) {
+        return entries.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+}

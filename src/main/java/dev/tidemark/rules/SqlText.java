@@ -1,6 +1,0 @@
-package dev.tidemark.rules;
-
-import java.util.List;
-
-/** A piece of SQL and the values of its {@code ?} marks, in order. */
-public record SqlText(String text, List<Object> params) {}

@@ -1,0 +1,140 @@
+package dev.tidemark.rules.admin;
+
+import dev.tidemark.auth.AdminEvents;
+import dev.tidemark.auth.Caller;
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.CaptureMode;
+import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.CatalogStore;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.TrackingChange;
+import dev.tidemark.db.Database;
+import dev.tidemark.db.Sql;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rules.CollectionName;
+import dev.tidemark.rules.ColumnFacts;
+import dev.tidemark.rules.Rule;
+import dev.tidemark.rules.RuleResolver;
+import dev.tidemark.rules.StoredCollection;
+import dev.tidemark.rules.condition.Membership;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Saves, lists and removes collections, and keeps tracking from being changed under them. */
+@Singleton
+class CollectionAdmin {
+    private final Database database;
+    private final Sealer sealer;
+    private final AdminEvents events;
+
+    CollectionAdmin(Database database, Sealer sealer, AdminEvents events) {
+        this.database = database;
+        this.sealer = sealer;
+        this.events = events;
+    }
+
+    CollectionDescription save(Caller admin, String name, CollectionRequest request) {
+        var catalog = sealer.awaitFresh().catalog();
+        return database.catalogTransaction(connection -> {
+            // Two collections that are each safe could together let users grant themselves access.
+            Sql.execute(connection, "lock table tidemark.collection in exclusive mode");
+            var resolver = RuleResolver.of(connection, catalog);
+            var rules = new RuleReader(catalog, new ColumnFacts(connection))
+                    .read(request).stream().map(resolver::resolve).toList();
+            var stored = StoredCollection.named(name).orElseGet(StoredCollection::new);
+            stored.name = name;
+            stored.rules = StoredJson.write(rules.toArray(Rule[]::new));
+            stored.persist();
+            requireGuardedMemberships(catalog);
+            events.record(connection, admin, "collection.save", name, request);
+            CatalogStore.announceChange(connection);
+            return new CollectionDescriber(connection, catalog).describe(stored);
+        });
+    }
+
+    List<CollectionDescription> list() {
+        var catalog = sealer.awaitFresh().catalog();
+        return database.catalogTransaction(connection -> all().stream()
+                .map(new CollectionDescriber(connection, catalog)::describe)
+                .toList());
+    }
+
+    CollectionDescription describe(String name) {
+        var catalog = sealer.awaitFresh().catalog();
+        return database.catalogTransaction(connection -> new CollectionDescriber(connection, catalog)
+                .describe(StoredCollection.named(name).orElseThrow(() -> CollectionName.notFound(name))));
+    }
+
+    void delete(Caller admin, String name) {
+        database.catalogTransaction(connection -> {
+            if (StoredCollection.delete("name", name) == 0) {
+                throw CollectionName.notFound(name);
+            }
+            events.record(connection, admin, "collection.delete", name, null);
+            CatalogStore.announceChange(connection);
+            return name;
+        });
+    }
+
+    void veto(@Observes TrackingChange change) {
+        // A dropped table has closed its rules already.
+        if (!change.table().isLive()) {
+            return;
+        }
+        for (var collection : all()) {
+            if (collection.readRules().stream().anyMatch(rule -> breaks(change, rule))) {
+                throw new ApiException(
+                        ErrorCode.CONFLICT,
+                        "The collection " + collection.name + " needs "
+                                + change.table().name()
+                                + " tracked, with the values of the columns that its rules test.",
+                        "Change or delete the collection first.");
+            }
+        }
+    }
+
+    private static boolean breaks(TrackingChange change, Rule rule) {
+        var shape = change.table().shape();
+        var options = change.options();
+        var tested = rule.testedColumnIds(shape.tableId()).toList();
+        if (options == null) {
+            return rule.tableId() == shape.tableId() || !tested.isEmpty();
+        }
+        return tested.stream()
+                .flatMap(id -> shape.columnById(id).stream())
+                .anyMatch(column -> options.captureOrDefault() != CaptureMode.ROWS
+                        || !(options.captures(column.name())
+                                || shape.keyColumns().contains(column)));
+    }
+
+    private static void requireGuardedMemberships(Catalog catalog) {
+        var collections = all();
+        var membershipTables = collections.stream()
+                .flatMap(collection -> collection.readRules().stream())
+                .flatMap(Rule::memberships)
+                .map(Membership::tableId)
+                .collect(Collectors.toSet());
+        for (var collection : collections) {
+            for (Rule rule : collection.readRules()) {
+                if (membershipTables.contains(rule.tableId())
+                        && !rule.write().isEmpty()
+                        && (rule.writeColumnIds() == null || rule.writeWhere() == null)) {
+                    throw new ApiException(
+                            ErrorCode.CONFLICT,
+                            "A rule reads "
+                                    + catalog.byId(rule.tableId()).orElseThrow().name()
+                                    + " for membership, and the collection " + collection.name
+                                    + " lets users write it, so they could grant themselves access.",
+                            "State both writeColumns and writeWhere for it there, or remove its 'write'.");
+                }
+            }
+        }
+    }
+
+    private static List<StoredCollection> all() {
+        return StoredCollection.list("order by name");
+    }
+}
