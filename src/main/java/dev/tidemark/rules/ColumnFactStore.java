@@ -12,6 +12,8 @@ import java.util.stream.Collectors;
 /** What rules need to know of columns beyond their {@link Shape}, from PostgreSQL's catalogs. */
 public final class ColumnFactStore {
     /**
+     * One column, as PostgreSQL has it now.
+     *
      * @param baseType the type's spelling with domains unwrapped, or {@code enum}
      * @param leadsIndex whether a valid index over all rows starts with the column
      */
