@@ -113,6 +113,13 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
+      <!-- Served to the console, whose ui/marked-text.js names this version. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>diff</artifactId>
+      <version>5.1.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
