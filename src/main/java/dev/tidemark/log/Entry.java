@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * are UTF-8 text; the others are JSON as it is served.
  *
  * @param storedBefore only the stretch of the old row that differs from {@code after}; use {@link #before()}
- * @param size roughly the bytes of all its arrays
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Entry(
@@ -33,18 +32,30 @@ public record Entry(
         byte @Nullable [] actor,
         byte @Nullable [] context,
         byte @Nullable [] dbUser,
-        byte @Nullable [] dbRole,
-        long size) {
+        byte @Nullable [] dbRole) {
+    private static final int OVERHEAD_BYTES = 300;
 
     /** An entry without its time and content. */
     public static Entry bare(long version, int position, Shape shape, Op op, @Nullable UUID rowId) {
         return new Entry(
                 version, position, 0, shape, op, rowId, null, null, null, 0, 0, null, null, null, null, null, null,
-                null, null, 0);
+                null, null);
     }
 
     public int tableId() {
         return shape.tableId();
+    }
+
+    /** Roughly what it takes of the heap. */
+    public long size() {
+        return OVERHEAD_BYTES
+                + length(key)
+                + length(changed)
+                + length(storedBefore)
+                + length(after)
+                + length(detail)
+                + length(actor)
+                + length(context);
     }
 
     public Position at() {
@@ -87,5 +98,9 @@ public record Entry(
     public @Nullable String reason() {
         String quoted = detail == null ? null : JsonRow.of(detail).raw("reason");
         return quoted == null ? null : quoted.substring(1, quoted.length() - 1);
+    }
+
+    private static long length(byte @Nullable [] value) {
+        return value == null ? 0 : value.length;
     }
 }

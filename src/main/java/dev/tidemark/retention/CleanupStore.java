@@ -2,6 +2,7 @@ package dev.tidemark.retention;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,7 +27,7 @@ final class CleanupStore {
 
     private record Stretch(Position after, Position until) {
         String condition() {
-            return LogStore.between(after, until);
+            return LogSql.between(after, until);
         }
     }
 

@@ -4,7 +4,7 @@ import dev.tidemark.db.Sql;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
-import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.LogSql;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
 import java.nio.ByteBuffer;
@@ -149,7 +149,7 @@ final class BlockReader {
 
     /** COPY takes no parameters, and these are only numbers. */
     private String range() {
-        return LogStore.between(block.after(), block.until());
+        return LogSql.between(block.after(), block.until());
     }
 
     static String sql(Position place) {

@@ -6,7 +6,7 @@ import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
-import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.LogSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -179,7 +179,7 @@ public final class Redactor {
         return Sql.one(
                 connection,
                 "select count(*) from tidemark.log where table_id = ? and op <> 'S' and version > ? and "
-                        + LogStore.between(after, new Position(before.version(), before.position() - 1)),
+                        + LogSql.between(after, new Position(before.version(), before.position() - 1)),
                 row -> row.getInt(1),
                 tableId,
                 horizon);

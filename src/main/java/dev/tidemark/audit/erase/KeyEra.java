@@ -7,6 +7,7 @@ import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.store.LogQuery;
+import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -93,7 +94,7 @@ record KeyEra(Shape shape, Position after, Position until, boolean endsInRewrite
         return Sql.first(connection, """
                         select true from tidemark.log
                          where table_id = any (array[?]) and %s and op in ('I', 'U', 'D')
-                         order by table_id, version, position limit 1""".formatted(LogStore.between(from, until)), row -> true, table.id())
+                         order by table_id, version, position limit 1""".formatted(LogSql.between(from, until)), row -> true, table.id())
                 .isPresent();
     }
 

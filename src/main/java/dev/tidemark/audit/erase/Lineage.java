@@ -4,7 +4,7 @@ import dev.tidemark.db.RowMapper;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.key.RowId;
-import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.LogSql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -122,7 +122,7 @@ final class Lineage {
                           from tidemark.log
                          where %s and %s and (%s)
                          order by row_id, version, position) own,
-                       lateral (%s limit 1) other""".formatted(more, OF_ROW, LogStore.between(stretch.after(), stretch.until()), condition, query),
+                       lateral (%s limit 1) other""".formatted(more, OF_ROW, LogSql.between(stretch.after(), stretch.until()), condition, query),
                 mapper,
                 stretch.rowId());
     }

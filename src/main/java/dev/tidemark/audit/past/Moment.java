@@ -11,8 +11,10 @@ import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.read.History;
+import dev.tidemark.log.store.Deletes;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.RowHistory;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.sql.Connection;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One table at one moment, as one snapshot of the log tells it. Refuses whatever the log cannot answer exactly. */
@@ -102,6 +105,14 @@ final class Moment {
                     + Objects.requireNonNullElse(
                             nextBreak.reason(), nextBreak.op().label()) + ").");
         }
+    }
+
+    List<UUID> maybeChangedSince(Connection connection, List<UUID> rowIds) throws SQLException {
+        return liveOnly ? List.of() : new RowHistory(connection, at, head).maybeChanged(table.id(), rowIds);
+    }
+
+    Deletes deletesSince(Connection connection) {
+        return new Deletes(connection, table.id(), at, head);
     }
 
     Optional<Projection> findProjection(Shape from) {

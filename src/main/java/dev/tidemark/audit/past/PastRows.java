@@ -5,10 +5,13 @@ import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.key.RowId;
 import dev.tidemark.log.read.History;
+import dev.tidemark.log.store.Deletes;
 import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.RowHistory;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rows.LiveRow;
@@ -122,10 +125,10 @@ public class PastRows {
 
     /** Returns how far the log's deletes are served. */
     private Position addDeleted(Connection connection, Moment moment, Caller caller, RowPage page) throws SQLException {
-        var found = DeleteStore.firstDeletes(connection, moment, page.cursor.deletesUntil());
+        var found = moment.deletesSince(connection).firstOfEachRow(page.cursor.deletesUntil());
         var deletes = found.deletes();
         if (!deletes.isEmpty() && page.cursor.lastKey() != null) {
-            var keys = deletes.stream().map(DeleteStore.Delete::key).toList();
+            var keys = deletes.stream().map(Deletes.Delete::key).toList();
             deletes = LiveRows.rank(connection, moment.table.shape(), keys, page.cursor.lastKey()).stream()
                     .sorted()
                     .map(found.deletes()::get)
@@ -135,7 +138,7 @@ public class PastRows {
             return found.until();
         }
         var served = page.cursor.deletesUntil();
-        var rowIds = deletes.stream().map(DeleteStore.Delete::rowId).toList();
+        var rowIds = deletes.stream().map(Deletes.Delete::rowId).toList();
         try (var undo = new Undo(connection, log, shapes, moment, caller, rowIds)) {
             for (var delete : deletes) {
                 if (page.isFull()) {
@@ -153,15 +156,15 @@ public class PastRows {
         var rowIds = live.rows().stream()
                 .map(row -> RowId.of(moment.table.id(), row.key()))
                 .toList();
-        var deleted = DeleteStore.deletedSince(
-                connection, moment, RowHistoryStore.maybeChangedSince(connection, moment, rowIds));
+        var deleted = new RowHistory(connection, moment.at, moment.head)
+                .lastOfEach(moment.maybeChangedSince(connection, rowIds), Op.DELETE);
         try (var undo = new Undo(connection, log, shapes, moment, caller, rowIds)) {
             for (int i = 0; i < rowIds.size(); i++) {
                 if (page.isFull()) {
                     return;
                 }
                 var row = live.rows().get(i);
-                if (deleted.contains(rowIds.get(i))) {
+                if (deleted.containsKey(rowIds.get(i))) {
                     undo.skip(rowIds.get(i));
                 } else {
                     undo.rowOf(rowIds.get(i), row).ifPresent(page::add);
@@ -191,7 +194,7 @@ public class PastRows {
     }
 
     private static void requireNoErasedKey(Connection connection, Moment moment) throws SQLException {
-        if (DeleteStore.hadRowWithErasedKey(connection, moment)) {
+        if (moment.deletesSince(connection).includeRowWithErasedKey()) {
             throw Moment.incomplete("The key of a row that existed at that moment has been erased.");
         }
     }

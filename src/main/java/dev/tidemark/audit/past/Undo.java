@@ -1,12 +1,13 @@
 package dev.tidemark.audit.past;
 
-import dev.tidemark.audit.past.RowHistoryStore.LastChange;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.RowHistory;
+import dev.tidemark.log.store.RowHistory.LastChange;
 import dev.tidemark.rows.LiveRow;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -37,7 +38,7 @@ final class Undo implements AutoCloseable {
         this.shapes = shapes;
         this.moment = moment;
         this.caller = caller;
-        lastChanges = RowHistoryStore.lastChanges(connection, moment, rowIds);
+        lastChanges = new RowHistory(connection, moment.floor, moment.at).lastChanges(rowIds);
         boolean mayBeLost = moment.nextBreak != null
                 || moment.shape.id() != moment.table.shape().id();
         earlier = new InOrder(log.at(
@@ -47,7 +48,7 @@ final class Undo implements AutoCloseable {
                         .filter(last -> last != null && (mayBeLost || last.hasLargeContext()))
                         .map(LastChange::at)
                         .toList()));
-        var changed = RowHistoryStore.maybeChangedSince(connection, moment, rowIds);
+        var changed = moment.maybeChangedSince(connection, rowIds);
         var until = moment.nextBreak == null ? moment.head : moment.nextBreak.at();
         later = new InOrder(
                 log.firstOfEach(connection, changed, Collections.nCopies(changed.size(), moment.at), until));

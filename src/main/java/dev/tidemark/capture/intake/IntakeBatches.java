@@ -1,8 +1,8 @@
 package dev.tidemark.capture.intake;
 
-import dev.tidemark.capture.seal.LogWriter;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.write.LogWriter;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -2,8 +2,8 @@ package dev.tidemark.capture.intake;
 
 import dev.tidemark.capture.intake.IntakeBatches.Fetched;
 import dev.tidemark.capture.intake.IntakeBatches.Transaction;
-import dev.tidemark.capture.seal.LogWriter;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.write.LogWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

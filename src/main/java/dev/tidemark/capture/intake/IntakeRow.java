@@ -1,6 +1,7 @@
 package dev.tidemark.capture.intake;
 
 import dev.tidemark.capture.seal.Step;
+import dev.tidemark.log.write.Author;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;

@@ -12,6 +12,7 @@ import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.ResetReason;
+import dev.tidemark.log.write.LogWriter;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Objects;

@@ -6,6 +6,8 @@ import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.write.LogWriter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
@@ -146,7 +148,8 @@ public class Rounds {
         if (memory.states.generation() != opening.sealerGeneration()) {
             memory.states.reload(connection, opening.sealerGeneration());
         }
-        try (var log = new LogWriter(connection, opening, outset.earliest(), memory.anchors)) {
+        try (var log = new LogWriter(
+                connection, Mark.endOf(opening.version(), opening.committedAt()), outset.earliest(), memory.anchors)) {
             var round = new SealingRound(memory, log);
             Probe probe = opening;
             if (maySlice && opening.isWorthSlicing()) {

@@ -3,6 +3,8 @@ package dev.tidemark.capture.seal;
 import dev.tidemark.capture.intake.IntakeRow;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.key.RowId;
+import dev.tidemark.log.write.LogWriter;
+import dev.tidemark.log.write.NewEntry;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.type.RowImage;
 import java.sql.SQLException;

@@ -15,6 +15,7 @@ import dev.tidemark.db.Sql;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.SchemaDiff;
+import dev.tidemark.log.write.LogWriter;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Map;

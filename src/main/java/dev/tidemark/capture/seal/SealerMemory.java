@@ -5,6 +5,7 @@ import dev.tidemark.capture.intake.Source;
 import dev.tidemark.capture.schema.DefinitionStore.Sighting;
 import dev.tidemark.capture.schema.TableState;
 import dev.tidemark.capture.schema.TableStates;
+import dev.tidemark.log.write.Anchors;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.tidemark.capture.seal;
 
-import dev.tidemark.capture.intake.Author;
 import dev.tidemark.capture.intake.Backlog;
 import dev.tidemark.capture.intake.IntakeBatches.Transaction;
 import dev.tidemark.capture.intake.IntakeCursor;
@@ -20,6 +19,8 @@ import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.write.Author;
+import dev.tidemark.log.write.LogWriter;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -8,6 +8,7 @@ import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.write.LogWriter;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -2,6 +2,7 @@ package dev.tidemark.capture.seal;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.store.CopyStream;
+import dev.tidemark.log.write.LogWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * written as they come, and those of such a key then swap positions.
  */
 final class TransactionSteps {
-    private record Move(long version, int from, int to) {}
-
     private static final int STEPS_IN_MEMORY = 50_000;
     private static final int MOVES_PER_UPDATE = 5_000;
 
@@ -46,7 +45,7 @@ final class TransactionSteps {
     private final LogWriter log;
     private final List<Step> steps = new ArrayList<>();
     private final Map<Integer, Integer> eraByTable = new HashMap<>();
-    private final List<Move> moves = new ArrayList<>();
+    private final List<LogWriter.Move> moves = new ArrayList<>();
     private boolean mayRevisitKeys;
     private long spilled;
 
@@ -98,22 +97,10 @@ final class TransactionSteps {
     }
 
     void flush() throws SQLException {
-        if (moves.isEmpty()) {
-            return;
+        if (!moves.isEmpty()) {
+            log.reorder(moves);
+            moves.clear();
         }
-        long[] versions = moves.stream().mapToLong(Move::version).toArray();
-        int[] from = moves.stream().mapToInt(Move::from).toArray();
-        int[] to = moves.stream().mapToInt(Move::to).toArray();
-        // The primary key is checked row by row, so entries swap by way of negative positions.
-        int[] parked = moves.stream().mapToInt(move -> -1 - move.to()).toArray();
-        String move = """
-                update tidemark.log set position = m.target
-                  from unnest(?, ?, ?) m (version, origin, target)
-                 where log.version = m.version and log.position = m.origin""";
-        Sql.update(log.connection(), move, versions, from, parked);
-        Sql.update(log.connection(), move, versions, parked, to);
-        log.dropEntries();
-        moves.clear();
     }
 
     private void reorder(List<Step> fired) throws SQLException {
@@ -124,7 +111,7 @@ final class TransactionSteps {
         int[] ordered = entryPositions(Step.inTrueOrder(fired));
         for (int i = 0; i < slots.length; i++) {
             if (ordered[i] != slots[i]) {
-                moves.add(new Move(log.version(), ordered[i], slots[i]));
+                moves.add(new LogWriter.Move(log.version(), ordered[i], slots[i]));
             }
         }
         if (moves.size() >= MOVES_PER_UPDATE) {

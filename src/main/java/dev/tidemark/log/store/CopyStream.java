@@ -22,7 +22,6 @@ public final class CopyStream implements AutoCloseable {
     private final String statement;
     private final JsonBuffer out = new JsonBuffer();
     private @Nullable CopyIn copy;
-    private long sentBytes;
 
     public CopyStream(Connection connection, String table) {
         this.connection = connection;
@@ -32,10 +31,6 @@ public final class CopyStream implements AutoCloseable {
     /** Where the caller appends the fields of the row that it has begun. */
     public JsonBuffer out() {
         return out;
-    }
-
-    public long bytesWritten() {
-        return sentBytes + out.size();
     }
 
     public CopyStream beginRow(int fields) {
@@ -83,7 +78,6 @@ public final class CopyStream implements AutoCloseable {
         } else {
             // A large value is not worth a second copy in the heap.
             send().writeToCopy(value, from, to - from);
-            sentBytes += to - from;
         }
         return this;
     }
@@ -116,7 +110,6 @@ public final class CopyStream implements AutoCloseable {
             copy.writeToCopy(HEADER, 0, HEADER.length);
         }
         copy.writeToCopy(out.array(), 0, out.size());
-        sentBytes += out.size();
         out.clear();
         return copy;
     }

@@ -37,7 +37,6 @@ final class EntryScan implements Entries {
 
     private static final ReentrantLock HUGE_TURN = new ReentrantLock(true);
     private static final int HUGE_TURN_WAIT_SECONDS = 30;
-    private static final int ENTRY_OVERHEAD_BYTES = 300;
 
     /** The columns that a writer can make as large as it likes. */
     private static final List<String> UNBOUNDED = List.of("before", "after", "detail", "actor", "context");
@@ -143,13 +142,6 @@ final class EntryScan implements Entries {
         if (shape == null || shape.id() != shapeId) {
             shape = shapes.byId(connection, shapeId);
         }
-        byte[] key = row.getBytes(7);
-        byte[] changed = row.getBytes(9);
-        byte[] before = values.getBytes(first);
-        byte[] after = values.getBytes(first + 1);
-        byte[] detail = values.getBytes(first + 2);
-        byte[] actor = values.getBytes(first + 3);
-        byte[] context = values.getBytes(first + 4);
         return new Entry(
                 position.version(),
                 position.position(),
@@ -157,30 +149,18 @@ final class EntryScan implements Entries {
                 shape,
                 Op.ofCode(row.getBytes(5)[0]),
                 (UUID) row.getObject(6),
-                key,
+                row.getBytes(7),
                 row.getBytes(8),
-                changed,
+                row.getBytes(9),
                 row.getInt(10),
                 row.getInt(11),
-                before,
-                after,
-                detail,
+                values.getBytes(first),
+                values.getBytes(first + 1),
+                values.getBytes(first + 2),
                 row.getBytes(12),
-                actor,
-                context,
+                values.getBytes(first + 3),
+                values.getBytes(first + 4),
                 row.getBytes(13),
-                row.getBytes(14),
-                ENTRY_OVERHEAD_BYTES
-                        + size(key)
-                        + size(changed)
-                        + size(before)
-                        + size(after)
-                        + size(detail)
-                        + size(actor)
-                        + size(context));
-    }
-
-    private static long size(byte @Nullable [] value) {
-        return value == null ? 0 : value.length;
+                row.getBytes(14));
     }
 }

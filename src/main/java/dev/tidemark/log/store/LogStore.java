@@ -15,8 +15,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -25,13 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the log. It checks no horizon and no grant: see {@link History} and {@link Coverage}.
- *
- * <p>The log's statistics are stale just when it matters, after a burst of writes. So each statement asks for an order
- * that only one index has, and sorting is off. It says {@code = any} for a single value, since the planner would drop a
- * column compared by {@code =} from that order.
- */
+/** Reads the log. It checks no horizon and no grant: see {@link History} and {@link Coverage}. */
 @Singleton
 public class LogStore {
     /** Columns of {@code tidemark.log}, unqualified. */
@@ -41,8 +33,6 @@ public class LogStore {
     private static final int MAX_MERGED_TABLES = 32;
 
     private static final int SKIMMED_PER_FETCH = 10_000;
-
-    static final String IN_RANGE = "(version, position) > (?, ?) and (version, position) <= (?, ?)";
 
     private final Database database;
     private final Standby standby;
@@ -76,18 +66,6 @@ public class LogStore {
         Sql.execute(connection, """
                 set local enable_seqscan to default; set local enable_bitmapscan to default;
                 set local enable_sort to default""");
-    }
-
-    /**
-     * A condition for the entries after one position and up to another. A comparison of pairs ends
-     * an index scan only where the version does, so going through a large transaction in batches would be quadratic.
-     */
-    public static String between(Position after, Position until) {
-        return after.version() == until.version()
-                ? "version = %s and position > %s and position <= %s"
-                        .formatted(until.version(), after.position(), until.position())
-                : "(version, position) > (%s, %s) and (version, position) <= (%s, %s)"
-                        .formatted(after.version(), after.position(), until.version(), until.position());
     }
 
     /** Streams the entries in bounded memory, whatever their number and size. */
@@ -172,9 +150,9 @@ public class LogStore {
         var tableIds = range.tableIds();
         String sql = "select version, position, shape_id, op, row_id from tidemark.log where "
                 + (tableIds == null
-                        ? "? and " + IN_RANGE + " order by version, position"
-                        : "table_id = any (?) and " + IN_RANGE + " order by table_id, version, position");
-        var params = withRange(tableIds == null ? true : array(tableIds), range.after(), range.until());
+                        ? "? and " + LogSql.IN_RANGE + " order by version, position"
+                        : "table_id = any (?) and " + LogSql.IN_RANGE + " order by table_id, version, position");
+        var params = LogSql.params(tableIds == null ? true : array(tableIds), range.after(), range.until());
         try (var statement = Sql.prepareBinary(connection, sql, params)) {
             statement.setFetchSize(SKIMMED_PER_FETCH);
             var row = statement.executeQuery();
@@ -196,23 +174,7 @@ public class LogStore {
     public Map<UUID, Position> lastOfEach(
             Connection connection, List<UUID> rowIds, Position after, Position until, boolean insertsOnly)
             throws SQLException {
-        var last = new HashMap<UUID, Position>();
-        if (rowIds.isEmpty() || !until.isAfter(after)) {
-            return last;
-        }
-        String sql = """
-                select asked.id, found.version, found.position
-                  from unnest(?::uuid[]) asked (id),
-                       lateral (select version, position from tidemark.log
-                                 where row_id = any (array[asked.id]) and row_id is not null and %s %s
-                                 order by row_id desc, version desc, position desc limit 1) found""".formatted(IN_RANGE, insertsOnly ? "and op = 'I'" : "");
-        try (var statement = Sql.prepareBinary(connection, sql, withRange(rowIds.toArray(UUID[]::new), after, until));
-                var rows = statement.executeQuery()) {
-            while (rows.next()) {
-                last.put((UUID) rows.getObject(1), new Position(rows.getLong(2), rows.getInt(3)));
-            }
-        }
-        return last;
+        return new RowHistory(connection, after, until).lastOfEach(rowIds, insertsOnly ? Op.INSERT : null);
     }
 
     /**
@@ -224,25 +186,24 @@ public class LogStore {
         String sql = """
                 select row_id from tidemark.log
                  where row_id = any (?::uuid[]) and row_id is not null and %1$s and not (%1$s)
-                 order by row_id, version, position limit ?""".formatted(IN_RANGE);
-        var params = new ArrayList<Object>();
-        params.add(rowIds.toArray(UUID[]::new));
-        for (Position bound : List.of(range.after(), range.until(), part.after(), part.until())) {
-            Collections.addAll(params, bound.version(), bound.position());
-        }
-        params.add(limit);
-        return Sql.list(connection, sql, row -> (UUID) row.getObject(1), params.toArray());
+                 order by row_id, version, position limit ?""".formatted(LogSql.IN_RANGE);
+        var params = LogSql.params(
+                rowIds.toArray(UUID[]::new), range.after(), range.until(), part.after(), part.until(), limit);
+        return Sql.list(connection, sql, row -> (UUID) row.getObject(1), params);
     }
 
     /** Those of the tables that have an entry in the range. */
     public List<Integer> touched(Connection connection, List<Integer> tableIds, Position after, Position until)
             throws SQLException {
         return Sql.list(
-                connection, """
+                connection,
+                """
                 select asked.id
                   from unnest(?::integer[]) asked (id),
                        lateral (select from tidemark.log where table_id = any (array[asked.id]) and %s
-                                 order by table_id, version, position limit 1) found""".formatted(IN_RANGE), row -> row.getInt(1), withRange(array(tableIds), after, until));
+                                 order by table_id, version, position limit 1) found""".formatted(LogSql.IN_RANGE),
+                row -> row.getInt(1),
+                LogSql.params(array(tableIds), after, until));
     }
 
     public static int[] array(List<Integer> ids) {
@@ -290,9 +251,5 @@ public class LogStore {
 
     private static boolean adjoin(Position one, Position next) {
         return one.version() == next.version() && one.position() + 1 == next.position();
-    }
-
-    private static Object[] withRange(Object ids, Position after, Position until) {
-        return new Object[] {ids, after.version(), after.position(), until.version(), until.position()};
     }
 }

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The statement for one scan of a {@link LogQuery}, written so that it takes one index: see {@link LogStore}. */
+/** The statement for one scan of a {@link LogQuery}, written so that it takes one index: see {@link LogSql}. */
 final class ScanSql {
-    /** The two cases of {@link LogStore#between}, for a row {@code w} of {@link Tally#windows}. */
+    /** The two cases of {@link LogSql#between}, for a row {@code w} of {@link Tally#windows}. */
     private static final List<String> IN_WINDOW = List.of("""
             w.after_version = w.until_version
             and version = w.until_version and position > w.after_position and position <= w.until_position""", """
@@ -37,7 +37,7 @@ final class ScanSql {
             Position after = query.after();
             Position until = query.until();
             Collections.addAll(params, after.version(), after.position(), until.version(), until.position());
-            return select(query, tableIds, leading, LogStore.IN_RANGE, params);
+            return select(query, tableIds, leading, LogSql.IN_RANGE, params);
         }
         return "select found.* from (%s) w, lateral ((%s offset 0) union all (%s offset 0)) found"
                 .formatted(

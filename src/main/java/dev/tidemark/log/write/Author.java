@@ -1,4 +1,4 @@
-package dev.tidemark.capture.intake;
+package dev.tidemark.log.write;
 
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonText;
@@ -20,7 +20,7 @@ public final class Author {
     private final byte[] @Nullable [] raw;
 
     /** Takes the intake's texts. A setting that an earlier transaction made reads as empty, not as null. */
-    Author(byte @Nullable [] actor, byte @Nullable [] context, byte @Nullable [] user, byte @Nullable [] role) {
+    public Author(byte @Nullable [] actor, byte @Nullable [] context, byte @Nullable [] user, byte @Nullable [] role) {
         raw = new byte[][] {actor, context, user, role};
         this.actor = actor == null || actor.length == 0 ? null : cut(actor);
         this.context = context == null || context.length == 0 ? null : asJson(context);
@@ -28,7 +28,8 @@ public final class Author {
         this.role = Arrays.equals(role, NO_ROLE) ? null : role;
     }
 
-    boolean is(byte @Nullable [] actor, byte @Nullable [] context, byte @Nullable [] user, byte @Nullable [] role) {
+    public boolean is(
+            byte @Nullable [] actor, byte @Nullable [] context, byte @Nullable [] user, byte @Nullable [] role) {
         return Arrays.equals(raw[0], actor)
                 && Arrays.equals(raw[1], context)
                 && Arrays.equals(raw[2], user)

@@ -1,4 +1,4 @@
-package dev.tidemark.capture.seal;
+package dev.tidemark.log.write;
 
 import dev.tidemark.log.Times;
 import java.time.Instant;
@@ -8,12 +8,12 @@ import java.time.Instant;
  * retention has taken its neighbours. They are the first commit sealed on a server and, because that one may have
  * waited in a restored intake, also the first that was written after we met the server.
  */
-final class Anchors {
+public final class Anchors {
     private final long metMicros;
     private long first;
     private long firstNew;
 
-    Anchors(Instant met) {
+    public Anchors(Instant met) {
         metMicros = Times.micros(met);
     }
 

@@ -1,6 +1,5 @@
-package dev.tidemark.capture.seal;
+package dev.tidemark.log.write;
 
-import dev.tidemark.capture.intake.Author;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param head with {@code tail}, how much of an update's old row is shared with the new
  */
 @SuppressWarnings("ArrayRecordComponent")
-record NewEntry(
+public record NewEntry(
         Shape shape,
         Op op,
         @Nullable UUID rowId,
@@ -31,7 +30,7 @@ record NewEntry(
         Part after,
         Part detail) {
     /** The parts of a row's entry. Empty buffers are stored as null. */
-    record RowParts(JsonBuffer changed, JsonBuffer before, JsonBuffer after, JsonBuffer detail) {}
+    public record RowParts(JsonBuffer changed, JsonBuffer before, JsonBuffer after, JsonBuffer detail) {}
 
     /** A stretch of a buffer, or a null value. */
     record Part(byte @Nullable [] array, int from, int to) {
@@ -64,7 +63,7 @@ record NewEntry(
         return new NewEntry(shape, op, null, null, null, 0, 0, Part.NONE, Part.NONE, Part.NONE, Part.of(detail));
     }
 
-    static NewEntry ofRow(
+    public static NewEntry ofRow(
             Shape shape,
             Op op,
             @Nullable UUID rowId,
@@ -122,8 +121,12 @@ record NewEntry(
                 .endRow();
     }
 
+    long valueBytes() {
+        return (long) before.to() - before.from() + after.to() - after.from() + detail.to() - detail.from();
+    }
+
     /** The same as it would be read back, with arrays of its own. */
-    Entry toEntry(long version, int position, long micros, Author author, long size) {
+    Entry toEntry(long version, int position, long micros, Author author) {
         return new Entry(
                 version,
                 position,
@@ -143,8 +146,7 @@ record NewEntry(
                 author.actor,
                 author.context,
                 author.user,
-                author.role,
-                size);
+                author.role);
     }
 
     private static int sharedTail(JsonBuffer one, JsonBuffer other, int most) {

@@ -1,9 +1,9 @@
-package dev.tidemark.capture.seal;
+package dev.tidemark.log.write;
 
-import dev.tidemark.capture.intake.Author;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Entry;
+import dev.tidemark.log.Mark;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Times;
 import dev.tidemark.log.store.CopyStream;
@@ -17,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Appends one round's entries and commits to the log, and numbers and times them. */
 public final class LogWriter implements AutoCloseable {
+    /** An entry of a version, and the position that it is to have. */
+    public record Move(long version, int from, int to) {}
+
     private static final int COMMITS_PER_INSERT = 5_000;
     private static final int MAX_KEPT_BYTES = 12 << 20;
-    private static final int KEPT_ENTRY_OVERHEAD_BYTES = 300;
 
     private final Connection connection;
     private final CopyStream copy;
@@ -36,13 +38,13 @@ public final class LogWriter implements AutoCloseable {
     private int position;
     private Author author = Author.NOBODY;
 
-    /** No transaction of this round can have committed before {@code earliest}. */
-    LogWriter(Connection connection, Probe probe, Instant earliest, Anchors anchors) {
+    /** Appends after {@code end}. No transaction of this round can have committed before {@code earliest}. */
+    public LogWriter(Connection connection, Mark end, Instant earliest, Anchors anchors) {
         this.connection = connection;
         this.anchors = anchors;
         copy = new CopyStream(connection, "tidemark.log");
-        lastVersion = probe.version();
-        lastMicros = Times.micros(probe.committedAt());
+        lastVersion = end.version();
+        lastMicros = end.committedMicros();
         earliestMicros = Times.micros(earliest);
     }
 
@@ -53,66 +55,81 @@ public final class LogWriter implements AutoCloseable {
     }
 
     /** No later transaction of this round can have committed before the time. */
-    void notBefore(Instant time) {
+    public void notBefore(Instant time) {
         earliestMicros = Math.max(earliestMicros, Times.micros(time));
     }
 
     /** From now on, also holds the entries in memory while they are small and stay as they were written. */
-    void keepEntries() {
+    public void keepEntries() {
         kept = new ArrayList<>();
         keptBytes = 0;
     }
 
-    void dropEntries() {
+    public void dropEntries() {
         kept = null;
     }
 
-    @Nullable
-    List<Entry> keptEntries() {
+    public @Nullable List<Entry> keptEntries() {
         return kept;
     }
 
-    void begin(long lastWriteMicros) {
+    public void begin(long lastWriteMicros) {
         micros = Math.max(Math.max(lastWriteMicros, earliestMicros), lastMicros + 1);
     }
 
-    void setAuthor(Author newAuthor) {
+    public void setAuthor(Author newAuthor) {
         author = newAuthor;
     }
 
     /** The open transaction's version, which it keeps only if it gets an entry. */
-    long version() {
+    public long version() {
         return lastVersion + 1;
     }
 
     /** The next entry's position. */
-    int position() {
+    public int position() {
         return position;
     }
 
-    Instant time() {
+    public Instant time() {
         return Times.instant(micros);
     }
 
-    void addEvent(Shape shape, Op op, byte @Nullable [] detail) throws SQLException {
+    public void addEvent(Shape shape, Op op, byte @Nullable [] detail) throws SQLException {
         add(NewEntry.ofEvent(shape, op, detail));
     }
 
-    void add(NewEntry entry) throws SQLException {
-        long bytesBefore = copy.bytesWritten();
+    public void add(NewEntry entry) throws SQLException {
         entry.write(copy, version(), position, micros, author);
-        long size = KEPT_ENTRY_OVERHEAD_BYTES + copy.bytesWritten() - bytesBefore;
-        keptBytes += size;
-        if (keptBytes > MAX_KEPT_BYTES) {
-            dropEntries();
+        // Asked before the copy is made, which a very large row must be spared.
+        if (keptBytes + entry.valueBytes() > MAX_KEPT_BYTES) {
+            kept = null;
         }
         if (kept != null) {
-            kept.add(entry.toEntry(version(), position, micros, author, size));
+            var copied = entry.toEntry(version(), position, micros, author);
+            keptBytes += copied.size();
+            kept.add(copied);
         }
         position++;
     }
 
-    void end() throws SQLException {
+    /** Lets entries of this round swap their positions. */
+    public void reorder(List<Move> moves) throws SQLException {
+        long[] versions = moves.stream().mapToLong(Move::version).toArray();
+        int[] from = moves.stream().mapToInt(Move::from).toArray();
+        int[] to = moves.stream().mapToInt(Move::to).toArray();
+        // The primary key is checked row by row, so entries swap by way of negative positions.
+        int[] parked = moves.stream().mapToInt(move -> -1 - move.to()).toArray();
+        String move = """
+                update tidemark.log set position = m.target
+                  from unnest(?, ?, ?) m (version, origin, target)
+                 where log.version = m.version and log.position = m.origin""";
+        Sql.update(connection(), move, versions, from, parked);
+        Sql.update(connection(), move, versions, parked, to);
+        kept = null;
+    }
+
+    public void end() throws SQLException {
         if (position == 0) {
             return;
         }
@@ -131,7 +148,7 @@ public final class LogWriter implements AutoCloseable {
         }
     }
 
-    void flush() throws SQLException {
+    public void flush() throws SQLException {
         if (bufferedCommits > 0) {
             Sql.update(
                     connection(),
@@ -148,11 +165,11 @@ public final class LogWriter implements AutoCloseable {
         }
     }
 
-    long lastVersion() {
+    public long lastVersion() {
         return lastVersion;
     }
 
-    Instant lastCommittedAt() {
+    public Instant lastCommittedAt() {
         return Times.instant(lastMicros);
     }
 
