@@ -2,7 +2,6 @@ package dev.tidemark.audit;
 
 import dev.tidemark.audit.count.Activity;
 import dev.tidemark.audit.count.ActivityStore;
-import dev.tidemark.audit.count.Transaction;
 import dev.tidemark.audit.count.Transactions;
 import dev.tidemark.audit.revert.RevertConflict;
 import dev.tidemark.audit.revert.Reverted;
@@ -16,6 +15,7 @@ import dev.tidemark.feed.listing.RangeParameters;
 import dev.tidemark.feed.listing.ScopeParameters;
 import dev.tidemark.feed.listing.Scopes;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.count.Transaction;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Token;
 import dev.tidemark.problem.ApiException;

@@ -15,6 +15,11 @@ public record Position(long version, int position) implements Comparable<Positio
         return position == END;
     }
 
+    /** The newest version that lies wholly at or before this place. */
+    public long wholeVersion() {
+        return version <= 0 ? 0 : endsVersion() ? version : version - 1;
+    }
+
     public boolean isAfter(Position other) {
         return compareTo(other) > 0;
     }

@@ -6,6 +6,7 @@ import dev.tidemark.capture.intake.Intake;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.count.LogSize;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -19,7 +20,7 @@ import java.util.Map;
 /** The state of the intake and the log, read from the database when metrics are scraped. All replicas report alike. */
 @Singleton
 class LogMetrics implements MeterBinder {
-    /** Each gauge is the column of the same name in {@link #QUERY}. */
+    /** Each gauge but the log's size is the column of the same name in {@link #QUERY}. */
     private static final Map<String, String> GAUGES = Map.of(
             "intake.backlog", "Committed changes that wait to be sealed, counted up to a million",
             "sealing.lag.seconds", "Time since the oldest of those changes was written",
@@ -39,8 +40,6 @@ class LogMetrics implements MeterBinder {
                       where ctid = (select place from waiting where at is null order by xid limit 1)))), 0)
                      as "sealing.lag.seconds",
                    pg_total_relation_size('tidemark.intake') as "intake.size.bytes",
-                   pg_total_relation_size('tidemark.log') + pg_total_relation_size('tidemark.commit')
-                     as "log.size.bytes",
                    (select max(version) from tidemark.commit) as "log.version",
                    (select extract(epoch from max(committed_at)) from tidemark.horizon) as "horizon.timestamp.seconds"
               from waiting
@@ -69,7 +68,11 @@ class LogMetrics implements MeterBinder {
 
     private Map<String, Double> read(String query) {
         try {
-            return database.sealing(connection -> Sql.one(connection, query, LogMetrics::toReadings));
+            return database.sealing(connection -> {
+                var values = Sql.one(connection, query, LogMetrics::toReadings);
+                values.put("log.size.bytes", (double) LogSize.onDisk(connection));
+                return values;
+            });
         } catch (DatabaseException unreachable) {
             return Map.of();
         }
@@ -77,8 +80,8 @@ class LogMetrics implements MeterBinder {
 
     private static Map<String, Double> toReadings(ResultSet row) throws SQLException {
         var values = new HashMap<String, Double>();
-        for (var name : GAUGES.keySet()) {
-            values.put(name, row.getDouble(name));
+        for (int column = 1; column <= row.getMetaData().getColumnCount(); column++) {
+            values.put(row.getMetaData().getColumnLabel(column), row.getDouble(column));
         }
         return values;
     }

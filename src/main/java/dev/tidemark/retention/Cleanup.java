@@ -9,12 +9,13 @@ import dev.tidemark.log.HorizonMove;
 import dev.tidemark.log.PurgeRequest;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.token.Coverage;
+import dev.tidemark.log.write.PurgeStore;
+import dev.tidemark.log.write.PurgeStore.Cut;
+import dev.tidemark.log.write.PurgeStore.Limit;
+import dev.tidemark.log.write.PurgeStore.Swept;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.retention.CleanupReport.PurgedTable;
-import dev.tidemark.retention.CleanupStore.Cut;
-import dev.tidemark.retention.CleanupStore.Limit;
-import dev.tidemark.retention.CleanupStore.Swept;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
@@ -106,15 +107,13 @@ class Cleanup {
     private void moveHorizons(List<Limit> limits, long throughVersion, Caller caller) {
         // Mostly nothing is due, and finding that out takes no lock and writes nothing.
         if (limits.isEmpty()
-                || log.snapshot(connection -> CleanupStore.cuts(connection, limits, throughVersion))
+                || log.snapshot(connection -> PurgeStore.cuts(connection, limits, throughVersion))
                         .isEmpty()) {
             return;
         }
         database.catalogTransaction(connection -> {
-            CleanupStore.lock(connection);
-            LogStore.useIndexes(connection);
-            List<Cut> cuts = CleanupStore.cuts(connection, limits, throughVersion);
-            LogStore.stopForcingIndexes(connection);
+            PurgeStore.lock(connection);
+            List<Cut> cuts = PurgeStore.cuts(connection, limits, throughVersion);
             for (Cut cut : cuts) {
                 moves.fire(new HorizonMove(
                         connection,
@@ -122,7 +121,7 @@ class Cleanup {
                         cut.previousVersion(),
                         cut.newest().version(),
                         caller));
-                CleanupStore.moveHorizon(connection, cut);
+                PurgeStore.moveHorizon(connection, cut);
             }
             CatalogStore.announceChange(connection);
             return cuts;
@@ -132,7 +131,7 @@ class Cleanup {
     private CleanupReport sweep() {
         var entries = new LinkedHashMap<Integer, Long>();
         long commits = 0;
-        for (int tableId : database.autoCommit(CleanupStore::unswept)) {
+        for (int tableId : database.autoCommit(PurgeStore::unswept)) {
             Swept step;
             do {
                 step = step(tableId);
@@ -155,9 +154,8 @@ class Cleanup {
                     ErrorCode.UNAVAILABLE, "The service is shutting down.", "The cleanup goes on at its next start.");
         }
         Swept step = database.transaction(connection -> {
-            CleanupStore.lock(connection);
-            LogStore.useIndexes(connection);
-            return CleanupStore.sweep(connection, tableId);
+            PurgeStore.lock(connection);
+            return PurgeStore.sweep(connection, tableId);
         });
         purged.increment((double) step.entries());
         return step;

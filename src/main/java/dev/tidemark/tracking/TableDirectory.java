@@ -15,6 +15,7 @@ import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.count.LogSize;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.tracking.TableInfo.ColumnInfo;
 import dev.tidemark.tracking.TableInfo.DdlSource;
@@ -30,21 +31,9 @@ import org.jspecify.annotations.Nullable;
 /** Describes tables to an admin or an auditor. */
 @Singleton
 class TableDirectory {
-    /** Reads about 2,000 pages of the log and 1,000 index entries a table, however large the log is. */
     private static final String DETAILS = """
-            with share as (
-              select least(1, 2000 * 8192.0 / greatest(pg_relation_size('tidemark.log'), 1)) as sampled
-            ), sample as (
-              select table_id, count(*) as entries,
-                     sum(200 + coalesce(pg_column_size(before), 0) + coalesce(pg_column_size(after), 0)) as weight
-                from tidemark.log tablesample system (100 * (select sampled from share)) group by table_id)
-            select s.table_id, s.health, (select tidemark.watch_stamp()) is not null as watched,
-                   greatest(entries / (select sampled from share),
-                            (select count(*) from (select from tidemark.log where table_id = s.table_id
-                                                    order by version, position limit 1000) first))::int8 as entries,
-                   ((select pg_total_relation_size('tidemark.log')) * weight / (select sum(weight) from sample))::int8 as bytes
-              from tidemark.table_state s left join sample using (table_id)
-             where s.table_id = any (?)""";
+            select table_id, health, (select tidemark.watch_stamp()) is not null as watched
+              from tidemark.table_state where table_id = any (?)""";
 
     private final Database database;
     private final Sealer sealer;
@@ -93,11 +82,14 @@ class TableDirectory {
 
     private static List<TableInfo> describe(Connection connection, Catalog catalog, List<Table> tables)
             throws SQLException {
+        int[] ids = tables.stream().mapToInt(Table::id).toArray();
+        var sizes = LogSize.ofTables(connection, ids);
         return Sql.list(
                 connection,
                 DETAILS,
                 row -> {
                     Table table = catalog.byId(row.getInt("table_id")).orElseThrow();
+                    var size = sizes.getOrDefault(table.id(), LogSize.Share.NONE);
                     return new TableInfo(
                             table.name(),
                             table.status() != TableStatus.UNTRACKED,
@@ -109,10 +101,10 @@ class TableDirectory {
                             catalog.retentionOf(table),
                             row.getBoolean("watched") ? DdlSource.EVENT_TRIGGERS : DdlSource.CATALOGS,
                             StoredJson.read(row.getString("health"), CaptureHealth.class),
-                            new HistorySize(row.getLong("entries"), row.getLong("bytes")),
+                            new HistorySize(size.entries(), size.bytes()),
                             Coverage.minToken(catalog, table));
                 },
-                tables.stream().mapToInt(Table::id).toArray());
+                ids);
     }
 
     private static TableInfo describe(Candidate candidate, Definition definition) {

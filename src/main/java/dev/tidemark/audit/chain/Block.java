@@ -22,6 +22,6 @@ record Block(Position after, Position until, List<Summary> segments) {
     }
 
     long firstVersion() {
-        return Versions.wholeAt(after) + 1;
+        return after.wholeVersion() + 1;
     }
 }

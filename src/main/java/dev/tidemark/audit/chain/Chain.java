@@ -33,13 +33,13 @@ public class Chain {
         return database.snapshot(connection -> {
             var store = new ChainStore(connection);
             var last = store.last();
-            return new Digest(last.number() + "-" + last.hash(), Versions.wholeAt(store.covered()));
+            return new Digest(last.number() + "-" + last.hash(), store.covered().wholeVersion());
         });
     }
 
     /** The newest version that the chain covers whole. */
     public static long coveredVersion(Connection connection) throws SQLException {
-        return Versions.wholeAt(new ChainStore(connection).covered());
+        return new ChainStore(connection).covered().wholeVersion();
     }
 
     /** Commits each block by itself, so that others get their turn and an interruption loses little. */
@@ -57,7 +57,7 @@ public class Chain {
         LogStore.useIndexes(connection);
         // A purge comes here once per table, and extending looks at every shape and admin event. So it fills whole
         // blocks, which the next table's version will mostly lie in.
-        while (Versions.wholeAt(store.covered()) < version) {
+        while (store.covered().wholeVersion() < version) {
             long head = Sql.one(connection, "select max(version) from tidemark.commit", row -> row.getLong(1));
             extend(connection, Math.max(head, version));
         }
@@ -72,7 +72,7 @@ public class Chain {
             linkAll(store, subject);
         }
         var after = store.covered();
-        if (Versions.wholeAt(after) >= version) {
+        if (after.wholeVersion() >= version) {
             return true;
         }
         var until = Sql.first(
@@ -88,7 +88,7 @@ public class Chain {
                         Block.MAX_ENTRIES - 1)
                 .orElse(Position.endOf(version));
         appendBlock(connection, store, new Block(after, until, List.of()));
-        return Versions.wholeAt(until) >= version;
+        return until.wholeVersion() >= version;
     }
 
     private static void linkAll(ChainStore store, Subject subject) throws SQLException {

@@ -2,6 +2,7 @@ package dev.tidemark.audit.chain;
 
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.count.Tallies;
 import dev.tidemark.problem.ApiException;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.scheduler.Scheduled;
@@ -30,10 +31,12 @@ class ChainKeeper {
     private record Backlog(long version, boolean fillsBlock, boolean overdue, boolean rush) {}
 
     private final Database database;
+    private final Tallies tallies;
     private volatile boolean stopped;
 
-    ChainKeeper(Database database) {
+    ChainKeeper(Database database, Tallies tallies) {
         this.database = database;
+        this.tallies = tallies;
     }
 
     void stop(@Observes ShutdownEvent event) {
@@ -49,6 +52,16 @@ class ChainKeeper {
             }
         } catch (ApiException failure) {
             LOG.warnf("The hash chain was not extended. %s", failure.getMessage());
+        }
+    }
+
+    /** The tallies follow the chain, which knows when to hold back. */
+    @Scheduled(every = "1m", delayed = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void tally() {
+        try {
+            tallies.catchUp(database.autoCommit(Chain::coveredVersion));
+        } catch (ApiException failure) {
+            LOG.warnf("Entries were not tallied. %s", failure.getMessage());
         }
     }
 

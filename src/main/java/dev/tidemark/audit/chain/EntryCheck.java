@@ -49,7 +49,7 @@ final class EntryCheck {
 
     void run(Consumer<Verifier.Progress> listener) throws SQLException {
         LogStore.useIndexes(connection);
-        long end = Versions.wholeAt(store.covered());
+        long end = store.covered().wholeVersion();
         store.forEachLink(link -> {
             if (link.kind().equals(Link.BLOCK)) {
                 var block = link.read(Block.class);
@@ -59,7 +59,7 @@ final class EntryCheck {
                     throw new Tampering(
                             "An entry of version " + firstBad + " was edited, removed or inserted.", firstBad);
                 }
-                checkedVersion = Versions.wholeAt(block.until());
+                checkedVersion = block.until().wholeVersion();
                 listener.accept(new Verifier.Progress(checkedVersion, end, count));
             }
         });

@@ -38,7 +38,7 @@ final class LinkCheck {
         if (digest != null && previous.number() < digest.link()) {
             throw new Tampering(
                     "The chain ends before the digest: the log was cut short or restored, or the digest is from another database.",
-                    Versions.wholeAt(covered) + 1);
+                    covered.wholeVersion() + 1);
         }
         for (var subject : Subject.values()) {
             checkRows(subject);
@@ -66,9 +66,7 @@ final class LinkCheck {
             case Link.PURGE -> {
                 var purge = link.read(PurgeRecord.class);
                 require(
-                        link.ref() > 0
-                                && link.ref() <= Integer.MAX_VALUE
-                                && purge.version() <= Versions.wholeAt(covered),
+                        link.ref() > 0 && link.ref() <= Integer.MAX_VALUE && purge.version() <= covered.wholeVersion(),
                         link);
                 purges.merge((int) link.ref(), purge, (one, other) -> one.version() > other.version() ? one : other);
             }
@@ -86,7 +84,7 @@ final class LinkCheck {
             return;
         }
         if (!digest.hash().equals(previous.hash())
-                || (digest.version() != null && digest.version() != Versions.wholeAt(covered))) {
+                || (digest.version() != null && digest.version() != covered.wholeVersion())) {
             throw new Tampering(
                     "The chain does not lead to the digest: it was recomputed, or the digest is from another database.",
                     null);

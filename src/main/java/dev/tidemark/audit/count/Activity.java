@@ -1,6 +1,7 @@
 package dev.tidemark.audit.count;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tidemark.log.count.OpCounts;
 import java.time.Instant;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;

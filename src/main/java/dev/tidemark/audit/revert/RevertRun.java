@@ -90,16 +90,16 @@ final class RevertRun {
             return List.of();
         }
         var until = hidden.sealAll();
-        var conflicts = new ArrayList<RevertConflict.Row>();
-        LogStore.useIndexes(connection);
-        for (var step : atRisk) {
-            var changed = hidden.in(step, target(step), until);
-            if (!changed.isEmpty() && conflicts.size() < RevertConflict.MAX_ROWS) {
-                conflicts.add(RevertConflict.Row.of(step, "changed", changed));
+        return LogStore.byIndex(connection, indexed -> {
+            var conflicts = new ArrayList<RevertConflict.Row>();
+            for (var step : atRisk) {
+                var changed = hidden.in(step, target(step), until);
+                if (!changed.isEmpty() && conflicts.size() < RevertConflict.MAX_ROWS) {
+                    conflicts.add(RevertConflict.Row.of(step, "changed", changed));
+                }
             }
-        }
-        LogStore.stopForcingIndexes(connection);
-        return conflicts;
+            return conflicts;
+        });
     }
 
     /**

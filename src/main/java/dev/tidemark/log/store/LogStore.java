@@ -61,11 +61,13 @@ public class LogStore {
                 set local jit = off; set local max_parallel_workers_per_gather = 0""");
     }
 
-    /** Undoes {@link #useIndexes}, before statements that were not written for it. */
-    public static void stopForcingIndexes(Connection connection) throws SQLException {
+    /** The same only for the work, in a transaction that goes on with statements that were not written for it. */
+    public static <T> T byIndex(Connection connection, Work<T> work) throws SQLException {
+        T result = indexed(work).run(connection);
         Sql.execute(connection, """
                 set local enable_seqscan to default; set local enable_bitmapscan to default;
                 set local enable_sort to default""");
+        return result;
     }
 
     /** Streams the entries in bounded memory, whatever their number and size. */

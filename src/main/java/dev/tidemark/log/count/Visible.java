@@ -1,4 +1,4 @@
-package dev.tidemark.audit.count;
+package dev.tidemark.log.count;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import java.util.stream.Collectors;
 
 /** An SQL condition for the log entries or tallies that a caller may count: in scope, granted, and not purged. */
-final class Visible {
+public final class Visible {
     private record Named(int id, int tableId, TableName name) {
         /** A table that has left the scope's schema counts only under the names that it had there. */
         boolean isElsewhere(Coverage coverage) {
@@ -24,7 +24,7 @@ final class Visible {
         this.sql = sql;
     }
 
-    static Visible to(Connection connection, Coverage coverage) throws SQLException {
+    public static Visible to(Connection connection, Coverage coverage) throws SQLException {
         var tableIds = coverage.tableIdsAfter(Position.endOf(0));
         if (tableIds == null) {
             return new Visible("true");

@@ -1,27 +1,22 @@
-package dev.tidemark.audit.count;
+package dev.tidemark.log.count;
 
-import dev.tidemark.audit.chain.Chain;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.HorizonMove;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.store.Tally;
-import dev.tidemark.problem.ApiException;
-import io.quarkus.scheduler.Scheduled;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
-import org.jboss.logging.Logger;
 
 /** Keeps {@code tidemark.tally} up to date. It only speeds reads up: what it lacks is read from the log. */
 @Singleton
-class Tallies {
+public class Tallies {
     static final int STRETCH_ENTRIES = 1000;
 
-    private static final Logger LOG = Logger.getLogger(Tallies.class);
     private static final int COMMITS_PER_STEP = 20_000;
     private static final int ENTRIES_PER_STEP = 500_000;
 
@@ -34,20 +29,10 @@ class Tallies {
     }
 
     /** Leaves less than one stretch up to the version uncounted, so that frequent callers do not make short ones. */
-    void catchUp(long version) {
+    public void catchUp(long version) {
         boolean more = true;
         while (more) {
             more = database.transaction(connection -> step(connection, version));
-        }
-    }
-
-    /** Follows the chain, which knows when to hold back. */
-    @Scheduled(every = "1m", delayed = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    void keepUp() {
-        try {
-            catchUp(database.autoCommit(Chain::coveredVersion));
-        } catch (ApiException failure) {
-            LOG.warnf("Entries were not tallied. %s", failure.getMessage());
         }
     }
 

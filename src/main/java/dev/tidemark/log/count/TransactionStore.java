@@ -1,4 +1,4 @@
-package dev.tidemark.audit.count;
+package dev.tidemark.log.count;
 
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds transactions and sums them up. A large one costs no more than a small one. */
-final class TransactionStore {
+public final class TransactionStore {
     /** One transaction's entries by table, and the position of the first. */
     private static final class Sums {
         final Map<TableName, Counts> byTable = new TreeMap<>(Comparator.comparing(TableName::toString));
@@ -37,7 +37,7 @@ final class TransactionStore {
 
     private TransactionStore() {}
 
-    static Optional<Instant> firstTime(Connection connection, Coverage coverage, Visible visible, Span span)
+    public static Optional<Instant> firstTime(Connection connection, Coverage coverage, Visible visible, Span span)
             throws SQLException {
         var first = versions(connection, coverage, visible, span, null, false, 1);
         return first.isEmpty()
@@ -45,7 +45,7 @@ final class TransactionStore {
                 : commitAtOrBefore(connection, first.get(0)).map(Mark::committedAt);
     }
 
-    static Optional<Mark> commitAtOrBefore(Connection connection, long version) throws SQLException {
+    public static Optional<Mark> commitAtOrBefore(Connection connection, long version) throws SQLException {
         return Sql.first(
                 connection,
                 "select version, committed_at from tidemark.commit where version <= ? order by version desc limit 1",
@@ -54,12 +54,12 @@ final class TransactionStore {
     }
 
     /** The place before a transaction's first entry. */
-    static Mark startOf(Mark commit) {
+    public static Mark startOf(Mark commit) {
         return new Mark(new Position(commit.version(), -1), commit.committedMicros());
     }
 
     /** Reads a few entries at a time, and jumps over the rest of the last one's transaction. */
-    static List<Long> versions(
+    public static List<Long> versions(
             Connection connection,
             Coverage coverage,
             Visible visible,
@@ -111,7 +111,7 @@ final class TransactionStore {
     }
 
     /** In the order given. Stops early if their contexts are large. */
-    static List<Transaction> describe(
+    public static List<Transaction> describe(
             Connection connection,
             Shapes shapes,
             Coverage coverage,

@@ -1,4 +1,4 @@
-package dev.tidemark.retention;
+package dev.tidemark.log.write;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
@@ -9,21 +9,21 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 
-/** The statements of a cleanup. See {@link LogStore} for why they order by the table and say {@code = any}. */
-final class CleanupStore {
+/** The statements that purge entries. See {@link LogSql} for why they order by the table and say {@code = any}. */
+public final class PurgeStore {
     /**
      * What may go from one table.
      *
      * @param before entries committed before this time
      * @param dueBefore nothing goes unless some entry is older than this
      */
-    record Limit(int tableId, Instant before, Instant dueBefore) {}
+    public record Limit(int tableId, Instant before, Instant dueBefore) {}
 
     /** The newest entry to purge from a table. */
-    record Cut(int tableId, long previousVersion, Position newest, Instant committedAt) {}
+    public record Cut(int tableId, long previousVersion, Position newest, Instant committedAt) {}
 
     /** One step of deleting. */
-    record Swept(long entries, long commits, boolean done) {}
+    public record Swept(long entries, long commits, boolean done) {}
 
     private record Stretch(Position after, Position until) {
         String condition() {
@@ -34,17 +34,19 @@ final class CleanupStore {
     private static final int BATCH_ENTRIES = 5000;
     private static final long BATCH_BYTES = 64L << 20;
 
-    private CleanupStore() {}
+    private PurgeStore() {}
 
     /** Waits for another replica's step. */
-    static void lock(Connection connection) throws SQLException {
+    public static void lock(Connection connection) throws SQLException {
         Sql.execute(connection, "select from tidemark.cleanup_lock for update");
     }
 
-    static List<Cut> cuts(Connection connection, List<Limit> limits, long throughVersion) throws SQLException {
-        return Sql.list(
+    public static List<Cut> cuts(Connection connection, List<Limit> limits, long throughVersion) throws SQLException {
+        return LogStore.byIndex(
                 connection,
-                """
+                indexed -> Sql.list(
+                        indexed,
+                        """
                 select asked.id, kept.version as previous, newest.*
                   from unnest(?::integer[], ?::text[]::timestamptz[], ?::text[]::timestamptz[]) asked (id, before, due),
                        lateral (select coalesce(max(version), 0) as version
@@ -59,18 +61,20 @@ final class CleanupStore {
                                                              where committed_at < asked.before
                                                              order by committed_at desc limit 1))
                                  order by table_id desc, version desc, position desc limit 1) newest""",
-                row -> new Cut(
-                        row.getInt("id"),
-                        row.getLong("previous"),
-                        new Position(row.getLong("version"), row.getInt("position")),
-                        Sql.instant(row, "committed_at")),
-                limits.stream().mapToInt(Limit::tableId).toArray(),
-                limits.stream().map(limit -> limit.before().toString()).toArray(String[]::new),
-                limits.stream().map(limit -> limit.dueBefore().toString()).toArray(String[]::new),
-                throughVersion);
+                        row -> new Cut(
+                                row.getInt("id"),
+                                row.getLong("previous"),
+                                LogSql.position(row),
+                                Sql.instant(row, "committed_at")),
+                        limits.stream().mapToInt(Limit::tableId).toArray(),
+                        limits.stream().map(limit -> limit.before().toString()).toArray(String[]::new),
+                        limits.stream()
+                                .map(limit -> limit.dueBefore().toString())
+                                .toArray(String[]::new),
+                        throughVersion));
     }
 
-    static void moveHorizon(Connection connection, Cut cut) throws SQLException {
+    public static void moveHorizon(Connection connection, Cut cut) throws SQLException {
         Sql.update(
                 connection,
                 """
@@ -84,14 +88,15 @@ final class CleanupStore {
     }
 
     /** The tables that still hold entries below their horizon. */
-    static List<Integer> unswept(Connection connection) throws SQLException {
+    public static List<Integer> unswept(Connection connection) throws SQLException {
         return Sql.list(connection, """
                 select table_id from tidemark.horizon
                  where (swept_version, swept_position) < (version, position) order by table_id""", row -> row.getInt(1));
     }
 
     /** Deletes one batch below the table's horizon. The caller holds the lock. */
-    static Swept sweep(Connection connection, int tableId) throws SQLException {
+    public static Swept sweep(Connection connection, int tableId) throws SQLException {
+        LogStore.useIndexes(connection);
         Stretch rest = Sql.one(
                 connection,
                 "select swept_version, swept_position, version, position from tidemark.horizon where table_id = ?",
@@ -130,7 +135,7 @@ final class CleanupStore {
                                  where table_id = any (array[?]) and %s
                                 window batch as (order by table_id, version, position rows unbounded preceding)) counted
                          where entries >= %s or bytes >= %s limit 1""".formatted(rest.condition(), BATCH_ENTRIES, BATCH_BYTES),
-                        row -> new Position(row.getLong(1), row.getInt(2)),
+                        LogSql::position,
                         tableId)
                 .orElse(rest.until());
     }

@@ -1,4 +1,4 @@
-package dev.tidemark.audit.count;
+package dev.tidemark.log.count;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;

@@ -1,11 +1,11 @@
-package dev.tidemark.audit.count;
+package dev.tidemark.log.count;
 
 import dev.tidemark.log.Op;
 import java.util.EnumMap;
 import java.util.Map;
 
 /** Entries by operation, while they are being added up. */
-final class Counts {
+public final class Counts {
     private final Map<Op, Long> byOp = new EnumMap<>(Op.class);
 
     void add(String opCode, long entries) {
@@ -16,11 +16,11 @@ final class Counts {
         return byOp.getOrDefault(op, 0L);
     }
 
-    OpCounts perOp() {
+    public OpCounts perOp() {
         return new OpCounts(of(Op.INSERT), of(Op.UPDATE), of(Op.DELETE), of(Op.TRUNCATE), of(Op.DDL), of(Op.RESET));
     }
 
-    long total() {
+    public long total() {
         return byOp.values().stream().mapToLong(Long::longValue).sum();
     }
 }
