@@ -16,6 +16,8 @@ export function tidemarkSync(options: WatermelonOptions): SyncArgs {
   return {
     database: options.database,
     sendCreatedAsUpdated: true,
+    // Without this, WatermelonDB does not say that its schema has grown, and the new columns and tables stay empty.
+    migrationsEnabledAtVersion: options.database.adapter.migrations?.minVersion,
     async pullChanges({ lastPulledAt, migration }) {
       const response = await call(options, path, [
         ["last_pulled_at", String(lastPulledAt)],

@@ -7,7 +7,7 @@ import { expireHistory, network, runExample, server, shareTodos, titles } from "
 const require = createRequire(import.meta.url);
 const { Database, Model, appSchema, tableSchema } = require("@nozbe/watermelondb");
 const { default: LokiJSAdapter } = require("@nozbe/watermelondb/adapters/lokijs");
-const { addColumns, schemaMigrations } = require("@nozbe/watermelondb/Schema/migrations");
+const { addColumns, createTable, schemaMigrations } = require("@nozbe/watermelondb/Schema/migrations");
 const { synchronize, hasUnsyncedChanges } = require("@nozbe/watermelondb/sync");
 require("@nozbe/watermelondb/utils/common/logger").default.silence();
 
@@ -17,21 +17,19 @@ const COLUMNS = [
   { name: "done", type: "boolean" },
 ];
 
-function device(name, { user = "ann", columns = [], text, migration } = {}) {
-  class Todo extends Model {
-    static table = name;
-  }
+const modelOf = (table) =>
+  class extends Model {
+    static table = table;
+  };
+
+function device(name, { user = "ann", columns = [], text } = {}) {
   const adapter = new LokiJSAdapter({
-    schema: appSchema({
-      version: migration ? 2 : 1,
-      tables: [tableSchema({ name, columns: [...COLUMNS, ...columns] })],
-    }),
-    migrations: schemaMigrations({ migrations: migration ? [{ toVersion: 2, steps: [migration] }] : [] }),
+    schema: appSchema({ version: 1, tables: [tableSchema({ name, columns: [...COLUMNS, ...columns] })] }),
     useWebWorker: false,
     useIncrementalIndexedDB: false,
     extraLokiOptions: { autosave: false },
   });
-  const database = new Database({ adapter, modelClasses: [Todo] });
+  const database = new Database({ adapter, modelClasses: [modelOf(name)] });
   const todos = database.get(name);
   const link = network(user, name);
   const set = (values) => (record) =>
@@ -39,7 +37,7 @@ function device(name, { user = "ann", columns = [], text, migration } = {}) {
   return {
     database,
     link,
-    sync: () => synchronize({ ...tidemarkSync({ ...link.connection, database, text }), migrationsEnabledAtVersion: 1 }),
+    sync: () => synchronize(tidemarkSync({ ...link.connection, database, text })),
     titles: async () => (await todos.query().fetch()).map(({ _raw }) => `${_raw.id}:${_raw.title}`).sort(),
     raw: async (id) => (await todos.find(id))._raw,
     create: (id, values) =>
@@ -185,20 +183,39 @@ test("another user's timestamp gives only one's own rows", async () => {
   assert.deepEqual(await bob.titles(), ["x:private"]);
 });
 
-test("a migration pull brings a column that the old app ignored", async () => {
+test("the manual's call fills a column and a table that an upgrade of the app adds", async () => {
   const name = await shareTodos(", rank int");
-  await server.sql(`insert into ${name} values ('a', 'ann', 'one', false, 7)`);
-  const old = device(name);
-  await old.sync();
-  const columns = [{ name: "rank", type: "number" }];
-  const upgraded = device(name, { columns, migration: addColumns({ table: name, columns }) });
-  for (const key of ["__watermelon_last_pulled_at", "__watermelon_last_pulled_schema_version"]) {
-    await upgraded.database.adapter.setLocal(key, await old.database.adapter.getLocal(key));
-  }
+  const lists = `${name}_lists`;
+  await server.sql(`insert into ${name} values ('a', 'ann', 'one', false, 7);
+    create table ${lists} (id text primary key, title text); insert into ${lists} values ('l', 'home')`);
+  await server.share(name, [
+    { table: name, where: "all" },
+    { table: lists, where: "all" },
+  ]);
+  const syncAsDocumented = (database) =>
+    runExample("watermelondb-and-rxdb.md", "tidemarkSync(", name, { synchronize, tidemarkSync, database });
+  const old = device(name).database;
+  await syncAsDocumented(old);
+  await new Promise((saved) => old.adapter.underlyingAdapter._driver.loki.saveDatabase(saved));
 
-  await upgraded.sync();
+  const rank = { name: "rank", type: "number" };
+  const listsTable = { name: lists, columns: [{ name: "title", type: "string" }] };
+  const steps = [addColumns({ table: name, columns: [rank] }), createTable(listsTable)];
+  const adapter = await old.adapter.underlyingAdapter.testClone({
+    schema: appSchema({
+      version: 2,
+      tables: [tableSchema({ name, columns: [...COLUMNS, rank] }), tableSchema(listsTable)],
+    }),
+    migrations: schemaMigrations({ migrations: [{ toVersion: 2, steps }] }),
+  });
+  const upgraded = new Database({ adapter, modelClasses: [modelOf(name), modelOf(lists)] });
+  const records = async (table) => (await upgraded.get(table).query().fetch()).map(({ _raw }) => _raw);
+  assert.deepEqual([(await records(name))[0].rank, await records(lists)], [0, []]);
 
-  assert.equal((await upgraded.raw("a")).rank, 7);
+  await syncAsDocumented(upgraded);
+
+  assert.equal((await records(name))[0].rank, 7);
+  assert.equal((await records(lists))[0].title, "home");
 });
 
 test("times, big numbers, relations and documents take WatermelonDB's types in both directions", async () => {
