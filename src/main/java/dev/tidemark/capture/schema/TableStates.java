@@ -52,6 +52,11 @@ public final class TableStates {
         }
     }
 
+    /** Moves the generation although the state may be the same. Readers keep a table's gaps until it moves. */
+    public void announce(int tableId) {
+        unsaved.add(tableId);
+    }
+
     /** Stores a shape that applies from the given place in the log. */
     public Shape addShape(Connection connection, int tableId, Shape.Body body, long version, int position)
             throws SQLException {

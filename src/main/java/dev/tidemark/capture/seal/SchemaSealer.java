@@ -135,15 +135,22 @@ final class SchemaSealer {
                 || state.shape().id() != previous.shape().id()) {
             ddl(state, statement, diff);
         }
-        if (reason.isPresent() && !empty) {
-            reset(state, reason.get());
-        } else if (interrupted || restored) {
-            reset(state, interrupted ? ResetReason.CAPTURE_INTERRUPTED : ResetReason.CAPTURE_RESTORED);
+        Optional<ResetReason> logged = reason.filter(any -> !empty);
+        if (logged.isPresent()) {
+            reset(state, logged.get());
+        }
+        // One reset would do for a reload, but gaps are worked out from these two: where each starts, and ends.
+        if (interrupted) {
+            reset(state, ResetReason.CAPTURE_INTERRUPTED);
+        }
+        if (restored && (interrupted || !logged.equals(Optional.of(ResetReason.TABLE_REPLACED)))) {
+            reset(state, ResetReason.CAPTURE_RESTORED);
         }
         return state;
     }
 
     void reset(TableState state, ResetReason reason) throws SQLException {
+        states.announce(state.id());
         log.addEvent(state.shape(), Op.RESET, json(Map.of("reason", reason.label())));
     }
 
