@@ -59,6 +59,11 @@ public final class Catalog {
         return own == null ? retention : own;
     }
 
+    /** Whether a hold stops every purge and erasure of the table's history. */
+    public boolean isHeld(Table table) {
+        return Boolean.TRUE.equals(table.options().hold());
+    }
+
     public boolean autoCleanup() {
         return autoCleanup;
     }

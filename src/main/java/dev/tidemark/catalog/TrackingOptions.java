@@ -9,6 +9,7 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** How an admin asked for a table or a schema to be tracked. */
+@Schema(description = "In a PUT, a member that is left out stays as it is, and null clears one")
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record TrackingOptions(
         @Schema(description = "`rows` (the default) keeps values; `keys` keeps keys and changed column names") @Nullable
@@ -24,9 +25,12 @@ public record TrackingOptions(
         @Schema(description = "A unique index on non-null columns, to use in place of the primary key") @Nullable
         String key,
 
-        @Nullable Retention retention) {
+        @Nullable Retention retention,
 
-    public static final TrackingOptions DEFAULTS = new TrackingOptions(null, null, null, null, null);
+        @Schema(description = "Stops every purge and erasure of the history") @Nullable
+        Boolean hold) {
+
+    public static final TrackingOptions DEFAULTS = new TrackingOptions(null, null, null, null, null, null);
 
     public TrackingOptions {
         if (excludeColumns != null && includeColumns != null) {

@@ -1,7 +1,7 @@
 package dev.tidemark.ops;
 
 import dev.tidemark.auth.Caller;
-import dev.tidemark.catalog.TrackingOptions;
+import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.tracking.SchemaTracking;
@@ -35,7 +35,7 @@ class Demo {
                 Sql.one(connection, "select to_regnamespace(?) is not null", row -> row.getBoolean(1), SCHEMA));
         if (!exists) {
             run("shop.sql");
-            tracking.track(Caller.admin("demo"), SCHEMA, TrackingOptions.DEFAULTS);
+            tracking.track(Caller.admin("demo"), SCHEMA, OptionsPatch.NONE);
             run("history.sql");
         }
     }

@@ -31,7 +31,8 @@ final class OptionsCheck {
                 spellColumns(asked.excludeColumns(), columns, where),
                 spellColumns(asked.includeColumns(), columns, where),
                 key,
-                asked.retention());
+                asked.retention(),
+                asked.hold());
         usableIndexes.stream()
                 .filter(index -> key == null ? index.primary() : index.name().equals(key))
                 .flatMap(index -> index.columns().stream())
@@ -69,7 +70,8 @@ final class OptionsCheck {
                                 .toList(),
                 spellColumns(asked.includeColumns(), columns, where),
                 null,
-                asked.retention());
+                asked.retention(),
+                asked.hold());
     }
 
     private static @Nullable List<String> spellColumns(

@@ -3,6 +3,7 @@ package dev.tidemark.tracking;
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import dev.tidemark.auth.Caller;
+import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Identifier;
 import dev.tidemark.tracking.SchemaTracking.TrackedSchemaInfo;
@@ -69,7 +70,11 @@ public class SchemaResource {
             description = "A table that was given options of its own keeps them.")
     @RequestBody(
             required = false,
-            content = @Content(mediaType = APPLICATION_JSON, example = "{\"retention\": \"P1Y\"}"))
+            content =
+                    @Content(
+                            mediaType = APPLICATION_JSON,
+                            schema = @Schema(implementation = TrackingOptions.class),
+                            example = "{\"retention\": \"P1Y\"}"))
     @APIResponse(
             responseCode = "200",
             description = "The tables that are tracked, and those that could not be",
@@ -83,11 +88,9 @@ public class SchemaResource {
     public TrackedSchemaInfo track(
             @Context SecurityContext security,
             @PathParam("schema") @Parameter(description = NAME, example = "public") String schema,
-            @Nullable TrackingOptions options) {
+            @Nullable OptionsPatch options) {
         return tracking.track(
-                Caller.of(security),
-                Identifier.parse(schema),
-                Objects.requireNonNullElse(options, TrackingOptions.DEFAULTS));
+                Caller.of(security), Identifier.parse(schema), Objects.requireNonNullElse(options, OptionsPatch.NONE));
     }
 
     @DELETE

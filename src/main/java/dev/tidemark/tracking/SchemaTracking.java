@@ -6,6 +6,7 @@ import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TableStatus;
@@ -57,7 +58,9 @@ public class SchemaTracking {
         this.adminEvents = adminEvents;
     }
 
-    public TrackedSchemaInfo track(Caller caller, String schema, TrackingOptions asked) {
+    public TrackedSchemaInfo track(Caller caller, String schema, OptionsPatch patch) {
+        var asked =
+                patch.applyTo(sealer.awaitFresh().catalog().schemas().getOrDefault(schema, TrackingOptions.DEFAULTS));
         var options = database.autoCommit(connection -> check(connection, schema, asked));
         upkeep.addEventTriggers();
         Catalog catalog = sealer.awaitFresh().catalog();
@@ -146,7 +149,7 @@ public class SchemaTracking {
                 .map(Column::name)
                 .filter(name -> before.exclusionsLike(name).findAny().isEmpty());
         var excluded = Stream.concat(listed.stream(), renamed).distinct().toList();
-        return new TrackingOptions(asked.capture(), excluded, null, null, asked.retention());
+        return new TrackingOptions(asked.capture(), excluded, null, null, asked.retention(), asked.hold());
     }
 
     private static List<Table> tablesOf(Catalog catalog, String schema) {

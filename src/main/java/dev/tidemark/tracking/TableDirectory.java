@@ -125,7 +125,7 @@ class TableDirectory {
     }
 
     /** A listed column may have been renamed since, and its choice went with it. */
-    private static TrackingOptions currentOptions(Table table) {
+    static TrackingOptions currentOptions(Table table) {
         var asked = table.options();
         var columns = table.shape().columns();
         return new TrackingOptions(
@@ -137,7 +137,8 @@ class TableDirectory {
                                 .toList()),
                 asked.includeColumns() == null ? null : names(table.shape().capturedColumns()),
                 asked.key(),
-                asked.retention());
+                asked.retention(),
+                asked.hold());
     }
 
     private static List<ColumnInfo> columns(Shape shape) {

@@ -4,6 +4,7 @@ import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.TableName;
 import dev.tidemark.problem.ApiException;
@@ -113,10 +114,14 @@ public class TableResource {
 
     @PUT
     @Path("/{table}")
-    @Operation(operationId = "trackTable", summary = "Track a table, or replace its options")
+    @Operation(operationId = "trackTable", summary = "Track a table, or change its options")
     @RequestBody(
             required = false,
-            content = @Content(mediaType = APPLICATION_JSON, example = "{\"excludeColumns\": [\"card\"]}"))
+            content =
+                    @Content(
+                            mediaType = APPLICATION_JSON,
+                            schema = @Schema(implementation = TrackingOptions.class),
+                            example = "{\"excludeColumns\": [\"card\"]}"))
     @APIResponse(
             responseCode = "200",
             description = "Every write that commits from now on is captured",
@@ -132,9 +137,9 @@ public class TableResource {
     public TableInfo track(
             @Context SecurityContext security,
             @PathParam("table") @Parameter(description = NAME, example = "public.orders") String table,
-            @Nullable TrackingOptions options) {
+            @Nullable OptionsPatch options) {
         var name = TableName.parse(table);
-        tracking.track(Caller.of(security), name, Objects.requireNonNullElse(options, TrackingOptions.DEFAULTS));
+        tracking.track(Caller.of(security), name, Objects.requireNonNullElse(options, OptionsPatch.NONE));
         return directory.describe(name);
     }
 

@@ -8,6 +8,7 @@ import dev.tidemark.capture.schema.DefinitionStore;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
+import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TableStatus;
@@ -58,7 +59,7 @@ class TableTracking {
         this.purges = purges;
     }
 
-    void track(Caller caller, TableName name, TrackingOptions options) {
+    void track(Caller caller, TableName name, OptionsPatch patch) {
         Candidate candidate = database.autoCommit(connection -> Candidate.named(connection, name))
                 .orElseThrow(() -> new ApiException(
                         ErrorCode.NOT_FOUND,
@@ -71,7 +72,9 @@ class TableTracking {
         }
         upkeep.addEventTriggers();
         // What was written under the old options is sealed under them.
-        track(caller, sealer.awaitFresh().catalog(), candidate, options, false);
+        Catalog catalog = sealer.awaitFresh().catalog();
+        var before = catalog.find(name).map(TableDirectory::currentOptions).orElse(TrackingOptions.DEFAULTS);
+        track(caller, catalog, candidate, patch.applyTo(before), false);
     }
 
     void track(Caller caller, Catalog catalog, Candidate candidate, TrackingOptions asked, boolean viaSchema) {
