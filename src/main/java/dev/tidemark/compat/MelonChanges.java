@@ -2,7 +2,7 @@ package dev.tidemark.compat;
 
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
-import dev.tidemark.sync.SyncItem;
+import dev.tidemark.sync.pull.SyncItem;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,10 +2,10 @@ package dev.tidemark.compat;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.rules.SyncCollection;
-import dev.tidemark.sync.Sync;
-import dev.tidemark.sync.SyncItem;
-import dev.tidemark.sync.SyncPage;
-import dev.tidemark.sync.SyncRequest;
+import dev.tidemark.sync.pull.Sync;
+import dev.tidemark.sync.pull.SyncItem;
+import dev.tidemark.sync.pull.SyncPage;
+import dev.tidemark.sync.view.SyncRequest;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;

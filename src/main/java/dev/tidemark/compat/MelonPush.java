@@ -14,7 +14,7 @@ import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowWriter;
 import dev.tidemark.rules.SyncCollection;
 import dev.tidemark.rules.WriteOp;
-import dev.tidemark.sync.SyncItem;
+import dev.tidemark.sync.pull.SyncItem;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashMap;

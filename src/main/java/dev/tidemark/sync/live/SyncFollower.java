@@ -1,0 +1,115 @@
+package dev.tidemark.sync.live;
+
+import dev.tidemark.delivery.live.Follower;
+import dev.tidemark.delivery.page.EventLoop;
+import dev.tidemark.delivery.page.Page;
+import dev.tidemark.sync.WouldBlock;
+import dev.tidemark.sync.pull.Sync;
+import dev.tidemark.sync.source.Sources;
+import dev.tidemark.sync.view.CaptureInterrupted;
+import dev.tidemark.sync.view.SyncRequest;
+import dev.tidemark.tail.Tail;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One request's way through the sync loop. It tries each page on the event loop first, from memory alone. */
+public final class SyncFollower implements Follower {
+    private record Answer(Sync.Pulled pulled, Page page) {}
+
+    /** Most interruptions are repaired within a second or two, so a request waits that out before it fails. */
+    private static final int LOOKS_FOR_REPAIR = 16;
+
+    private static final long MILLIS_BETWEEN_LOOKS = 250;
+
+    private final Sync sync;
+    private final Sources.Services services;
+    private final LiveClients clients;
+    private final SyncRequest request;
+    private final EventLoop loop;
+    private @Nullable String token;
+    private @Nullable String incarnation;
+    private @Nullable Waiter waiter;
+    private boolean knowsItIsCaughtUp;
+
+    public SyncFollower(
+            Sync sync,
+            Sources.Services services,
+            LiveClients clients,
+            SyncRequest request,
+            @Nullable String since,
+            EventLoop loop) {
+        this.sync = sync;
+        this.services = services;
+        this.clients = clients;
+        this.request = request;
+        this.token = since;
+        this.loop = loop;
+    }
+
+    @Override
+    public CompletableFuture<Page> next() {
+        return nextOnceCapturing(LOOKS_FOR_REPAIR);
+    }
+
+    @Override
+    public CompletableFuture<?> changed() {
+        return clients.await(Objects.requireNonNull(waiter));
+    }
+
+    private CompletableFuture<Page> nextOnceCapturing(int looksLeft) {
+        return nextNow().exceptionallyCompose(failure -> {
+            if (looksLeft == 0 || !(failure.getCause() instanceof CaptureInterrupted)) {
+                return CompletableFuture.failedFuture(failure);
+            }
+            var pause = new CompletableFuture<Boolean>()
+                    .completeOnTimeout(true, MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
+            return loop.adopt(pause).thenCompose(paused -> nextOnceCapturing(looksLeft - 1));
+        });
+    }
+
+    private CompletableFuture<Page> nextNow() {
+        var vouched =
+                incarnation == null ? null : new Sync.Vouched(incarnation, waiter == null ? 0 : waiter.quietThrough());
+        var head = vouched == null
+                ? services.sealer().fresh()
+                : CompletableFuture.completedFuture(services.sealer().latest().orElseThrow());
+        var tail = head.thenCompose(services.recent()::upTo);
+        return (tail.isDone() ? tail : loop.adopt(tail))
+                .thenCompose(known -> answer(vouched, known))
+                .thenApply(this::accept);
+    }
+
+    private CompletableFuture<Answer> answer(Sync.@Nullable Vouched vouched, Tail tail) {
+        try {
+            return CompletableFuture.completedFuture(pull(
+                    vouched,
+                    new Sources(services, tail, false, services.budget().allowance())));
+        } catch (WouldBlock needsDatabase) {
+            return loop.blocking(() ->
+                    services.budget().read(allowance -> pull(vouched, new Sources(services, tail, true, allowance))));
+        }
+    }
+
+    private Answer pull(Sync.@Nullable Vouched vouched, Sources sources) {
+        var pulled = sync.pull(request, token, vouched, sources);
+        var page = pulled.page();
+        if (vouched == null) {
+            knowsItIsCaughtUp = pulled.wasCaughtUp();
+        }
+        // That the loop has ended is news, and must not wait for a change.
+        boolean empty = page.items().isEmpty() && (page.hasMore() || knowsItIsCaughtUp);
+        return new Answer(pulled, new Page(page.toJson(), page.next(), page.hasMore(), empty));
+    }
+
+    private Page accept(Answer answer) {
+        var pulled = answer.pulled();
+        var page = answer.page();
+        token = page.next();
+        incarnation = pulled.head().incarnation();
+        waiter = page.hasMore() ? null : new Waiter(pulled.head(), pulled.page().version(), pulled.accessByTable());
+        knowsItIsCaughtUp = page.empty() ? knowsItIsCaughtUp : !page.hasMore();
+        return page;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.tidemark.sync.live;
+
+import dev.tidemark.log.Head;
+import dev.tidemark.sync.membership.Visibility;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A client that has caught up and waits for the next commit that concerns it. */
+final class Waiter {
+    final CompletableFuture<@Nullable Void> woken = new CompletableFuture<>();
+    /** The commit that the client holds. */
+    final long version;
+
+    final Map<Integer, Visibility> accessByTable;
+
+    private final long generation;
+    private final String incarnation;
+    private long quietThrough;
+    private boolean listening;
+
+    Waiter(Head head, long version, Map<Integer, Visibility> accessByTable) {
+        this.version = version;
+        this.accessByTable = accessByTable;
+        generation = head.catalog().generation();
+        incarnation = head.incarnation();
+        quietThrough = version;
+    }
+
+    boolean sharesCatalogWith(Head head) {
+        return generation == head.catalog().generation() && incarnation.equals(head.incarnation());
+    }
+
+    /** Nothing up to this version concerns the client, so its next pull need not look at those entries. */
+    synchronized long quietThrough() {
+        return quietThrough;
+    }
+
+    /** From here on, every entry is checked against this waiter. */
+    synchronized void startListening() {
+        listening = !woken.isDone();
+    }
+
+    /** @param checkedThrough if the waiter was listening, no entry up to this version concerned it */
+    synchronized void stopListening(long checkedThrough) {
+        if (listening && checkedThrough > version) {
+            quietThrough = checkedThrough;
+            extend(accessByTable.values());
+        }
+        listening = false;
+    }
+
+    private void extend(Collection<Visibility> accesses) {
+        for (var access : accesses) {
+            for (var timeline : access.timelines()) {
+                timeline.extendThrough(quietThrough);
+                extend(List.of(timeline.members()));
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.tidemark.sync.pull;
+
+import dev.tidemark.log.Position;
+import dev.tidemark.sync.membership.NumberSet;
+import dev.tidemark.sync.view.TableView;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One key's item in a round, as worked out from the log. */
+final class DueItem {
+    final TableView table;
+    final ItemKey key;
+    final UUID rowId;
+    /** Where a page must end if this does not fit. */
+    final Position resumeAt;
+    /** The versions at which the user may see the row of an upsert. Empty for a delete. */
+    final NumberSet visible;
+    /** Null for a delete, and for an upsert whose row must be read from its table. */
+    byte @Nullable [] row;
+
+    DueItem(JudgedEntry touch, NumberSet visible, byte @Nullable [] row) {
+        table = touch.table();
+        key = touch.key();
+        rowId = touch.rowId();
+        resumeAt = touch.previous();
+        this.visible = visible;
+        this.row = row;
+    }
+
+    boolean isUpsert() {
+        return !visible.isEmpty();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.tidemark.sync.pull;
+
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Position;
+import dev.tidemark.sync.membership.NumberSet;
+import dev.tidemark.sync.membership.Visibility;
+import dev.tidemark.sync.source.Sources;
+import dev.tidemark.sync.view.View;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** The next stretch of the log, less the entries that cannot concern the caller. */
+final class LogStretch {
+    private static final int BYTES_PER_TOUCH = 200;
+
+    private final Sources sources;
+    private final View view;
+    private final Map<Integer, Visibility> accessByTable;
+    private final List<Integer> tableIds;
+    private final Position start;
+    private final List<JudgedEntry> all = new ArrayList<>();
+    private final Map<UUID, JudgedEntry> lastByRow = new HashMap<>();
+    private Position reached;
+    private long bytes;
+
+    /** @param start the stretch begins after it */
+    LogStretch(Sources sources, View view, Map<Integer, Visibility> accessByTable, Position start) {
+        this.sources = sources;
+        this.view = view;
+        this.accessByTable = accessByTable;
+        this.start = start;
+        tableIds = List.copyOf(accessByTable.keySet());
+        reached = start;
+    }
+
+    /** Takes the entries whose old or new row passes the test, until it has that many rows. */
+    void read(Position until, int rows, Predicate<NumberSet> matters) {
+        boolean whole = sources.entries(tableIds, start, until, entry -> {
+            if (entry.op().changesOneRow()) {
+                var touch = judge(entry);
+                if ((matters.test(touch.before()) || matters.test(touch.after())) && !take(touch, rows)) {
+                    return false;
+                }
+            }
+            reached = entry.at();
+            return !sources.isOverdue();
+        });
+        reached = whole ? until : reached;
+    }
+
+    List<JudgedEntry> all() {
+        return all;
+    }
+
+    Map<UUID, JudgedEntry> lastByRow() {
+        return lastByRow;
+    }
+
+    Position reached() {
+        return reached;
+    }
+
+    /** Where each of the rows was last written after that place and before this stretch. */
+    Map<UUID, Position> earlierWrites(List<UUID> rowIds, Position after) {
+        return sources.lastWrites(tableIds, rowIds, after, start);
+    }
+
+    void lastEntries(List<UUID> rowIds, Position after, Position until, Predicate<Entry> visitor) {
+        sources.lastEntries(tableIds, rowIds, after, until, visitor);
+    }
+
+    JudgedEntry judge(Entry entry) {
+        return JudgedEntry.of(entry, view.table(entry.tableId()), access(entry), reached);
+    }
+
+    Visibility access(Entry entry) {
+        return Objects.requireNonNull(accessByTable.get(entry.tableId()));
+    }
+
+    private boolean take(JudgedEntry touch, int rows) {
+        if (bytes >= sources.pageBytes() || (lastByRow.size() >= rows && !lastByRow.containsKey(touch.rowId()))) {
+            return false;
+        }
+        all.add(touch);
+        lastByRow.put(touch.rowId(), touch);
+        bytes += BYTES_PER_TOUCH + touch.entry().size();
+        return true;
+    }
+}

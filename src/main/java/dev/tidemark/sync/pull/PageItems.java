@@ -1,0 +1,76 @@
+package dev.tidemark.sync.pull;
+
+import dev.tidemark.catalog.Shape;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The items of a page being filled: at most one for each key, and none that a later clear would undo. */
+final class PageItems {
+    private static final int MOST_LOOKAHEAD = 4096;
+
+    private final Map<Object, SyncItem> items = new LinkedHashMap<>();
+    private final int limit;
+    private final long maxBytes;
+    private long bytes;
+    private int lookahead = 4;
+
+    /** The item that reaches {@code maxBytes} is the last, so that a row of any size gets through. */
+    PageItems(int limit, long maxBytes) {
+        this.maxBytes = maxBytes;
+        this.limit = limit;
+    }
+
+    int room() {
+        return bytes >= maxBytes ? 0 : limit - items.size();
+    }
+
+    long roomInBytes() {
+        return maxBytes - bytes;
+    }
+
+    boolean fits(ItemKey key) {
+        return bytes < maxBytes && (items.size() < limit || items.containsKey(key));
+    }
+
+    /** How many of these distinct keys, from the first on, the limit leaves room for. */
+    int howManyFit(List<ItemKey> keys) {
+        int room = room();
+        int count = 0;
+        while (count < keys.size() && (items.containsKey(keys.get(count)) || room-- > 0)) {
+            count++;
+        }
+        return count;
+    }
+
+    /**
+     * How many rows to look at next, when some may need no item. One more than fits shows that the page is complete,
+     * and batches grow so that a nearly full page passes over many such rows quickly.
+     */
+    int nextBatch() {
+        lookahead = Math.min(4 * lookahead, MOST_LOOKAHEAD);
+        return Math.max(room() + 1, lookahead);
+    }
+
+    void upsert(Shape table, byte[] key, byte[] row) {
+        put(new ItemKey(table.tableId(), key), SyncItem.upsert(table, key, row));
+    }
+
+    void delete(Shape table, byte[] key) {
+        put(new ItemKey(table.tableId(), key), SyncItem.delete(table, key));
+    }
+
+    void clear(Shape table) {
+        items.values().removeIf(item -> item.table().name().equals(table.name()));
+        put(table.name(), SyncItem.clear(table));
+    }
+
+    List<SyncItem> toList() {
+        return List.copyOf(items.values());
+    }
+
+    private void put(Object identity, SyncItem item) {
+        var replaced = items.put(identity, item);
+        bytes += item.size() - (replaced == null ? 0 : replaced.size());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.tidemark.sync.pull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Scheduler;
+import dev.tidemark.log.Head;
+import dev.tidemark.rows.LiveRows;
+import dev.tidemark.sync.view.TableView;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps rows that a load has read beyond its page for its next pages, which then need no transaction of their own. Any
+ * state since the round's base will do for a load, because the replay follows.
+ */
+@Singleton
+public class RowsReadAhead {
+    /** Where a load stands. An erasure starts a new generation. */
+    record Place(String incarnation, long generation, int shapeId, long grant, long base, ItemKey after) {
+        static Place of(Head head, TableView table, long base, byte[] after) {
+            return new Place(
+                    head.incarnation(),
+                    head.catalog().generation(),
+                    table.shape().id(),
+                    table.grant(),
+                    base,
+                    new ItemKey(table.id(), after));
+        }
+    }
+
+    /** @param checked a version sealed after the read, up to which no DDL overtook it */
+    private record Kept(LiveRows.Page rest, long checked) {}
+
+    private static final int PAGES = 16;
+    private static final int MOST_ROWS = 16_000;
+    private static final long KEPT_BYTES = 16 << 20;
+    private static final int BYTES_PER_ROW = 64;
+
+    private final Cache<Place, Kept> kept = Caffeine.newBuilder()
+            .maximumWeight(KEPT_BYTES)
+            .weigher((Place place, Kept rows) -> rows.rest().rows().stream()
+                    .mapToInt(live -> BYTES_PER_ROW + live.key().length + live.row().length)
+                    .sum())
+            .expireAfterWrite(Duration.ofSeconds(5))
+            .scheduler(Scheduler.systemScheduler())
+            .build();
+
+    /** How many rows to read when a page has room for this many. */
+    static int rowsFor(int room) {
+        return Math.max(room, Math.min(PAGES * room, MOST_ROWS));
+    }
+
+    /** For a pull that has itself looked for DDL after the version {@code seen}, up to its head. */
+    LiveRows.@Nullable Page take(Place place, long seen, long head) {
+        var found = kept.asMap().remove(place);
+        return found != null && seen <= found.checked() && found.checked() <= head ? found.rest() : null;
+    }
+
+    void keep(Place place, LiveRows.Page rest, long checked) {
+        kept.put(place, new Kept(rest, checked));
+    }
+}

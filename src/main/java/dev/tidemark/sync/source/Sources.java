@@ -1,0 +1,261 @@
+package dev.tidemark.sync.source;
+
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Shapes;
+import dev.tidemark.db.Work;
+import dev.tidemark.delivery.page.PageBudget;
+import dev.tidemark.log.Entries;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.read.History;
+import dev.tidemark.log.store.LogQuery;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rows.LiveRows;
+import dev.tidemark.sync.WouldBlock;
+import dev.tidemark.sync.membership.NumberSet;
+import dev.tidemark.sync.membership.Timelines;
+import dev.tidemark.sync.membership.Visibility;
+import dev.tidemark.sync.pull.RowsReadAhead;
+import dev.tidemark.sync.view.TableView;
+import dev.tidemark.tail.RecentEntries;
+import dev.tidemark.tail.Tail;
+import jakarta.inject.Singleton;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+
+/**
+ * All that one pull reads, as of a head that it can move forward. Entries come from memory where they can. On an event
+ * loop, whatever else is asked for throws {@link WouldBlock}. A visitor of entries returns false to stop.
+ */
+public final class Sources {
+    @Singleton
+    public record Services(
+            Sealer sealer,
+            RecentEntries recent,
+            LogStore log,
+            Shapes shapes,
+            LiveRows liveRows,
+            Timelines timelines,
+            RowsReadAhead spareRows,
+            PageBudget budget) {}
+
+    /** A page that finds little to send still answers about this soon, with a token that has moved on. */
+    private static final Duration PAGE_TIME = Duration.ofSeconds(2);
+
+    private static final long EVENT_LOOP_BYTES = 256 << 10;
+    private static final long MAX_PAGE_BYTES = 4 << 20;
+
+    private final Services services;
+    private final boolean mayBlock;
+    private final long pageBytes;
+    private final long deadline = System.nanoTime() + PAGE_TIME.toNanos();
+    private Tail tail;
+    private long visitedBytes;
+
+    public Sources(Services services, Tail tail, boolean mayBlock, long allowance) {
+        pageBytes = Math.min(allowance, MAX_PAGE_BYTES);
+        this.services = services;
+        this.tail = tail;
+        this.mayBlock = mayBlock;
+    }
+
+    public Head head() {
+        return tail.head();
+    }
+
+    /** The size at which a page ends. What is held while it fills is bounded by this too. */
+    public long pageBytes() {
+        return pageBytes;
+    }
+
+    public boolean isOverdue() {
+        return System.nanoTime() - deadline > 0;
+    }
+
+    /** Moves to a head that covers everything committed so far. */
+    public void refresh() {
+        requireWorker();
+        var next = services.recent().upTo(services.sealer().awaitFresh()).join();
+        if (!next.head().incarnation().equals(head().incarnation())) {
+            throw new ApiException(ErrorCode.UNAVAILABLE, "The database has just changed over.", "Try again.");
+        }
+        tail = next;
+    }
+
+    public void requireWorker() {
+        if (!mayBlock) {
+            throw new WouldBlock();
+        }
+    }
+
+    public void requireKnown(Mark mark) {
+        if (!tail.knows(mark)) {
+            query(connection -> History.of(connection, head()).requireKnown(mark));
+        }
+    }
+
+    public LiveRows liveRows() {
+        requireWorker();
+        return services.liveRows();
+    }
+
+    public RowsReadAhead spareRows() {
+        requireWorker();
+        return services.spareRows();
+    }
+
+    public Visibility access(TableView table, long from) {
+        return services.timelines().access(this, table, from);
+    }
+
+    public Shape shape(int id) {
+        return query(connection -> services.shapes().byId(connection, id));
+    }
+
+    public List<Shapes.Since> shapeHistory(int tableId) {
+        return query(connection -> services.shapes().history(connection, tableId));
+    }
+
+    /** Returns whether the visitor took them all. */
+    public boolean entries(List<Integer> tableIds, Position after, Position until, Predicate<Entry> visitor) {
+        return visit(LogQuery.of(tableIds, after, until), tableIds, visitor);
+    }
+
+    /** Up to everything committed so far, which may be past the head. */
+    public void entriesUntilNow(int tableId, Position after, Predicate<Entry> visitor) {
+        var now = new Sources(services, tail, mayBlock, pageBytes);
+        now.refresh();
+        now.entries(List.of(tableId), after, now.end(), visitor);
+    }
+
+    /** Truncates, resets and DDL, up to the head. */
+    public void events(List<Integer> tableIds, Position after, Predicate<Entry> visitor) {
+        visit(LogQuery.of(tableIds, after, end()).events(), tableIds, visitor);
+    }
+
+    /** Where each of the rows was last written in the range. Rows with no entry there are left out. */
+    public Map<UUID, Position> lastWrites(List<Integer> tableIds, List<UUID> rowIds, Position after, Position until) {
+        return rowIds.isEmpty() || !until.isAfter(after)
+                ? Map.of()
+                : complete(
+                        tableIds,
+                        after,
+                        connection -> services.log().lastOfEach(connection, rowIds, after, until, false));
+    }
+
+    /** Those of the rows that were inserted after that place, up to the head. */
+    public Set<UUID> inserted(int tableId, List<UUID> rowIds, Position after) {
+        return complete(
+                        List.of(tableId),
+                        after,
+                        connection -> services.log().lastOfEach(connection, rowIds, after, end(), true))
+                .keySet();
+    }
+
+    /** Each of the rows' last entry in the range. */
+    public void lastEntries(
+            List<Integer> tableIds, List<UUID> rowIds, Position after, Position until, Predicate<Entry> visitor) {
+        if (rowIds.isEmpty() || !until.isAfter(after)) {
+            return;
+        }
+        complete(tableIds, after, connection -> {
+            var last = List.copyOf(services.log()
+                    .lastOfEach(connection, rowIds, after, until, false)
+                    .entrySet());
+            var written = last.stream().map(Map.Entry::getKey).toList();
+            var starts = last.stream().map(row -> justBefore(row.getValue())).toList();
+            return drain(services.log().firstOfEach(connection, written, starts, until), visitor);
+        });
+    }
+
+    public Position end() {
+        return Position.endOf(head().version());
+    }
+
+    private static Position justBefore(Position entry) {
+        return new Position(entry.version(), entry.position() - 1);
+    }
+
+    public <T> T query(Work<T> work) {
+        requireWorker();
+        return services.log().snapshot(head(), work);
+    }
+
+    private boolean visit(LogQuery query, List<Integer> tableIds, Predicate<Entry> visitor) {
+        if (tableIds.isEmpty() || !query.until().isAfter(query.after())) {
+            return true;
+        }
+        if (!tail.covers(query.after())) {
+            return visitStored(query, tableIds, visitor);
+        }
+        var tables = NumberSet.of(tableIds.stream().mapToLong(id -> id));
+        for (var entry : tail.after(query.after())) {
+            if (entry.at().isAfter(query.until())) {
+                break;
+            }
+            if ((query.eventsOnly() && entry.op().changesOneRow()) || !tables.contains(entry.tableId())) {
+                continue;
+            }
+            visitedBytes += entry.size();
+            if (visitedBytes > EVENT_LOOP_BYTES) {
+                requireWorker();
+            }
+            if (!visitor.test(entry)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** If the read replica fails half-way, the primary goes on after the last entry that the visitor took. */
+    private boolean visitStored(LogQuery query, List<Integer> tableIds, Predicate<Entry> visitor) {
+        var visited = new AtomicReference<>(query.after());
+        return complete(tableIds, query.after(), connection -> {
+            var rest = LogQuery.of(tableIds, Objects.requireNonNull(visited.get()), query.until());
+            return drain(services.log().open(connection, query.eventsOnly() ? rest.events() : rest), entry -> {
+                visited.set(entry.at());
+                return visitor.test(entry);
+            });
+        });
+    }
+
+    /** Reads in a snapshot that has all of the tables' entries from the position to the head. */
+    private <T> T complete(List<Integer> tableIds, Position after, Work<T> work) {
+        return query(connection -> {
+            if (History.of(connection, head()).horizon(tableIds).position().isAfter(after)) {
+                throw expired();
+            }
+            return work.run(connection);
+        });
+    }
+
+    public static ApiException expired() {
+        return new ApiException(
+                ErrorCode.TOKEN_EXPIRED,
+                "Changes after this token have been purged.",
+                "Drop the synced rows, and start again without since.");
+    }
+
+    private static boolean drain(Entries entries, Predicate<Entry> visitor) throws SQLException {
+        try (entries) {
+            for (var entry = entries.next(); entry != null; entry = entries.next()) {
+                if (!visitor.test(entry)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+}

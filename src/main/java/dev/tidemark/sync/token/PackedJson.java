@@ -1,0 +1,35 @@
+package dev.tidemark.sync.token;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.zip.DeflaterInputStream;
+import java.util.zip.InflaterInputStream;
+
+/**
+ * Makes a key short enough for a token, which travels in a URL. An index takes a key of any length that PostgreSQL can
+ * compress to 2.7 kB, so a long key always compresses well.
+ */
+final class PackedJson {
+    private static final int LONGEST_PLAIN = 256;
+
+    private PackedJson() {}
+
+    static byte[] pack(byte[] key) {
+        return key.length <= LONGEST_PLAIN ? key : readAll(new DeflaterInputStream(new ByteArrayInputStream(key)));
+    }
+
+    /** A key is a JSON object, and no zlib stream begins with a brace. */
+    static byte[] unpack(byte[] packed) {
+        return packed[0] == '{' ? packed : readAll(new InflaterInputStream(new ByteArrayInputStream(packed)));
+    }
+
+    private static byte[] readAll(InputStream stream) {
+        try (stream) {
+            return stream.readAllBytes();
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.tidemark.sync.view;
+
+import dev.tidemark.db.TableName;
+import dev.tidemark.log.token.Scope;
+import dev.tidemark.sync.membership.NumberSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/**
+ * All that one caller gets of one scope, as of one catalog.
+ *
+ * @param grants see {@link Progress#grants}
+ * @param withoutKey tables that are in the scope and cannot be synced
+ * @param mayName whether the caller may hear of a table that a token says it holds
+ */
+public record View(
+        Scope scope,
+        Map<Integer, TableView> tables,
+        NumberSet ids,
+        Map<Integer, Long> grants,
+        List<TableName> withoutKey,
+        Predicate<TableName> mayName) {
+
+    static View of(Scope scope, List<TableView> tables, List<TableName> withoutKey, Predicate<TableName> mayName) {
+        var byId = new LinkedHashMap<Integer, TableView>();
+        var grants = new HashMap<Integer, Long>();
+        for (var table : tables) {
+            byId.put(table.id(), table);
+            if (table.grant() != TableView.NO_RULE) {
+                grants.put(table.id(), table.grant());
+            }
+        }
+        return new View(
+                scope, byId, NumberSet.of(tables.stream().mapToLong(TableView::id)), grants, withoutKey, mayName);
+    }
+
+    /** Whether the table is sent, or read for membership. */
+    boolean reads(int tableId) {
+        return tables.values().stream().flatMap(TableView::sourceIds).anyMatch(id -> id == tableId);
+    }
+
+    public TableView table(int id) {
+        return Objects.requireNonNull(tables.get(id));
+    }
+}
