@@ -26,6 +26,8 @@ public class Sync {
     public record Vouched(String incarnation, long quietThrough) {}
 
     /**
+     * A page, with what a waiting client needs.
+     *
      * @param wasCaughtUp whether the page before was the end of a loop
      * @param accessByTable for a page that ends the loop, what the client would next want to hear of
      */
