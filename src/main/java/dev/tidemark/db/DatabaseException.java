@@ -18,17 +18,28 @@ public final class DatabaseException extends ApiException {
     /** The driver gives every failure a state. The pool gives none when it has no connection to lend. */
     private static final String NO_CONNECTION = "08000";
 
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
+
     /** Failures that pass, by SQLSTATE or by its two-character class. */
     private static final Map<String, String> PASSING = Map.of(
-            "08", "The database cannot be reached, or all connections to it are busy.",
-            "25006", "The database is read-only at the moment.",
-            "28", "The database refused the service's login.",
-            "40", "The request collided with another transaction.",
-            "53", "The database is short of memory or connections.",
-            "53100", "The database's storage is full.",
-            "55P03", "Another transaction holds a lock that this request needs.",
-            "57", "The database is starting or stopping.",
-            "57014", "The query was cancelled or reached the time limit.");
+            "08",
+            "The database cannot be reached, or all connections to it are busy.",
+            "25006",
+            "The database is read-only at the moment.",
+            "28",
+            "The database refused the service's login.",
+            "40",
+            "The request collided with another transaction.",
+            "53",
+            "The database is short of memory or connections.",
+            "53100",
+            "The database's storage is full.",
+            LOCK_NOT_AVAILABLE,
+            "Another transaction holds a lock that this request needs.",
+            "57",
+            "The database is starting or stopping.",
+            "57014",
+            "The query was cancelled or reached the time limit.");
 
     private final String sqlState;
     private final @Nullable ServerErrorMessage serverError;
@@ -45,6 +56,15 @@ public final class DatabaseException extends ApiException {
         this.sqlState = sqlState;
         this.serverError = serverErrorOf(failure);
         setStackTrace(failure.getStackTrace());
+    }
+
+    /** Whether the statement gave up waiting for a lock. */
+    public static boolean isLockTimeout(SQLException failure) {
+        return LOCK_NOT_AVAILABLE.equals(failure.getSQLState());
+    }
+
+    public boolean isLockTimeout() {
+        return LOCK_NOT_AVAILABLE.equals(sqlState);
     }
 
     public String sqlState() {

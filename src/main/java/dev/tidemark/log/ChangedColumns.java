@@ -2,35 +2,15 @@ package dev.tidemark.log;
 
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
-import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Which columns differ, by column id, so that the answer holds across renames. */
 public final class ChangedColumns {
     private ChangedColumns() {}
-
-    /** Those that an entry lists in {@code changed}. */
-    public static List<Integer> idsIn(Entry entry) {
-        return idsNamed(entry.shape(), entry.changed());
-    }
-
-    /** Those of a JSON array of names that the shape has. */
-    static List<Integer> idsNamed(Shape shape, byte @Nullable [] names) {
-        if (names == null) {
-            return List.of();
-        }
-        return Arrays.stream(StoredJson.read(new String(names, StandardCharsets.UTF_8), String[].class))
-                .flatMap(name -> shape.column(name).stream())
-                .map(Column::id)
-                .toList();
-    }
 
     /** The later row's columns that differ from the earlier row's. A column added in between was null. */
     public static Set<Integer> between(Shape oldShape, byte[] oldJson, Shape newShape, byte[] newJson) {

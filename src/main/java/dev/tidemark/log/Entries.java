@@ -1,20 +1,37 @@
 package dev.tidemark.log;
 
 import java.sql.SQLException;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Entries, one at a time. Stopping early is cheap, and the connection stays free for other statements meanwhile. */
 @FunctionalInterface
 public interface Entries extends AutoCloseable {
     static Entries of(List<Entry> entries) {
-        var rest = entries.iterator();
+        return of(entries.iterator());
+    }
+
+    static Entries of(Iterator<Entry> rest) {
         return () -> rest.hasNext() ? rest.next() : null;
     }
 
     /** Null at the end. */
     @Nullable
     Entry next() throws SQLException;
+
+    /** Passes entries until the visitor returns false, and closes this. Returns whether the visitor took them all. */
+    default boolean drain(Predicate<Entry> visitor) throws SQLException {
+        try (this) {
+            for (var entry = next(); entry != null; entry = next()) {
+                if (!visitor.test(entry)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
 
     @Override
     default void close() throws SQLException {}

@@ -1,8 +1,12 @@
 package dev.tidemark.log;
 
+import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +93,20 @@ public record Entry(
         }
     }
 
+    /** The ids of the columns that an update changed. */
+    public List<Integer> changedColumnIds() {
+        return columnIds(names(changed));
+    }
+
+    /** What was erased: the names that its columns had then, {@code $key}, {@code $actor} and {@code $context}. */
+    public List<String> erasedNames() {
+        return names(erased);
+    }
+
+    public List<Integer> erasedColumnIds() {
+        return columnIds(erasedNames());
+    }
+
     /** Whether this is a reset that leaves a hole. The start of tracking is the one reset that does not. */
     public boolean breaksHistory() {
         return op == Op.RESET && !ResetReason.TRACKING_STARTED.label().equals(reason());
@@ -98,6 +116,19 @@ public record Entry(
     public @Nullable String reason() {
         String quoted = detail == null ? null : JsonRow.of(detail).raw("reason");
         return quoted == null ? null : quoted.substring(1, quoted.length() - 1);
+    }
+
+    private List<Integer> columnIds(List<String> names) {
+        return names.stream()
+                .flatMap(name -> shape.column(name).stream())
+                .map(Column::id)
+                .toList();
+    }
+
+    private static List<String> names(byte @Nullable [] list) {
+        return list == null
+                ? List.of()
+                : List.of(StoredJson.read(new String(list, StandardCharsets.UTF_8), String[].class));
     }
 
     private static long length(byte @Nullable [] value) {

@@ -13,4 +13,8 @@ import java.time.Instant;
  *     cached by version must be dropped
  * @param catalog as of the version
  */
-public record Head(long version, Instant committedAt, Instant checkedAt, String incarnation, Catalog catalog) {}
+public record Head(long version, Instant committedAt, Instant checkedAt, String incarnation, Catalog catalog) {
+    public Epoch epoch() {
+        return new Epoch(incarnation, catalog.generation());
+    }
+}

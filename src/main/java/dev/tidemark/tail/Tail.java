@@ -5,9 +5,11 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.store.LogQuery;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -65,14 +67,26 @@ public final class Tail {
         return Collections.unmodifiableList(Arrays.asList(entries).subList(indexAfter(position), size));
     }
 
+    /** The entries of an ascending query by table, or empty if only the database has them all. */
+    public Optional<Entries> find(LogQuery query) {
+        if (!covers(query.after())) {
+            return Optional.empty();
+        }
+        var tableIds = query.tableIds() == null ? null : Set.copyOf(query.tableIds());
+        return Optional.of(Entries.of(after(query.after()).stream()
+                .takeWhile(entry -> !entry.at().isAfter(query.until()))
+                .filter(entry -> tableIds == null || tableIds.contains(entry.tableId()))
+                .filter(entry -> !query.eventsOnly() || !entry.op().changesOneRow())
+                .iterator()));
+    }
+
     public Entries open(Position position) {
         return Entries.of(after(position));
     }
 
     /** Whether the head has the same catalog and history, so that this tail can grow to it. */
     public boolean leadsTo(Head other) {
-        return head.catalog().generation() == other.catalog().generation()
-                && head.incarnation().equals(other.incarnation());
+        return head.epoch().equals(other.epoch());
     }
 
     boolean isAt(Head other) {

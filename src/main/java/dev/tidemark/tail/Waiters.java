@@ -23,7 +23,7 @@ public class Waiters {
     private static final class Waiter {
         final Head seen;
         final Set<Integer> tableIds;
-        final CompletableFuture<Head> woken = new CompletableFuture<>();
+        final CompletableFuture<Tail> woken = new CompletableFuture<>();
 
         Waiter(Head seen, Set<Integer> tableIds) {
             this.seen = seen;
@@ -45,10 +45,10 @@ public class Waiters {
      * Completes, on a thread that must not be held up, once one of the tables (null: any) has an entry after the head or
      * the catalog has changed. Cancel it to stop waiting.
      */
-    public synchronized CompletableFuture<Head> after(Head seen, @Nullable Collection<Integer> tableIds) {
+    public synchronized CompletableFuture<Tail> after(Head seen, @Nullable Collection<Integer> tableIds) {
         var waiter = new Waiter(seen, tableIds == null ? Set.of(ANY_TABLE) : Set.copyOf(tableIds));
         if (told != null && concerns(told, waiter)) {
-            return CompletableFuture.completedFuture(told.head());
+            return CompletableFuture.completedFuture(told);
         }
         all.add(waiter);
         for (int tableId : waiter.tableIds) {
@@ -57,7 +57,7 @@ public class Waiters {
         if (watch == null) {
             watch = recent.follow(this::wake);
         }
-        var unused = waiter.woken.whenComplete((head, cancelled) -> remove(waiter));
+        var unused = waiter.woken.whenComplete((tail, cancelled) -> remove(waiter));
         return waiter.woken;
     }
 
@@ -79,7 +79,7 @@ public class Waiters {
                 : Stream.concat(Stream.of(ANY_TABLE), touched.stream())
                         .flatMap(tableId -> byTable.getOrDefault(tableId, Set.of()).stream())
                         .filter(waiter -> tail.head().version() > waiter.seen.version());
-        woken.toList().forEach(waiter -> waiter.woken.complete(tail.head()));
+        woken.toList().forEach(waiter -> waiter.woken.complete(tail));
     }
 
     private synchronized void remove(Waiter waiter) {

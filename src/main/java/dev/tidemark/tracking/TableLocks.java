@@ -1,6 +1,5 @@
 package dev.tidemark.tracking;
 
-import dev.tidemark.capture.seal.RoundLock;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
@@ -40,7 +39,7 @@ class TableLocks {
         try {
             return transaction.get();
         } catch (DatabaseException failure) {
-            List<String> locks = failure.sqlState().equals(RoundLock.LOCK_NOT_AVAILABLE)
+            List<String> locks = failure.isLockTimeout()
                     ? database.autoCommit(connection ->
                             Sql.list(connection, VACUUMED.formatted(relation), row -> row.getString(1), param))
                     : List.of();

@@ -1,10 +1,7 @@
 package dev.tidemark.audit.erase;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
-import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.key.ColumnValues;
 import dev.tidemark.value.json.JsonRow;
@@ -43,11 +40,7 @@ record KnownRow(Shape shape, Map<Integer, String> values) {
     /** From one of the entry's images, or from its key if the table keeps no images. */
     static KnownRow in(Entry entry, byte @Nullable [] image) {
         var row = of(entry.shape(), image == null ? entry.key() : image);
-        if (entry.erased() != null) {
-            for (var name : StoredJson.read(new String(entry.erased(), UTF_8), String[].class)) {
-                entry.shape().column(name).ifPresent(column -> row.values.remove(column.id()));
-            }
-        }
+        entry.erasedColumnIds().forEach(row.values::remove);
         return row;
     }
 

@@ -1,13 +1,13 @@
 package dev.tidemark.capture.seal;
 
 import dev.tidemark.capture.intake.Backlog;
+import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 
 /** Waits for the right to seal. A replica that froze while it held that right loses it. */
-public final class RoundLock {
-    public static final String LOCK_NOT_AVAILABLE = "55P03";
+final class RoundLock {
     private static final int SILENT_WAITS_BEFORE_EVICTION = 4;
 
     /**
@@ -29,7 +29,7 @@ public final class RoundLock {
             try {
                 return Probe.openRound(connection, backlog);
             } catch (SQLException failure) {
-                if (!LOCK_NOT_AVAILABLE.equals(failure.getSQLState())) {
+                if (!DatabaseException.isLockTimeout(failure)) {
                     throw failure;
                 }
             }

@@ -5,6 +5,7 @@ import dev.tidemark.capture.intake.IntakeCursor;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.db.Database;
+import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
@@ -141,7 +142,7 @@ public class Slicer {
         try {
             return Probe.openRound(connection, new Backlog(previous.snapshot()));
         } catch (SQLException failure) {
-            if (!RoundLock.LOCK_NOT_AVAILABLE.equals(failure.getSQLState())) {
+            if (!DatabaseException.isLockTimeout(failure)) {
                 throw failure;
             }
             return null;

@@ -5,7 +5,6 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Identifier;
-import dev.tidemark.log.ChangedColumns;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.token.Coverage;
@@ -74,7 +73,7 @@ final class ColumnFilter implements Predicate<Entry> {
     @Override
     public boolean test(Entry entry) {
         Integer columnId = columnIds.get(entry.tableId());
-        return columnId != null && ChangedColumns.idsIn(entry).contains(columnId);
+        return columnId != null && entry.changedColumnIds().contains(columnId);
     }
 
     private static Map<Integer, Integer> find(String name, List<Shape> shapes) {

@@ -11,7 +11,6 @@ import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.read.EntryJson;
 import dev.tidemark.value.json.JsonBuffer;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -60,7 +59,7 @@ final class NetChange {
         }
         if (!hasImages()) {
             listed = listed == null ? new HashSet<>() : listed;
-            listed.addAll(ChangedColumns.idsIn(entry));
+            listed.addAll(entry.changedColumnIds());
         }
     }
 
@@ -132,13 +131,10 @@ final class NetChange {
 
     /** Of both ends, since a column may have been added or renamed in between. */
     private byte @Nullable [] erased() {
-        byte[] early = first == null ? null : first.erased();
-        byte[] late = last.erased();
-        if (early == null || late == null || Arrays.equals(early, late)) {
-            return early == null ? late : early;
+        if (first == null || first.erased() == null) {
+            return last.erased();
         }
-        var names = Stream.of(early, late)
-                .flatMap(list -> Arrays.stream(StoredJson.read(new String(list, UTF_8), String[].class)))
+        var names = Stream.concat(first.erasedNames().stream(), last.erasedNames().stream())
                 .distinct()
                 .toList();
         return StoredJson.write(names).getBytes(UTF_8);
