@@ -6,29 +6,34 @@ select l.version,
        pg_catalog.format('%I.%I', s.body ->> 'schema', s.body ->> 'name') as "table",
        case l.op when 'I' then 'insert' when 'U' then 'update' when 'D' then 'delete'
                  when 'T' then 'truncate' when 'S' then 'ddl' when 'R' then 'reset' end as op,
-       pg_catalog.convert_from(l.key, 'UTF8')::json as key,
-       pg_catalog.convert_from(l.previous_key, 'UTF8')::json as previous_key,
-       pg_catalog.convert_from(l.changed, 'UTF8')::json as changed,
+       pg_catalog.convert_from(l.key, e.encoding)::json as key,
+       pg_catalog.convert_from(l.previous_key, e.encoding)::json as previous_key,
+       pg_catalog.convert_from(l.changed, e.encoding)::json as changed,
        pg_catalog.convert_from(
          case when l.shared_head is null then l.before
               else pg_catalog.substr(l.after, 1, l.shared_head) || l.before
                    || pg_catalog.substr(l.after, pg_catalog.octet_length(l.after) - l.shared_tail + 1) end,
-         'UTF8')::json as before,
-       pg_catalog.convert_from(l.after, 'UTF8')::json as after,
+         e.encoding)::json as before,
+       pg_catalog.convert_from(l.after, e.encoding)::json as after,
        d.detail ->> 'reason' as reason,
        d.detail ->> 'command' as command,
        d.detail ->> 'statement' as statement,
        d.detail -> 'diff' as diff,
-       pg_catalog.convert_from(l.erased, 'UTF8')::json as erased,
+       pg_catalog.convert_from(l.erased, e.encoding)::json as erased,
        l.actor,
-       pg_catalog.convert_from(l.context, 'UTF8')::json as context,
+       pg_catalog.convert_from(l.context, e.encoding)::json as context,
        l.db_user,
        l.db_role,
        not exists (select from tidemark.log later where later.version = l.version and later.position > l.position) as last,
        d.detail -> 'beforeText' as before_text
   from tidemark.log l
-  join tidemark.shape s on s.id = l.shape_id
+  -- The table id lets a query for one "table" use the index by table. With "=", the planner would expect an average
+  -- table, and read the whole log for a small table beside a large one. It takes a range to be narrow.
+  join tidemark.shape s on s.id = l.shape_id and l.table_id between s.table_id and s.table_id
   left join tidemark.horizon h on h.table_id = l.table_id
- cross join lateral (select pg_catalog.convert_from(l.detail, 'UTF8')::json as detail) d
+ -- With a constant here, a condition such as (after ->> 'n')::int > 0 would depend on the log alone, and could be
+ -- tested on other tables' entries before the join drops them. This way it waits for the join, or sees null.
+ cross join lateral (select case when s.id = l.shape_id then 'UTF8'::name end as encoding) e
+ cross join lateral (select pg_catalog.convert_from(l.detail, e.encoding)::json as detail) d
  -- Entries below a horizon are being deleted, so what is left of them has holes.
  where l.op = 'S' or l.version > coalesce(h.version, 0);

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tidemark.audit.chain.Chain;
-import dev.tidemark.audit.chain.Digest;
-import dev.tidemark.audit.chain.Removal;
-import dev.tidemark.audit.chain.Verdict;
-import dev.tidemark.audit.chain.Verifier;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.db.Database;
 import dev.tidemark.delivery.page.Items;
+import dev.tidemark.log.chain.Chain;
+import dev.tidemark.log.chain.Digest;
+import dev.tidemark.log.chain.Removal;
+import dev.tidemark.log.chain.Verdict;
+import dev.tidemark.log.chain.Verifier;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.Problem;
 import dev.tidemark.problem.Problems;
@@ -96,7 +96,7 @@ public class IntegrityResource {
                             example = DIGEST))
     public Digest digest(@Context SecurityContext security) {
         WholeDatabaseAccess.requireUnrestricted(security);
-        return chain.digest();
+        return chain.digest(sealer.awaitFresh());
     }
 
     @POST
@@ -120,7 +120,7 @@ public class IntegrityResource {
     public Response verify(@Context SecurityContext security, @Context HttpHeaders headers, @Nullable Digest digest) {
         WholeDatabaseAccess.requireUnrestricted(security);
         if (!Objects.toString(headers.getHeaderString(HttpHeaders.ACCEPT)).contains(NDJSON)) {
-            return Response.ok(verifier.verify(digest, progress -> {}), MediaType.APPLICATION_JSON)
+            return Response.ok(verifier.verify(sealer.awaitFresh(), digest, progress -> {}), MediaType.APPLICATION_JSON)
                     .build();
         }
         StreamingOutput lines = out -> new Lines(out).run(digest);
@@ -163,7 +163,7 @@ public class IntegrityResource {
 
         void run(@Nullable Digest digest) throws IOException {
             try {
-                write(new VerificationLine(null, verifier.verify(digest, this::report), null));
+                write(new VerificationLine(null, verifier.verify(sealer.awaitFresh(), digest, this::report), null));
             } catch (ApiException failure) {
                 write(new VerificationLine(null, null, Problems.from(failure)));
             } catch (UncheckedIOException gone) {

@@ -45,6 +45,14 @@ public class Credentials {
         return caller.keyId() == null || !keys.isRevoked(caller.keyId());
     }
 
+    /** Ends a long answer whose caller is no longer valid. */
+    public static ApiException lapsed() {
+        return new ApiException(
+                ErrorCode.UNAUTHENTICATED,
+                "The credential has expired or was revoked.",
+                "Connect again with a valid one, from your last token.");
+    }
+
     @Nullable
     SecurityIdentity remembered(String credential) {
         var identity = verified.getIfPresent(credential);

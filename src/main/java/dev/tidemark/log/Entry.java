@@ -62,12 +62,21 @@ public record Entry(
                 + length(context);
     }
 
+    /** The same once {@link #before()} has been built. */
+    public long sizeWithWholeRows() {
+        return size() + sharedHead + sharedTail;
+    }
+
     public Position at() {
         return new Position(version, position);
     }
 
     public Mark mark() {
         return new Mark(at(), committedMicros);
+    }
+
+    public boolean hasBefore() {
+        return storedBefore != null;
     }
 
     /** The whole old row, built anew on each call. */

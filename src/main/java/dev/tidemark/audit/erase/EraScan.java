@@ -4,6 +4,7 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.store.Lineage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

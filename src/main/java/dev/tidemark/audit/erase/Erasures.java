@@ -3,8 +3,6 @@ package dev.tidemark.audit.erase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.audit.chain.Chain;
-import dev.tidemark.audit.chain.Redactor;
 import dev.tidemark.audit.past.TypedKeys;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
@@ -14,11 +12,12 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
-import dev.tidemark.db.DatabaseException;
-import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.chain.Chain;
+import dev.tidemark.log.chain.Redactor;
 import dev.tidemark.log.key.TypedKey;
+import dev.tidemark.log.store.Lineage;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
@@ -30,8 +29,6 @@ import dev.tidemark.rows.RowsErased;
 import dev.tidemark.value.json.JsonRow;
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -40,7 +37,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Removes values from one row's history, wherever the service keeps them. */
@@ -71,8 +67,6 @@ public class Erasures {
 
     private record Found(RowTrace trace, long headVersion) {}
 
-    private static final Logger LOG = Logger.getLogger(Erasures.class);
-    private static final int ENTRIES_PER_QUERY = 1000;
     private static final int MAX_GAPS_TOLD = 10;
 
     private final Database database;
@@ -131,7 +125,7 @@ public class Erasures {
                 gaps.addAll(openDoubts(found.trace()));
             }
         }
-        vacuum();
+        chain.vacuum();
         // The new head drops this replica's caches. The others drop theirs before they answer again.
         sealer.awaitFresh();
         var erasure = new Erasure(
@@ -217,7 +211,7 @@ public class Erasures {
         return database.transaction(connection -> {
             var redactor = new Redactor(connection, table.id(), found.headVersion());
             for (var stretch : stretches) {
-                erase(connection, redactor, stretch, selection);
+                redactor.eraseRow(stretch, shapeId -> selection.namesIn(shapes.byId(connection, shapeId)));
             }
             var keyless = new ArrayList<Redactor.Target>();
             for (var entry : found.trace().keyless) {
@@ -242,49 +236,20 @@ public class Erasures {
     /** It no longer matters whether a neighbour is the same row once it has lost as much as this one. */
     private List<String> openDoubts(RowTrace trace) {
         return trace.doubts.stream()
-                .filter(doubt -> database.autoCommit(connection -> Sql.first(
-                                connection,
-                                """
-                                select true from tidemark.changes own join tidemark.changes other using (version)
-                                 where version = ? and own.position = ? and other.position = ?
-                                   and (other.erased::jsonb @> coalesce(own.erased::jsonb, '[]')) is not true""",
-                                row -> true,
-                                doubt.own().version(),
-                                doubt.own().position(),
-                                doubt.other().at().position()))
-                        .isPresent())
+                .filter(doubt -> log.snapshot(connection -> {
+                    try (var own = log.at(connection, List.of(doubt.own()));
+                            var other = log.at(connection, List.of(doubt.other().at()))) {
+                        var erased = own.next();
+                        var kept = other.next();
+                        return erased != null
+                                && kept != null
+                                && (kept.erased() == null || !kept.erasedNames().containsAll(erased.erasedNames()));
+                    }
+                }))
                 .limit(MAX_GAPS_TOLD)
                 .map(doubt -> "Version " + doubt.own().version() + " may have moved the row to or from the key "
                         + new String(doubt.other().key(), UTF_8) + " in another partition. If so, erase that key too.")
                 .toList();
-    }
-
-    private void erase(Connection connection, Redactor redactor, Lineage.Stretch stretch, Selection selection)
-            throws SQLException {
-        var after = stretch.after();
-        while (true) {
-            var targets = Sql.list(
-                    connection,
-                    """
-                    select version, position, shape_id from tidemark.log
-                     where row_id = any (array[?]) and row_id is not null
-                       and (version, position) > (?, ?) and (version, position) <= (?, ?)
-                     order by row_id, version, position limit ?""",
-                    row -> new Redactor.Target(
-                            new Position(row.getLong(1), row.getInt(2)),
-                            selection.namesIn(shapes.byId(connection, row.getInt(3)))),
-                    stretch.rowId(),
-                    after.version(),
-                    after.position(),
-                    stretch.until().version(),
-                    stretch.until().position(),
-                    ENTRIES_PER_QUERY);
-            redactor.erase(targets);
-            if (targets.size() < ENTRIES_PER_QUERY) {
-                return;
-            }
-            after = targets.get(ENTRIES_PER_QUERY - 1).place();
-        }
     }
 
     /** Entries without a key belong to no row, so a living row's past would silently look unchanged. */
@@ -295,20 +260,6 @@ public class Erasures {
                     ErrorCode.CONFLICT,
                     "The row is still in " + table.name() + ", so its key cannot be erased.",
                     "Delete the row first, or erase only columns outside the key.");
-        }
-    }
-
-    /** Dead intake rows hold whole images, and dead segments the destroyed salts. */
-    private void vacuum() {
-        try {
-            database.autoCommit(connection -> {
-                Sql.execute(
-                        connection,
-                        "vacuum (skip_locked) tidemark.intake, tidemark.chain_segment, tidemark.chain_salt");
-                return true;
-            });
-        } catch (DatabaseException failure) {
-            LOG.warnf("Dead rows are left to autovacuum after an erasure. %s", failure.getMessage());
         }
     }
 }

@@ -4,10 +4,9 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
-import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.store.Lineage;
 import dev.tidemark.log.store.LogQuery;
-import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -50,7 +49,7 @@ record KeyEra(Shape shape, Position after, Position until, boolean endsInRewrite
             after = until;
             int last = eras.size() - 1;
             var previous = last < 0 ? null : eras.get(last);
-            if (next != null && !era.hasRows(connection, table)) {
+            if (next != null && !era.hasRows(connection, log, table)) {
                 if (previous != null && rewritten && !previous.endsInRewrite) {
                     eras.set(last, new KeyEra(previous.shape, previous.after, until, true));
                 }
@@ -89,13 +88,13 @@ record KeyEra(Shape shape, Position after, Position until, boolean endsInRewrite
                 List.of(table.id()), after.max(Position.endOf(table.horizon().version())), until);
     }
 
-    boolean hasRows(Connection connection, Table table) throws SQLException {
-        var from = entries(table).after();
-        return Sql.first(connection, """
-                        select true from tidemark.log
-                         where table_id = any (array[?]) and %s and op in ('I', 'U', 'D')
-                         order by table_id, version, position limit 1""".formatted(LogSql.between(from, until)), row -> true, table.id())
-                .isPresent();
+    Lineage lineage(Connection connection) throws SQLException {
+        return new Lineage(connection, shape, after, until);
+    }
+
+    private boolean hasRows(Connection connection, LogStore log, Table table) throws SQLException {
+        return !log.open(connection, entries(table).expecting(2))
+                .drain(entry -> !entry.op().changesOneRow());
     }
 
     static boolean isInteger(Column column) {

@@ -1,11 +1,12 @@
 package dev.tidemark.audit.erase;
 
 import dev.tidemark.audit.erase.EraScan.Sought;
-import dev.tidemark.audit.erase.Lineage.Stretch;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
+import dev.tidemark.log.store.Lineage;
+import dev.tidemark.log.store.Lineage.Stretch;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.value.json.JsonRow;
@@ -86,7 +87,7 @@ final class RowTrace {
 
     /** Returns the rows that came from before the era, as they were then. */
     private List<Sought> underNamedKey(KeyEra era, KnownRow row, boolean isLast) throws SQLException {
-        var lineage = new Lineage(connection, table.id(), era);
+        var lineage = era.lineage(connection);
         var whole = lineage.whole(row.keyUnder(era.shape()));
         var found = follow(lineage, List.of(whole));
         if (!isLast) {
@@ -96,7 +97,7 @@ final class RowTrace {
     }
 
     private List<Sought> underEarlierKey(KeyEra era, List<Sought> alive, Sought named) throws SQLException {
-        var lineage = new Lineage(connection, table.id(), era);
+        var lineage = era.lineage(connection);
         var key = era.shape().keyColumns();
         var seeds = new ArrayList<Stretch>();
         var known = new HashMap<UUID, KnownRow>();
@@ -167,7 +168,7 @@ final class RowTrace {
     /** Entries under the same values may be another row's, so they are neither erased nor passed over in silence. */
     private void noteRewrite(KeyEra era, List<Sought> alive, KnownRow named) throws SQLException {
         boolean nameWasUsed = named.fills(era.shape().keyColumns())
-                && edgeOf(new Lineage(connection, table.id(), era).whole(named.keyUnder(era.shape())), false) != null;
+                && edgeOf(era.lineage(connection).whole(named.keyUnder(era.shape())), false) != null;
         if (!alive.isEmpty() || nameWasUsed) {
             long version = era.until().version();
             gaps.add("Version " + version + " may have rewritten the key values of " + table.name()

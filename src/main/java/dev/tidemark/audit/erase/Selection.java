@@ -1,9 +1,9 @@
 package dev.tidemark.audit.erase;
 
-import dev.tidemark.audit.chain.Redactor;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Table;
+import dev.tidemark.log.chain.Redactor;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.util.HashSet;

@@ -77,9 +77,7 @@ final class HiddenChanges {
                     } else if (entry.op() != Op.UPDATE || changed.contains(column.name())) {
                         texts.putIfAbsent(
                                 column,
-                                entry.storedBefore() == null
-                                        ? UNKNOWN
-                                        : before.getOrDefault(column, MissingNode.getInstance()));
+                                !entry.hasBefore() ? UNKNOWN : before.getOrDefault(column, MissingNode.getInstance()));
                     }
                 }
             }

@@ -55,7 +55,7 @@ final class RevertPlan {
         try (var entries =
                 log.open(connection, LogQuery.of(null, Position.endOf(version - 1), Position.endOf(version)))) {
             for (var entry = entries.next(); entry != null; entry = entries.next()) {
-                bytes += entry.size() + entry.sharedHead() + entry.sharedTail();
+                bytes += entry.sizeWithWholeRows();
                 if (bytes > MAX_BYTES) {
                     throw new ApiException(
                             ErrorCode.TOO_LARGE,

@@ -2,7 +2,6 @@ package dev.tidemark.delivery.export;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.Credentials;
-import dev.tidemark.delivery.live.FollowLoop;
 import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.PageBudget;
@@ -82,7 +81,7 @@ public final class Export {
 
     private Part read(boolean first, long maxBytes) {
         if (!credentials.stillValid(caller)) {
-            throw FollowLoop.lapsed();
+            throw Credentials.lapsed();
         }
         Items items = source.next(maxBytes);
         List<CsvColumn> columns = source.columns();

@@ -4,8 +4,6 @@ import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.Credentials;
 import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.delivery.page.Page;
-import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -14,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The loop of reading and waiting that long polls and event streams share. Its state stays on one event loop. */
-public abstract class FollowLoop {
+abstract class FollowLoop {
     final RoutingContext request;
     final EventLoop loop;
 
@@ -51,7 +49,7 @@ public abstract class FollowLoop {
         if (request.response().closed()) {
             loop.execute(() -> end(null));
         } else if (!credentials.stillValid(caller)) {
-            loop.execute(() -> end(lapsed()));
+            loop.execute(() -> end(Credentials.lapsed()));
         }
     }
 
@@ -60,7 +58,7 @@ public abstract class FollowLoop {
             if (credentials.stillValid(caller)) {
                 onPage(page);
             } else {
-                end(lapsed());
+                end(Credentials.lapsed());
             }
         });
     }
@@ -126,12 +124,5 @@ public abstract class FollowLoop {
         } catch (RuntimeException | OutOfMemoryError failure) {
             end(failure);
         }
-    }
-
-    public static ApiException lapsed() {
-        return new ApiException(
-                ErrorCode.UNAUTHENTICATED,
-                "The credential has expired or was revoked.",
-                "Connect again with a valid one, from your last token.");
     }
 }

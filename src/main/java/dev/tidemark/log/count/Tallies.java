@@ -5,7 +5,6 @@ import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.HorizonMove;
 import dev.tidemark.log.store.LogStore;
-import dev.tidemark.log.store.Tally;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
@@ -20,7 +19,7 @@ public class Tallies {
     private static final int COMMITS_PER_STEP = 20_000;
     private static final int ENTRIES_PER_STEP = 500_000;
 
-    private static final String OF_STRETCH = Tally.of("l.version between stretch.first and stretch.last");
+    private static final String OF_STRETCH = sumUp("l.version between stretch.first and stretch.last");
 
     private final Database database;
 
@@ -46,6 +45,29 @@ public class Tallies {
         } catch (SQLException failure) {
             throw new DatabaseException(failure);
         }
+    }
+
+    /**
+     * A query that sums up entries. It groups by {@code changed} first, so that each list of names is parsed once.
+     * The entries are read in log order. Left free, the planner may walk the whole index by table to save grouping them.
+     *
+     * @param condition on the log, which is {@code l}
+     */
+    public static String sumUp(String condition) {
+        return """
+                select table_id, shape_id, op, sum(entries) filter (where coalesce(place, 1) = 1) as entries,
+                       min(first_position) as first_position, max(last_position) as last_position,
+                       array_remove(array_agg(distinct name), null) as changed,
+                       min(oldest) as oldest, min(first_at) as first_at, max(last_at) as last_at
+                  from (select table_id, shape_id, op, changed, count(*) as entries,
+                               min(l.position) as first_position, max(l.position) as last_position,
+                               min(l.version) as oldest, min(l.committed_at) as first_at, max(l.committed_at) as last_at
+                          from (select table_id, shape_id, op, changed, version, position, committed_at
+                                  from tidemark.log l where %s order by version, position offset 0) l
+                         group by table_id, shape_id, op, changed) alike
+                  left join json_array_elements_text(convert_from(changed, 'UTF8')::json)
+                            with ordinality names (name, place) on true
+                 group by table_id, shape_id, op""".formatted(condition);
     }
 
     private static boolean step(Connection connection, long version) throws SQLException {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The statement for one scan of a {@link LogQuery}, written so that it takes one index: see {@link LogSql}. */
 final class ScanSql {
-    /** The two cases of {@link LogSql#between}, for a row {@code w} of {@link Tally#windows}. */
+    /** The two cases of {@link LogSql#between}, for a row {@code w} of {@link TallyWindows#windows}. */
     private static final List<String> IN_WINDOW = List.of("""
             w.after_version = w.until_version
             and version = w.until_version and position > w.after_position and position <= w.until_position""", """
@@ -41,7 +41,7 @@ final class ScanSql {
         }
         return "select found.* from (%s) w, lateral ((%s offset 0) union all (%s offset 0)) found"
                 .formatted(
-                        Tally.windows(query, sieve, tableIds, params),
+                        TallyWindows.windows(query, sieve, tableIds, params),
                         select(query, tableIds, leading, IN_WINDOW.get(0), params),
                         select(query, tableIds, leading, IN_WINDOW.get(1), params));
     }

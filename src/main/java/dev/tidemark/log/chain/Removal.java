@@ -1,4 +1,4 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.chain;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tidemark.catalog.Catalog;

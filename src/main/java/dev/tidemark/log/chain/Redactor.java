@@ -1,4 +1,4 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.chain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,6 +6,8 @@ import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.count.TallyRedaction;
+import dev.tidemark.log.store.Lineage;
 import dev.tidemark.log.store.LogSql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,6 +38,13 @@ public final class Redactor {
     /** An entry to erase from, and the names to erase. */
     public record Target(Position place, Set<String> names) {}
 
+    /** Chooses what to erase from the entries of each shape. */
+    public interface NamesByShape {
+        Set<String> of(int shapeId) throws SQLException;
+    }
+
+    private static final int ENTRIES_PER_QUERY = 1000;
+
     private final Connection connection;
     private final ChainStore store;
     private final int tableId;
@@ -56,6 +65,25 @@ public final class Redactor {
         store = new ChainStore(connection);
         horizon = store.purgedVersion(tableId);
         link = store.last().number() + 1;
+    }
+
+    public void eraseRow(Lineage.Stretch stretch, NamesByShape names) throws SQLException {
+        var after = stretch.after();
+        while (true) {
+            var targets = Sql.list(
+                    connection,
+                    """
+                    select version, position, shape_id from tidemark.log
+                     where row_id = any (array[?]) and row_id is not null and %s
+                     order by row_id, version, position limit ?""".formatted(LogSql.IN_RANGE),
+                    row -> new Target(LogSql.position(row), names.of(row.getInt("shape_id"))),
+                    LogSql.params(stretch.rowId(), after, stretch.until(), ENTRIES_PER_QUERY));
+            erase(targets);
+            if (targets.size() < ENTRIES_PER_QUERY) {
+                return;
+            }
+            after = targets.get(ENTRIES_PER_QUERY - 1).place();
+        }
     }
 
     /** Takes entries in log order, none of them after the head version. */

@@ -1,9 +1,10 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.chain;
 
-import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.count.TallyCheck;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,15 +23,12 @@ public class Verifier {
     private static final int MAX_REMOVALS = 10_000;
 
     private final Database database;
-    private final Sealer sealer;
 
-    Verifier(Database database, Sealer sealer) {
+    Verifier(Database database) {
         this.database = database;
-        this.sealer = sealer;
     }
 
-    public Verdict verify(@Nullable Digest digest, Consumer<Progress> listener) {
-        var head = sealer.awaitFresh();
+    public Verdict verify(Head head, @Nullable Digest digest, Consumer<Progress> listener) {
         Tampering unreadable = null;
         try {
             boolean done;
@@ -61,7 +59,12 @@ public class Verifier {
             removals = Removal.after(connection, catalog, digest == null ? 0 : digest.link(), MAX_REMOVALS + 1);
             links.run(digest);
             entries.run(listener);
-            TallyCheck.run(connection);
+            TallyCheck.firstMismatch(connection).ifPresent(version -> {
+                throw new Tampering(
+                        "The entries match the chain, but their counts in tidemark.tally were altered, at or before version "
+                                + version + ".",
+                        null);
+            });
         } catch (Tampering found) {
             tampering = found;
         }

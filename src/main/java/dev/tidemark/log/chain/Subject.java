@@ -1,4 +1,4 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.chain;
 
 /** A table whose rows each get a link, with a hash of the row as its body. */
 enum Subject {

@@ -1,4 +1,4 @@
-package dev.tidemark.audit.erase;
+package dev.tidemark.log.store;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Sql;

@@ -1,4 +1,4 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.chain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

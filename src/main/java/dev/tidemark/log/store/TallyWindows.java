@@ -5,32 +5,9 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** SQL about {@code tidemark.tally}, which sums up each stretch of the log by table, shape and operation. */
-public final class Tally {
-    private Tally() {}
-
-    /**
-     * A query that sums up entries. It groups by {@code changed} first, so that each list of names is parsed once.
-     * The entries are read in log order. Left free, the planner may walk the whole index by table to save grouping them.
-     *
-     * @param condition on the log, which is {@code l}
-     */
-    public static String of(String condition) {
-        return """
-                select table_id, shape_id, op, sum(entries) filter (where coalesce(place, 1) = 1) as entries,
-                       min(first_position) as first_position, max(last_position) as last_position,
-                       array_remove(array_agg(distinct name), null) as changed,
-                       min(oldest) as oldest, min(first_at) as first_at, max(last_at) as last_at
-                  from (select table_id, shape_id, op, changed, count(*) as entries,
-                               min(l.position) as first_position, max(l.position) as last_position,
-                               min(l.version) as oldest, min(l.committed_at) as first_at, max(l.committed_at) as last_at
-                          from (select table_id, shape_id, op, changed, version, position, committed_at
-                                  from tidemark.log l where %s order by version, position offset 0) l
-                         group by table_id, shape_id, op, changed) alike
-                  left join json_array_elements_text(convert_from(changed, 'UTF8')::json)
-                            with ordinality names (name, place) on true
-                 group by table_id, shape_id, op""".formatted(condition);
-    }
+/** Narrows a scan to the stretches of the log whose rows in {@code tidemark.tally} show a wanted change. */
+final class TallyWindows {
+    private TallyWindows() {}
 
     /**
      * A query for the parts of the range that can hold what the sieve wants, in the range's direction: the stretches

@@ -1,10 +1,12 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.chain;
 
-import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Database;
+import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Head;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
@@ -12,24 +14,23 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jboss.logging.Logger;
 
 /** Extends the hash chain over what has been sealed. Neither writers nor the sealer ever wait for it. */
 @Singleton
 public class Chain {
+    private static final Logger LOG = Logger.getLogger(Chain.class);
     private static final int SUBJECTS_PER_QUERY = 1000;
 
     private final Database database;
-    private final Sealer sealer;
 
-    Chain(Database database, Sealer sealer) {
+    Chain(Database database) {
         this.database = database;
-        this.sealer = sealer;
     }
 
-    /** Covers everything that was committed before the call. */
-    public Digest digest() {
-        long version = sealer.awaitFresh().version();
-        catchUp(version);
+    /** Covers everything up to the head. */
+    public Digest digest(Head head) {
+        catchUp(head.version());
         return database.snapshot(connection -> {
             var store = new ChainStore(connection);
             var last = store.last();
@@ -38,7 +39,7 @@ public class Chain {
     }
 
     /** The newest version that the chain covers whole. */
-    public static long coveredVersion(Connection connection) throws SQLException {
+    static long coveredVersion(Connection connection) throws SQLException {
         return new ChainStore(connection).covered().wholeVersion();
     }
 
@@ -48,6 +49,20 @@ public class Chain {
         do {
             done = database.transaction(connection -> extend(connection, version));
         } while (!done);
+    }
+
+    /** For after an erasure. Dead intake rows hold whole images, and dead segments the destroyed salts. */
+    public void vacuum() {
+        try {
+            database.autoCommit(connection -> {
+                Sql.execute(
+                        connection,
+                        "vacuum (skip_locked) tidemark.intake, tidemark.chain_segment, tidemark.chain_salt");
+                return true;
+            });
+        } catch (DatabaseException failure) {
+            LOG.warnf("Dead rows are left to autovacuum after an erasure. %s", failure.getMessage());
+        }
     }
 
     /** Catches up within the caller's transaction, which holds the chain from here to its end. */
@@ -81,7 +96,7 @@ public class Chain {
                         select version, position from tidemark.log
                          where (version, position) > (?, ?) and version <= ?
                          order by version, position offset ? limit 1""",
-                        BlockReader::place,
+                        LogSql::position,
                         after.version(),
                         after.position(),
                         version,

@@ -1,10 +1,10 @@
-package dev.tidemark.audit.erase;
+package dev.tidemark.log.store;
 
+import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.RowMapper;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.key.RowId;
-import dev.tidemark.log.store.LogSql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,57 +15,59 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Follows a row through its key changes, both ways, within one {@link KeyEra}. */
-final class Lineage {
+/** Follows a row through its key changes, both ways, within a part of the log in which its table kept one key. */
+public final class Lineage {
     /** One key's entries after one place and up to another. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Stretch(UUID rowId, byte[] key, Position after, Position until) {
+    public record Stretch(UUID rowId, byte[] key, Position after, Position until) {
         boolean covers(Stretch other) {
             return rowId.equals(other.rowId) && !after.isAfter(other.after) && !until.isBefore(other.until);
         }
     }
 
     @SuppressWarnings("ArrayRecordComponent")
-    record KeyAt(byte[] key, Position at) {}
+    public record KeyAt(byte[] key, Position at) {}
 
     /** An entry of the row, and one beside it that may or may not be the same row in another partition. */
-    record Doubt(Position own, KeyAt other) {}
+    public record Doubt(Position own, KeyAt other) {}
 
     private static final String OF_ROW = "row_id = any (array[?]) and row_id is not null";
 
     private final Connection connection;
     private final int tableId;
-    private final KeyEra era;
+    private final boolean partitioned;
+    private final Position after;
+    private final Position until;
     private final PartitionMoves moves;
 
-    Lineage(Connection connection, int tableId, KeyEra era) throws SQLException {
+    public Lineage(Connection connection, Shape shape, Position after, Position until) throws SQLException {
         this.connection = connection;
-        this.tableId = tableId;
-        this.era = era;
-        moves = PartitionMoves.of(connection, era.shape());
+        this.after = after;
+        this.until = until;
+        tableId = shape.tableId();
+        partitioned = shape.body().partitioned();
+        moves = PartitionMoves.of(connection, shape);
     }
 
     /** All entries of the key, whichever rows had it. */
-    Stretch whole(byte[] key) {
-        return new Stretch(RowId.of(tableId, key), key, era.after(), era.until());
+    public Stretch whole(byte[] key) {
+        return new Stretch(RowId.of(tableId, key), key, after, until);
     }
 
     /** From the key's last insert at or before the place, up to its next one. */
-    Stretch lifetime(KeyAt place) throws SQLException {
+    public Stretch lifetime(KeyAt place) throws SQLException {
         var rowId = RowId.of(tableId, place.key());
         return new Stretch(
                 rowId,
                 place.key(),
                 beforeInsert(rowId, place.at(), "<=", " desc")
-                        .filter(era.after()::isBefore)
-                        .orElse(era.after()),
-                beforeInsert(rowId, place.at(), ">", "")
-                        .filter(era.until()::isAfter)
-                        .orElse(era.until()));
+                        .filter(after::isBefore)
+                        .orElse(after),
+                beforeInsert(rowId, place.at(), ">", "").filter(until::isAfter).orElse(until));
     }
 
     /** The seeds, and of other keys only the time when these rows had them, since others may have had them too. */
-    List<Stretch> from(List<Stretch> seeds, List<Doubt> doubts) throws SQLException {
+    public List<Stretch> from(List<Stretch> seeds, List<Doubt> doubts) throws SQLException {
         var found = new Found();
         seeds.forEach(found::add);
         for (int i = 0; i < found.stretches.size(); i++) {
@@ -73,7 +75,7 @@ final class Lineage {
             for (var other : keyChanges(stretch)) {
                 found.add(lifetime(other));
             }
-            if (era.shape().body().partitioned()) {
+            if (partitioned) {
                 neighbours(stretch).stream()
                         .filter(doubt ->
                                 moves.mayLink(stretch.key(), doubt.other().key()))
@@ -130,23 +132,14 @@ final class Lineage {
     private Optional<Position> beforeInsert(UUID rowId, Position place, String side, String direction)
             throws SQLException {
         return Sql.first(
-                connection,
-                """
+                connection, """
                 select version, position - 1 as position from tidemark.log
                  where %1$s and op = 'I' and (version, position) %2$s (?, ?)
-                 order by row_id%3$s, version%3$s, log.position%3$s limit 1""".formatted(OF_ROW, side, direction),
-                Lineage::position,
-                rowId,
-                place.version(),
-                place.position());
+                 order by row_id%3$s, version%3$s, log.position%3$s limit 1""".formatted(OF_ROW, side, direction), LogSql::position, LogSql.params(rowId, place));
     }
 
     private static KeyAt keyAt(ResultSet row) throws SQLException {
-        return new KeyAt(row.getBytes("key"), position(row));
-    }
-
-    private static Position position(ResultSet row) throws SQLException {
-        return new Position(row.getLong("version"), row.getInt("position"));
+        return new KeyAt(row.getBytes("key"), LogSql.position(row));
     }
 
     /** Stretches in the order found, each once. */

@@ -1,4 +1,4 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.count;
 
 import dev.tidemark.db.Sql;
 import java.sql.Connection;
@@ -6,11 +6,11 @@ import java.sql.SQLException;
 import java.util.Set;
 
 /** Takes an erased column's name out of the tallies where no entry lists it as changed any more. */
-final class TallyRedaction {
+public final class TallyRedaction {
     private TallyRedaction() {}
 
     /** The search of a stretch ends at the first entry that still has the name. */
-    static void run(Connection connection, int tableId, long link, Set<String> erased) throws SQLException {
+    public static void run(Connection connection, int tableId, long link, Set<String> erased) throws SQLException {
         // A tally that is being made from the old entries ends first, and the next one waits for this transaction.
         Sql.execute(connection, "select from tidemark.tally_progress for update");
         String[] names = erased.toArray(String[]::new);

@@ -1,4 +1,4 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.chain;
 
 import dev.tidemark.catalog.Horizon;
 import dev.tidemark.db.Sql;

@@ -1,4 +1,4 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.chain;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Op;
@@ -68,7 +68,7 @@ final class BlockReader {
                         connection,
                         "select * from tidemark.chain_redaction where " + range(),
                         row -> Map.entry(
-                                place(row),
+                                LogSql.position(row),
                                 new Redaction(row.getLong("link"), row.getInt("field"), row.getBytes("commitment"))))
                 .forEach(found -> redactions
                         .computeIfAbsent(found.getKey(), place -> new ArrayList<>())
@@ -76,7 +76,7 @@ final class BlockReader {
         Sql.list(
                         connection,
                         "select * from tidemark.chain_salt where " + range(),
-                        row -> Map.entry(place(row), row.getBytes("salts")))
+                        row -> Map.entry(LogSql.position(row), row.getBytes("salts")))
                 .forEach(found -> keptSalts.put(found.getKey(), found.getValue()));
         return this;
     }
@@ -154,10 +154,6 @@ final class BlockReader {
 
     static String sql(Position place) {
         return "('" + place.version() + "'::bigint, '" + place.position() + "'::integer)";
-    }
-
-    static Position place(ResultSet row) throws SQLException {
-        return new Position(row.getLong("version"), row.getInt("position"));
     }
 
     private static JsonRow rowOf(String[] names) {

@@ -1,4 +1,4 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.chain;
 
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.value.json.JsonBuffer;

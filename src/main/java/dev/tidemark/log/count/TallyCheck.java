@@ -1,16 +1,16 @@
-package dev.tidemark.audit.chain;
+package dev.tidemark.log.count;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.store.LogStore;
-import dev.tidemark.log.store.Tally;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /**
  * The last pass of a verification: counts the verified entries again. Past states and filters find entries through the
  * tallies, so a false one hides them as well as deleting them would.
  */
-final class TallyCheck {
+public final class TallyCheck {
     // Each stretch also answers for the gap before it, and an empty last one for the gap up to the progress. A stretch
     // that a purge cut into still counts what went, and ddl entries may have lost their commits before being tallied.
     private static final String FIRST_MISMATCH = """
@@ -33,20 +33,15 @@ final class TallyCheck {
                   or case when coalesce(h.version, 0) < s.first_version
                           then (counted.entries, counted.first_position) is distinct from (t.entries, t.first_position)
                           else t.entries is null end))
-             order by 1 limit 1""".formatted(Tally.of("""
+             order by 1 limit 1""".formatted(Tallies.sumUp("""
             l.version > s.previous and l.version <= s.last_version
             and not exists (select from tidemark.horizon h where h.table_id = l.table_id and h.version >= l.version)"""));
 
     private TallyCheck() {}
 
-    static void run(Connection connection) throws SQLException {
+    /** The last version of the first stretch whose tally is false. */
+    public static Optional<Long> firstMismatch(Connection connection) throws SQLException {
         LogStore.useIndexes(connection);
-        var mismatch = Sql.first(connection, FIRST_MISMATCH, row -> row.getLong(1));
-        if (mismatch.isPresent()) {
-            throw new Tampering(
-                    "The entries match the chain, but their counts in tidemark.tally were altered, at or before version "
-                            + mismatch.get() + ".",
-                    null);
-        }
+        return Sql.first(connection, FIRST_MISMATCH, row -> row.getLong(1));
     }
 }
