@@ -5,7 +5,7 @@ begin
   execute format($sql$
     insert into tidemark.intake
     select pg_current_xact_id(),
-           tidemark.capture($1, null, created.ctid, (select tidemark.source_of(null::%1$s, $1, $2)),
+           tidemark.capture($1, null, created.ctid, (select tidemark.current_source(null::%1$s, $1, $2)),
                             tidemark.pinned_images(null, created.*))
       from only %1$s created$sql$, p_relation)
   using p_relation::oid, p_table_id;

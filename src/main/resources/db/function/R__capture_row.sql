@@ -1,32 +1,13 @@
-create or replace function tidemark.capture_row() returns trigger
-language plpgsql security definer as $$
 -- Appends one changed row to the intake. Its argument is the table's id.
 -- Raises: nothing of its own, and catches nothing, since a swallowed error would lose a change.
 --
--- This runs for every tracked write, so it has no SET clause, which would add a third to its cost. It
--- therefore runs on the writer's search_path, and every function, type and operator must be qualified.
--- "case when false then new end" is a constant null of the row type, which lets the planner fold the
--- calls that take it; see relation_of.
---
--- PL/pgSQL prepares the expression below once in a transaction, and the INSERT for each row. So all the
--- work is in the former, and it is one expression, since each costs a short transaction 3 microseconds.
-declare
-  v_change tidemark.captured := tidemark.capture(
-    coalesce(tidemark.relation_of(case when false then new end), tg_relid),
-    old.ctid,
-    new.ctid,
-    coalesce(
-      tidemark.source_of(case when false then new end, tidemark.relation_of(case when false then new end), null),
-      tidemark.source_of(case when false then new end, tg_relid, coalesce(tg_argv[0]::pg_catalog.int4, 0))),
-    case when tidemark.ignores_search_path(case when false then new end)
-          and pg_catalog.starts_with(pg_catalog.current_setting('DateStyle'), 'ISO')
-          and pg_catalog.current_setting('extra_float_digits') operator(pg_catalog.~>=~) '1'
-      then pg_catalog.concat(old, new)
-      else tidemark.pinned_images(old, new) end);
+-- Each connection compiles a trigger function anew for every table and partition that it writes, and keeps the source,
+-- the parse tree and the plan of each copy. So the body is one short call, and this comment stands outside it.
+-- A SET clause would add a third to the cost of a write. This therefore runs on the writer's search_path.
+create or replace function tidemark.capture_row() returns trigger
+language plpgsql security definer as $$
 begin
-  insert into tidemark.intake values (pg_catalog.pg_current_xact_id(), v_change);
-  -- Ignored, but unlike null it is no expression that would have to be prepared in each transaction.
-  return new;
+  return tidemark.capture_images(old, new, old.ctid, new.ctid, tg_relid, tg_argv);
 end $$;
 
 -- PostgreSQL checks this right when a table's owner adds a partition. The function cannot be called

@@ -7,6 +7,18 @@ import java.util.List;
 
 /** The statements that put triggers on users' tables and take them off. Each runs in the caller's transaction. */
 public final class TriggerStore {
+    private static final String STRAYS = """
+            with carried as materialized (
+              select tidemark.table_id_of(tgargs) as table_id, array_agg(tgrelid) as relations
+                from pg_trigger where tgfoid = 'tidemark.capture_truncate'::regproc group by 1)
+            select table_id, keep
+              from carried
+              join tidemark.table_state s using (table_id),
+                   tidemark.locate(table_id, (select tidemark.home())) located,
+                   lateral (select case when s.status = 'SUSPENDED' and tidemark.refusal(located) is not null
+                                     then '{}' else tidemark.members_of(located) end as keep) kept
+             where located is not null and not relations <@ keep""";
+
     private TriggerStore() {}
 
     /**
@@ -21,6 +33,7 @@ public final class TriggerStore {
 
     /** Waits for the table's open writes, and keeps new ones and other trackers out until commit. */
     static void lock(Connection connection, long relation) throws SQLException {
+        Sql.update(connection, "select tidemark.await_open_transactions(tidemark.members_of(?::oid), false)", relation);
         Sql.execute(
                 connection,
                 Sql.one(
@@ -32,6 +45,11 @@ public final class TriggerStore {
 
     /** The row is claimed apart, since a select list runs before its row lock. The doubt makes the next round look. */
     public static int repair(Connection connection, int tableId) throws SQLException {
+        // A trigger that is not sound must be dropped, which waits for readers too.
+        Sql.update(connection, """
+                select tidemark.await_open_transactions(
+                         members, exists (select from tidemark.triggers_of(id, members) where not sound))
+                  from (select ?::integer) asked (id), tidemark.members_of(tidemark.locate(id, tidemark.home())) members""", tableId);
         return Sql.update(connection, """
                 with claimed as materialized (
                   select id from tidemark.tracked_table where id = ? and wanted for update skip locked)
@@ -40,19 +58,20 @@ public final class TriggerStore {
                  where relation is not null and tidemark.refusal(relation) is null""", tableId);
     }
 
-    /** From detached partitions, copies loaded from a dump, and suspended tables, which get them back when they can be tracked again. */
-    static int dropStrays(Connection connection) throws SQLException {
-        return Sql.update(connection, """
-                with carried as materialized (
-                  select tidemark.table_id_of(tgargs) as table_id, array_agg(tgrelid) as relations
-                    from pg_trigger where tgfoid = 'tidemark.capture_truncate'::regproc group by 1)
-                select tidemark.detach_triggers(table_id, keep)
-                  from carried
-                  join tidemark.table_state s using (table_id),
-                       tidemark.locate(table_id, (select tidemark.home())) located,
-                       lateral (select case when s.status = 'SUSPENDED' and tidemark.refusal(located) is not null
-                                         then '{}' else tidemark.members_of(located) end as keep) kept
-                 where located is not null and not relations <@ keep""");
+    /**
+     * Triggers on detached partitions, copies loaded from a dump, and suspended tables, which get them back when they can
+     * be tracked again. Gives the ids that they carry.
+     */
+    static List<Integer> tablesWithStrays(Connection connection) throws SQLException {
+        return Sql.list(connection, "select table_id from (" + STRAYS + ") strays", row -> row.getInt(1));
+    }
+
+    /** One table to a transaction: its writers would otherwise wait while we wait for the next. */
+    static int dropStrays(Connection connection, int tableId) throws SQLException {
+        return Sql.update(
+                connection,
+                "select tidemark.detach_triggers(table_id, keep) from (" + STRAYS + ") strays where table_id = ?",
+                tableId);
     }
 
     /** Tables in tracked schemas that no event trigger has picked up. */
@@ -72,11 +91,5 @@ public final class TriggerStore {
     static int adopt(Connection connection, long relation) throws SQLException {
         lock(connection, relation);
         return Sql.update(connection, "select tidemark.adopt(?::oid, '{}')", relation);
-    }
-
-    /** Altering a function, even to no effect, makes every session plan its callers again. */
-    static int replanWriters(Connection connection) throws SQLException {
-        return Sql.update(connection, """
-                select tidemark.run_own_ddl('alter function tidemark.source_of immutable') from tidemark.settings for update""");
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.tracking;
 
+import dev.tidemark.capture.intake.LayoutStore;
 import dev.tidemark.capture.seal.Rounds;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
@@ -89,8 +90,7 @@ class Upkeep {
             }
         }
         // A copy of a table can bring triggers along without any change to the catalog.
-        if ((tidiedGeneration != catalog.generation() || ++runs % RUNS_BETWEEN_TIDYING == 0)
-                && attempt("remove triggers that are no longer needed", briefly(TriggerStore::dropStrays))) {
+        if ((tidiedGeneration != catalog.generation() || ++runs % RUNS_BETWEEN_TIDYING == 0) && dropStrays()) {
             tidiedGeneration = catalog.generation();
         }
         if (!catalog.schemas().isEmpty()) {
@@ -101,8 +101,19 @@ class Upkeep {
                     () -> locks.onRelation(relation, briefly(connection -> TriggerStore.adopt(connection, relation)))));
         }
         if (rounds.takeNewLayouts()) {
-            attempt("tell writers of a stored layout", briefly(TriggerStore::replanWriters));
+            attempt("tell writers of a stored layout", briefly(LayoutStore::replanWriters));
         }
+    }
+
+    /** Returns whether none is left. */
+    private boolean dropStrays() {
+        String what = "remove triggers that are no longer needed";
+        var tableIds = new ArrayList<Integer>();
+        boolean done = attempt(what, briefly(connection -> tableIds.addAll(TriggerStore.tablesWithStrays(connection))));
+        for (int tableId : tableIds) {
+            done &= attempt(what, briefly(connection -> TriggerStore.dropStrays(connection, tableId)));
+        }
+        return done;
     }
 
     /** Returns whether the work was done. What fails is tried again on a later run, and reported once. */

@@ -73,14 +73,38 @@ class FoldedLayoutTest extends CaptureCase {
                 "select count(*) from tidemark.intake where xid = pg_current_xact_id() and (change).source ~ '[{]'";
         try (var writer = db.begin()) {
             writer.insert(t, 1);
-            assertThat(writer.number(inline)).isOne();
+            assertThat(writer.number(inline)).isZero();
             writer.commit();
+            try (var pause = db.begin()) {
+                pause.execute("lock table tidemark.round_lock in exclusive mode");
+                writer.execute(sql("alter table @t add m int"));
+                writer.commit();
+                writer.insert(t, 3);
+                assertThat(writer.number(inline)).isOne();
+                writer.commit();
+            }
 
             await().until(() -> {
                 writer.rollback();
-                writer.insert(t, 2);
+                writer.insert(t, 4);
                 return writer.number(inline) == 0;
             });
+        }
+    }
+
+    @Test // G1
+    void capturesInATableThatIsNewerThanTheWritersSnapshot() {
+        try (var writer = db.begin()) {
+            writer.execute("set transaction isolation level repeatable read; select 1");
+            run("create table @u (gone int, id int primary key, a text, b text); alter table @u drop gone");
+            var reader = api.track(table("u")).readerFromNow();
+            write(writer, 1);
+            writer.commit();
+            run(SWAP);
+            write(writer, 2);
+            writer.commit();
+
+            assertThat(inserted(reader.poll("op", "insert"))).containsExactly("1ab", "2ab");
         }
     }
 

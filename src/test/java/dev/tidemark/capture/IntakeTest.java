@@ -7,6 +7,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @QuarkusTest
@@ -61,6 +62,31 @@ class IntakeTest extends CaptureCase {
         assertThat(mirror.check().get(0).get("context").toString())
                 .contains("ééé")
                 .hasSizeLessThan(70_000);
+    }
+
+    // G5
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+                    {"app":{"sub":"inner"},"email":"hidden","sub":"ann"} |     | ann
+                    {"sub":"ann"}                                        | bob | bob
+                    {"sub":42}                                           |     | 42
+                    {"sub":"\\u00e9\\u0000"}                             |     | é\\u0000
+                    {"sub":{"a":"hidden"}}                               |     |
+                    ["sub","hidden"]                                     |     |
+                    {"sub                                                |     |
+                    ``                                                   |     |
+                    """)
+    void takesTheSubjectOfTheClaimsForAMissingActor(String claims, String actor, String logged) {
+        var reader = api.track(t).readerFromNow();
+        try (var writer = db.begin()) {
+            writer.execute("select set_config('request.jwt.claims', ?, true)", claims);
+            writer.execute("select set_config('tidemark.actor', ?, true)", actor == null ? "" : actor);
+            writer.insert(t, 1);
+            writer.commit();
+        }
+        var entry = reader.poll().get(0);
+        assertThat(entry.path("actor").textValue()).isEqualTo(logged);
+        assertThat(entry.toString()).doesNotContain("hidden");
     }
 
     // G1: one connection writes a large backlog and another reads it.

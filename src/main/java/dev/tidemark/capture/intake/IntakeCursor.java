@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /** Takes a backlog out of the intake, transaction by transaction and row by row. */
 public final class IntakeCursor implements AutoCloseable {
@@ -26,7 +27,7 @@ public final class IntakeCursor implements AutoCloseable {
     private final Backlog backlog;
     private final boolean hasReader;
     private final IntakeBatches batches;
-    private final IntakeRow row = new IntakeRow();
+    private final IntakeRow row;
     private @Nullable List<Fetched> batch;
     private int index;
     private long lastSeq = -1;
@@ -40,6 +41,8 @@ public final class IntakeCursor implements AutoCloseable {
     public IntakeCursor(LogWriter log, Backlog backlog, @Nullable Connection reader) throws SQLException {
         this.log = log;
         this.backlog = backlog;
+        row = new IntakeRow(
+                "UTF8".equals(log.connection().unwrap(PGConnection.class).getParameterStatus("server_encoding")));
         hasReader = reader != null;
         batches = new IntakeBatches(log, backlog, reader);
     }

@@ -15,6 +15,7 @@ public final class IntakeRow {
 
     private static final int NULL = -1;
 
+    private final boolean unicode;
     private long seq;
     private long relation;
     private long oldTid;
@@ -26,6 +27,10 @@ public final class IntakeRow {
     private Author author = Author.NOBODY;
     private byte @Nullable [] oldRow;
     private byte @Nullable [] newRow;
+
+    IntakeRow(boolean unicode) {
+        this.unicode = unicode;
+    }
 
     /** Takes the form of {@code record_send}: a count, then each field's type, length and bytes. */
     void read(byte[] sent) {
@@ -98,7 +103,7 @@ public final class IntakeRow {
 
     private void readAuthor(byte @Nullable [] actor, byte @Nullable [] context) {
         if (!author.is(actor, context, user, role)) {
-            author = new Author(actor, context, user, role);
+            author = new Author(actor, context, user, role, unicode);
         }
     }
 

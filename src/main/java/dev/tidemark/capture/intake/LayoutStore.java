@@ -1,6 +1,5 @@
 package dev.tidemark.capture.intake;
 
-import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -10,46 +9,69 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Resolves the layouts that intake rows carry. It must be thrown away if a round does not commit. */
+/**
+ * Resolves the layouts that intake rows carry, and stores them, so that writers can send an id instead. It must be thrown
+ * away if a round does not commit.
+ */
 public final class LayoutStore {
-    private static final int MAX_CACHED = 10_000;
+    private static final int MAX_CACHED = 1_000;
+
+    /** Takes a query that gives the texts as {@code layout}. */
+    private static final String STORE = """
+            insert into tidemark.layout (digest, layout)
+            select digest, layout from (%s offset 0) given, sha256(convert_to(layout, 'UTF8')) digest
+             where not exists (select from tidemark.layout known where known.digest = digest.digest)
+                on conflict do nothing""";
+
+    private static final String OF_RELATIONS = """
+            select tidemark.layout_of(attrelid, int4send(count(*)::int4)
+                     || string_agg(oidsend(atttypid) || int4send(-1), '' order by attnum)) as layout
+              from pg_attribute where attrelid = any (?::int8[]::oid[]) and attnum > 0 and not attisdropped
+             group by attrelid""";
 
     private final Map<String, Layout> byReference = new HashMap<>();
-    private final Set<String> registered = new HashSet<>();
+    private final Set<String> stored = new HashSet<>();
 
-    public Optional<Layout> resolve(Connection connection, String reference) throws SQLException {
+    public Optional<Layout> resolve(Connection connection, Source source) throws SQLException {
+        String reference = source.layout();
         Layout layout = byReference.get(reference);
         if (layout != null) {
             return Optional.of(layout);
         }
         if (byReference.size() > MAX_CACHED) {
             byReference.clear();
-            registered.clear();
+            stored.clear();
         }
-        Optional<String> json = isInline(reference)
+        Optional<String> json = source.spellsOutLayout()
                 ? Optional.of(reference)
                 : Sql.first(
                         connection,
                         "select layout from tidemark.layout where id = ?::int",
                         row -> row.getString(1),
                         reference);
-        return json.map(text -> byReference.computeIfAbsent(reference, unused -> StoredJson.read(text, Layout.class)));
+        return json.map(text -> byReference.computeIfAbsent(reference, unused -> Layout.parse(text)));
     }
 
-    /** Stores an inline layout, so that writers can send its id instead. Returns whether they have yet to learn that. */
-    public boolean register(Connection connection, String reference) throws SQLException {
-        if (!isInline(reference) || !registered.add(reference)) {
-            return false;
+    /** Stores the source's layout if it is spelt out. */
+    public void store(Connection connection, Source source) throws SQLException {
+        if (source.spellsOutLayout() && stored.add(source.layout())) {
+            Sql.update(connection, STORE.formatted("select ?::text as layout"), source.layout());
         }
-        Sql.update(
-                connection,
-                "insert into tidemark.layout (digest, layout) values (sha256(convert_to(?, 'UTF8')), ?) on conflict do nothing",
-                reference,
-                reference);
-        return true;
     }
 
-    private static boolean isInline(String reference) {
-        return reference.startsWith("{");
+    /** Stores these tables' layouts before their first writer asks. */
+    public static void storeAhead(Connection connection, long[] relations) throws SQLException {
+        if (relations.length > 0) {
+            Sql.update(connection, STORE.formatted(OF_RELATIONS), (Object) relations);
+        }
+    }
+
+    /**
+     * Makes the writers that spell out a layout plan their trigger again, and no others: only their plans depend on the
+     * table of layouts. Altering it, even to no effect, discards them, and takes no lock that a writer would wait for.
+     */
+    public static int replanWriters(Connection connection) throws SQLException {
+        return Sql.update(
+                connection, "select tidemark.run_own_ddl('alter table tidemark.layout alter id set statistics -1')");
     }
 }

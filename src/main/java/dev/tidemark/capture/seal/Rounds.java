@@ -63,7 +63,7 @@ public class Rounds {
         return sealedRows.get();
     }
 
-    /** Whether a layout was stored since the last call, which writers can be told to use. Any thread may ask. */
+    /** Whether a writer has spelt out a layout since the last call, which is stored by now. Any thread may ask. */
     public boolean takeNewLayouts() {
         return newLayouts.getAndSet(false);
     }

@@ -5,6 +5,7 @@ import dev.tidemark.capture.intake.IntakeBatches.Transaction;
 import dev.tidemark.capture.intake.IntakeCursor;
 import dev.tidemark.capture.intake.IntakeRow;
 import dev.tidemark.capture.intake.Layout;
+import dev.tidemark.capture.intake.LayoutStore;
 import dev.tidemark.capture.intake.Notice;
 import dev.tidemark.capture.intake.Source;
 import dev.tidemark.capture.schema.Definition;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The work of one round, inside its lock and snapshot: the intake, then the catalogs. */
@@ -95,11 +97,13 @@ final class SealingRound {
         states.save(log.connection());
         log.begin(Times.micros(now));
         log.setAuthor(Author.NOBODY);
+        var changed = LongStream.builder();
         for (Sighting sighting : DefinitionStore.sightings(log.connection())) {
             TableState state = Objects.requireNonNull(states.get(sighting.tableId()));
             if (sighting.equals(memory.sightings.put(sighting.tableId(), sighting))) {
                 continue;
             }
+            changed.add(sighting.relation());
             var definition = DefinitionStore.describe(log.connection(), state.id(), sighting.relation())
                     .map(found -> found.withoutBuildsSince(state.definition()));
             if (definition.isEmpty()) {
@@ -109,6 +113,7 @@ final class SealingRound {
             }
         }
         log.end();
+        LayoutStore.storeAhead(log.connection(), changed.build().toArray());
     }
 
     /** Whether a probe shows the log and the tables' states as this round last committed them. */
@@ -188,6 +193,7 @@ final class SealingRound {
             misprintedTables.add(state.id());
         }
         RowCodec codec = codecFor(state, source);
+        sawNewLayout |= codec != null && source.spellsOutLayout();
         if (codec != null && !rows.seal(codec, row)) {
             resetUnreadable(state.id());
         }
@@ -199,8 +205,7 @@ final class SealingRound {
         if (cached != null && cached.isFor(known)) {
             return cached.codec();
         }
-        Layout layout =
-                memory.layouts.resolve(log.connection(), source.layout()).orElse(null);
+        Layout layout = memory.layouts.resolve(log.connection(), source).orElse(null);
         boolean sameHome = known.definition().home().equals(source.home());
         if (layout == null
                 || !notices.isOf(
@@ -223,7 +228,7 @@ final class SealingRound {
             state = state.withRows();
             states.put(state);
         }
-        sawNewLayout |= memory.layouts.register(log.connection(), source.layout());
+        memory.layouts.store(log.connection(), source);
         var codec = RowCodec.of(state.shape(), layout);
         memory.remember(source, new SealerMemory.Reading(state, codec));
         return codec;
