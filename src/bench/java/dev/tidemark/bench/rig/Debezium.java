@@ -21,6 +21,9 @@ import org.apache.kafka.connect.source.SourceRecord;
  * no network. It runs only during its own turn, so it never has to read past Tidemark's WAL.
  */
 public final class Debezium implements AutoCloseable {
+    /** The shortest that it accepts, and so its best for latency. */
+    public static final int SHORTEST_POLL_MILLIS = 1;
+
     private static final AtomicInteger SLOTS = new AtomicInteger();
     private static final String SETTINGS = """
             name=%1$s
@@ -39,7 +42,7 @@ public final class Debezium implements AutoCloseable {
             database.user=bench
             database.password=%4$s
             database.dbname=%5$s
-            poll.interval.ms=5
+            poll.interval.ms=%6$d
             max.batch.size=8192
             max.queue.size=65536
             record.processing.threads=1
@@ -52,12 +55,12 @@ public final class Debezium implements AutoCloseable {
     private volatile boolean streaming;
 
     /** Returns once changes flow. It finds that out with a row whose id is 0, which it does not report. */
-    public Debezium(Postgres postgres, Session sql, String table, Arrivals arrivals) throws Exception {
+    public Debezium(Postgres postgres, Session sql, String table, Arrivals arrivals, int pollMillis) throws Exception {
         this.sql = sql;
         this.arrivals = arrivals;
         var settings = new Properties();
         settings.load(new StringReader(SETTINGS.formatted(
-                slot, table, postgres.port, postgres.password, sql.connection().getCatalog())));
+                slot, table, postgres.port, postgres.password, sql.connection().getCatalog(), pollMillis)));
         engine = DebeziumEngine.create(ChangeEventFormat.of(Connect.class))
                 .using(settings)
                 .notifying(this::receive)

@@ -12,6 +12,9 @@ import java.util.List;
 
 /** Committed changes that nothing has looked at yet, drained to a client. */
 public final class Backlog {
+    /** A longer poll gives Debezium larger batches, and a shorter one less waiting. The faster counts. */
+    private static final int BATCHING_POLL_MILLIS = 5;
+
     private Backlog() {}
 
     public static void run(Bench bench) throws Exception {
@@ -21,14 +24,17 @@ public final class Backlog {
         var theirs = Items.create(service.sql(), "backlog_debezium");
         double[] rates = Timing.medians(
                 bench.runs(),
-                List.of(() -> rows / tidemark(service, ours, rows), () -> rows / debezium(bench, theirs, rows)));
+                List.of(
+                        () -> rows / tidemark(service, ours, rows),
+                        () -> rows / debezium(bench, theirs, rows, Debezium.SHORTEST_POLL_MILLIS),
+                        () -> rows / debezium(bench, theirs, rows, BATCHING_POLL_MILLIS)));
         bench.report()
                 .compare(
                         "Backlog, from unsealed to an HTTP client",
                         "/s",
                         rates[0],
                         "Debezium",
-                        rates[1],
+                        Math.max(rates[1], rates[2]),
                         Target.atLeast(2));
     }
 
@@ -51,11 +57,11 @@ public final class Backlog {
         return (arrivals.requireAll() - start) / 1e9;
     }
 
-    private static double debezium(Bench bench, Items items, int rows) throws Exception {
+    private static double debezium(Bench bench, Items items, int rows, int pollMillis) throws Exception {
         long first = items.nextId();
         var arrivals = new Arrivals(first, rows);
         bench.rig().service().settle();
-        try (var debezium = new Debezium(bench.rig().postgres(), items.sql(), items.name(), arrivals)) {
+        try (var debezium = new Debezium(bench.rig().postgres(), items.sql(), items.name(), arrivals, pollMillis)) {
             long start = debezium.pausedDuring(() -> items.insertInTransactions(first, rows));
             return (arrivals.await() - start) / 1e9;
         }

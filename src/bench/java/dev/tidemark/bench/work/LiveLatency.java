@@ -28,7 +28,7 @@ public final class LiveLatency {
                         Timing.median(runs.get(0), Latency::p50),
                         "Debezium",
                         Timing.median(runs.get(1), Latency::p50),
-                        Target.atMost(1));
+                        Target.atMost(0.8));
         bench.report()
                 .compare(
                         "Commit to a live client, p99",
@@ -36,7 +36,7 @@ public final class LiveLatency {
                         Timing.median(runs.get(0), Latency::p99),
                         "Debezium",
                         Timing.median(runs.get(1), Latency::p99),
-                        Target.atMost(1));
+                        Target.atMost(0.8));
     }
 
     private static Latency tidemark(Bench bench, Items items) throws Exception {
@@ -55,7 +55,8 @@ public final class LiveLatency {
     private static Latency debezium(Bench bench, Items items) throws Exception {
         bench.rig().service().catchUp();
         PacedWrites writes = writes(bench, items);
-        try (var unused = new Debezium(bench.rig().postgres(), items.sql(), items.name(), writes.arrivals())) {
+        try (var unused = new Debezium(
+                bench.rig().postgres(), items.sql(), items.name(), writes.arrivals(), Debezium.SHORTEST_POLL_MILLIS)) {
             return writes.run(Items.OWNERS);
         }
     }
