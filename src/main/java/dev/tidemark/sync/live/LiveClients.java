@@ -1,16 +1,15 @@
 package dev.tidemark.sync.live;
 
-import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.log.Entry;
+import dev.tidemark.log.Head;
 import dev.tidemark.log.Position;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.tail.Tail;
+import dev.tidemark.tail.Waiters;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.scheduler.Scheduled;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -26,6 +25,7 @@ public class LiveClients {
     private static final int MOST_ENTRIES = 20_000;
 
     private final Sources.Services services;
+    private final Waiters commits;
     private final Counter wakeUps;
     private final ExecutorService dispatcher = Executors.newSingleThreadExecutor(task -> {
         var thread = new Thread(task, "tidemark-live-sync");
@@ -33,13 +33,16 @@ public class LiveClients {
         return thread;
     });
     private final WaiterIndex index = new WaiterIndex();
-    private final List<Waiter> beforeFirstTail = new ArrayList<>();
-    private Sealer.@Nullable Watch watch;
+
+    /** Both are null while nobody waits. */
     private @Nullable Tail checked;
+
+    private @Nullable CompletableFuture<Tail> nextTail;
     private volatile long checkedThrough;
     private int entriesLeft;
 
-    LiveClients(Sources.Services services, MeterRegistry metrics) {
+    LiveClients(Sources.Services services, Waiters commits, MeterRegistry metrics) {
+        this.commits = commits;
         this.services = services;
         wakeUps = metrics.counter("tidemark.sync.wakeups");
     }
@@ -48,23 +51,14 @@ public class LiveClients {
     CompletableFuture<?> await(Waiter waiter) {
         var unused = waiter.woken.exceptionally(cancelled -> {
             waiter.stopListening(checkedThrough);
-            dispatcher.execute(() -> index.remove(waiter));
+            dispatcher.execute(() -> {
+                index.remove(waiter);
+                restIfIdle();
+            });
             return null;
         });
         dispatcher.execute(() -> admit(waiter));
         return waiter.woken;
-    }
-
-    /** Not at once when the last client leaves: it is usually about to come back. */
-    @Scheduled(every = "2s")
-    void restIfIdle() {
-        dispatcher.execute(() -> {
-            if (watch != null && index.isEmpty() && beforeFirstTail.isEmpty()) {
-                watch.close();
-                watch = null;
-                checked = null;
-            }
-        });
     }
 
     @PreDestroy
@@ -73,16 +67,39 @@ public class LiveClients {
     }
 
     private void admit(Waiter waiter) {
-        if (watch == null) {
-            watch = services.recent().follow(tail -> dispatcher.execute(() -> advance(tail)));
-        }
-        if (checked == null) {
-            beforeFirstTail.add(waiter);
-        } else if (!waiter.sharesCatalogWith(checked.head()) || hasMissedSomething(waiter, checked)) {
+        var tail = checked == null ? follow(services.recent().upTo(waiter.head).join()) : checked;
+        if (!waiter.head.epoch().equals(tail.head().epoch()) || hasMissedSomething(waiter, tail)) {
             waiter.woken.complete(null);
         } else if (!waiter.woken.isDone()) {
             index.add(waiter);
             waiter.startListening();
+        }
+        restIfIdle();
+    }
+
+    /** Notes that everything up to this tail has been checked, and waits for the next. */
+    private Tail follow(Tail tail) {
+        checked = tail;
+        checkedThrough = tail.head().version();
+        var awaited = commits.after(tail.head(), null);
+        nextTail = awaited;
+        var unused = awaited.thenAcceptAsync(
+                next -> {
+                    if (awaited == nextTail) {
+                        wakeConcerned(tail.head(), next);
+                        follow(next);
+                        restIfIdle();
+                    }
+                },
+                dispatcher);
+        return tail;
+    }
+
+    private void restIfIdle() {
+        if (nextTail != null && index.isEmpty()) {
+            nextTail.cancel(false);
+            nextTail = null;
+            checked = null;
         }
     }
 
@@ -99,46 +116,24 @@ public class LiveClients {
                         .anyMatch(entry -> !alone.concernedBy(entry).isEmpty());
     }
 
-    private void advance(Tail tail) {
-        if (watch == null) {
-            return;
-        }
-        var previous = checked;
-        if (previous != null) {
-            wakeConcerned(previous, tail);
-        }
-        checked = tail;
-        checkedThrough = tail.head().version();
-        var arrived = List.copyOf(beforeFirstTail);
-        beforeFirstTail.clear();
-        arrived.forEach(this::admit);
-    }
-
-    private void wakeConcerned(Tail previous, Tail tail) {
-        if (!previous.head().incarnation().equals(tail.head().incarnation())) {
+    private void wakeConcerned(Head previous, Tail tail) {
+        if (!previous.incarnation().equals(tail.head().incarnation())) {
             wake(index.all(), 0);
             return;
         }
-        if (!checkEntries(previous, tail)) {
-            var touched = tail.touched();
-            for (int tableId : touched == null ? index.tableIds() : touched) {
-                wake(index.ofTable(tableId), checkedThrough);
-            }
-        }
-        if (previous.head().catalog().generation() != tail.head().catalog().generation()) {
-            wake(index.all(), tail.head().version());
-        }
-    }
-
-    private boolean checkEntries(Tail previous, Tail tail) {
-        var sources = new Sources(services, tail, true, services.budget().allowance());
+        var sources = new Sources(services, tail, 0);
+        var after = Position.endOf(previous.version());
         entriesLeft = MOST_ENTRIES;
         try {
-            return sources.entries(
-                    index.tableIds(), Position.endOf(previous.head().version()), sources.end(), this::check);
+            if (!sources.entries(index.tableIds(), after, sources.end(), this::check)) {
+                sources.touched(index.tableIds(), after).forEach(id -> wake(index.ofTable(id), previous.version()));
+            }
         } catch (RuntimeException | OutOfMemoryError failure) {
             LOG.debug("New entries could not be checked, so clients read them themselves.", failure);
-            return false;
+            wake(index.all(), previous.version());
+        }
+        if (!previous.epoch().equals(tail.head().epoch())) {
+            wake(index.all(), tail.head().version());
         }
     }
 

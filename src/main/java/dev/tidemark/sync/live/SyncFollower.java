@@ -3,18 +3,18 @@ package dev.tidemark.sync.live;
 import dev.tidemark.delivery.live.Follower;
 import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.delivery.page.Page;
-import dev.tidemark.sync.WouldBlock;
 import dev.tidemark.sync.pull.Sync;
+import dev.tidemark.sync.pull.SyncPage;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.view.CaptureInterrupted;
 import dev.tidemark.sync.view.SyncRequest;
 import dev.tidemark.tail.Tail;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One request's way through the sync loop. It tries each page on the event loop first, from memory alone. */
+/** One request's way through the sync loop. */
 public final class SyncFollower implements Follower {
     private record Answer(Sync.Pulled pulled, Page page) {}
 
@@ -55,7 +55,8 @@ public final class SyncFollower implements Follower {
 
     @Override
     public CompletableFuture<?> changed() {
-        return clients.await(Objects.requireNonNull(waiter));
+        // A page from memory comes without the memberships that waiting needs, so the next read fetches those first.
+        return waiter == null ? CompletableFuture.completedFuture(true) : clients.await(waiter);
     }
 
     private CompletableFuture<Page> nextOnceCapturing(int looksLeft) {
@@ -70,32 +71,33 @@ public final class SyncFollower implements Follower {
     }
 
     private CompletableFuture<Page> nextNow() {
-        var vouched =
-                incarnation == null ? null : new Sync.Vouched(incarnation, waiter == null ? 0 : waiter.quietThrough());
-        var head = vouched == null
+        var connected = incarnation == null
+                ? null
+                : new Sync.Connected(incarnation, waiter == null ? 0 : waiter.quietThrough());
+        var head = connected == null
                 ? services.sealer().fresh()
                 : CompletableFuture.completedFuture(services.sealer().latest().orElseThrow());
         var tail = head.thenCompose(services.recent()::upTo);
-        return (tail.isDone() ? tail : loop.adopt(tail))
-                .thenCompose(known -> answer(vouched, known))
-                .thenApply(this::accept);
+        return (tail.isDone() ? tail : loop.adopt(tail)).thenCompose(known -> read(connected, known));
     }
 
-    private CompletableFuture<Answer> answer(Sync.@Nullable Vouched vouched, Tail tail) {
-        try {
-            return CompletableFuture.completedFuture(pull(
-                    vouched,
-                    new Sources(services, tail, false, services.budget().allowance())));
-        } catch (WouldBlock needsDatabase) {
-            return loop.blocking(() ->
-                    services.budget().read(allowance -> pull(vouched, new Sources(services, tail, true, allowance))));
+    private CompletableFuture<Page> read(Sync.@Nullable Connected connected, Tail tail) {
+        var unchanged =
+                connected == null && token != null ? sync.unchanged(request, token, tail) : Optional.<SyncPage>empty();
+        if (unchanged.isEmpty()) {
+            return loop.blocking(() -> pull(connected, tail)).thenApply(this::accept);
         }
+        var page = unchanged.get();
+        token = page.next();
+        incarnation = tail.head().incarnation();
+        knowsItIsCaughtUp = true;
+        return CompletableFuture.completedFuture(new Page(page.toJson(), page.next(), false, true));
     }
 
-    private Answer pull(Sync.@Nullable Vouched vouched, Sources sources) {
-        var pulled = sync.pull(request, token, vouched, sources);
+    private Answer pull(Sync.@Nullable Connected connected, Tail tail) {
+        var pulled = sync.pull(request, token, connected, tail);
         var page = pulled.page();
-        if (vouched == null) {
+        if (connected == null) {
             knowsItIsCaughtUp = pulled.wasCaughtUp();
         }
         // That the loop has ended is news, and must not wait for a change.
@@ -108,7 +110,7 @@ public final class SyncFollower implements Follower {
         var page = answer.page();
         token = page.next();
         incarnation = pulled.head().incarnation();
-        waiter = page.hasMore() ? null : new Waiter(pulled.head(), pulled.page().version(), pulled.accessByTable());
+        waiter = page.hasMore() ? null : new Waiter(pulled.head(), pulled.page().version(), pulled.visibilityByTable());
         knowsItIsCaughtUp = page.empty() ? knowsItIsCaughtUp : !page.hasMore();
         return page;
     }

@@ -14,23 +14,18 @@ final class Waiter {
     /** The commit that the client holds. */
     final long version;
 
-    final Map<Integer, Visibility> accessByTable;
+    final Head head;
 
-    private final long generation;
-    private final String incarnation;
+    final Map<Integer, Visibility> visibilityByTable;
+
     private long quietThrough;
     private boolean listening;
 
-    Waiter(Head head, long version, Map<Integer, Visibility> accessByTable) {
+    Waiter(Head head, long version, Map<Integer, Visibility> visibilityByTable) {
         this.version = version;
-        this.accessByTable = accessByTable;
-        generation = head.catalog().generation();
-        incarnation = head.incarnation();
+        this.visibilityByTable = visibilityByTable;
+        this.head = head;
         quietThrough = version;
-    }
-
-    boolean sharesCatalogWith(Head head) {
-        return generation == head.catalog().generation() && incarnation.equals(head.incarnation());
     }
 
     /** Nothing up to this version concerns the client, so its next pull need not look at those entries. */
@@ -47,14 +42,14 @@ final class Waiter {
     synchronized void stopListening(long checkedThrough) {
         if (listening && checkedThrough > version) {
             quietThrough = checkedThrough;
-            extend(accessByTable.values());
+            extend(visibilityByTable.values());
         }
         listening = false;
     }
 
-    private void extend(Collection<Visibility> accesses) {
-        for (var access : accesses) {
-            for (var timeline : access.timelines()) {
+    private void extend(Collection<Visibility> visibilities) {
+        for (var visibility : visibilities) {
+            for (var timeline : visibility.timelines()) {
                 timeline.extendThrough(quietThrough);
                 extend(List.of(timeline.members()));
             }

@@ -23,19 +23,19 @@ final class WaiterIndex {
         }
     }
 
-    private record Subscriptions(Set<Integer> tableIds, List<Topic> topics) {}
+    private record Interests(Set<Integer> tableIds, List<Topic> topics) {}
 
-    private final Map<Waiter, Subscriptions> all = new HashMap<>();
+    private final Map<Waiter, Interests> all = new HashMap<>();
     private final Map<Integer, Set<Waiter>> byTable = new HashMap<>();
     private final Map<Topic, Set<Waiter>> byTopic = new HashMap<>();
     private final Map<Integer, Set<RuleColumn>> testedColumns = new HashMap<>();
 
     void add(Waiter waiter) {
-        var subscriptions = new Subscriptions(new HashSet<>(), new ArrayList<>());
-        waiter.accessByTable.forEach((tableId, access) -> collect(tableId, access, subscriptions));
-        all.put(waiter, subscriptions);
-        subscriptions.tableIds().forEach(tableId -> join(byTable, tableId, waiter));
-        for (var topic : subscriptions.topics()) {
+        var interests = new Interests(new HashSet<>(), new ArrayList<>());
+        waiter.visibilityByTable.forEach((tableId, visibility) -> collect(tableId, visibility, interests));
+        all.put(waiter, interests);
+        interests.tableIds().forEach(tableId -> join(byTable, tableId, waiter));
+        for (var topic : interests.topics()) {
             join(byTopic, topic, waiter);
             if (topic.column() != null) {
                 join(testedColumns, topic.tableId(), topic.column());
@@ -44,10 +44,10 @@ final class WaiterIndex {
     }
 
     void remove(Waiter waiter) {
-        var subscriptions = all.remove(waiter);
-        if (subscriptions != null) {
-            subscriptions.tableIds().forEach(tableId -> leave(byTable, tableId, waiter));
-            subscriptions.topics().forEach(topic -> leave(byTopic, topic, waiter));
+        var interests = all.remove(waiter);
+        if (interests != null) {
+            interests.tableIds().forEach(tableId -> leave(byTable, tableId, waiter));
+            interests.topics().forEach(topic -> leave(byTopic, topic, waiter));
             testedColumns.keySet().retainAll(byTable.keySet());
         }
     }
@@ -94,10 +94,10 @@ final class WaiterIndex {
         }
     }
 
-    private void collect(int tableId, Visibility access, Subscriptions subscriptions) {
-        subscriptions.tableIds().add(tableId);
-        subscriptions.topics().addAll(topics(tableId, access.everVisible()));
-        access.timelines().forEach(timeline -> collect(timeline.tableId(), timeline.members(), subscriptions));
+    private void collect(int tableId, Visibility visibility, Interests interests) {
+        interests.tableIds().add(tableId);
+        interests.topics().addAll(topics(tableId, visibility.everVisible()));
+        visibility.timelines().forEach(timeline -> collect(timeline.tableId(), timeline.members(), interests));
     }
 
     /** Every row that meets the condition has one of these topics. */

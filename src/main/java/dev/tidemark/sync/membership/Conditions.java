@@ -2,14 +2,11 @@ package dev.tidemark.sync.membership;
 
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
-import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.rows.RowFilter;
 import dev.tidemark.rows.RowQuery;
 import dev.tidemark.rules.condition.Condition;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Brings a rule's condition together with a table's columns. */
 public final class Conditions {
@@ -22,15 +19,5 @@ public final class Conditions {
 
     public static Stream<Column> testedColumns(Shape shape, Condition where) {
         return where.columnIds().flatMap(id -> shape.columnById(id).stream());
-    }
-
-    /** The columns that an entry's {@code changed} or {@code erased} list names. */
-    public static Stream<Integer> columnIds(Shape shape, byte @Nullable [] names) {
-        if (names == null) {
-            return Stream.empty();
-        }
-        return Stream.of(StoredJson.read(new String(names, StandardCharsets.UTF_8), String[].class))
-                .flatMap(name -> shape.column(name).stream())
-                .map(Column::id);
     }
 }

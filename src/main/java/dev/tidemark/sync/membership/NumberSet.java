@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.function.BiPredicate;
 import java.util.stream.LongStream;
 
-/** An immutable set of non-negative numbers, kept as runs: the versions at which a row is visible, or some ids. */
+/** An immutable set of non-negative numbers, such as table ids or the versions at which a row is visible. It is stored as runs. */
 public final class NumberSet {
     public static final NumberSet NONE = new NumberSet(new long[0]);
     static final NumberSet ALL = from(0);
@@ -49,7 +49,7 @@ public final class NumberSet {
     }
 
     /** Both ends are included. */
-    static NumberSet between(long first, long last) {
+    public static NumberSet between(long first, long last) {
         return first > last ? NONE : new NumberSet(new long[] {first, last + 1});
     }
 

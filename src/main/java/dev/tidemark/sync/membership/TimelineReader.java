@@ -113,8 +113,7 @@ final class TimelineReader {
 
     private boolean isReadable(Entry entry) {
         return members.canJudge(entry)
-                && Conditions.columnIds(entry.shape(), entry.erased())
-                        .noneMatch(erased -> erased == membership.column().id());
+                && !entry.erasedColumnIds().contains(membership.column().id());
     }
 
     private @Nullable Grant grantOf(Shape shape, byte @Nullable [] row) {

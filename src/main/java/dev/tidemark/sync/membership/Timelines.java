@@ -3,12 +3,12 @@ package dev.tidemark.sync.membership;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.log.Epoch;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Position;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.sync.source.Sources;
-import dev.tidemark.sync.view.TableView;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -17,15 +17,15 @@ import java.util.List;
 /** Remembers users' memberships, so that a pull queries them only after they have changed. */
 @Singleton
 public class Timelines {
-    /** An erasure starts a new generation, and the values that it removed must then leave memory. */
-    private record Kept(String incarnation, long generation, Cache<Membership, Timeline> timelines) {}
+    /** An erasure starts a new epoch, and the values that it removed must then leave memory. */
+    private record Kept(Epoch epoch, Cache<Membership, Timeline> timelines) {}
 
     private static final long KEPT_BYTES = 48 << 20;
     private static final int BYTES_PER_TIMELINE = 800;
     private static final int BYTES_PER_VALUE = 120;
 
     private final Sealer sealer;
-    private volatile Kept kept = new Kept("", 0, emptyCache());
+    private volatile Kept kept = new Kept(new Epoch("", 0), emptyCache());
 
     Timelines(Sealer sealer) {
         this.sealer = sealer;
@@ -33,18 +33,18 @@ public class Timelines {
 
     /** Also on a replica that nobody pulls from. */
     @Scheduled(every = "1s")
-    void forgetEarlierGenerations() {
+    void forgetEarlierEpochs() {
         sealer.latest().ifPresent(this::cacheAt);
     }
 
-    /** Valid from that version to the head. */
-    public Visibility access(Sources sources, TableView table, long from) {
-        return access(sources, table.where(), table.id(), from);
-    }
-
-    private Visibility access(Sources sources, Condition where, int dependentTableId, long from) {
+    /**
+     * The condition's visibility from that version to the head.
+     *
+     * @param dependentTableId the table to reload if the log cannot tell
+     */
+    public Visibility visibility(Sources sources, Condition where, int dependentTableId, long from) {
         return new Visibility(where, membership -> {
-            var members = access(sources, membership.where(), dependentTableId, from);
+            var members = visibility(sources, membership.where(), dependentTableId, from);
             var cache = cacheAt(sources.head());
             var known = cache.getIfPresent(membership);
             if (known != null
@@ -59,15 +59,16 @@ public class Timelines {
         });
     }
 
-    /** A pull that is still on an earlier generation gets a cache that nobody keeps. */
+    /** A pull that is still on an earlier epoch gets a cache that nobody keeps. */
     private Cache<Membership, Timeline> cacheAt(Head head) {
         var known = kept;
-        long generation = head.catalog().generation();
-        if (known.incarnation().equals(head.incarnation()) && known.generation() >= generation) {
-            return known.generation() == generation ? known.timelines() : emptyCache();
+        if (known.epoch().equals(head.epoch())) {
+            return known.timelines();
         }
-        var next = new Kept(head.incarnation(), generation, emptyCache());
-        kept = next;
+        var next = new Kept(head.epoch(), emptyCache());
+        if (!head.epoch().isBefore(known.epoch())) {
+            kept = next;
+        }
         return next.timelines();
     }
 

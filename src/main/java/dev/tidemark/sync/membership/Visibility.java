@@ -5,6 +5,7 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.value.json.JsonRow;
+import jakarta.ws.rs.DELETE;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A condition together with the past of its memberships. It says not whether a row is visible, but when. */
+/** A condition together with the past of its memberships, which tells the versions at which a row is visible. */
 public final class Visibility {
     private final Condition where;
     private final IdentityHashMap<Membership, Timeline> timelines = new IdentityHashMap<>(2);
@@ -39,7 +40,7 @@ public final class Visibility {
     public boolean canJudge(Entry entry) {
         return entry.key() != null
                 && (entry.erased() == null
-                        || Conditions.columnIds(entry.shape(), entry.erased())
+                        || entry.erasedColumnIds().stream()
                                 .noneMatch(erased -> where.columnIds().anyMatch(erased::equals)));
     }
 

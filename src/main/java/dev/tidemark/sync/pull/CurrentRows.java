@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toMap;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.sync.source.Sources;
-import dev.tidemark.sync.token.Progress;
 import dev.tidemark.sync.view.View;
 import java.util.HashMap;
 import java.util.List;
@@ -18,28 +17,25 @@ final class CurrentRows {
 
     private final Pull pull;
     private final Sources sources;
-    private final Progress progress;
+
     private final View view;
     private final Map<Integer, Found> byTable = new HashMap<>();
 
-    CurrentRows(Pull pull, Sources sources, Progress progress) {
+    CurrentRows(Pull pull) {
         this.pull = pull;
-        this.sources = sources;
-        this.progress = progress;
+        sources = pull.sources;
         view = pull.view();
     }
 
     /** Returns false if the rows are too large for the room. */
     boolean read(List<DueItem> due, long roomInBytes) {
         var lacking = due.stream()
-                .filter(difference -> difference.isUpsert() && difference.row == null)
-                .collect(groupingBy(
-                        difference -> difference.table.id(),
-                        toMap(difference -> difference.key, difference -> difference)));
+                .filter(item -> item.isUpsert() && item.row == null)
+                .collect(groupingBy(item -> item.table.id(), toMap(item -> item.key, item -> item)));
         byTable.clear();
         long room = roomInBytes;
         for (var ofTable : lacking.entrySet()) {
-            var found = new Found(new LiveRead(sources, view.table(ofTable.getKey()), progress.base), new HashMap<>());
+            var found = new Found(new LiveRead(pull, view.table(ofTable.getKey())), new HashMap<>());
             byTable.put(ofTable.getKey(), found);
             var keys = ofTable.getValue().keySet().stream().map(ItemKey::key).toList();
             var read = sources.liveRows().withKeys(found.read().query(), keys, room);
@@ -47,9 +43,9 @@ final class CurrentRows {
                 return false;
             }
             for (var live : read.rows()) {
-                var difference = ofTable.getValue().get(new ItemKey(ofTable.getKey(), live.key()));
-                if (difference != null) {
-                    found.rows().put(difference, live);
+                var item = ofTable.getValue().get(new ItemKey(ofTable.getKey(), live.key()));
+                if (item != null) {
+                    found.rows().put(item, live);
                     room -= live.row().length;
                 }
             }
@@ -57,23 +53,23 @@ final class CurrentRows {
         return true;
     }
 
-    /** Gives the differences their rows. Returns false if DDL overtook the read. */
+    /** Gives the items their rows. Returns false if DDL overtook the read. */
     boolean fillIn() {
         if (byTable.isEmpty()) {
             return true;
         }
-        var altered = pull.refresh();
+        var stillHolds = pull.refresh();
         for (var ofTable : byTable.entrySet()) {
             var table = view.table(ofTable.getKey());
-            if (table.sourceIds().anyMatch(altered::contains) || !progress.follows(table.id())) {
+            if (!stillHolds.test(table)) {
                 return false;
             }
             if (table.shape().capture() == CaptureMode.ROWS) {
                 // A table of keys has no past rows, and under steady writes would never let its client arrive.
-                progress.arriveNoSoonerThan(sources.head().version());
+                pull.progress.arriveNoSoonerThan(sources.head().version());
             }
             var rowToSend = ofTable.getValue().read().rowToSend();
-            ofTable.getValue().rows().forEach((difference, live) -> difference.row = rowToSend.apply(live));
+            ofTable.getValue().rows().forEach((item, live) -> item.row = rowToSend.apply(live));
         }
         return true;
     }

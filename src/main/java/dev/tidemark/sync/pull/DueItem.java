@@ -6,7 +6,7 @@ import dev.tidemark.sync.view.TableView;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** One key's item in a round, as worked out from the log. */
+/** One key's item in a pass, as worked out from the log. */
 final class DueItem {
     final TableView table;
     final ItemKey key;
@@ -18,11 +18,11 @@ final class DueItem {
     /** Null for a delete, and for an upsert whose row must be read from its table. */
     byte @Nullable [] row;
 
-    DueItem(JudgedEntry touch, NumberSet visible, byte @Nullable [] row) {
-        table = touch.table();
-        key = touch.key();
-        rowId = touch.rowId();
-        resumeAt = touch.previous();
+    DueItem(JudgedEntry judged, NumberSet visible, byte @Nullable [] row) {
+        table = judged.table();
+        key = judged.key();
+        rowId = judged.rowId();
+        resumeAt = judged.previous();
         this.visible = visible;
         this.row = row;
     }

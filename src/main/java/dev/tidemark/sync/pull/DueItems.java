@@ -4,6 +4,7 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.sync.membership.NumberSet;
+import dev.tidemark.sync.token.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,107 +16,111 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out the items for a stretch of the log. It looks up each row's entries on both sides of the stretch, so only
- * committed states count, and a row costs the same wherever pages end.
+ * Works out the items for a stretch of the log. Collapsing only the stretch's own entries would show a row as a page
+ * happened to leave it, even in the middle of a transaction. So each row's entries before and after the stretch are
+ * looked up, and the row gets the same item wherever pages end.
  */
 final class DueItems {
 
     /**
-     * A row's last entry in the round.
+     * What a row's last entry in the pass leaves of it.
      *
-     * @param row kept only if that entry will not bring it
+     * @param noticed whether that entry calls for an item itself
+     * @param row kept only if it does not, for an earlier entry to send
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Outcome(Position at, NumberSet visible, boolean noticed, byte @Nullable [] row) {}
 
-    private final SyncPass round;
-    private final LogStretch touches;
+    private final PassJudge pass;
+    private final LogStretch stretch;
     private final long maxFetchedBytes;
     private final Map<UUID, DueItem> byRow = new LinkedHashMap<>();
     private long fetchedBytes;
 
-    DueItems(SyncPass round, LogStretch touches, long pageBytes) {
+    DueItems(PassJudge pass, LogStretch stretch, long pageBytes) {
         maxFetchedBytes = 2 * pageBytes;
-        this.round = round;
-        this.touches = touches;
+        this.pass = pass;
+        this.stretch = stretch;
     }
 
     /**
-     * For entries within the round. A row that the client is to have goes at its last entry, and a delete at the entry
-     * that ended what the client has.
-     *
-     * @param netted false to send rows as this stretch leaves them, with no look-ups
+     * For entries within the pass. Each item is tied to one entry, so that only one page has it: an upsert to the row's
+     * last entry, and a delete to the entry that ended the state which the client holds.
      */
-    List<DueItem> within(boolean netted) {
-        var outcomes = outcomes(netted);
+    List<DueItem> within(Phase.Collapse collapse) {
+        boolean wholePass = collapse == Phase.Collapse.PASS;
+        var outcomes = outcomes(wholePass);
         Predicate<JudgedEntry> isWanted =
-                touch -> outcome(outcomes, touch).visible().contains(round.target());
-        var written = earlierWrites(touch -> netted && !isWanted.test(touch) && round.everShows(touch.before()));
-        for (var touch : touches.all()) {
-            var outcome = outcome(outcomes, touch);
-            boolean isLast = outcome.at().equals(touch.entry().at());
-            long since = written.getOrDefault(touch.rowId(), round.start()).version();
-            if (isWanted.test(touch)) {
-                if (isLast ? outcome.noticed() : !outcome.noticed() && touch.isNoticedIn(round)) {
-                    add(touch, outcome.visible(), isLast ? touch.newRow() : outcome.row());
+                judged -> outcome(outcomes, judged).visible().contains(pass.target());
+        var written = earlierWrites(judged -> wholePass && !isWanted.test(judged) && pass.everShows(judged.before()));
+        for (var judged : stretch.all()) {
+            var outcome = outcome(outcomes, judged);
+            boolean isLast = outcome.at().equals(judged.entry().at());
+            long since = written.getOrDefault(judged.rowId(), pass.start()).version();
+            if (isWanted.test(judged)) {
+                if (isLast && outcome.noticed()) {
+                    add(judged, outcome.visible(), judged.newRow());
+                } else if (!outcome.noticed() && judged.isNoticedIn(pass)) {
+                    // The last entry changes only hidden columns and will send nothing, so this one sends its row.
+                    add(judged, outcome.visible(), outcome.row());
                 }
-            } else if (netted ? mayBeHeld(touch, since, isLast) : isLast) {
-                add(touch, NumberSet.NONE, null);
+            } else if (wholePass ? mayBeHeld(judged, since, isLast) : isLast) {
+                add(judged, NumberSet.NONE, null);
             }
-            written.put(touch.rowId(), touch.entry().at());
+            written.put(judged.rowId(), judged.entry().at());
         }
         return new ArrayList<>(byRow.values());
     }
 
-    /** For entries past the round. They hold the old rows that a sweep of the live table came too late for. */
+    /** For entries past the pass. They hold the old rows that a sweep of the live table came too late for. */
     List<DueItem> missedBySweep() {
-        var written = earlierWrites(touch -> round.regrants(touch.before()));
-        for (var touch : touches.all()) {
-            if (written.put(touch.rowId(), touch.entry().at()) == null && round.regrants(touch.before())) {
-                boolean wanted = touch.before().contains(round.target());
-                add(touch, wanted ? touch.before() : NumberSet.NONE, wanted ? touch.oldRow() : null);
+        var written = earlierWrites(judged -> pass.regrants(judged.before()));
+        for (var judged : stretch.all()) {
+            if (written.put(judged.rowId(), judged.entry().at()) == null && pass.regrants(judged.before())) {
+                boolean wanted = judged.before().contains(pass.target());
+                add(judged, wanted ? judged.before() : NumberSet.NONE, wanted ? judged.oldRow() : null);
             }
         }
         return new ArrayList<>(byRow.values());
     }
 
     /** An upsert needs access now as well. Returns whether any was taken out for lack of it. */
-    boolean withholdWhatIsHiddenNow(List<DueItem> differences) {
-        var guarded = differences.stream()
-                .filter(difference -> difference.isUpsert() && difference.table.isFiltered())
-                .map(difference -> difference.rowId)
+    boolean withholdWhatIsHiddenNow(List<DueItem> items) {
+        var guarded = items.stream()
+                .filter(item -> item.isUpsert() && item.table.isFiltered())
+                .map(item -> item.rowId)
                 .toList();
         var latest = new HashMap<UUID, NumberSet>();
-        touches.lastEntries(guarded, round.end(), Position.endOf(round.now()), entry -> {
+        stretch.lastEntries(guarded, pass.end(), Position.endOf(pass.now()), entry -> {
             latest.put(entry.rowId(), lastVisible(entry));
             return true;
         });
-        return differences.removeIf(difference -> difference.isUpsert()
-                && !latest.getOrDefault(difference.rowId, difference.visible).contains(round.now()));
+        return items.removeIf(item -> item.isUpsert()
+                && !latest.getOrDefault(item.rowId, item.visible).contains(pass.now()));
     }
 
     /** A deleted row counts as what it last was. Otherwise short-lived rows would keep a slow client from its target. */
     private NumberSet lastVisible(Entry entry) {
-        var access = touches.access(entry);
-        if (!access.canJudge(entry)) {
+        var visibility = stretch.visibility(entry);
+        if (!visibility.canJudge(entry)) {
             return NumberSet.NONE;
         }
-        return entry.op() == Op.DELETE ? access.versionsBefore(entry) : access.versionsAfter(entry);
+        return entry.op() == Op.DELETE ? visibility.versionsBefore(entry) : visibility.versionsAfter(entry);
     }
 
-    /** @param since the version that wrote the old row, or the round's base */
-    private boolean mayBeHeld(JudgedEntry touch, long since, boolean isLast) {
-        long version = touch.entry().version();
-        return round.mayHold(touch.before(), since, version - 1)
-                || (isLast && round.mayHold(touch.after(), version, round.target()));
+    /** @param since the version that wrote the old row, or the pass's base */
+    private boolean mayBeHeld(JudgedEntry judged, long since, boolean isLast) {
+        long version = judged.entry().version();
+        return pass.mayHold(judged.before(), since, version - 1)
+                || (isLast && pass.mayHold(judged.after(), version, pass.target()));
     }
 
-    private Map<UUID, Outcome> outcomes(boolean netted) {
+    private Map<UUID, Outcome> outcomes(boolean wholePass) {
         var outcomes = new HashMap<UUID, Outcome>();
-        touches.lastByRow().forEach((rowId, last) -> outcomes.put(rowId, outcomeOf(last)));
-        touches.lastEntries(
-                netted ? List.copyOf(outcomes.keySet()) : List.of(), touches.reached(), round.end(), entry -> {
-                    outcomes.put(entry.rowId(), outcomeOf(touches.judge(entry)));
+        stretch.lastByRow().forEach((rowId, last) -> outcomes.put(rowId, outcomeOf(last)));
+        stretch.lastEntries(
+                wholePass ? List.copyOf(outcomes.keySet()) : List.of(), stretch.reached(), pass.end(), entry -> {
+                    outcomes.put(entry.rowId(), outcomeOf(stretch.judge(entry)));
                     return true;
                 });
         return outcomes;
@@ -123,7 +128,7 @@ final class DueItems {
 
     /** Past the bound, rows are left to be read from their table, which shortens the page if it must. */
     private Outcome outcomeOf(JudgedEntry last) {
-        boolean noticed = last.isNoticedIn(round);
+        boolean noticed = last.isNoticedIn(pass);
         byte[] row = noticed || fetchedBytes > maxFetchedBytes ? null : last.newRow();
         fetchedBytes += row == null ? 0 : row.length;
         return new Outcome(last.entry().at(), last.after(), noticed, row);
@@ -131,15 +136,15 @@ final class DueItems {
 
     private Map<UUID, Position> earlierWrites(Predicate<JudgedEntry> isAsked) {
         var rowIds =
-                touches.all().stream().filter(isAsked).map(JudgedEntry::rowId).distinct();
-        return new HashMap<>(touches.earlierWrites(rowIds.toList(), round.start()));
+                stretch.all().stream().filter(isAsked).map(JudgedEntry::rowId).distinct();
+        return new HashMap<>(stretch.earlierWrites(rowIds.toList(), pass.start()));
     }
 
-    private void add(JudgedEntry touch, NumberSet visible, byte @Nullable [] row) {
-        byRow.putIfAbsent(touch.rowId(), new DueItem(touch, visible, row));
+    private void add(JudgedEntry judged, NumberSet visible, byte @Nullable [] row) {
+        byRow.putIfAbsent(judged.rowId(), new DueItem(judged, visible, row));
     }
 
-    private static Outcome outcome(Map<UUID, Outcome> outcomes, JudgedEntry touch) {
-        return Objects.requireNonNull(outcomes.get(touch.rowId()));
+    private static Outcome outcome(Map<UUID, Outcome> outcomes, JudgedEntry judged) {
+        return Objects.requireNonNull(outcomes.get(judged.rowId()));
     }
 }

@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param after the same for the new row
  */
 record JudgedEntry(Entry entry, TableView table, Position previous, NumberSet before, NumberSet after) {
-    static JudgedEntry of(Entry entry, TableView table, Visibility access, Position previous) {
-        access.requireJudgeable(entry);
-        return new JudgedEntry(entry, table, previous, access.versionsBefore(entry), access.versionsAfter(entry));
+    static JudgedEntry of(Entry entry, TableView table, Visibility visibility, Position previous) {
+        visibility.requireJudgeable(entry);
+        return new JudgedEntry(
+                entry, table, previous, visibility.versionsBefore(entry), visibility.versionsAfter(entry));
     }
 
     ItemKey key() {
@@ -31,9 +32,9 @@ record JudgedEntry(Entry entry, TableView table, Position previous, NumberSet be
         return Objects.requireNonNull(entry.rowId());
     }
 
-    /** False for an update of hidden columns, in a row that the caller sees all through the round. */
-    boolean isNoticedIn(SyncPass round) {
-        return entry.op() != Op.UPDATE || !round.alwaysShows(after) || table.notices(entry);
+    /** False for an update of hidden columns, in a row that the caller sees all through the pass. */
+    boolean isNoticedIn(PassJudge pass) {
+        return entry.op() != Op.UPDATE || !pass.alwaysShows(after) || table.notices(entry);
     }
 
     byte @Nullable [] oldRow() {

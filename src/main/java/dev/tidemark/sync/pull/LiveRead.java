@@ -2,7 +2,6 @@ package dev.tidemark.sync.pull;
 
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.RowQuery;
-import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.view.TableView;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -12,22 +11,22 @@ import org.jspecify.annotations.Nullable;
  * can have a commit without one that the log puts before it, and no later item would make up for the difference.
  */
 final class LiveRead {
-    private final Sources sources;
+    private final Pull pull;
     private final TableView table;
-    private final long base;
+
     private final long headBefore;
 
     /** Create it before the read. */
-    LiveRead(Sources sources, TableView table, long base) {
-        this.sources = sources;
+    LiveRead(Pull pull, TableView table) {
+        this.pull = pull;
         this.table = table;
-        this.base = base;
-        headBefore = sources.head().version();
+
+        headBefore = pull.sources.head().version();
     }
 
     RowQuery query() {
         return table.readsMemberships()
-                ? table.candidateRows(sources.access(table, base).visibleAt(headBefore))
+                ? table.candidateRows(pull.visibility(table).visibleAt(headBefore))
                 : table.visibleRows();
     }
 
@@ -39,11 +38,12 @@ final class LiveRead {
         if (!table.readsMemberships()) {
             return LiveRow::row;
         }
-        var access = sources.access(table, base);
-        long head = sources.head().version();
-        boolean steady = !access.variesWithin(headBefore, head);
-        return live -> steady || access.versionsOf(table.shape(), live.row()).containsAll(headBefore, head)
-                ? table.projectCandidate(live.row())
-                : null;
+        var visibility = pull.visibility(table);
+        long head = pull.sources.head().version();
+        boolean steady = !visibility.variesWithin(headBefore, head);
+        return live ->
+                steady || visibility.versionsOf(table.shape(), live.row()).containsAll(headBefore, head)
+                        ? table.projectCandidate(live.row())
+                        : null;
     }
 }

@@ -6,7 +6,6 @@ import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.sync.source.Sources;
-import dev.tidemark.sync.token.Progress;
 import dev.tidemark.sync.view.TableView;
 import java.util.List;
 import java.util.Set;
@@ -14,50 +13,58 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a table's live rows. They are newer than the round's base, so the target moves to a version sealed later. */
+/** Sends a table's live rows. They are newer than the pass's base, so the target moves to a version sealed later. */
 final class Load {
     /** Smaller pages come from clients that are in no hurry. */
     private static final int LEAST_ROWS_TO_READ_AHEAD = 100;
 
+    private final Pull pull;
     private final Sources sources;
-    private final Progress progress;
     private final PageItems page;
-    private final long previousHead;
+    private final RowsReadAhead readAhead;
     private final TableScan scan;
     private final TableView table;
+    private final long base;
 
-    /** @param previousHead the head of the client's previous page */
-    Load(Pull pull, Sources sources, Progress progress, PageItems page, long previousHead) {
-        this.sources = sources;
-        this.progress = progress;
-        this.page = page;
-        this.previousHead = previousHead;
-        scan = new TableScan(pull, sources, progress, page);
+    Load(Pull pull, RowsReadAhead readAhead) {
+        this.pull = pull;
+        this.readAhead = readAhead;
+        sources = pull.sources;
+        page = pull.page;
+        scan = new TableScan(pull);
         table = scan.table();
+        base = pull.progress.pass().base();
     }
 
-    void run() {
+    /** Returns false when the page is complete. */
+    boolean run() {
         int rows = page.room();
+        if (rows == 0) {
+            return false;
+        }
         while (sendBatch(rows) && page.room() > 0 && !sources.isOverdue()) {
             rows = page.nextBatch();
         }
+        return true;
     }
 
     /** Returns whether it passed over rows, and the table has more. */
     private boolean sendBatch(int rows) {
-        // A LiveRead lists all of the memberships, too slow for every page. A join is right unless they change.
+        // A LiveRead is always right, but it puts every membership value into the query, which is too slow for each
+        // page.
+        // A join with the membership tables gives the same rows unless a membership changes during the read.
         long headBefore = sources.head().version();
         var read = read(rows);
         if (read == null || !membershipsChangedAfter(headBefore)) {
             return read != null && send(read, LiveRow::row);
         }
-        var listed = new LiveRead(sources, table, progress.base);
+        var listed = new LiveRead(pull, table);
         read = scan.read(listed.query(), rows);
         return read != null && send(read, listed.rowToSend());
     }
 
     private boolean send(LiveRows.Page read, Function<LiveRow, byte @Nullable []> rowToSend) {
-        progress.target = sources.head().version();
+        pull.progress.loadedAt(sources.head().version());
         var left = leftToReplay(read.rows());
         for (var live : read.rows()) {
             byte[] row = rowToSend.apply(live);
@@ -67,7 +74,7 @@ final class Load {
                 }
                 page.upsert(table.shape(), live.key(), row);
             }
-            progress.cursor = live.key();
+            scan.pass(live);
         }
         scan.pass(read);
         return read.more() && !left.isEmpty();
@@ -80,37 +87,37 @@ final class Load {
         if (sources.entries(tableIds, start, sources.end(), entry -> false)) {
             return false;
         }
-        var access = sources.access(table, progress.base);
-        return !sources.entries(tableIds, start, sources.end(), entry -> !access.isOutdatedBy(entry));
+        var visibility = pull.visibility(table);
+        return !sources.entries(tableIds, start, sources.end(), entry -> !visibility.isOutdatedBy(entry));
     }
 
     /** Rows that a rule tests are never read ahead, because they need access now. */
     private LiveRows.@Nullable Page read(int rows) {
-        byte[] cursor = progress.cursor;
+        byte[] cursor = pull.progress.cursor().lastKey();
         if (cursor == null || table.isFiltered() || rows < LEAST_ROWS_TO_READ_AHEAD) {
             return scan.read(table.visibleRows(), rows);
         }
-        var kept = sources.spareRows()
-                .take(placeAfter(cursor), previousHead, sources.head().version());
+        var kept = readAhead.take(
+                placeAfter(cursor), pull.previousHead, sources.head().version());
         var read = kept != null ? kept : scan.read(table.visibleRows(), RowsReadAhead.rowsFor(rows));
         if (read == null || read.rows().size() <= rows) {
             return read;
         }
         var rest = List.copyOf(read.rows().subList(rows, read.rows().size()));
-        sources.spareRows()
-                .keep(
-                        placeAfter(read.rows().get(rows - 1).key()),
-                        new LiveRows.Page(rest, read.more()),
-                        sources.head().version());
+        readAhead.keep(
+                placeAfter(read.rows().get(rows - 1).key()),
+                new LiveRows.Page(rest, read.more()),
+                sources.head().version());
         return new LiveRows.Page(read.rows().subList(0, rows), true);
     }
 
     /**
-     * New rows, which the replay sends anyway. A load that sent them would never end while writers add more than a page
-     * ahead of it between two pulls. It has then run into new rows, so one look at the batch's last row tells.
+     * The rows that were inserted since the base, which the replay sends anyway. If the load sent them too, it would
+     * never end while writers add more than a page between two pulls. Such rows pile up at the end of the key order, so
+     * the others are looked up only if the batch's last row is one of them.
      */
     private Set<UUID> leftToReplay(List<LiveRow> rows) {
-        boolean writesPaused = sources.head().version() == previousHead;
+        boolean writesPaused = sources.head().version() == pull.previousHead;
         if (writesPaused
                 || rows.isEmpty()
                 || insertedSinceBase(rows.subList(rows.size() - 1, rows.size())).isEmpty()) {
@@ -120,11 +127,11 @@ final class Load {
     }
 
     private Set<UUID> insertedSinceBase(List<LiveRow> rows) {
-        return sources.inserted(table.id(), rows.stream().map(this::rowId).toList(), Position.endOf(progress.base));
+        return sources.inserted(table.id(), rows.stream().map(this::rowId).toList(), Position.endOf(base));
     }
 
     private RowsReadAhead.Place placeAfter(byte[] key) {
-        return RowsReadAhead.Place.of(sources.head(), table, progress.base, key);
+        return RowsReadAhead.Place.of(sources.head(), table, base, key);
     }
 
     private UUID rowId(LiveRow live) {

@@ -16,11 +16,11 @@ import java.util.function.Predicate;
 
 /** The next stretch of the log, less the entries that cannot concern the caller. */
 final class LogStretch {
-    private static final int BYTES_PER_TOUCH = 200;
+    private static final int BYTES_PER_ENTRY = 200;
 
     private final Sources sources;
     private final View view;
-    private final Map<Integer, Visibility> accessByTable;
+    private final Map<Integer, Visibility> visibilityByTable;
     private final List<Integer> tableIds;
     private final Position start;
     private final List<JudgedEntry> all = new ArrayList<>();
@@ -29,12 +29,12 @@ final class LogStretch {
     private long bytes;
 
     /** @param start the stretch begins after it */
-    LogStretch(Sources sources, View view, Map<Integer, Visibility> accessByTable, Position start) {
+    LogStretch(Sources sources, View view, Map<Integer, Visibility> visibilityByTable, Position start) {
         this.sources = sources;
         this.view = view;
-        this.accessByTable = accessByTable;
+        this.visibilityByTable = visibilityByTable;
         this.start = start;
-        tableIds = List.copyOf(accessByTable.keySet());
+        tableIds = List.copyOf(visibilityByTable.keySet());
         reached = start;
     }
 
@@ -42,8 +42,8 @@ final class LogStretch {
     void read(Position until, int rows, Predicate<NumberSet> matters) {
         boolean whole = sources.entries(tableIds, start, until, entry -> {
             if (entry.op().changesOneRow()) {
-                var touch = judge(entry);
-                if ((matters.test(touch.before()) || matters.test(touch.after())) && !take(touch, rows)) {
+                var judged = judge(entry);
+                if ((matters.test(judged.before()) || matters.test(judged.after())) && !take(judged, rows)) {
                     return false;
                 }
             }
@@ -75,20 +75,20 @@ final class LogStretch {
     }
 
     JudgedEntry judge(Entry entry) {
-        return JudgedEntry.of(entry, view.table(entry.tableId()), access(entry), reached);
+        return JudgedEntry.of(entry, view.table(entry.tableId()), visibility(entry), reached);
     }
 
-    Visibility access(Entry entry) {
-        return Objects.requireNonNull(accessByTable.get(entry.tableId()));
+    Visibility visibility(Entry entry) {
+        return Objects.requireNonNull(visibilityByTable.get(entry.tableId()));
     }
 
-    private boolean take(JudgedEntry touch, int rows) {
-        if (bytes >= sources.pageBytes() || (lastByRow.size() >= rows && !lastByRow.containsKey(touch.rowId()))) {
+    private boolean take(JudgedEntry judged, int rows) {
+        if (bytes >= sources.pageBytes() || (lastByRow.size() >= rows && !lastByRow.containsKey(judged.rowId()))) {
             return false;
         }
-        all.add(touch);
-        lastByRow.put(touch.rowId(), touch);
-        bytes += BYTES_PER_TOUCH + touch.entry().size();
+        all.add(judged);
+        lastByRow.put(judged.rowId(), judged);
+        bytes += BYTES_PER_ENTRY + judged.entry().size();
         return true;
     }
 }

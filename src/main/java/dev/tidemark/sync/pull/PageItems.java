@@ -1,6 +1,7 @@
 package dev.tidemark.sync.pull;
 
 import dev.tidemark.catalog.Shape;
+import dev.tidemark.delivery.page.PageSize;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,27 +11,24 @@ final class PageItems {
     private static final int MOST_LOOKAHEAD = 4096;
 
     private final Map<Object, SyncItem> items = new LinkedHashMap<>();
-    private final int limit;
-    private final long maxBytes;
+    private final PageSize size;
     private long bytes;
     private int lookahead = 4;
 
-    /** The item that reaches {@code maxBytes} is the last, so that a row of any size gets through. */
-    PageItems(int limit, long maxBytes) {
-        this.maxBytes = maxBytes;
-        this.limit = limit;
+    PageItems(PageSize size) {
+        this.size = size;
     }
 
     int room() {
-        return bytes >= maxBytes ? 0 : limit - items.size();
+        return size.room(items.size(), bytes);
     }
 
     long roomInBytes() {
-        return maxBytes - bytes;
+        return size.bytes() - bytes;
     }
 
     boolean fits(ItemKey key) {
-        return bytes < maxBytes && (items.size() < limit || items.containsKey(key));
+        return room() > 0 || (roomInBytes() > 0 && items.containsKey(key));
     }
 
     /** How many of these distinct keys, from the first on, the limit leaves room for. */

@@ -1,69 +1,63 @@
 package dev.tidemark.sync.pull;
 
-import dev.tidemark.log.Position;
+import dev.tidemark.delivery.page.PageSize;
 import dev.tidemark.rows.TableChangedException;
 import dev.tidemark.sync.membership.NumberSet;
 import dev.tidemark.sync.membership.ReloadNeeded;
+import dev.tidemark.sync.membership.Timelines;
 import dev.tidemark.sync.membership.Visibility;
 import dev.tidemark.sync.source.Sources;
+import dev.tidemark.sync.token.Pass;
+import dev.tidemark.sync.token.Phase;
 import dev.tidemark.sync.token.Progress;
+import dev.tidemark.sync.token.ScanCursor;
 import dev.tidemark.sync.view.SyncRequest;
+import dev.tidemark.sync.view.TableView;
 import dev.tidemark.sync.view.View;
-import java.util.HashMap;
+import dev.tidemark.sync.view.Views;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/**
- * Fills one page. A client goes through rounds of these steps, and a page may end anywhere among them:
- *
- * <ol>
- *   <li>Clear the tables that are gone or must be reloaded.
- *   <li>Load the tables that are due, from their live rows.
- *   <li>Replay the log up to the target.
- *   <li>Sweep up the rows whose memberships changed, as they were at the target.
- *   <li>Begin another round if one is due. Otherwise the client holds exactly the target's commit.
- * </ol>
- */
+/** Fills one page, by taking a client through the {@link Phase}s of as many passes as fit. A page may end anywhere. */
 final class Pull {
-    private final Sources sources;
-    private final Supplier<View> viewAtHead;
-    private final Progress progress;
-    private final PageItems page;
-    private final boolean tokenMayLag;
-    private final long previousHead;
-    /** The head when the request came. It stays put, so that a round which reaches it has nothing to withhold. */
+    @Singleton
+    record Services(Views views, Timelines timelines, RowsReadAhead rowsReadAhead) {}
+
+    final Sources sources;
+    final Progress progress;
+    final PageItems page;
+
+    /** The head of the client's previous page. */
+    final long previousHead;
+
+    private final Services services;
+    private final SyncRequest request;
+
+    /** The head when the request came. It stays put, so that a pass which reaches it has nothing to withhold. */
     private final long now;
 
     private View view;
-    private Map<Integer, Visibility> finalAccess = Map.of();
+    private Map<Integer, Visibility> finalVisibility = Map.of();
 
-    /** @param viewAtHead gives the view as of the sources' head, which moves */
-    Pull(Sources sources, Supplier<View> viewAtHead, View view, Progress progress, SyncRequest request) {
+    Pull(Services services, Sources sources, View view, Progress progress, SyncRequest request) {
+        this.services = services;
         this.sources = sources;
-        this.viewAtHead = viewAtHead;
         this.view = view;
         this.progress = progress;
-        page = new PageItems(request.limit(), sources.pageBytes());
-        tokenMayLag = request.tokenMayLag();
-        previousHead = progress.seen;
+        this.request = request;
+        page = new PageItems(new PageSize(request.limit(), sources.pageBytes()));
+        previousHead = progress.seen();
         now = sources.head().version();
-    }
-
-    /** Where a client with no token starts. */
-    static Progress firstLoad(View view, long version) {
-        var progress = new Progress(version);
-        progress.held = view.ids();
-        progress.grants = view.grants();
-        progress.waiting = view.ids();
-        progress.beginLoad();
-        return progress;
     }
 
     /** Moves the progress on by one page. */
     List<SyncItem> fill() {
-        progress.caughtUp = false;
+        if (progress.isCaughtUp()) {
+            progress.enter(new Phase.Replaying(progress.position(), Phase.Collapse.PAGE));
+        }
         reconciler().run();
         boolean goOn;
         do {
@@ -73,28 +67,34 @@ final class Pull {
     }
 
     boolean endedBehind() {
-        return progress.caughtUp && progress.target < now;
+        return progress.isCaughtUp() && progress.pass().target() < now;
     }
 
     /** After a page that ends the loop: each table's rule, with the memberships of that moment. */
-    Map<Integer, Visibility> finalAccess() {
-        return finalAccess;
+    Map<Integer, Visibility> finalVisibility() {
+        return finalVisibility;
     }
 
-    /** The rule of each table that entries apply to. */
-    Map<Integer, Visibility> accessByTable() {
-        var byTable = new HashMap<Integer, Visibility>();
-        for (var table : view.tables().values()) {
-            if (progress.follows(table.id())) {
-                byTable.put(table.id(), sources.access(table, progress.base));
-            }
-        }
-        return byTable;
+    /** From the pass's base to the head. */
+    Visibility visibility(TableView table) {
+        return services.timelines()
+                .visibility(sources, table.where(), table.id(), progress.pass().base());
     }
 
-    SyncPass round() {
-        return new SyncPass(
-                progress.base, progress.target, progress.blurred || tokenMayLag, Math.max(now, progress.target));
+    /** For each table that entries apply to. */
+    Map<Integer, Visibility> visibilityByTable() {
+        return view.tables().values().stream()
+                .filter(table -> progress.tables().follows(table.id()))
+                .collect(Collectors.toMap(TableView::id, this::visibility));
+    }
+
+    PassJudge judge() {
+        var pass = progress.pass();
+        return new PassJudge(
+                pass.base(),
+                pass.target(),
+                request.tokenMayLag() ? Pass.Start.MIXED : pass.start(),
+                Math.max(now, pass.target()));
     }
 
     View view() {
@@ -102,13 +102,15 @@ final class Pull {
     }
 
     /**
-     * Moves to a head that covers whatever was just read from a live table, and returns the ids of tables whose rows
-     * that makes unreliable.
+     * Moves to a head that covers whatever was just read from live tables. Returns a test of whether a table's rows from
+     * that read still hold, which they do not if DDL overtook it.
      */
-    Set<Integer> refresh() {
+    Predicate<TableView> refresh() {
         sources.refresh();
-        view = viewAtHead.get();
-        return reconciler().run();
+        view = services.views().await(request, sources.head());
+        var altered = reconciler().run();
+        return table -> table.sourceIds().noneMatch(altered::contains)
+                && progress.tables().follows(table.id());
     }
 
     private boolean tryStep() {
@@ -129,73 +131,53 @@ final class Pull {
 
     /** Returns false when the page is complete. */
     private boolean step() {
-        boolean isLoading = !progress.sweeping && !progress.scanning.isEmpty();
-        if (!progress.clears.isEmpty() || isLoading) {
-            if (page.room() == 0) {
-                return false;
-            }
-            if (progress.clears.isEmpty()) {
-                new Load(this, sources, progress, page, previousHead).run();
-            } else {
-                sendClear();
-            }
-            return true;
+        var phase = progress.phase();
+        if (progress.tables().awaitClear()) {
+            return sendClear();
         }
-        if (progress.position.isBefore(Position.endOf(progress.target))) {
-            return new Replay(this, sources, progress, page).towardsTarget();
+        if (phase instanceof Phase.Loading) {
+            return new Load(this, services.rowsReadAhead()).run();
         }
-        if (!progress.scanning.isEmpty()) {
-            return new Sweep(this, sources, progress, page).run();
+        if (phase instanceof Phase.Replaying replaying
+                && replaying.position().isBefore(progress.pass().afterTarget())) {
+            return new Replay(this).towardsTarget(replaying);
         }
-        if (progress.sweeping && progress.position.isBefore(sources.end())) {
-            return new Replay(this, sources, progress, page).afterSweep();
+        if (phase instanceof Phase.Sweeping) {
+            return new Sweep(this).run();
         }
-        return endRound();
+        if (phase instanceof Phase.Rechecking rechecking
+                && rechecking.position().isBefore(sources.end())) {
+            return new Replay(this).afterSweep();
+        }
+        finalVisibility = visibilityByTable();
+        if (!(phase instanceof Phase.Replaying && beginSweep(finalVisibility))) {
+            progress.endPass(now, now == previousHead);
+        }
+        return !progress.isCaughtUp();
     }
 
-    private boolean endRound() {
-        finalAccess = accessByTable();
-        if (!progress.sweeping && beginSweep(finalAccess)) {
-            return true;
+    private boolean sendClear() {
+        if (page.room() == 0) {
+            return false;
         }
-        progress.endRound();
-        if (!progress.waiting.isEmpty() && progress.loadAt <= progress.target) {
-            progress.beginLoad();
-        } else if (!progress.waiting.isEmpty() || progress.arriveAt > progress.target || wantsNewerTarget()) {
-            progress.target = sources.head().version();
-        } else {
-            progress.caughtUp = true;
-        }
-        return !progress.caughtUp;
-    }
-
-    private void sendClear() {
-        int shapeId = (int) progress.clears.first();
-        var shape = sources.shape(shapeId);
+        var shape = sources.shape(progress.tables().takeClear());
         if (view.mayName().test(shape.name())) {
             page.clear(shape);
         }
-        progress.clears = progress.clears.without(NumberSet.of(shapeId));
-    }
-
-    private boolean beginSweep(Map<Integer, Visibility> accessByTable) {
-        progress.scanning = NumberSet.of(accessByTable.entrySet().stream()
-                .filter(table -> progress.base < progress.target
-                        && table.getValue().variesWithin(progress.base, progress.target))
-                .mapToLong(Map.Entry::getKey));
-        progress.sweeping = !progress.scanning.isEmpty();
-        return progress.sweeping;
-    }
-
-    /** A client that is slower than the writers would never catch the head, so it gets only a few targets. */
-    private boolean wantsNewerTarget() {
-        boolean writesPaused = now == previousHead;
-        if (progress.target >= now || (progress.targetsLeft == 0 && !writesPaused)) {
-            progress.targetsLeft = Progress.TARGETS_PER_CATCH_UP;
-            return false;
-        }
-        progress.targetsLeft = Math.max(0, progress.targetsLeft - 1);
         return true;
+    }
+
+    /** Returns false if no table needs one. */
+    private boolean beginSweep(Map<Integer, Visibility> visibilityByTable) {
+        var pass = progress.pass();
+        var tableIds = NumberSet.of(visibilityByTable.entrySet().stream()
+                .filter(table ->
+                        pass.base() < pass.target() && table.getValue().variesWithin(pass.base(), pass.target()))
+                .mapToLong(Map.Entry::getKey));
+        if (!tableIds.isEmpty()) {
+            progress.enter(new Phase.Sweeping(new ScanCursor(tableIds, null)));
+        }
+        return !tableIds.isEmpty();
     }
 
     private Reconciler reconciler() {

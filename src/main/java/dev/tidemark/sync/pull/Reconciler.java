@@ -4,8 +4,8 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
-import dev.tidemark.sync.membership.NumberSet;
 import dev.tidemark.sync.source.Sources;
+import dev.tidemark.sync.token.HeldTables;
 import dev.tidemark.sync.token.Progress;
 import dev.tidemark.sync.view.TableView;
 import dev.tidemark.sync.view.View;
@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reconciler {
     private final Progress progress;
+    private final HeldTables held;
     private final View view;
     private final Sources sources;
     private final Set<Integer> altered = new HashSet<>();
@@ -28,28 +29,27 @@ final class Reconciler {
 
     Reconciler(Progress progress, View view, Sources sources) {
         this.progress = progress;
+        held = progress.tables();
         this.view = view;
         this.sources = sources;
     }
 
     /** Returns the ids of the tables that had a truncate, a reset or any DDL since the client last saw the head. */
     Set<Integer> run() {
-        var kept = view.tables().values().stream()
-                .filter(table -> progress.held.contains(table.id()) && hasSameGrant(table))
-                .toList();
+        var kept =
+                view.tables().values().stream().filter(held::holdsUnderSameRule).toList();
         readEvents(kept);
-        progress.held.without(view.ids()).stream().forEach(tableId -> forget((int) tableId));
+        held.ids().without(view.ids()).stream().forEach(tableId -> forget((int) tableId));
         for (var table : view.tables().values()) {
-            if (!progress.held.contains(table.id()) || !hasSameGrant(table) || !survives(table)) {
+            if (!held.holdsUnderSameRule(table) || !survives(table)) {
                 reload(table);
             } else if (altered.contains(table.id())) {
                 // A new index or collation may have put the keys in another order.
-                progress.restartScan(table.id());
+                progress.moveCursor(cursor -> cursor.restarting(table.id()));
             }
         }
-        progress.held = view.ids();
-        progress.grants = view.grants();
-        progress.seen = sources.head().version();
+        held.become(view);
+        progress.see(sources.head().version());
         requireUnexpired(kept);
         return altered;
     }
@@ -57,38 +57,28 @@ final class Reconciler {
     /** Tells the client to empty the table, and loads it once the replay has passed everything known now. */
     void reload(TableView table) {
         var cleared = forget(table.id());
-        if (!progress.held.contains(table.id())
+        if (!held.ids().contains(table.id())
                 || (cleared != null && !cleared.name().equals(table.shape().name()))) {
-            clear(table.shape());
+            held.planClear(table.shape());
         }
-        progress.waiting = progress.waiting.or(NumberSet.of(table.id()));
-        progress.loadAt = sources.head().version();
+        held.planLoad(table.id(), sources.head().version());
     }
 
     /** Returns the shape under which the client had rows of the table, if it had any. */
     private @Nullable Shape forget(int tableId) {
-        var held = progress.follows(tableId) ? shapesSinceSeen(tableId).get(0) : null;
-        if (held != null) {
-            clear(held);
+        var shape = held.follows(tableId) ? shapesSinceSeen(tableId).get(0) : null;
+        if (shape != null) {
+            held.planClear(shape);
         }
-        progress.stopScanning(tableId);
-        progress.waiting = progress.waiting.without(NumberSet.of(tableId));
-        return held;
-    }
-
-    private void clear(Shape shape) {
-        progress.clears = progress.clears.or(NumberSet.of(shape.id()));
-    }
-
-    private boolean hasSameGrant(TableView table) {
-        return progress.grants.getOrDefault(table.id(), TableView.NO_RULE) == table.grant();
+        progress.moveCursor(cursor -> cursor.without(tableId));
+        return shape;
     }
 
     private void readEvents(List<TableView> kept) {
-        if (progress.seen < sources.head().version()) {
+        if (progress.seen() < sources.head().version()) {
             var tableIds =
                     kept.stream().flatMap(TableView::sourceIds).distinct().toList();
-            sources.events(tableIds, Position.endOf(progress.seen), event -> {
+            sources.events(tableIds, Position.endOf(progress.seen()), event -> {
                 altered.add(event.tableId());
                 if (event.op() != Op.DDL) {
                     replaced.add(event.tableId());
@@ -115,7 +105,7 @@ final class Reconciler {
     private List<Shape> shapesSinceSeen(int tableId) {
         var history = sources.shapeHistory(tableId);
         long earlier = history.stream()
-                .filter(since -> since.version() <= progress.seen)
+                .filter(since -> since.version() <= progress.seen())
                 .count();
         return history.stream()
                 .skip(Math.max(0, earlier - 1))
@@ -127,7 +117,8 @@ final class Reconciler {
     /** Reads from the database check again in their snapshot. This check is for reads from memory. */
     private void requireUnexpired(List<TableView> kept) {
         for (var table : kept) {
-            if (progress.follows(table.id()) && table.table().horizon().version() > progress.position.version()) {
+            if (held.follows(table.id())
+                    && table.table().horizon().version() > progress.position().version()) {
                 throw Sources.expired();
             }
         }

@@ -3,6 +3,7 @@ package dev.tidemark.sync.pull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
+import dev.tidemark.log.Epoch;
 import dev.tidemark.log.Head;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.sync.view.TableView;
@@ -12,20 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps rows that a load has read beyond its page for its next pages, which then need no transaction of their own. Any
- * state since the round's base will do for a load, because the replay follows.
+ * state since the pass's base will do for a load, because the replay follows.
  */
 @Singleton
 public class RowsReadAhead {
-    /** Where a load stands. An erasure starts a new generation. */
-    record Place(String incarnation, long generation, int shapeId, long grant, long base, ItemKey after) {
+    /** Where a load stands. An erasure starts a new epoch. */
+    record Place(Epoch epoch, int shapeId, long fingerprint, long base, ItemKey after) {
         static Place of(Head head, TableView table, long base, byte[] after) {
             return new Place(
-                    head.incarnation(),
-                    head.catalog().generation(),
-                    table.shape().id(),
-                    table.grant(),
-                    base,
-                    new ItemKey(table.id(), after));
+                    head.epoch(), table.shape().id(), table.fingerprint(), base, new ItemKey(table.id(), after));
         }
     }
 

@@ -3,47 +3,43 @@ package dev.tidemark.sync.pull;
 import dev.tidemark.log.key.RowId;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.sync.membership.NumberSet;
-import dev.tidemark.sync.source.Sources;
-import dev.tidemark.sync.token.Progress;
 import dev.tidemark.sync.view.TableView;
 import java.util.List;
 import java.util.UUID;
 
 /**
- * Sends one batch of the rows whose memberships changed in the round. It takes only those that have no entry since the
- * round's base, which were at its target what they are now. The log has the others.
+ * Sends one batch of the rows whose memberships changed in the pass. It takes only those that have no entry since the
+ * pass's base, which were at its target what they are now. The log has the others.
  */
 final class Sweep {
     private record Regranted(LiveRow live, UUID rowId, NumberSet visible) {}
 
-    private final Sources sources;
-    private final Progress progress;
+    private final Pull pull;
     private final PageItems page;
-    private final SyncPass round;
+    private final PassJudge pass;
     private final TableScan scan;
     private final TableView table;
 
-    Sweep(Pull pull, Sources sources, Progress progress, PageItems page) {
-        this.sources = sources;
-        this.progress = progress;
-        this.page = page;
-        round = pull.round();
-        scan = new TableScan(pull, sources, progress, page);
+    Sweep(Pull pull) {
+        this.pull = pull;
+        page = pull.page;
+        pass = pull.judge();
+        scan = new TableScan(pull);
         table = scan.table();
     }
 
     /** Returns false when the page is complete. */
     boolean run() {
-        var candidates = sources.access(table, round.base()).changedWithin(round.base(), round.target());
+        var candidates = pull.visibility(table).changedWithin(pass.base(), pass.target());
         var read = scan.read(table.candidateRows(candidates), page.nextBatch());
         if (read == null) {
             return true;
         }
         for (var row : unwritten(read.rows())) {
             byte[] key = row.live().key();
-            boolean wanted = row.visible().contains(round.target());
-            if (wanted && !row.visible().contains(round.now())) {
-                progress.arriveNoSoonerThan(round.now());
+            boolean wanted = row.visible().contains(pass.target());
+            if (wanted && !row.visible().contains(pass.now())) {
+                pull.progress.arriveNoSoonerThan(pass.now());
             } else if (!page.fits(new ItemKey(table.id(), key))) {
                 return false;
             } else if (wanted) {
@@ -52,21 +48,24 @@ final class Sweep {
             } else {
                 page.delete(table.shape(), key);
             }
-            progress.cursor = key;
+            scan.pass(row.live());
         }
         scan.pass(read);
         return true;
     }
 
     private List<Regranted> unwritten(List<LiveRow> rows) {
-        var access = sources.access(table, round.base());
+        var visibility = pull.visibility(table);
         var regranted = rows.stream()
                 .map(live -> new Regranted(
-                        live, RowId.of(table.id(), live.key()), access.versionsOf(table.shape(), live.row())))
-                .filter(row -> round.regrants(row.visible()))
+                        live, RowId.of(table.id(), live.key()), visibility.versionsOf(table.shape(), live.row())))
+                .filter(row -> pass.regrants(row.visible()))
                 .toList();
-        var written = sources.lastWrites(
-                List.of(table.id()), regranted.stream().map(Regranted::rowId).toList(), round.start(), sources.end());
+        var written = pull.sources.lastWrites(
+                List.of(table.id()),
+                regranted.stream().map(Regranted::rowId).toList(),
+                pass.start(),
+                pull.sources.end());
         return regranted.stream()
                 .filter(row -> !written.containsKey(row.rowId()))
                 .toList();

@@ -1,26 +1,19 @@
 package dev.tidemark.sync.pull;
 
+import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowQuery;
-import dev.tidemark.sync.source.Sources;
-import dev.tidemark.sync.token.Progress;
 import dev.tidemark.sync.view.TableView;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through a table's live rows in key order, for a load or a sweep. */
 final class TableScan {
     private final Pull pull;
-    private final Sources sources;
-    private final Progress progress;
-    private final PageItems page;
     private final TableView table;
 
-    TableScan(Pull pull, Sources sources, Progress progress, PageItems page) {
+    TableScan(Pull pull) {
         this.pull = pull;
-        this.sources = sources;
-        this.progress = progress;
-        this.page = page;
-        table = pull.view().table((int) progress.scanning.first());
+        table = pull.view().table(pull.progress.cursor().tableId());
     }
 
     TableView table() {
@@ -29,16 +22,23 @@ final class TableScan {
 
     /** Null if DDL overtook the read. */
     LiveRows.@Nullable Page read(RowQuery query, int rows) {
-        var read = sources.liveRows().after(sources.head(), query, progress.cursor, rows, page.roomInBytes());
-        return table.sourceIds().anyMatch(pull.refresh()::contains) || !progress.follows(table.id()) ? null : read;
+        var sources = pull.sources;
+        var read = sources.liveRows()
+                .after(sources.head(), query, pull.progress.cursor().lastKey(), rows, pull.page.roomInBytes());
+        return pull.refresh().test(table) ? read : null;
+    }
+
+    /** Moves the client past this row. */
+    void pass(LiveRow row) {
+        pull.progress.moveCursor(cursor -> cursor.after(row.key()));
     }
 
     /** Moves the client past all of the rows. */
     void pass(LiveRows.Page read) {
         if (read.more()) {
-            progress.cursor = read.rows().get(read.rows().size() - 1).key();
+            pass(read.rows().get(read.rows().size() - 1));
         } else {
-            progress.stopScanning(table.id());
+            pull.progress.moveCursor(cursor -> cursor.without(table.id()));
         }
     }
 }

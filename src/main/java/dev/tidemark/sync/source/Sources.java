@@ -5,23 +5,18 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Work;
 import dev.tidemark.delivery.page.PageBudget;
-import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.read.History;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.RowHistory;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rows.LiveRows;
-import dev.tidemark.sync.WouldBlock;
-import dev.tidemark.sync.membership.NumberSet;
-import dev.tidemark.sync.membership.Timelines;
-import dev.tidemark.sync.membership.Visibility;
-import dev.tidemark.sync.pull.RowsReadAhead;
-import dev.tidemark.sync.view.TableView;
 import dev.tidemark.tail.RecentEntries;
 import dev.tidemark.tail.Tail;
 import jakarta.inject.Singleton;
@@ -36,39 +31,29 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 
 /**
- * All that one pull reads, as of a head that it can move forward. Entries come from memory where they can. On an event
- * loop, whatever else is asked for throws {@link WouldBlock}. A visitor of entries returns false to stop.
+ * All that one pull reads, as of a head that it can move forward. Entries come from memory where they can, and any read
+ * may block. A visitor of entries returns false to stop.
  */
 public final class Sources {
     @Singleton
     public record Services(
-            Sealer sealer,
-            RecentEntries recent,
-            LogStore log,
-            Shapes shapes,
-            LiveRows liveRows,
-            Timelines timelines,
-            RowsReadAhead spareRows,
-            PageBudget budget) {}
+            Sealer sealer, RecentEntries recent, LogStore log, Shapes shapes, LiveRows liveRows, PageBudget budget) {}
 
     /** A page that finds little to send still answers about this soon, with a token that has moved on. */
     private static final Duration PAGE_TIME = Duration.ofSeconds(2);
 
-    private static final long EVENT_LOOP_BYTES = 256 << 10;
     private static final long MAX_PAGE_BYTES = 4 << 20;
 
     private final Services services;
-    private final boolean mayBlock;
+
     private final long pageBytes;
     private final long deadline = System.nanoTime() + PAGE_TIME.toNanos();
     private Tail tail;
-    private long visitedBytes;
 
-    public Sources(Services services, Tail tail, boolean mayBlock, long allowance) {
+    public Sources(Services services, Tail tail, long allowance) {
         pageBytes = Math.min(allowance, MAX_PAGE_BYTES);
         this.services = services;
         this.tail = tail;
-        this.mayBlock = mayBlock;
     }
 
     public Head head() {
@@ -86,18 +71,12 @@ public final class Sources {
 
     /** Moves to a head that covers everything committed so far. */
     public void refresh() {
-        requireWorker();
+
         var next = services.recent().upTo(services.sealer().awaitFresh()).join();
         if (!next.head().incarnation().equals(head().incarnation())) {
             throw new ApiException(ErrorCode.UNAVAILABLE, "The database has just changed over.", "Try again.");
         }
         tail = next;
-    }
-
-    public void requireWorker() {
-        if (!mayBlock) {
-            throw new WouldBlock();
-        }
     }
 
     public void requireKnown(Mark mark) {
@@ -107,17 +86,8 @@ public final class Sources {
     }
 
     public LiveRows liveRows() {
-        requireWorker();
+
         return services.liveRows();
-    }
-
-    public RowsReadAhead spareRows() {
-        requireWorker();
-        return services.spareRows();
-    }
-
-    public Visibility access(TableView table, long from) {
-        return services.timelines().access(this, table, from);
     }
 
     public Shape shape(int id) {
@@ -130,19 +100,24 @@ public final class Sources {
 
     /** Returns whether the visitor took them all. */
     public boolean entries(List<Integer> tableIds, Position after, Position until, Predicate<Entry> visitor) {
-        return visit(LogQuery.of(tableIds, after, until), tableIds, visitor);
+        return visit(LogQuery.of(tableIds, after, until), visitor);
     }
 
     /** Up to everything committed so far, which may be past the head. */
     public void entriesUntilNow(int tableId, Position after, Predicate<Entry> visitor) {
-        var now = new Sources(services, tail, mayBlock, pageBytes);
+        var now = new Sources(services, tail, pageBytes);
         now.refresh();
         now.entries(List.of(tableId), after, now.end(), visitor);
     }
 
     /** Truncates, resets and DDL, up to the head. */
     public void events(List<Integer> tableIds, Position after, Predicate<Entry> visitor) {
-        visit(LogQuery.of(tableIds, after, end()).events(), tableIds, visitor);
+        visit(LogQuery.of(tableIds, after, end()).events(), visitor);
+    }
+
+    /** Those of the tables that have an entry after that place, up to the head. */
+    public List<Integer> touched(List<Integer> tableIds, Position after) {
+        return query(connection -> services.log().touched(connection, tableIds, after, end()));
     }
 
     /** Where each of the rows was last written in the range. Rows with no entry there are left out. */
@@ -152,7 +127,7 @@ public final class Sources {
                 : complete(
                         tableIds,
                         after,
-                        connection -> services.log().lastOfEach(connection, rowIds, after, until, false));
+                        connection -> new RowHistory(connection, after, until).lastOfEach(rowIds, null));
     }
 
     /** Those of the rows that were inserted after that place, up to the head. */
@@ -160,7 +135,7 @@ public final class Sources {
         return complete(
                         List.of(tableId),
                         after,
-                        connection -> services.log().lastOfEach(connection, rowIds, after, end(), true))
+                        connection -> new RowHistory(connection, after, end()).lastOfEach(rowIds, Op.INSERT))
                 .keySet();
     }
 
@@ -171,12 +146,14 @@ public final class Sources {
             return;
         }
         complete(tableIds, after, connection -> {
-            var last = List.copyOf(services.log()
-                    .lastOfEach(connection, rowIds, after, until, false)
+            var last = List.copyOf(new RowHistory(connection, after, until)
+                    .lastOfEach(rowIds, null)
                     .entrySet());
             var written = last.stream().map(Map.Entry::getKey).toList();
             var starts = last.stream().map(row -> justBefore(row.getValue())).toList();
-            return drain(services.log().firstOfEach(connection, written, starts, until), visitor);
+            return services.log()
+                    .firstOfEach(connection, written, starts, until)
+                    .drain(visitor);
         });
     }
 
@@ -189,34 +166,21 @@ public final class Sources {
     }
 
     public <T> T query(Work<T> work) {
-        requireWorker();
+
         return services.log().snapshot(head(), work);
     }
 
-    private boolean visit(LogQuery query, List<Integer> tableIds, Predicate<Entry> visitor) {
+    private boolean visit(LogQuery query, Predicate<Entry> visitor) {
+        var tableIds = Objects.requireNonNull(query.tableIds());
         if (tableIds.isEmpty() || !query.until().isAfter(query.after())) {
             return true;
         }
-        if (!tail.covers(query.after())) {
-            return visitStored(query, tableIds, visitor);
+        var inMemory = tail.find(query);
+        try {
+            return inMemory.isPresent() ? inMemory.get().drain(visitor) : visitStored(query, tableIds, visitor);
+        } catch (SQLException impossible) {
+            throw new IllegalStateException(impossible);
         }
-        var tables = NumberSet.of(tableIds.stream().mapToLong(id -> id));
-        for (var entry : tail.after(query.after())) {
-            if (entry.at().isAfter(query.until())) {
-                break;
-            }
-            if ((query.eventsOnly() && entry.op().changesOneRow()) || !tables.contains(entry.tableId())) {
-                continue;
-            }
-            visitedBytes += entry.size();
-            if (visitedBytes > EVENT_LOOP_BYTES) {
-                requireWorker();
-            }
-            if (!visitor.test(entry)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /** If the read replica fails half-way, the primary goes on after the last entry that the visitor took. */
@@ -224,10 +188,12 @@ public final class Sources {
         var visited = new AtomicReference<>(query.after());
         return complete(tableIds, query.after(), connection -> {
             var rest = LogQuery.of(tableIds, Objects.requireNonNull(visited.get()), query.until());
-            return drain(services.log().open(connection, query.eventsOnly() ? rest.events() : rest), entry -> {
-                visited.set(entry.at());
-                return visitor.test(entry);
-            });
+            return services.log()
+                    .open(connection, query.eventsOnly() ? rest.events() : rest)
+                    .drain(entry -> {
+                        visited.set(entry.at());
+                        return visitor.test(entry);
+                    });
         });
     }
 
@@ -246,16 +212,5 @@ public final class Sources {
                 ErrorCode.TOKEN_EXPIRED,
                 "Changes after this token have been purged.",
                 "Drop the synced rows, and start again without since.");
-    }
-
-    private static boolean drain(Entries entries, Predicate<Entry> visitor) throws SQLException {
-        try (entries) {
-            for (var entry = entries.next(); entry != null; entry = entries.next()) {
-                if (!visitor.test(entry)) {
-                    return false;
-                }
-            }
-            return true;
-        }
     }
 }

@@ -1,71 +1,101 @@
 package dev.tidemark.sync.token;
 
 import dev.tidemark.log.Position;
-import dev.tidemark.log.Varints;
 import dev.tidemark.sync.membership.NumberSet;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import dev.tidemark.sync.view.View;
+import java.util.function.UnaryOperator;
 
 /** How far one client has come. It travels in the token, and is all that the server knows about that client. */
 public final class Progress {
     /** One target to get going, and one more in case the first had grown old by the time the client reached it. */
-    public static final int TARGETS_PER_CATCH_UP = 2;
+    private static final int TARGETS_PER_CATCH_UP = 2;
 
-    private static final int NUMBERS = 16;
+    final HeldTables tables = new HeldTables();
 
-    /** The head at which {@link #held} was last compared with the scope. No item came from a later state. */
-    public long seen;
-    /** The commit that the present round began at. */
-    public long base;
-    /** Entries up to here have been replayed. It passes the target only after a sweep. */
-    public Position position;
-    /** The commit that the present round leads to. Only a load moves it, before the replay begins. */
-    public long target;
+    /** The head at which the tables were last compared with the scope. No item came from a later state. */
+    long seen;
+
+    Pass pass;
+    Phase phase = new Phase.CaughtUp();
+
     /** No page ends the loop before this version. */
-    public long arriveAt;
-    /** The {@link #waiting} tables are loaded once a round has reached this version. */
-    public long loadAt;
+    long arriveAt;
 
-    public int targetsLeft;
-    /** Whether the round began with a load. */
-    public boolean blurred;
-    /** Whether the round sends only net differences. That takes look-ups, and only a caller with rules needs it. */
-    public boolean netted;
+    int targetsLeft = TARGETS_PER_CATCH_UP;
 
-    /** The ids of the tables that the client has or is due to get. */
-    public NumberSet held = NumberSet.NONE;
-    /** For each held table that has a rule, what the rule and the user's claims came to. */
-    public Map<Integer, Long> grants = Map.of();
-    /** The ids of shapes whose names the client must still be told to clear. */
-    public NumberSet clears = NumberSet.NONE;
-    /** Tables whose entries are skipped, because they are about to be loaded. */
-    public NumberSet waiting = NumberSet.NONE;
-    /** Tables whose live rows are being read, lowest id first. */
-    public NumberSet scanning = NumberSet.NONE;
-    /** Whether the replay is done, and the round is at the rows whose memberships changed. */
-    public boolean sweeping;
-    /** The last key read from the table being scanned. */
-    public byte @Nullable [] cursor;
-
-    /** Whether the last page ended the loop. */
-    public boolean caughtUp;
-
-    /** With nothing held and nothing to replay. */
-    public Progress(long version) {
+    Progress(long version) {
         seen = version;
-        position = Position.endOf(version);
-        target = version;
-        targetsLeft = TARGETS_PER_CATCH_UP;
-        base = version;
+        pass = Pass.at(version);
     }
 
-    /** Whether the client holds rows of this table that entries apply to. */
-    public boolean follows(int tableId) {
-        return held.contains(tableId) && !waiting.contains(tableId);
+    /** Where a client with no token starts. */
+    public static Progress firstLoad(View view, long version) {
+        var progress = new Progress(version);
+        progress.tables.become(view);
+        progress.beginLoad(view.ids());
+        return progress;
+    }
+
+    public HeldTables tables() {
+        return tables;
+    }
+
+    public Pass pass() {
+        return pass;
+    }
+
+    public Phase phase() {
+        return phase;
+    }
+
+    public long seen() {
+        return seen;
+    }
+
+    public void see(long head) {
+        seen = head;
+    }
+
+    public boolean isCaughtUp() {
+        return phase instanceof Phase.CaughtUp;
+    }
+
+    /** Entries up to here have been dealt with. */
+    public Position position() {
+        if (phase instanceof Phase.Replaying replaying) {
+            return replaying.position();
+        }
+        if (phase instanceof Phase.Rechecking rechecking) {
+            return rechecking.position();
+        }
+        return phase instanceof Phase.Loading ? pass.afterBase() : pass.afterTarget();
+    }
+
+    /** Where a load or a sweep stands. It has no tables in other phases. */
+    public ScanCursor cursor() {
+        if (phase instanceof Phase.Loading loading) {
+            return loading.cursor();
+        }
+        return phase instanceof Phase.Sweeping sweeping ? sweeping.cursor() : ScanCursor.NONE;
+    }
+
+    public void enter(Phase next) {
+        phase = next;
+    }
+
+    /** Moves a load or a sweep, which ends when it has no table left. Other phases stay as they are. */
+    public void moveCursor(UnaryOperator<ScanCursor> move) {
+        if (phase instanceof Phase.Loading loading) {
+            load(move.apply(loading.cursor()));
+        } else if (phase instanceof Phase.Sweeping sweeping) {
+            var cursor = move.apply(sweeping.cursor());
+            phase = cursor.tableIds().isEmpty() ? new Phase.Rechecking(pass.afterTarget()) : new Phase.Sweeping(cursor);
+        }
+    }
+
+    /** Loaded rows may be as new as the head, so the replay must go that far. */
+    public void loadedAt(long head) {
+        pass = new Pass(pass.base(), head, pass.start());
     }
 
     /** For a client that was sent a row newer than its target, or was not sent one that it has lost since. */
@@ -73,90 +103,62 @@ public final class Progress {
         arriveAt = Math.max(arriveAt, version);
     }
 
-    public void endRound() {
-        base = target;
-        position = Position.endOf(target);
-        blurred = false;
-        sweeping = false;
-    }
-
-    public void beginLoad() {
-        scanning = waiting;
-        waiting = NumberSet.NONE;
-        blurred = true;
-    }
-
-    public void stopScanning(int tableId) {
-        restartScan(tableId);
-        scanning = scanning.without(NumberSet.of(tableId));
-    }
-
-    public void restartScan(int tableId) {
-        if (!scanning.isEmpty() && scanning.first() == tableId) {
-            cursor = null;
+    /**
+     * Begins the next pass if one is due, and otherwise ends the loop.
+     *
+     * @param now the head when the request came
+     * @param writesPaused whether that was also the head of the client's previous page
+     */
+    public void endPass(long now, boolean writesPaused) {
+        pass = Pass.at(pass.target());
+        if (tables.awaitLoad() && tables.loadAt <= pass.target()) {
+            beginLoad(tables.toLoad);
+        } else if (tables.awaitLoad() || arriveAt > pass.target() || takeNewerTarget(now, writesPaused)) {
+            pass = new Pass(pass.base(), seen, Pass.Start.EXACT);
+            beginReplay();
+        } else {
+            phase = new Phase.CaughtUp();
         }
+    }
+
+    /** For a client that is not slow but back after a break, and expects what was committed meanwhile. */
+    public void renewTargets() {
+        targetsLeft = TARGETS_PER_CATCH_UP;
     }
 
     /** Moves a client that has caught up over versions that do not concern it. */
     public void skipTo(long version) {
-        if (version > position.version()) {
+        if (version > position().version()) {
             seen = Math.max(seen, version);
-            target = version;
-            endRound();
+            pass = Pass.at(version);
         }
     }
 
-    /** Versions are written as distances back from {@link #seen}, which the token's envelope holds. */
-    byte[] toBytes() {
-        var sets = List.of(held, clears, waiting, scanning);
-        int numbers = NUMBERS
-                + 2 * grants.size()
-                + sets.stream().mapToInt(NumberSet::edgeCount).sum();
-        byte[] lastKey = cursor == null ? new byte[0] : PackedJson.pack(cursor);
-        var out = ByteBuffer.allocate(numbers * Varints.MAX_BYTES + lastKey.length);
-        for (long version : new long[] {position.version(), target, base, arriveAt, loadAt}) {
-            Varints.write(seen - Math.max(version, base), out);
-        }
-        Varints.write(position.endsVersion() ? 0 : position.position() + 1L, out);
-        Varints.write(
-                targetsLeft * 16L + (netted ? 8 : 0) + (blurred ? 4 : 0) + (caughtUp ? 2 : 0) + (sweeping ? 1 : 0),
-                out);
-        sets.forEach(set -> set.write(out));
-        Varints.write(grants.size(), out);
-        new TreeMap<>(grants).forEach((tableId, grant) -> {
-            Varints.write(tableId, out);
-            out.putLong(grant);
-        });
-        out.put(lastKey);
-        return Arrays.copyOf(out.array(), out.position());
+    private void beginLoad(NumberSet tableIds) {
+        tables.toLoad = NumberSet.NONE;
+        pass = new Pass(pass.base(), pass.target(), Pass.Start.MIXED);
+        load(new ScanCursor(tableIds, null));
     }
 
-    static Progress fromBytes(long seen, byte[] bytes) {
-        var in = ByteBuffer.wrap(bytes);
-        var progress = new Progress(seen);
-        long version = seen - Varints.read(in);
-        progress.target = seen - Varints.read(in);
-        progress.base = seen - Varints.read(in);
-        progress.arriveAt = seen - Varints.read(in);
-        progress.loadAt = seen - Varints.read(in);
-        int place = (int) Varints.read(in);
-        progress.position = new Position(version, place == 0 ? Position.END : place - 1);
-        int flags = (int) Varints.read(in);
-        progress.targetsLeft = flags / 16;
-        progress.netted = (flags & 8) != 0;
-        progress.blurred = (flags & 4) != 0;
-        progress.caughtUp = (flags & 2) != 0;
-        progress.sweeping = (flags & 1) != 0;
-        progress.held = NumberSet.read(in);
-        progress.clears = NumberSet.read(in);
-        progress.waiting = NumberSet.read(in);
-        progress.scanning = NumberSet.read(in);
-        progress.grants = new TreeMap<>();
-        for (long left = Varints.read(in); left > 0; left--) {
-            progress.grants.put((int) Varints.read(in), in.getLong());
+    private void load(ScanCursor cursor) {
+        if (cursor.tableIds().isEmpty()) {
+            beginReplay();
+        } else {
+            phase = new Phase.Loading(cursor);
         }
-        progress.cursor =
-                in.hasRemaining() ? PackedJson.unpack(Arrays.copyOfRange(bytes, in.position(), bytes.length)) : null;
-        return progress;
+    }
+
+    private void beginReplay() {
+        phase = new Phase.Replaying(pass.afterBase(), Phase.Collapse.PAGE);
+    }
+
+    /** A client that is slower than the writers would never catch the head, so it gets only a few targets. */
+    private boolean takeNewerTarget(long now, boolean writesPaused) {
+        if (pass.target() >= now || (targetsLeft == 0 && !writesPaused)) {
+            renewTargets();
+            return false;
+        }
+        targetsLeft = Math.max(0, targetsLeft - 1);
+        return true;
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.sync.token;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.token.Token;
 import dev.tidemark.sync.source.Sources;
@@ -20,14 +21,20 @@ public class SyncTokens {
 
     public String write(SyncRequest request, View view, Progress progress, Sources sources) {
         var plain = Token.at(sources.head().catalog(), view.scope(), Mark.of(sources.head()));
-        byte[] sealed = seal(sources).seal(context(request, plain), progress.toBytes());
+        byte[] sealed = seal(sources).seal(context(request, plain), ProgressFormat.write(progress));
         return plain.with(Token.Purpose.SYNC, sealed).toString();
+    }
+
+    /** Whether tokens can be read and written at this head with no query. */
+    public boolean hasSecret(Head head) {
+        return sealByDatabase.containsKey(head.catalog().databaseId());
     }
 
     /** Checks everything except that the token's mark is in this database's history. */
     public Progress read(SyncRequest request, View view, Token token, Sources sources) {
         token.require(Token.Purpose.SYNC, view.scope(), sources.head().catalog());
-        return Progress.fromBytes(token.mark().version(), seal(sources).open(context(request, token), token.payload()));
+        return ProgressFormat.read(
+                token.mark().version(), seal(sources).open(context(request, token), token.payload()));
     }
 
     private static String context(SyncRequest request, Token token) {

@@ -16,8 +16,11 @@ import javax.crypto.spec.SecretKeySpec;
  * Signs and encrypts a token's payload. Signed, a token cannot be wound back to before its user had access. Encrypted,
  * it may hold the key of a row that the user must not learn of.
  *
- * <p>The signature serves as the cipher's IV. So equal pages get equal tokens and ETags, and there is no nonce to
- * repeat, however many tokens one key seals.
+ * <p>The obvious AES-GCM needs a nonce that never repeats, and would give equal pages different tokens and ETags. This
+ * is SIV, the deterministic authenticated encryption of Rogaway and Shrimpton (2006), in which the signature is also the
+ * cipher's IV. The pseudorandom function is HMAC-SHA-256, cut to 128 bits, of the context's length, the context and the
+ * payload. The cipher is AES-256 in counter mode. Each has its own key, derived from the secret by HMAC. RFC 5297 is the
+ * same construction with CMAC, so a library for that cannot open the tokens that devices hold.
  */
 final class TokenSeal {
     private static final String SIGNATURE = "HmacSHA256";

@@ -24,7 +24,7 @@ public final class TableView {
     private final Table table;
     private final @Nullable TableRule rule;
     private final List<Column> columns;
-    private final long grant;
+    private final long fingerprint;
     private @Nullable List<Column> neededColumns;
 
     /** @param rule bound to the caller; null for the whole table */
@@ -32,7 +32,7 @@ public final class TableView {
         this.table = table;
         this.rule = rule;
         columns = rule == null ? table.shape().capturedColumns() : rule.columns();
-        grant = rule == null ? NO_RULE : rule.fingerprint();
+        fingerprint = rule == null ? NO_RULE : rule.fingerprint();
     }
 
     public int id() {
@@ -48,8 +48,8 @@ public final class TableView {
     }
 
     /** Differs once the rule, or a claim that it uses, does. */
-    public long grant() {
-        return grant;
+    public long fingerprint() {
+        return fingerprint;
     }
 
     public Condition where() {
@@ -102,8 +102,7 @@ public final class TableView {
         }
         var needed = neededColumns();
         // An erased column may have changed, and is not listed as such.
-        return Stream.of(update.changed(), update.erased())
-                .flatMap(names -> Conditions.columnIds(update.shape(), names))
+        return Stream.concat(update.changedColumnIds().stream(), update.erasedColumnIds().stream())
                 .anyMatch(id -> needed.stream().anyMatch(column -> column.id() == id));
     }
 

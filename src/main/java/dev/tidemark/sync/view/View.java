@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 /**
  * All that one caller gets of one scope, as of one catalog.
  *
- * @param grants see {@link Progress#grants}
+ * @param fingerprints of the tables that have a rule
  * @param withoutKey tables that are in the scope and cannot be synced
  * @param mayName whether the caller may hear of a table that a token says it holds
  */
@@ -21,25 +21,25 @@ public record View(
         Scope scope,
         Map<Integer, TableView> tables,
         NumberSet ids,
-        Map<Integer, Long> grants,
+        Map<Integer, Long> fingerprints,
         List<TableName> withoutKey,
         Predicate<TableName> mayName) {
 
     static View of(Scope scope, List<TableView> tables, List<TableName> withoutKey, Predicate<TableName> mayName) {
         var byId = new LinkedHashMap<Integer, TableView>();
-        var grants = new HashMap<Integer, Long>();
+        var fingerprints = new HashMap<Integer, Long>();
         for (var table : tables) {
             byId.put(table.id(), table);
-            if (table.grant() != TableView.NO_RULE) {
-                grants.put(table.id(), table.grant());
+            if (table.fingerprint() != TableView.NO_RULE) {
+                fingerprints.put(table.id(), table.fingerprint());
             }
         }
         return new View(
-                scope, byId, NumberSet.of(tables.stream().mapToLong(TableView::id)), grants, withoutKey, mayName);
+                scope, byId, NumberSet.of(tables.stream().mapToLong(TableView::id)), fingerprints, withoutKey, mayName);
     }
 
     /** Whether the table is sent, or read for membership. */
-    boolean reads(int tableId) {
+    public boolean reads(int tableId) {
         return tables.values().stream().flatMap(TableView::sourceIds).anyMatch(id -> id == tableId);
     }
 

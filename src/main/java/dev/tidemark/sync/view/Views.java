@@ -5,11 +5,11 @@ import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.TableName;
 import dev.tidemark.feed.listing.Scopes;
+import dev.tidemark.log.Head;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Scope;
 import dev.tidemark.rules.CollectionCache;
 import dev.tidemark.rules.SyncCollection;
-import dev.tidemark.sync.source.Sources;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,10 +27,22 @@ public class Views {
         this.collections = collections;
     }
 
-    /** As of the sources' head. */
-    public View of(SyncRequest request, Sources sources) {
-        var view = granted(request, sources);
-        for (var table : sources.head().catalog().tables()) {
+    /** Never blocks. It is complete at once, unless something must be loaded after a change to the catalog. */
+    public CompletableFuture<View> at(SyncRequest request, Head head) {
+        return granted(request, head).thenApply(view -> requireCapturing(request, view, head));
+    }
+
+    /** {@link #at} for a worker thread. */
+    public View await(SyncRequest request, Head head) {
+        try {
+            return at(request, head).join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
+    }
+
+    private static View requireCapturing(SyncRequest request, View view, Head head) {
+        for (var table : head.catalog().tables()) {
             if (table.status() == TableStatus.INTERRUPTED && view.reads(table.id())) {
                 // A user is not told the name of a membership table.
                 throw new CaptureInterrupted(
@@ -42,20 +54,17 @@ public class Views {
         return view;
     }
 
-    private View granted(SyncRequest request, Sources sources) {
+    private CompletableFuture<View> granted(SyncRequest request, Head head) {
+        var caller = request.caller();
         String collection = request.scope().collection();
         if (collection == null) {
-            return whole(request, coverage(request, sources));
+            return scopes.cover(request.scope(), head, caller).thenApply(coverage -> whole(request, coverage));
         }
-        if (request.caller().role() != Role.USER) {
-            // Refuses a key that may not read all of the collection's tables.
-            coverage(request, sources);
-        }
-        return ruled(request, await(collections.at(sources.head()), sources).require(collection));
-    }
-
-    private Coverage coverage(SyncRequest request, Sources sources) {
-        return await(scopes.cover(request.scope(), sources.head(), request.caller()), sources);
+        var ruled = collections.at(head).thenApply(all -> ruled(request, all.require(collection)));
+        // Covering the scope refuses a key that may not read all of the collection's tables.
+        return caller.role() == Role.USER
+                ? ruled
+                : scopes.cover(request.scope(), head, caller).thenCompose(covered -> ruled);
     }
 
     private static View whole(SyncRequest request, Coverage coverage) {
@@ -85,16 +94,5 @@ public class Views {
                 tables,
                 List.of(),
                 name -> caller.role() == Role.USER || caller.mayRead(name));
-    }
-
-    private static <T> T await(CompletableFuture<T> future, Sources sources) {
-        if (!future.isDone()) {
-            sources.requireWorker();
-        }
-        try {
-            return future.join();
-        } catch (CompletionException failure) {
-            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
-        }
     }
 }

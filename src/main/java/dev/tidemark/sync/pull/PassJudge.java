@@ -2,15 +2,16 @@ package dev.tidemark.sync.pull;
 
 import dev.tidemark.log.Position;
 import dev.tidemark.sync.membership.NumberSet;
+import dev.tidemark.sync.token.Pass;
 
 /**
- * A client's way from one commit to a later one. It is sent how its views at the two differ, so a row that comes and
- * goes in between costs it nothing. The arguments named {@code visible} are the versions at which a rule admits a row.
+ * Judges rows for one {@link Pass}. The client is sent how its views at the base and the target differ, so a row that
+ * comes and goes in between costs it nothing. Arguments named {@code visible} are the versions at which a rule admits a
+ * row.
  *
- * @param blurred whether the client may also hold states from between the two, as after a load
  * @param now the version at which present access is judged; the target itself if that is as new as the request
  */
-record SyncPass(long base, long target, boolean blurred, long now) {
+record PassJudge(long base, long target, Pass.Start holds, long now) {
     Position start() {
         return Position.endOf(base);
     }
@@ -21,7 +22,7 @@ record SyncPass(long base, long target, boolean blurred, long now) {
 
     /** Whether the client may hold a state of a row that stood from one version to another, both included. */
     boolean mayHold(NumberSet visible, long first, long last) {
-        return visible.containsAny(first, Math.min(last, blurred ? target : base));
+        return visible.containsAny(first, Math.min(last, holds == Pass.Start.MIXED ? target : base));
     }
 
     boolean everShows(NumberSet visible) {
@@ -32,7 +33,7 @@ record SyncPass(long base, long target, boolean blurred, long now) {
         return visible.containsAll(base, target);
     }
 
-    /** Whether memberships call for an item for a row that the round has no entry of. */
+    /** Whether memberships call for an item for a row that the pass has no entry of. */
     boolean regrants(NumberSet visible) {
         return visible.variesWithin(base, target) && (visible.contains(target) || mayHold(visible, base, target));
     }

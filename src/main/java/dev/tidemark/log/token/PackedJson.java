@@ -1,4 +1,4 @@
-package dev.tidemark.sync.token;
+package dev.tidemark.log.token;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -11,17 +11,17 @@ import java.util.zip.InflaterInputStream;
  * Makes a key short enough for a token, which travels in a URL. An index takes a key of any length that PostgreSQL can
  * compress to 2.7 kB, so a long key always compresses well.
  */
-final class PackedJson {
+public final class PackedJson {
     private static final int LONGEST_PLAIN = 256;
 
     private PackedJson() {}
 
-    static byte[] pack(byte[] key) {
+    public static byte[] pack(byte[] key) {
         return key.length <= LONGEST_PLAIN ? key : readAll(new DeflaterInputStream(new ByteArrayInputStream(key)));
     }
 
     /** A key is a JSON object, and no zlib stream begins with a brace. */
-    static byte[] unpack(byte[] packed) {
+    public static byte[] unpack(byte[] packed) {
         return packed[0] == '{' ? packed : readAll(new InflaterInputStream(new ByteArrayInputStream(packed)));
     }
 
