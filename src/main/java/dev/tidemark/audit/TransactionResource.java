@@ -90,7 +90,8 @@ public class TransactionResource {
                     @Content(
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = Transactions.Page.class),
-                            example = "{\"items\": [" + TRANSACTION + "], \"next\": null, \"hasMore\": false}"))
+                            example = "{\"items\": [" + TRANSACTION
+                                    + "], \"next\": null, \"hasMore\": false, \"gaps\": []}"))
     @APIResponse(responseCode = "404", description = NOT_TRACKED)
     @APIResponse(responseCode = "410", description = GONE)
     public Transactions.Page list(
@@ -126,7 +127,7 @@ public class TransactionResource {
                             schema = @Schema(implementation = Transaction.class),
                             example = TRANSACTION))
     @APIResponse(responseCode = "404", description = "not_found: it has no entry in the scope")
-    @APIResponse(responseCode = "410", description = "history_incomplete: some of it may have been purged")
+    @APIResponse(responseCode = "410", description = "history_incomplete: all of it may have been purged")
     public Transaction get(
             @Context SecurityContext security,
             @PathParam("version") @Parameter(example = "42") long version,
@@ -183,7 +184,7 @@ public class TransactionResource {
                             schema = @Schema(implementation = Activity.class),
                             example = """
                                     {"from": "2027-01-02T09:00:00Z", "to": "2027-01-02T10:00:00Z", "bucketSeconds": 3600,
-                                     "total": 3, "completeFrom": null, "buckets": [{"at": "2027-01-02T09:00:00Z",
+                                     "total": 3, "gaps": [], "buckets": [{"at": "2027-01-02T09:00:00Z",
                                     """ + COUNTS + "}]}"))
     @APIResponse(responseCode = "404", description = NOT_TRACKED)
     @APIResponse(responseCode = "410", description = GONE)

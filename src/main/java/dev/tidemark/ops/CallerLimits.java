@@ -3,12 +3,12 @@ package dev.tidemark.ops;
 import dev.tidemark.auth.BearerFilter;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.Role;
+import dev.tidemark.delivery.export.ExportFormat;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.scheduler.Scheduled;
 import io.quarkus.vertx.http.runtime.filters.Filters;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -44,7 +44,7 @@ class CallerLimits {
         }
         var caller = Caller.of(request);
         boolean user = caller.role() == Role.USER;
-        boolean export = isExport(request);
+        boolean export = ExportFormat.of(request).isPresent();
         long now = System.nanoTime();
         var allowance = allowances.computeIfAbsent(
                 caller.toString(),
@@ -81,11 +81,6 @@ class CallerLimits {
             allowance.leave(export);
         });
         request.next();
-    }
-
-    private static boolean isExport(RoutingContext request) {
-        var accept = request.request().getHeader(HttpHeaders.ACCEPT);
-        return accept != null && (accept.contains("csv") || accept.contains("ndjson"));
     }
 
     private static void refuse(RoutingContext request, String reason, String setting) {

@@ -37,26 +37,45 @@ class AuditorAccessTest extends OneTable {
     }
 
     @Test // G7
-    void aGrantDoesNotReachWhatATableHeldUnderAnotherName() {
+    void aKeyForATablesNewNameReadsAllOfItsHistory() {
         write("insert into % values (1, 'confidential'); update % set v = 'scrubbed'");
         var renamed = new TableName("public", TestDatabase.uniqueName("open"));
         write("alter table % rename to " + renamed.name());
         db.insert(renamed, 2);
         var auditor = new Feed(api.withNewKey(Map.of("role", "auditor", "tables", List.of(renamed))), "table", renamed);
 
-        assertThat(auditor.get("/v1/changes").body()).contains("\"id\":2").doesNotContain("confidential");
+        assertThat(Feed.summaries(auditor.changes("key", "{\"id\": 1}"))).containsExactly("insert 1", "update 1");
+        assertThat(Feed.summaries(auditor.changes("column", "v"))).containsExactly("update 1");
+        assertThat(Feed.summaries(auditor.netChanges())).containsExactly("insert 1", "insert 2");
+        assertThat(auditor.page("/v1/activity").get("total").asInt())
+                .isEqualTo(auditor.changes().size());
+    }
+
+    @Test // G4, G7
+    void aKeyForASchemaIsToldThatATablesTimeElsewhereIsLeftOut() {
+        write("insert into % values (1, 'confidential'); update % set v = 'scrubbed'");
+        String schema = db.createSchema();
+        write("alter table % set schema " + schema);
+        db.insert(new TableName(schema, table.name()), 2);
+        var auditor = new Feed(api.withNewKey(Map.of("role", "auditor", "schemas", List.of(schema))));
+
+        var page = auditor.get("/v1/changes");
+        assertThat(page.body())
+                .contains("\"id\":2")
+                .doesNotContain("confidential", "public." + table.name() + "\",\"op");
+        assertThat(page.ok().get("gaps").findValuesAsText("reason")).contains("not_granted");
         auditor.get("/v1/net-changes").assertProblem(403, "forbidden");
-        assertThat(api.get("/v1/changes", "table", renamed).body()).contains("confidential");
+        assertThat(Feed.summaries(auditor.netChanges("partial", true))).containsExactly("insert 2");
     }
 
     @Test // G7
-    void netChangesAreRefusedAcrossAForbiddenNameThatOnlySupersededEntriesHave() {
-        var auditor = new Feed(api.withNewKey(Map.of("role", "auditor", "tables", List.of(table))), "table", table);
-        var hidden = new TableName("public", TestDatabase.uniqueName("hidden"));
+    void netChangesAreRefusedAcrossAForbiddenSchemaThatOnlySupersededEntriesHave() {
+        var auditor = new Feed(api.withNewKey(Map.of("role", "auditor", "schemas", List.of("public"))), "table", table);
+        var hidden = new TableName(db.createSchema(), table.name());
         write("insert into % select generate_series(1, 100)");
-        write("alter table % rename to " + hidden.name());
+        write("alter table % set schema " + hidden.schema());
         db.execute("update " + hidden.sql() + " set n = 1 where id = 1");
-        db.execute("alter table " + hidden.sql() + " rename to " + table.name());
+        db.execute("alter table " + hidden.sql() + " set schema public");
         write("update % set n = 2");
 
         auditor.get("/v1/net-changes", "since", start, "limit", 1).assertProblem(403, "forbidden");

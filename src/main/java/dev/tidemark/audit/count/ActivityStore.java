@@ -7,6 +7,7 @@ import dev.tidemark.log.count.Span;
 import dev.tidemark.log.count.Tallies;
 import dev.tidemark.log.count.TransactionStore;
 import dev.tidemark.log.count.Visible;
+import dev.tidemark.log.gap.GapStore;
 import dev.tidemark.log.read.History;
 import dev.tidemark.log.read.RangeRequest;
 import dev.tidemark.log.store.LogStore;
@@ -27,9 +28,11 @@ public class ActivityStore {
     };
 
     private final LogStore log;
+    private final GapStore gaps;
     private final Tallies tallies;
 
-    ActivityStore(LogStore log, Tallies tallies) {
+    ActivityStore(LogStore log, GapStore gaps, Tallies tallies) {
+        this.gaps = gaps;
         this.log = log;
         this.tallies = tallies;
     }
@@ -37,16 +40,15 @@ public class ActivityStore {
     public Activity read(Head head, Coverage coverage, RangeRequest request, int maxBuckets) {
         tallies.catchUp(head.version());
         return log.snapshot(connection -> {
-            var range = request.resolve(History.of(connection, head), coverage);
+            var range = request.resolve(History.of(connection, head), coverage, gaps.in(connection, head));
             var span = Span.of(range);
-            var completeFrom =
-                    range.fromHorizon() && span.after() > 0 ? range.after().committedAt() : null;
-            var visible = Visible.to(connection, coverage);
+            var completeFrom = request.completeFrom(range);
+            var visible = Visible.to(connection, coverage, range.horizon());
             var first = request.from() != null
                     ? Optional.of(request.from())
                     : TransactionStore.firstTime(connection, coverage, visible, span);
             if (first.isEmpty()) {
-                return new Activity(null, null, 1, 0, completeFrom, List.of());
+                return new Activity(null, null, 1, 0, completeFrom, List.of(), range.namedGaps());
             }
             var last = request.to() != null
                     ? request.to().minusNanos(1)
@@ -63,7 +65,14 @@ public class ActivityStore {
                         counts.getOrDefault(at, new Counts()).perOp()));
             }
             long total = counts.values().stream().mapToLong(Counts::total).sum();
-            return new Activity(buckets.get(0).at(), Instant.ofEpochSecond(at), width, total, completeFrom, buckets);
+            return new Activity(
+                    buckets.get(0).at(),
+                    Instant.ofEpochSecond(at),
+                    width,
+                    total,
+                    completeFrom,
+                    buckets,
+                    range.namedGaps());
         });
     }
 

@@ -2,6 +2,7 @@ package dev.tidemark.audit.count;
 
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
+import dev.tidemark.feed.listing.Wire;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.count.Span;
@@ -9,6 +10,10 @@ import dev.tidemark.log.count.Tallies;
 import dev.tidemark.log.count.Transaction;
 import dev.tidemark.log.count.TransactionStore;
 import dev.tidemark.log.count.Visible;
+import dev.tidemark.log.gap.Gap;
+import dev.tidemark.log.gap.GapStore;
+import dev.tidemark.log.gap.Gaps;
+import dev.tidemark.log.gap.NamedGap;
 import dev.tidemark.log.read.History;
 import dev.tidemark.log.read.Range;
 import dev.tidemark.log.read.RangeRequest;
@@ -30,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public class Transactions {
     @Schema(
             name = "TransactionPage",
-            requiredProperties = {"items", "hasMore"})
+            requiredProperties = {"items", "hasMore", "gaps"})
     public record Page(
             List<Transaction> items,
 
@@ -39,9 +44,11 @@ public class Transactions {
 
             boolean hasMore,
 
-            @Schema(description = "If no start was given and history has been purged: the list is of later commits")
+            @Schema(description = "If no start was given and history has been purged: nothing after this time has been")
             @Nullable
-            Instant completeFrom) {}
+            Instant completeFrom,
+
+            @Schema(description = Wire.GAPS) List<NamedGap> gaps) {}
 
     /** What to list. A cursor holds the rest of its range, so later pages ignore {@code range}. */
     public record Query(
@@ -60,9 +67,11 @@ public class Transactions {
 
     private final LogStore log;
     private final Shapes shapes;
+    private final GapStore gapStore;
     private final Tallies tallies;
 
-    Transactions(LogStore log, Shapes shapes, Tallies tallies) {
+    Transactions(LogStore log, Shapes shapes, GapStore gapStore, Tallies tallies) {
+        this.gapStore = gapStore;
         this.log = log;
         this.shapes = shapes;
         this.tallies = tallies;
@@ -71,46 +80,45 @@ public class Transactions {
     public Page list(Head head, Coverage coverage, Query query) {
         tallies.catchUp(head.version());
         return log.snapshot(connection -> {
-            var range = range(History.of(connection, head), coverage, query);
-            var visible = Visible.to(connection, coverage);
+            var range = range(History.of(connection, head), coverage, gapStore.in(connection, head), query);
+            var visible = Visible.to(connection, coverage, range.horizon());
             int limit = Math.min(query.limit(), MAX_ITEMS);
             var versions = TransactionStore.versions(
                     connection, coverage, visible, Span.of(range), query.actor(), query.descending(), limit + 1);
             var wanted = versions.subList(0, Math.min(limit, versions.size()));
             var items = TransactionStore.describe(connection, shapes, coverage, visible, wanted, query.actor());
-            var completeFrom = range.fromHorizon() && range.after().version() > 0
-                    ? range.after().committedAt()
-                    : null;
+            var completeFrom = query.cursor() == null ? query.range().completeFrom(range) : null;
             long last = items.isEmpty()
                     ? (wanted.isEmpty() ? 0 : wanted.get(wanted.size() - 1))
                     : items.get(items.size() - 1).version();
             if (versions.isEmpty() || last == versions.get(versions.size() - 1)) {
-                return new Page(items, null, false, completeFrom);
+                return new Page(items, null, false, completeFrom, range.namedGaps());
             }
             var served = TransactionStore.commitAtOrBefore(connection, last).orElseThrow();
             var cursor = query.descending()
-                    ? coverage.token(range.after()).with(Token.Purpose.TRANSACTIONS, TransactionStore.startOf(served))
-                    : coverage.token(served).with(Token.Purpose.TRANSACTIONS, range.until());
-            return new Page(items, cursor.toString(), true, completeFrom);
+                    ? range.cursor(Token.Purpose.TRANSACTIONS, range.after(), TransactionStore.startOf(served))
+                    : range.cursor(Token.Purpose.TRANSACTIONS, served, range.until());
+            return new Page(items, cursor.toString(), true, completeFrom, range.namedGaps());
         });
     }
 
     public Transaction get(Head head, Coverage coverage, long version) {
         tallies.catchUp(head.version());
         return log.snapshot(connection -> {
-            var horizon = History.of(connection, head).horizon(coverage.tableIds());
-            var visible = Visible.to(connection, coverage);
-            var found =
-                    TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null).stream()
-                            .findFirst();
-            // One table's short retention need not hide the transactions that never touched it.
-            if (version > 0
-                    && version <= horizon.version()
-                    && (found.isEmpty()
-                            || !hasEntries(connection, version, found.get().entries()))) {
-                throw History.incomplete(horizon);
+            var history = History.of(connection, head);
+            var visible = Visible.to(connection, coverage, Mark.ORIGIN);
+            var found = TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null);
+            if (found.isEmpty() || version > head.version()) {
+                Mark horizon = history.horizonOf(coverage);
+                throw version > 0 && version <= horizon.version() ? History.incomplete(horizon) : notFound(version);
             }
-            return found.orElseThrow(() -> notFound(version));
+            Transaction transaction = found.get(0);
+            Mark end = Mark.endOf(version, Instant.parse(transaction.committedAt()));
+            var gaps = gapStore.in(connection, head).in(coverage, TransactionStore.startOf(end), end.position());
+            // If all of its entries are there, it never touched the tables that were purged.
+            boolean whole = hasEntries(connection, version, transaction.entries());
+            return transaction.with(NamedGap.of(
+                    gaps.stream().filter(gap -> !(whole && gap.is(Gap.PURGED))).toList(), coverage));
         });
     }
 
@@ -137,15 +145,14 @@ public class Transactions {
                 .isPresent();
     }
 
-    private static Range range(History history, Coverage coverage, Query query) throws SQLException {
+    private static Range range(History history, Coverage coverage, Gaps gaps, Query query) throws SQLException {
         var cursor = query.cursor();
         if (cursor == null) {
-            return query.range().resolve(history, coverage);
+            return query.range().resolve(history, coverage, gaps);
         }
         cursor.require(Token.Purpose.TRANSACTIONS, coverage.scope(), coverage.catalog());
-        return new Range(
-                history.requireValid(cursor.mark(), coverage.tableIds()),
-                history.requireKnown(cursor.readPayload(Mark::read)),
-                false);
+        List<Mark> marks = cursor.readPayload(payload -> List.of(Mark.read(payload), Range.toldHorizon(payload)));
+        var range = new Range(coverage, gaps, history.requireKnown(cursor.mark()), history.requireKnown(marks.get(0)));
+        return query.range().partial() ? range : range.requireKept(marks.get(1));
     }
 }

@@ -38,7 +38,10 @@ public final class Export {
     private static final int INTERNAL_ERROR = 2;
 
     private record Part(
-            Buffer bytes, boolean hasMore, @Nullable String completeFrom) {}
+            Buffer bytes,
+            boolean hasMore,
+            @Nullable String completeFrom,
+            @Nullable String gaps) {}
 
     public final CompletableFuture<byte @Nullable []> ended = new CompletableFuture<>();
 
@@ -50,6 +53,7 @@ public final class Export {
     private final ExportFormat format;
     private final String name;
     private final Source source;
+    private final ExportGaps gaps = new ExportGaps();
 
     public Export(
             RoutingContext request,
@@ -90,7 +94,12 @@ public final class Export {
                 .parallel()
                 .mapToObj(half -> lines(items, half, columns, first && half == 0))
                 .toArray(JsonBuffer[]::new);
-        return new Part(wrap(halves), items.hasMore(), items.completeFrom());
+        gaps.add(items.gaps());
+        String gapHeader = first ? gaps.header() : null;
+        if (!items.hasMore()) {
+            gaps.lastLines().forEach(gap -> format.gap(gap, columns, halves[1]));
+        }
+        return new Part(wrap(halves), items.hasMore(), items.completeFrom(), gapHeader);
     }
 
     private JsonBuffer lines(Items items, int half, List<CsvColumn> columns, boolean startsFile) {
@@ -125,6 +134,9 @@ public final class Export {
             String file = name + "." + format.name().toLowerCase(Locale.ROOT);
             if (part.completeFrom() != null) {
                 response.putHeader("Tidemark-Complete-From", part.completeFrom());
+            }
+            if (part.gaps() != null) {
+                response.putHeader(ExportGaps.HEADER, part.gaps());
             }
             response.setChunked(true)
                     .putHeader(HttpHeaders.CONTENT_TYPE, format.contentType)

@@ -1,13 +1,17 @@
 package dev.tidemark.delivery.export;
 
+import dev.tidemark.log.gap.NamedGap;
 import dev.tidemark.problem.Problem;
 import dev.tidemark.value.json.JsonBuffer;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.MIMEHeader;
 import io.vertx.ext.web.RoutingContext;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -26,6 +30,19 @@ public enum ExportFormat {
             return new CsvLines(columns);
         }
 
+        /** Strict readers want as many cells in each line as the header has. */
+        @Override
+        void gap(NamedGap gap, List<CsvColumn> columns, JsonBuffer out) {
+            var cells = new ArrayList<>(List.of(
+                    "GAP",
+                    gap.table().toString(),
+                    Objects.toString(gap.from(), ""),
+                    Objects.toString(gap.to(), ""),
+                    gap.reason()));
+            cells.addAll(Collections.nCopies(columns.size() - cells.size(), ""));
+            writeLine(cells, text -> CsvColumn.writeText(text, out), out);
+        }
+
         @Override
         void broken(Problem problem, JsonBuffer out) {
             var cells = List.of("EXPORT_INCOMPLETE", problem.code().wireName(), problem.detail());
@@ -40,6 +57,12 @@ public enum ExportFormat {
         @Override
         Lines lines(List<CsvColumn> columns) {
             return (json, from, to, out) -> out.append(json, from, to).append('\n');
+        }
+
+        @Override
+        void gap(NamedGap gap, List<CsvColumn> columns, JsonBuffer out) {
+            gap.write(out.appendAscii("{\"gap\":"));
+            out.appendAscii("}\n");
         }
 
         @Override
@@ -82,6 +105,8 @@ public enum ExportFormat {
     abstract void start(List<CsvColumn> columns, JsonBuffer out);
 
     abstract Lines lines(List<CsvColumn> columns);
+
+    abstract void gap(NamedGap gap, List<CsvColumn> columns, JsonBuffer out);
 
     /** The last line of an export that failed after it began. */
     abstract void broken(Problem problem, JsonBuffer out);

@@ -1,10 +1,12 @@
 package dev.tidemark.delivery.page;
 
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.gap.NamedGap;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.value.json.JsonBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A list answer as it is written: JSON objects, bounded in number and in bytes. */
@@ -27,6 +29,8 @@ public final class Items {
     private String next = "";
     private boolean hasMore;
     private @Nullable String completeFrom;
+    private List<NamedGap> gaps = List.of();
+    private boolean hasNewGap;
 
     public Items(int limit) {
         this(limit, MAX_BYTES);
@@ -116,6 +120,22 @@ public final class Items {
         return with("completeFrom", completeFrom);
     }
 
+    /** Adds the member. With {@code anyNew}, the page ends a wait even if it has no items. */
+    public Items gaps(List<NamedGap> named, boolean anyNew) {
+        gaps = named;
+        hasNewGap = anyNew;
+        out.appendAscii(",\"gaps\":[");
+        for (int i = 0; i < named.size(); i++) {
+            named.get(i).write(i == 0 ? out : out.append(','));
+        }
+        out.append(']');
+        return this;
+    }
+
+    public List<NamedGap> gaps() {
+        return gaps;
+    }
+
     public @Nullable String completeFrom() {
         return completeFrom;
     }
@@ -132,7 +152,7 @@ public final class Items {
     public Page toPage() {
         byte[] json = Arrays.copyOf(out.array(), out.size() + 1);
         json[out.size()] = '}';
-        return new Page(json, next, hasMore, count == 0);
+        return new Page(json, next, hasMore, count == 0 && !hasNewGap);
     }
 
     public byte[] bytes() {

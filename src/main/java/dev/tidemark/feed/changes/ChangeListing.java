@@ -9,6 +9,10 @@ import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.gap.Gap;
+import dev.tidemark.log.gap.GapStore;
+import dev.tidemark.log.gap.Gaps;
+import dev.tidemark.log.gap.NamedGap;
 import dev.tidemark.log.read.EntryJson;
 import dev.tidemark.log.read.History;
 import dev.tidemark.log.read.Range;
@@ -25,15 +29,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pages of entries in either direction, from the log or from its tail in memory. */
 final class ChangeListing implements Listing {
     /** What a read goes by, checked in its snapshot. */
-    private record Plan(EntryFilter filter, Range range, Mark horizon) {}
+    private record Plan(EntryFilter filter, Range range) {}
 
     private final LogStore log;
     private final Shapes shapes;
+    private final GapStore gapStore;
     private final ChangeQuery query;
     private final int limit;
     private @Nullable Token cursor;
@@ -41,9 +47,13 @@ final class ChangeListing implements Listing {
     /** The horizon at which a request without a start began. */
     private @Nullable Mark completeFrom;
 
+    /** A waiting client is not sent empty pages, so the gaps of those are named again. */
+    private List<Gap> unsent = List.of();
+
     private boolean unfinished;
 
-    ChangeListing(LogStore log, Shapes shapes, ChangeQuery query, int limit) {
+    ChangeListing(LogStore log, Shapes shapes, GapStore gapStore, ChangeQuery query, int limit) {
+        this.gapStore = gapStore;
         this.log = log;
         this.shapes = shapes;
         this.query = query;
@@ -65,7 +75,7 @@ final class ChangeListing implements Listing {
         }
         Optional<Mark> stop;
         try (var found = openAscending(connection, plan, coverage)) {
-            stop = scan(items, plan.filter(), coverage).ascending(found, plan.range());
+            stop = scan(items, plan.filter(), plan.range()).ascending(found, plan.range());
         }
         return finishAscending(items, stop, plan.range(), coverage);
     }
@@ -78,11 +88,11 @@ final class ChangeListing implements Listing {
         try (var found = openAscending(connection, plan, coverage)) {
             for (Entry next = found.next(); sink.room() > 0; ) {
                 var items = new Items(limit, sink.room());
-                var scan = scan(items, plan.filter(), coverage);
+                var scan = scan(items, plan.filter(), rest);
                 Optional<Mark> stop = scan.ascending(next, found, rest);
                 next = scan.stoppedAt();
                 sink.accept(finishAscending(items, stop, rest, coverage));
-                rest = new Range(stop.orElse(rest.until()), rest.until(), false);
+                rest = rest.from(stop.orElse(rest.until()));
             }
         }
     }
@@ -93,40 +103,51 @@ final class ChangeListing implements Listing {
                 query.filters(),
                 coverage,
                 column == null ? null : ColumnFilter.of(column, coverage, shapes, connection));
-        Mark horizon = query.schemaHistory() ? Mark.ORIGIN : history.horizonOf(coverage);
+        Gaps gaps = query.schemaHistory() ? Gaps.NONE : gapStore.in(connection, history.head());
+        // An export of all that is kept takes a while, and must not fail on one table's short retention.
+        boolean takesWhatIsKept =
+                cursor != null && !query.range().hasStart() && coverage.scope().isWide();
         Range range = query.descending() && cursor != null
-                ? descendingRange(cursor, history, coverage)
-                : rest().resolve(history, coverage, horizon);
-        if (range.fromHorizon()) {
-            completeFrom = range.after();
+                ? descendingRange(cursor, history, coverage, gaps)
+                : (takesWhatIsKept ? rest().asPartial() : rest()).resolve(history, coverage, gaps);
+        if (cursor == null && !query.range().hasStart()) {
+            completeFrom = range.horizon();
         }
-        return new Plan(filter, range, horizon);
+        return new Plan(filter, range);
     }
 
     private Entries openAscending(Connection connection, Plan plan, Coverage coverage) throws SQLException {
         Range range = plan.range();
         var entries = LogQuery.within(
-                coverage, range.after().position(), range.until().endOfVersion().position());
+                coverage,
+                range.keptAfter().position(),
+                range.until().endOfVersion().position());
         return plan.filter().open(log, connection, entries.expecting(limit + 1));
     }
 
     @Override
     public @Nullable Object question() {
         var range = query.range();
-        var rest = cursor == null ? range : new RangeRequest(cursor, range.until(), range.from(), range.to());
-        return query.descending() || unfinished ? null : List.of(rest, query.filters(), query.schemaHistory(), limit);
+        var rest = cursor == null
+                ? range
+                : new RangeRequest(cursor, range.until(), range.from(), range.to(), range.partial());
+        return query.descending() || unfinished || !unsent.isEmpty()
+                ? null
+                : List.of(rest, query.filters(), query.schemaHistory(), limit);
     }
 
     @Override
     public ChangeListing copy() {
-        var copy = new ChangeListing(log, shapes, query, limit);
+        var copy = new ChangeListing(log, shapes, gapStore, query, limit);
         copy.cursor = cursor;
+        copy.unsent = unsent;
         return copy;
     }
 
     @Override
     public void skip(Page page) {
         cursor = Token.parse("next", page.next());
+        unsent = List.of();
     }
 
     /** A copy for a head that is known not to be the last. Its pages always have more. */
@@ -151,7 +172,7 @@ final class ChangeListing implements Listing {
     }
 
     /** The next page, from entries of any table that lie after {@link #plainStart} and reach to the head. */
-    Items next(Entries recent, Mark start, Head head, Coverage coverage, long maxBytes) {
+    Items next(Entries recent, Mark start, Head head, Coverage coverage, Gaps gaps, long maxBytes) {
         Predicate<Entry> filter = new EntryFilter(query.filters(), coverage, null);
         var tableIds = start.equals(Mark.of(head)) ? null : coverage.tableIdsAfter(start.position());
         if (tableIds != null) {
@@ -159,10 +180,10 @@ final class ChangeListing implements Listing {
             filter = ((Predicate<Entry>) entry -> inScope.contains(entry.tableId())).and(filter);
         }
         var items = new Items(limit, maxBytes);
-        var range = new Range(start, Mark.of(head), false);
+        var range = new Range(coverage, gaps, start, Mark.of(head));
         try {
             return finishAscending(
-                    items, scan(items, filter, Entry::size, coverage).ascending(recent, range), range, coverage);
+                    items, scan(items, filter, Entry::size, range).ascending(recent, range), range, coverage);
         } catch (SQLException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -173,55 +194,77 @@ final class ChangeListing implements Listing {
     }
 
     private Items finishAscending(Items items, Optional<Mark> stop, Range range, Coverage coverage) {
-        cursor = coverage.token(stop.orElse(range.until()));
-        return items.finish(cursor.toString(), stop.isPresent() || unfinished).completeFrom(completeFrom);
+        cursor = range.token(stop.orElse(range.until()));
+        return withGaps(items.finish(cursor.toString(), stop.isPresent() || unfinished), range, coverage);
+    }
+
+    private Items withGaps(Items items, Range range, Coverage coverage) {
+        if (query.schemaHistory()) {
+            return items.completeFrom(completeFrom);
+        }
+        if (unsent.isEmpty() && range.gaps().isEmpty()) {
+            return items.gaps(List.of(), false).completeFrom(completeFrom);
+        }
+        var gaps =
+                Stream.concat(unsent.stream(), range.gaps().stream()).distinct().toList();
+        // A gap that lasts is in every range. If each ended a wait, the client would poll without pause.
+        boolean anyNew = range.gaps().stream().anyMatch(gap -> !gap.precedesHistory() && gap.isNewAfter(range.after()));
+        unsent = anyNew || items.count() > 0
+                ? List.of()
+                : gaps.stream().filter(Gap::precedesHistory).toList();
+        return items.gaps(NamedGap.of(gaps, coverage), anyNew).completeFrom(completeFrom);
     }
 
     /** The horizon may have passed the range's start since the first page. Only the page that gets there fails. */
     private Items descending(Connection connection, Items items, Plan plan, Coverage coverage) throws SQLException {
         EntryFilter filter = plan.filter();
         Range range = plan.range();
-        Mark horizon = plan.horizon();
+        Mark told = cursor == null || query.range().partial() ? range.horizon() : toldHorizon(cursor);
+        boolean overtaken = range.horizon().isAfter(told);
         var until = range.until();
         boolean matchFollows = false;
         var beyond =
                 LogQuery.within(coverage, until.position(), until.endOfVersion().position());
         try (var entries = filter.open(log, connection, beyond.expecting(100))) {
             for (Entry entry = entries.next(); entry != null && !matchFollows; entry = entries.next()) {
-                matchFollows = filter.test(entry);
+                matchFollows = range.keeps(entry) && filter.test(entry);
             }
         }
         Optional<Mark> stop;
-        var kept = LogQuery.within(coverage, range.after().max(horizon).position(), until.position());
+        var kept = LogQuery.within(
+                coverage, (overtaken ? range.horizon() : range.keptAfter()).position(), until.position());
         try (var entries = filter.open(log, connection, kept.newestFirst().expecting(limit + 1))) {
-            stop = scan(items, filter, coverage).descending(entries, range, matchFollows);
+            stop = scan(items, filter, range).descending(entries, range, matchFollows);
         }
-        if (stop.isEmpty() && horizon.isAfter(range.after())) {
+        if (stop.isEmpty() && overtaken) {
             throw History.expired();
         }
-        cursor = stop.map(mark -> coverage.token(mark).with(Token.Purpose.DESCENDING, range.after()))
+        cursor = stop.map(mark -> coverage.token(mark).with(Token.Purpose.DESCENDING, range.after(), told))
                 .orElse(null);
-        return items.finish(cursor == null ? null : cursor.toString(), cursor != null)
-                .completeFrom(completeFrom);
+        return withGaps(items.finish(cursor == null ? null : cursor.toString(), cursor != null), range, coverage);
     }
 
-    private static Range descendingRange(Token cursor, History history, Coverage coverage) throws SQLException {
+    private static Range descendingRange(Token cursor, History history, Coverage coverage, Gaps gaps)
+            throws SQLException {
         cursor.require(Token.Purpose.DESCENDING, coverage.scope(), coverage.catalog());
-        return new Range(cursor.readPayload(Mark::read), history.requireKnown(cursor.mark()), false);
+        return new Range(coverage, gaps, cursor.readPayload(Mark::read), history.requireKnown(cursor.mark()));
     }
 
-    private ChangeScan scan(Items items, EntryFilter filter, Coverage coverage) {
-        return scan(items, filter, filter::costOfSkipping, coverage);
+    private static Mark toldHorizon(Token descendingCursor) {
+        return descendingCursor.readPayload(payload -> Mark.read(payload).max(Range.toldHorizon(payload)));
     }
 
-    private ChangeScan scan(
-            Items items, Predicate<Entry> filter, ToLongFunction<Entry> costOfSkipping, Coverage coverage) {
+    private ChangeScan scan(Items items, EntryFilter filter, Range range) {
+        return scan(items, entry -> range.keeps(entry) && filter.test(entry), filter::costOfSkipping, range);
+    }
+
+    private ChangeScan scan(Items items, Predicate<Entry> filter, ToLongFunction<Entry> costOfSkipping, Range range) {
         return new ChangeScan(
                 items,
                 filter,
                 costOfSkipping,
                 query.schemaHistory()
-                        ? (entry, last) -> EntryJson.writeDdl(entry, coverage, items.add())
-                        : (entry, last) -> EntryJson.write(entry, coverage, last, items.add()));
+                        ? (entry, last) -> EntryJson.writeDdl(entry, range, items.add())
+                        : (entry, last) -> EntryJson.write(entry, range, last, items.add()));
     }
 }

@@ -133,8 +133,9 @@ public class ChangeResource {
             @QueryParam("since") @Parameter(description = "Start after this token") @Nullable String since,
             @QueryParam("from") @Parameter(description = "Start at this commit time") @Nullable String from,
             @BeanParam FilterParameters filters,
+            @QueryParam("partial") @DefaultValue("false") @Parameter(description = Wire.PARTIAL) boolean partial,
             @QueryParam("limit") @Parameter(description = Wire.LIMIT) @Nullable Integer limit) {
-        var range = new RangeParameters(Delivery.resumeToken(request, since), null, from, null);
+        var range = new RangeParameters(Delivery.resumeToken(request, since), null, from, null, partial);
         var query = ChangeQuery.changes(range, null, filters, Order.ASC);
         return delivery.stream(request, changes.follow(request, scope, query, Listings.pageLimit(limit)));
     }

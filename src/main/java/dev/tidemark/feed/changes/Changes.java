@@ -16,6 +16,7 @@ import dev.tidemark.feed.listing.ScopeParameters;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.gap.GapStore;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.tail.RecentEntries;
 import dev.tidemark.tail.Tail;
@@ -36,6 +37,7 @@ public class Changes {
     private final Sealer sealer;
     private final LogStore log;
     private final Shapes shapes;
+    private final GapStore gapStore;
     private final Listings listings;
     private final RecentEntries recent;
     private final Waiters waiters;
@@ -46,6 +48,7 @@ public class Changes {
             Sealer sealer,
             LogStore log,
             Shapes shapes,
+            GapStore gapStore,
             Listings listings,
             RecentEntries recent,
             Waiters waiters,
@@ -56,13 +59,14 @@ public class Changes {
         this.sealer = sealer;
         this.log = log;
         this.shapes = shapes;
+        this.gapStore = gapStore;
         this.listings = listings;
         this.recent = recent;
         this.waiters = waiters;
     }
 
     public ChangeListing listing(ChangeQuery query, int limit) {
-        return new ChangeListing(log, shapes, query, limit);
+        return new ChangeListing(log, shapes, gapStore, query, limit);
     }
 
     /** For a query in ascending order. */
@@ -154,9 +158,11 @@ public class Changes {
         }
 
         private CompletableFuture<Page> fromMemory(ChangeListing from, Entries entries, Mark start, View view) {
-            return CompletableFuture.completedFuture(
-                    from.next(entries, start, view.head(), view.coverage(), budget.allowance())
-                            .toPage());
+            var gaps = gapStore.at(view.head());
+            return (gaps.isDone() ? gaps : loop.adopt(gaps))
+                    .thenApply(
+                            found -> from.next(entries, start, view.head(), view.coverage(), found, budget.allowance())
+                                    .toPage());
         }
 
         private CompletableFuture<Page> fromLog(View view) {

@@ -40,7 +40,7 @@ final class ColumnFilter implements Predicate<Entry> {
                     .filter(since ->
                             departure.mark().position().isAfter(new Position(since.version(), since.position())))
                     .map(Shapes.Since::shape)
-                    .filter(shape -> coverage.caller().mayRead(shape.name()))
+                    .filter(shape -> coverage.grants(shape.tableId(), shape.name()))
                     .forEach(known::add);
         }
         var found = find(name, known);
@@ -48,7 +48,7 @@ final class ColumnFilter implements Predicate<Entry> {
             for (Table table : coverage.tables()) {
                 shapes.history(connection, table.id()).stream()
                         .map(Shapes.Since::shape)
-                        .filter(shape -> coverage.caller().mayRead(shape.name()))
+                        .filter(shape -> coverage.grants(shape.tableId(), shape.name()))
                         .forEach(known::add);
             }
             found = find(name, known);

@@ -37,7 +37,7 @@ public record ChangeQuery(
         Token cursor = parseCursor(cursorText);
         var rest = cursor == null || order == Order.DESC
                 ? range
-                : new RangeParameters(cursorText, range.until(), range.from(), range.to());
+                : new RangeParameters(cursorText, range.until(), range.from(), range.to(), range.partial());
         return new ChangeQuery(rest.parse(), cursor, filters, order == Order.DESC, schemaHistory);
     }
 

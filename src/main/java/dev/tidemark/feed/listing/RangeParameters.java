@@ -1,6 +1,7 @@
 package dev.tidemark.feed.listing;
 
 import dev.tidemark.log.read.RangeRequest;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.QueryParam;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +20,12 @@ public record RangeParameters(
         String from,
 
         @QueryParam("to") @Parameter(description = "End before this commit time") @Nullable
-        String to) {
+        String to,
+
+        @QueryParam("partial") @DefaultValue("false") @Parameter(description = Wire.PARTIAL)
+        boolean partial) {
 
     public RangeRequest parse() {
-        return RangeRequest.parse(since, until, from, to);
+        return RangeRequest.parse(since, until, from, to, partial);
     }
 }

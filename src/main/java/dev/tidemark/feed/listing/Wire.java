@@ -2,6 +2,7 @@ package dev.tidemark.feed.listing;
 
 import dev.tidemark.log.Op;
 import dev.tidemark.log.SchemaDiff;
+import dev.tidemark.log.gap.NamedGap;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,9 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 public final class Wire {
     public static final String LIMIT =
             "Items per page: 1,000 by default, at most 50,000. A page also ends at about 8 MB.";
+    public static final String PARTIAL = "Answer with what is known, and name the rest in `gaps`, in place of a 410";
+    public static final String GAPS = "Where the log does not tell what happened to a table of the scope, in what is"
+            + " left of the range. No filter hides one, and a later page may repeat it.";
     public static final String NOT_TRACKED = "table_not_tracked or not_found: the scope names nothing that is tracked.";
     public static final String GONE = "token_expired or history_incomplete: the range reaches into purged history."
             + " token_diverged: the token is from another database, or from a future lost in a restore.";
@@ -26,19 +30,18 @@ public final class Wire {
     private static final String PAGE_END = "], \"next\": \"" + TOKEN + "\", \"hasMore\": false}";
 
     public static final String CHANGE = ENTRY + UPDATE + ", \"last\": true}";
-    public static final String CHANGE_PAGE = "{\"items\": [" + CHANGE + PAGE_END;
+    public static final String CHANGE_PAGE = "{\"gaps\": [], \"items\": [" + CHANGE + PAGE_END;
     public static final String NET_CHANGE =
             "{\"table\": \"public.orders\", " + UPDATE + ", \"createdVersion\": null, " + COMMIT + ", " + WHO + "}";
-    public static final String NET_CHANGE_PAGE =
-            "{\"items\": [" + NET_CHANGE + "], \"next\": null, \"hasMore\": false, \"until\": \"" + TOKEN + "\"}";
+    public static final String NET_CHANGE_PAGE = "{\"gaps\": [], \"items\": [" + NET_CHANGE
+            + "], \"next\": null, \"hasMore\": false, \"until\": \"" + TOKEN + "\"}";
     public static final String DDL =
             ENTRY + "\"command\": \"ALTER TABLE\", \"statement\": \"alter table orders add note text\", "
                     + "\"diff\": {\"added\": [{\"name\": \"note\", \"type\": \"text\"}]}}";
     public static final String DDL_PAGE = "{\"items\": [" + DDL + PAGE_END;
 
     private static final String COMPLETE_FROM =
-            "Only if no start was given: the answer holds everything committed after"
-                    + " this time. Null if nothing has been purged.";
+            "Only if no start was given: nothing after this time has been purged. Null if nothing has been.";
     private static final String CONTEXT = "What the writer set in tidemark.context: any JSON value";
     private static final String ERASED = "The columns that an erasure emptied, and $key, $actor or $context";
 
@@ -107,7 +110,7 @@ public final class Wire {
 
     @Schema(
             description = "A page of entries",
-            requiredProperties = {"items", "next", "hasMore"})
+            requiredProperties = {"items", "next", "hasMore", "gaps"})
     public record ChangePage(
             List<Change> items,
 
@@ -115,6 +118,8 @@ public final class Wire {
             String next,
 
             boolean hasMore,
+
+            @Schema(description = GAPS) List<NamedGap> gaps,
 
             @Schema(nullable = true, description = COMPLETE_FROM)
             Instant completeFrom) {}
@@ -146,7 +151,7 @@ public final class Wire {
 
     @Schema(
             description = "A page of net changes",
-            requiredProperties = {"items", "next", "hasMore", "until"})
+            requiredProperties = {"items", "next", "hasMore", "until", "gaps"})
     public record NetChangePage(
             List<NetChangeItem> items,
 
@@ -157,6 +162,8 @@ public final class Wire {
 
             @Schema(description = "The end of the range, and since of the next one")
             String until,
+
+            @Schema(description = GAPS) List<NamedGap> gaps,
 
             @Schema(nullable = true, description = COMPLETE_FROM)
             Instant completeFrom) {}

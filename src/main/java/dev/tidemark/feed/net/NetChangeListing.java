@@ -5,6 +5,8 @@ import dev.tidemark.delivery.page.Page;
 import dev.tidemark.feed.listing.ChangeQuery;
 import dev.tidemark.feed.listing.Listing;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.gap.GapStore;
+import dev.tidemark.log.gap.Gaps;
 import dev.tidemark.log.read.History;
 import dev.tidemark.log.read.Range;
 import dev.tidemark.log.read.RangeRequest;
@@ -15,6 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Pages of net changes. The cursor holds the range that the first page fixed, and how far the pages have got. */
@@ -25,6 +28,7 @@ final class NetChangeListing implements Listing {
     private static final int PARTS_OF_AN_EXPORT = 100;
 
     private final LogStore log;
+    private final GapStore gapStore;
     private final NetOutlines outlines;
     private final RangeRequest request;
     private final int limit;
@@ -33,6 +37,7 @@ final class NetChangeListing implements Listing {
 
     NetChangeListing(
             LogStore log,
+            GapStore gapStore,
             NetOutlines outlines,
             RangeRequest request,
             @Nullable Token cursor,
@@ -41,6 +46,7 @@ final class NetChangeListing implements Listing {
         this.export = export;
         this.outlines = outlines;
         this.log = log;
+        this.gapStore = gapStore;
         this.request = request;
         this.cursor = cursor;
         this.limit = limit;
@@ -53,38 +59,44 @@ final class NetChangeListing implements Listing {
 
     @Override
     public Items next(Connection connection, History history, Coverage coverage, long maxBytes) throws SQLException {
-        Progress progress = cursor == null ? begin(history, coverage) : resume(cursor, history, coverage);
+        Gaps gaps = gapStore.in(connection, history.head());
+        Progress progress = cursor == null ? begin(history, coverage, gaps) : resume(cursor, history, coverage, gaps);
+        Mark completeFrom =
+                cursor == null && !request.hasStart() ? progress.range().horizon() : null;
         Range range = progress.range();
-        var net = NetRange.of(log, connection, coverage, range);
+        var net = NetRange.of(log, connection, coverage, range, request.partial());
         if (cursor == null) {
-            net.requireKeys(log, connection);
+            net.checkKeys(log, connection);
         }
         var items = new Items(limit, maxBytes);
-        Token until = coverage.token(range.until());
-        var outline = cursor == null
-                ? outlines.make(connection, net, range, export ? PARTS_OF_AN_EXPORT * limit : limit)
-                : outlines.find(coverage, range);
+        // An outline has no place for the entries that a partial answer names as gaps.
+        var outline = request.partial()
+                ? Optional.<NetOutline>empty()
+                : cursor == null
+                        ? outlines.make(connection, net, range, export ? PARTS_OF_AN_EXPORT * limit : limit)
+                        : outlines.find(coverage, range);
         var stop = outline.isPresent()
                 ? outline.get().fill(log, connection, net, progress.reached(), items)
                 : new NetChangeScan(log, connection, net, progress.reached(), items).run();
         if (stop.isEmpty()) {
             outlines.forget(coverage, range);
         }
-        cursor = stop.map(reached -> until.with(Token.Purpose.NET_CHANGES, range.after(), reached))
+        cursor = stop.map(reached -> range.cursor(Token.Purpose.NET_CHANGES, range.until(), range.after(), reached))
                 .orElse(null);
         return items.finish(cursor == null ? null : cursor.toString(), cursor != null)
-                .with("until", until.toString())
-                .completeFrom(range.fromHorizon() ? range.after() : null);
+                .with("until", range.token(range.until()).toString())
+                .gaps(net.gaps(), false)
+                .completeFrom(completeFrom);
     }
 
     @Override
     public @Nullable Object question() {
-        return cursor == null ? null : List.of(cursor, limit);
+        return cursor == null ? null : List.of(cursor, limit, request.partial());
     }
 
     @Override
     public Listing copy() {
-        return new NetChangeListing(log, outlines, request, cursor, limit, export);
+        return new NetChangeListing(log, gapStore, outlines, request, cursor, limit, export);
     }
 
     @Override
@@ -92,23 +104,18 @@ final class NetChangeListing implements Listing {
         cursor = ChangeQuery.parseCursor(page.next());
     }
 
-    private Progress begin(History history, Coverage coverage) throws SQLException {
-        Range range = request.resolve(history, coverage);
-        return new Progress(range, range.after());
+    private Progress begin(History history, Coverage coverage, Gaps gaps) throws SQLException {
+        Range range = request.resolve(history, coverage, gaps);
+        return new Progress(range, range.keptAfter());
     }
 
-    private static Progress resume(Token cursor, History history, Coverage coverage) throws SQLException {
-        Mark until = cursor.require(Token.Purpose.NET_CHANGES, coverage.scope(), coverage.catalog())
-                .mark();
-        Progress progress = cursor.readPayload(payload -> {
-            Mark after = Mark.read(payload);
-            return new Progress(new Range(after, until, false), after.max(Mark.read(payload)));
-        });
-        history.requireKnown(until);
-        if (history.horizonOf(coverage)
-                .isAfter(history.requireKnown(progress.range().after()))) {
-            throw History.expired();
-        }
-        return progress;
+    private Progress resume(Token cursor, History history, Coverage coverage, Gaps gaps) throws SQLException {
+        cursor.require(Token.Purpose.NET_CHANGES, coverage.scope(), coverage.catalog());
+        List<Mark> marks = cursor.readPayload(
+                payload -> List.of(Mark.read(payload), Mark.read(payload), Range.toldHorizon(payload)));
+        var range = new Range(coverage, gaps, history.requireKnown(marks.get(0)), history.requireKnown(cursor.mark()));
+        return new Progress(
+                request.partial() ? range : range.requireKept(marks.get(2)),
+                range.keptAfter().max(marks.get(1)));
     }
 }

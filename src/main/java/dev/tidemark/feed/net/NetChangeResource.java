@@ -7,6 +7,7 @@ import dev.tidemark.feed.listing.Listings;
 import dev.tidemark.feed.listing.RangeParameters;
 import dev.tidemark.feed.listing.ScopeParameters;
 import dev.tidemark.feed.listing.Wire;
+import dev.tidemark.log.gap.GapStore;
 import dev.tidemark.log.store.LogStore;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.annotation.security.RolesAllowed;
@@ -37,10 +38,12 @@ public class NetChangeResource {
     private static final List<CsvColumn> CSV_COLUMNS = CsvColumn.of(CSV_HEADER.split(","));
 
     private final LogStore log;
+    private final GapStore gaps;
     private final NetOutlines outlines;
     private final Listings listings;
 
-    NetChangeResource(LogStore log, NetOutlines outlines, Listings listings) {
+    NetChangeResource(LogStore log, GapStore gaps, NetOutlines outlines, Listings listings) {
+        this.gaps = gaps;
         this.log = log;
         this.outlines = outlines;
         this.listings = listings;
@@ -67,7 +70,9 @@ public class NetChangeResource {
                         example = CSV_HEADER)
             })
     @APIResponse(responseCode = "404", description = Wire.NOT_TRACKED)
-    @APIResponse(responseCode = "410", description = Wire.GONE + " A reset inside the range is history_incomplete too.")
+    @APIResponse(
+            responseCode = "410",
+            description = Wire.GONE + " A gap in capture is history_incomplete too, unless partial is set.")
     @APIResponse(responseCode = "422", description = "key_required: a table in the answer has no key")
     public CompletionStage<byte @Nullable []> list(
             @Context RoutingContext request,
@@ -81,6 +86,7 @@ public class NetChangeResource {
                 limit,
                 size -> new NetChangeListing(
                         log,
+                        gaps,
                         outlines,
                         range.parse(),
                         ChangeQuery.parseCursor(cursor),

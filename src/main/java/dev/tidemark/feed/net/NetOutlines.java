@@ -69,6 +69,6 @@ class NetOutlines {
     }
 
     private static Object key(Coverage coverage, Range range) {
-        return List.of(coverage, range.after(), range.until());
+        return List.of(coverage, range.after(), range.until(), range.gaps());
     }
 }

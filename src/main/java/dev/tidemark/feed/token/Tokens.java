@@ -11,6 +11,7 @@ import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Times;
 import dev.tidemark.log.read.History;
+import dev.tidemark.log.read.Range;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Scope;
@@ -74,11 +75,15 @@ class Tokens {
             if (!history.knows(token.mark())) {
                 return Optional.of(History.diverged());
             }
-            return history.horizonOf(coverage).isAfter(token.mark())
+            return history.horizonOf(coverage).isAfter(token.mark().max(toldHorizon(token)))
                     ? Optional.of(History.expired())
                     : Optional.empty();
         });
         return TokenExplanation.of(token, scope.orElse(null), refusal.orElse(null));
+    }
+
+    private static Mark toldHorizon(Token token) {
+        return token.purpose() == Token.Purpose.POSITION ? token.readPayload(Range::toldHorizon) : Mark.ORIGIN;
     }
 
     private Coverage cover(ScopeParameters scope, Head head, Caller caller) {

@@ -6,13 +6,15 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Counts entries per bucket of time. Only stretches that straddle two buckets are read from the log. */
+/** Counts entries per bucket of time. Only stretches that straddle two buckets or a horizon are read from the log. */
 public final class BucketCounts {
     private static final String COUNTS = """
             with asked (after, until, width) as (values (?::bigint, ?::bigint, make_interval(secs => ?))),
                  stretch as materialized (
                    select t.*, first_version > after and last_version <= until
-                               and date_bin(width, first_at, 'epoch') = date_bin(width, last_at, 'epoch') as whole
+                               and date_bin(width, first_at, 'epoch') = date_bin(width, last_at, 'epoch')
+                               and not exists (select from tidemark.horizon
+                                                where version >= first_version and version < last_version) as whole
                      from asked, tidemark.tally t
                     where first_version <= until and last_version > after and %1$s),
                  unread (first, last) as (
@@ -26,7 +28,7 @@ public final class BucketCounts {
                     select counted.*
                       from unread,
                            lateral (select committed_at, op, 1 from tidemark.log
-                                     where version between first and last and %1$s offset 0) counted) part (at, op, entries)
+                                     where version between first and last and %2$s offset 0) counted) part (at, op, entries)
              group by 1, 2""";
 
     private BucketCounts() {}
@@ -35,8 +37,12 @@ public final class BucketCounts {
     public static Map<Long, Counts> read(Connection connection, Visible visible, Span span, long width)
             throws SQLException {
         var counts = new HashMap<Long, Counts>();
-        try (var statement =
-                        Sql.prepare(connection, COUNTS.formatted(visible.sql()), span.after(), span.until(), width);
+        try (var statement = Sql.prepare(
+                        connection,
+                        COUNTS.formatted(visible.kept("t", "last_version"), visible.entries()),
+                        span.after(),
+                        span.until(),
+                        width);
                 var rows = statement.executeQuery()) {
             while (rows.next()) {
                 counts.computeIfAbsent(Sql.instant(rows, "at").getEpochSecond(), at -> new Counts())

@@ -6,7 +6,7 @@ import dev.tidemark.log.read.Range;
 public record Span(long after, long until) {
     public static Span of(Range range) {
         return new Span(
-                range.after().position().wholeVersion(),
+                range.keptAfter().position().wholeVersion(),
                 range.until().position().wholeVersion());
     }
 }

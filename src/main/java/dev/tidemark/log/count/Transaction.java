@@ -1,8 +1,10 @@
 package dev.tidemark.log.count;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.gap.NamedGap;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,19 @@ public record Transaction(
         @Schema(description = "With `until`, the range of its entries in /v1/changes, in the same scope")
         String since,
 
-        String until) {
+        String until,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Schema(
+                description =
+                        "Only when it is asked for by itself, and there are any: the tables whose part in it is not known")
+        @Nullable
+        List<NamedGap> gaps) {
+
+    public Transaction with(List<NamedGap> itsGaps) {
+        return new Transaction(
+                version, committedAt, sealedAt, actor, context, dbUser, dbRole, entries, tables, since, until, itsGaps);
+    }
 
     public record TableCounts(
             TableName table, @JsonUnwrapped OpCounts counts) {}

@@ -85,6 +85,9 @@ public final class TransactionStore {
                             limit)
                     + ") each order by version" + direction + " limit " + limit;
             filter = List.of((Object) tableIds.toArray(Integer[]::new));
+        } else if (visible.crossesHorizon()) {
+            source = entries("true", "", visible, direction, limit);
+            filter = List.of();
         } else {
             source =
                     "select version from tidemark.commit where version > ? and version <= ? and entries > 0 order by version"
@@ -131,7 +134,7 @@ public final class TransactionStore {
         }
         String author = actor == null
                 ? "position = asked.first"
-                : BY_ACTOR + " and " + visible.sql() + " order by left(actor, 128), version, position";
+                : BY_ACTOR + " and " + visible.entries() + " order by left(actor, 128), version, position";
         var transactions = new ArrayList<Transaction>();
         try (var statement = Sql.prepare(connection, """
                 select asked.v as version, author.*, (select sealed_at from tidemark.commit where version = asked.v)
@@ -156,15 +159,15 @@ public final class TransactionStore {
 
     private static String entries(String filter, String leadingOrder, Visible visible, String direction, int limit) {
         return "select version from tidemark.log where " + filter + " and version > ? and version <= ? and "
-                + visible.sql() + " order by " + leadingOrder + "version" + direction + ", position" + direction
+                + visible.entries() + " order by " + leadingOrder + "version" + direction + ", position" + direction
                 + " limit " + limit;
     }
 
     private static Map<Long, Sums> sums(Connection connection, Shapes shapes, Visible visible, List<Long> versions)
             throws SQLException {
         var sums = new HashMap<Long, Sums>();
-        try (var statement =
-                        Sql.prepare(connection, """
+        try (var statement = Sql.prepare(
+                        connection, """
                         select asked.v, part.*
                           from unnest(?::bigint[]) asked (v),
                                lateral (select exists (select from tidemark.tally
@@ -179,7 +182,7 @@ public final class TransactionStore {
                                                  order by version, position offset 0) entry
                                          group by table_id, shape_id, op) part
                          where %s and (op = 'S' or asked.v > coalesce(
-                                 (select version from tidemark.horizon where table_id = part.table_id), 0))""".formatted(visible.sql()), (Object) versions.toArray(Long[]::new));
+                                 (select version from tidemark.horizon where table_id = part.table_id), 0))""".formatted(visible.granted()), (Object) versions.toArray(Long[]::new));
                 var rows = statement.executeQuery()) {
             while (rows.next()) {
                 var sum = sums.computeIfAbsent(rows.getLong("v"), version -> new Sums());
@@ -210,6 +213,7 @@ public final class TransactionStore {
                                 table.getKey(), table.getValue().perOp()))
                         .toList(),
                 coverage.token(startOf(end)).toString(),
-                coverage.token(end).toString());
+                coverage.token(end).toString(),
+                null);
     }
 }

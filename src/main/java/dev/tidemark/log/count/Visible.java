@@ -2,13 +2,14 @@ package dev.tidemark.log.count;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.token.Coverage;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.stream.Collectors;
 
-/** An SQL condition for the log entries or tallies that a caller may count: in scope, granted, and not purged. */
+/** SQL conditions for the log entries or tallies that a caller may count. They hold only numbers of our own. */
 public final class Visible {
     private record Named(int id, int tableId, TableName name) {
         /** A table that has left the scope's schema counts only under the names that it had there. */
@@ -18,31 +19,53 @@ public final class Visible {
         }
     }
 
-    private final String sql;
+    private final String granted;
 
-    private Visible(String sql) {
-        this.sql = sql;
+    /** The newest version of the range that any table has lost, or 0. */
+    private final long purgedUntil;
+
+    private Visible(String granted, long purgedUntil) {
+        this.granted = granted;
+        this.purgedUntil = purgedUntil;
     }
 
-    public static Visible to(Connection connection, Coverage coverage) throws SQLException {
+    /** The horizon is the newest among the tables of the scope if that lies in the range, and otherwise the origin. */
+    public static Visible to(Connection connection, Coverage coverage, Mark horizon) throws SQLException {
         var tableIds = coverage.tableIdsAfter(Position.endOf(0));
         if (tableIds == null) {
-            return new Visible("true");
+            return new Visible("true", horizon.version());
         }
-        // Grants are by name, and a table may have had other names. Shapes tell both the table and its name.
+        // A table may have been in a schema that is not granted. Shapes tell both the table and its name.
         var shapes = Sql.list(
                 connection,
                 "select id, table_id, body ->> 'schema', body ->> 'name' from tidemark.shape where table_id = any (?)",
                 row -> new Named(row.getInt(1), row.getInt(2), new TableName(row.getString(3), row.getString(4))),
                 (Object) tableIds.toArray(Integer[]::new));
-        return new Visible(shapes.stream()
-                .filter(shape -> coverage.caller().mayRead(shape.name()) && !shape.isElsewhere(coverage))
-                .map(shape -> Integer.toString(shape.id()))
-                .collect(Collectors.joining(",", "shape_id = any ('{", "}'::integer[])")));
+        return new Visible(
+                shapes.stream()
+                        .filter(shape -> coverage.grants(shape.tableId(), shape.name()) && !shape.isElsewhere(coverage))
+                        .map(shape -> Integer.toString(shape.id()))
+                        .collect(Collectors.joining(",", "shape_id = any ('{", "}'::integer[])")),
+                horizon.version());
     }
 
-    /** Holds only numbers of our own, and names no column but {@code shape_id}. */
-    String sql() {
-        return sql;
+    boolean crossesHorizon() {
+        return purgedUntil > 0;
+    }
+
+    /** In scope and granted. It names no column but {@code shape_id}. */
+    String granted() {
+        return granted;
+    }
+
+    /** Also not purged: a cleanup deletes only after it has moved the horizon, and leaves ddl entries. */
+    String kept(String relation, String versionColumn) {
+        return crossesHorizon() ? """
+                  %1$s and (%2$s.%3$s > %4$s or %2$s.%3$s > coalesce(
+                    (select h.version from tidemark.horizon h where h.table_id = %2$s.table_id), 0))""".formatted(granted, relation, versionColumn, purgedUntil) : granted;
+    }
+
+    String entries() {
+        return kept("log", "version");
     }
 }

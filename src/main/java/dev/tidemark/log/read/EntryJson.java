@@ -2,7 +2,6 @@ package dev.tidemark.log.read;
 
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
-import dev.tidemark.log.token.Coverage;
 import dev.tidemark.value.json.JsonBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
@@ -40,8 +39,8 @@ public final class EntryJson {
     private EntryJson() {}
 
     /** An item of /v1/changes. */
-    public static void write(Entry entry, Coverage coverage, boolean last, JsonBuffer out) {
-        writeStart(entry, coverage, out);
+    public static void write(Entry entry, Range range, boolean last, JsonBuffer out) {
+        writeStart(entry, range, out);
         writeOp(entry.op(), out);
         writeJson(KEY, entry.key(), out);
         if (entry.previousKey() != null) {
@@ -55,8 +54,8 @@ public final class EntryJson {
     }
 
     /** An item of /v1/ddl. */
-    public static void writeDdl(Entry entry, Coverage coverage, JsonBuffer out) {
-        writeStart(entry, coverage, out);
+    public static void writeDdl(Entry entry, Range range, JsonBuffer out) {
+        writeStart(entry, range, out);
         writeEnd(entry, out);
         out.append('}');
     }
@@ -92,8 +91,8 @@ public final class EntryJson {
         }
     }
 
-    private static void writeStart(Entry entry, Coverage coverage, JsonBuffer out) {
-        out.append(TOKEN).append(coverage.token(entry.mark()).encode());
+    private static void writeStart(Entry entry, Range range, JsonBuffer out) {
+        out.append(TOKEN).append(range.token(entry.mark()).encode());
         out.append(VERSION).appendLong(entry.version());
         out.append(POSITION).appendLong(entry.position());
         out.append(COMMITTED_AT).appendTimestamp(entry.committedMicros());

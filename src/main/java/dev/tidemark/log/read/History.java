@@ -55,7 +55,7 @@ public final class History {
         return new ApiException(
                 ErrorCode.HISTORY_INCOMPLETE,
                 "Changes up to " + Times.format(horizon.committedAt()) + " have been purged.",
-                "Ask for a later time, or give no start to get all that is kept.");
+                "Ask for a later time. Lists also take partial=true, for all that is kept.");
     }
 
     public Head head() {

@@ -1,7 +1,9 @@
 package dev.tidemark.log.read;
 
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.gap.Gaps;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Token;
 import dev.tidemark.problem.ApiException;
@@ -10,12 +12,17 @@ import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A range as a caller gave it: {@code since} and {@code to} excluded, {@code until} and {@code from} included. */
+/**
+ * A range as a caller gave it: {@code since} and {@code to} excluded, {@code until} and {@code from} included.
+ *
+ * @param partial what cannot be answered is to be named as a gap, and not refused
+ */
 public record RangeRequest(
         @Nullable Token since,
         @Nullable Token until,
         @Nullable Instant from,
-        @Nullable Instant to) {
+        @Nullable Instant to,
+        boolean partial) {
     public RangeRequest {
         if (from != null && to != null && from.isAfter(to)) {
             throw reversed("from", "to");
@@ -23,7 +30,11 @@ public record RangeRequest(
     }
 
     public static RangeRequest parse(
-            @Nullable String since, @Nullable String until, @Nullable String from, @Nullable String to) {
+            @Nullable String since,
+            @Nullable String until,
+            @Nullable String from,
+            @Nullable String to,
+            boolean partial) {
         var now = Instant.now();
         Token start = since == null || since.isBlank() ? null : Token.parse("since", since);
         Instant startTime = from == null ? null : Times.parse("from", from, now);
@@ -34,12 +45,17 @@ public record RangeRequest(
                 start,
                 until == null ? null : Token.parse("until", until),
                 superseded ? null : startTime,
-                to == null ? null : Times.parse("to", to, now));
+                to == null ? null : Times.parse("to", to, now),
+                partial);
     }
 
     /** The time to pass to the sealer's {@code settled}, so that the answer never changes. */
     public Instant settleUntil() {
         return to != null ? to : from != null ? from : Instant.EPOCH;
+    }
+
+    public boolean hasStart() {
+        return since != null || from != null;
     }
 
     public boolean hasEnd() {
@@ -54,16 +70,15 @@ public record RangeRequest(
     /** The same range, from a later position on. */
     public RangeRequest resumedAt(Token position) {
         boolean pastFrom = from != null && !position.mark().committedAt().isBefore(from);
-        return new RangeRequest(position, until, pastFrom ? null : from, to);
+        return new RangeRequest(position, until, pastFrom ? null : from, to, partial);
     }
 
-    /** Checks the tokens, maps the times, and refuses a range that reaches into purged history. */
-    public Range resolve(History history, Coverage coverage) throws SQLException {
-        return resolve(history, coverage, history.horizonOf(coverage));
+    public RangeRequest asPartial() {
+        return new RangeRequest(since, until, from, to, true);
     }
 
-    /** As above with a given horizon: the origin, for entries that are never purged. */
-    public Range resolve(History history, Coverage coverage, Mark horizon) throws SQLException {
+    /** Checks the tokens, maps the times, finds the gaps, and refuses a token or time in purged history. */
+    public Range resolve(History history, Coverage coverage, Gaps gaps) throws SQLException {
         Mark start = since == null ? null : checked(since, history, coverage);
         Mark end = until == null ? Mark.of(history.head()) : checked(until, history, coverage);
         if (start != null && start.isAfter(end)) {
@@ -84,13 +99,32 @@ public record RangeRequest(
             }
             end = end.min(history.lastBefore(to));
         }
-        if (horizon.isAfter(start == null ? end : start)) {
-            boolean byToken = start == null ? until != null : since != null;
-            throw byToken ? History.expired() : History.incomplete(horizon);
+        Mark after = start == null ? Mark.ORIGIN : start;
+        end = end.max(after);
+        // A time lies somewhere between its last commit and the next, where a gap may already have begun.
+        Position reach = to != null && until == null ? new Position(end.version() + 1, -1) : end.position();
+        var range = new Range(coverage, gaps, after, end, reach);
+        if (!partial) {
+            requireKept(range);
         }
-        return start == null
-                ? new Range(horizon.endOfVersion().min(end), end, true)
-                : new Range(start, end.max(start), false);
+        return range;
+    }
+
+    /** With no start, the answer holds all that was committed after this. Null if nothing was purged, or with a start. */
+    public @Nullable Instant completeFrom(Range range) {
+        return hasStart() || range.horizon().version() == 0
+                ? null
+                : range.horizon().committedAt();
+    }
+
+    private void requireKept(Range range) {
+        if (since != null) {
+            range.requireKept(since.readPayload(Range::toldHorizon));
+        } else if (from != null
+                ? range.horizon().version() > 0
+                : hasEnd() && range.keptAfter().isAfter(range.until())) {
+            throw from == null && until != null ? History.expired() : History.incomplete(range.horizon());
+        }
     }
 
     private static Mark checked(Token token, History history, Coverage coverage) throws SQLException {

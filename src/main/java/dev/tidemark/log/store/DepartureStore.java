@@ -13,6 +13,8 @@ import dev.tidemark.log.Times;
 import dev.tidemark.log.token.Departure;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -30,12 +32,13 @@ public class DepartureStore {
     }
 
     public CompletableFuture<List<Departure>> at(Head head) {
-        return cache.get(head.catalog(), catalog -> load(head.version()));
+        return cache.get(
+                head.catalog(), catalog -> database.autoCommit(connection -> until(connection, head.version())));
     }
 
     /** A shape starts at its ddl entry, and those are never purged. */
-    private List<Departure> load(long version) {
-        return database.autoCommit(connection -> Sql.list(
+    public static List<Departure> until(Connection connection, long version) throws SQLException {
+        return Sql.list(
                 connection,
                 """
                 select distinct on (s.table_id, s.old_schema)
@@ -53,6 +56,6 @@ public class DepartureStore {
                         new Mark(
                                 new Position(row.getLong("version"), row.getInt("position")),
                                 Times.micros(Sql.instant(row, "committed_at")))),
-                version));
+                version);
     }
 }

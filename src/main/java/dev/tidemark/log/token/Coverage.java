@@ -109,12 +109,23 @@ public record Coverage(
         return departure != null && departure.mark().position().equals(entry.at());
     }
 
-    /** A grant is by name, so it does not reach entries made while the table had a name that is not granted. */
+    /** Whether an entry of one of the scope's tables belongs to the scope, and the caller may read it. */
     public boolean shows(Entry entry) {
         var departure = departed.isEmpty() ? null : departed.get(entry.tableId());
         return (departure == null || departure.mark().isAfter(entry.mark()))
-                ? caller.mayRead(entry.shape().name())
+                ? grants(entry.tableId(), entry.shape().name())
                 : endsWith(entry);
+    }
+
+    /**
+     * Whether the caller may read what a table held while it had this name. A key that lists the table reaches all of
+     * its history. One that lists a schema does not reach what the table held in another.
+     */
+    public boolean grants(int tableId, TableName nameThen) {
+        return caller.mayRead(nameThen)
+                || catalog.byId(tableId)
+                        .filter(table -> caller.tables().contains(table.name()))
+                        .isPresent();
     }
 
     /** As of the catalog. A read checks again in its own snapshot, through {@link History}. */

@@ -48,6 +48,11 @@ public record Scope(Kind kind, List<Long> ids) {
                 : new Scope(Kind.TABLES, ids);
     }
 
+    /** Whether it stands for whatever tables there are, rather than for some that were asked for. */
+    public boolean isWide() {
+        return kind == Kind.DATABASE || kind == Kind.SCHEMA;
+    }
+
     static Scope read(ByteBuffer in) {
         int header = Byte.toUnsignedInt(in.get());
         int count = header & 15;

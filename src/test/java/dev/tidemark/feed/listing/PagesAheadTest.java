@@ -144,7 +144,7 @@ class PagesAheadTest extends OneTable {
     }
 
     private Listing listing(Op... ops) {
-        var range = new RangeParameters(start, null, null, null);
+        var range = new RangeParameters(start, null, null, null, false);
         var filters = new FilterParameters(List.of(ops), null, null, null);
         return changes.listing(ChangeQuery.changes(range, null, filters, Order.ASC), LIMIT);
     }

@@ -1,0 +1,145 @@
+package dev.tidemark.log.gap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.ResetReason;
+import dev.tidemark.log.Times;
+import dev.tidemark.log.store.DepartureStore;
+import dev.tidemark.log.store.LogStore;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** Reads the {@link Gaps}. Each reset and each purge makes a new catalog, so there is one read per catalog. */
+@Singleton
+public class GapStore {
+    private record State(int tableId, TableStatus status, Mark horizon) {}
+
+    private final AsyncCache<Catalog, Gaps> cache = Caffeine.newBuilder()
+            .weakKeys()
+            .maximumSize(4)
+            .executor(task -> Infrastructure.getDefaultWorkerPool().execute(task))
+            .buildAsync();
+
+    private final LogStore log;
+
+    GapStore(LogStore log) {
+        this.log = log;
+    }
+
+    /** For entries that are held in memory. Never blocks, and is complete at once unless the catalog is new. */
+    public CompletableFuture<Gaps> at(Head head) {
+        return cache.get(
+                head.catalog(), catalog -> log.snapshot(connection -> load(connection, generation(connection))));
+    }
+
+    /** For entries that are read in the connection's snapshot, in which a purge may have gone further than at the head. */
+    public Gaps in(Connection connection, Head head) throws SQLException {
+        long generation = generation(connection);
+        Gaps known = cache.synchronous().getIfPresent(head.catalog());
+        if (known != null && known.generation == generation) {
+            return known;
+        }
+        Gaps loaded = load(connection, generation);
+        if (generation == head.catalog().generation()) {
+            cache.put(head.catalog(), CompletableFuture.completedFuture(loaded));
+        }
+        return loaded;
+    }
+
+    private static long generation(Connection connection) throws SQLException {
+        return Sql.one(connection, "select sum(value) from tidemark.generation", row -> row.getLong(1));
+    }
+
+    private static Gaps load(Connection connection, long generation) throws SQLException {
+        var resets = resets(connection);
+        var gaps = new ArrayList<Gap>();
+        for (State table : states(connection)) {
+            var kept = resets.getOrDefault(table.tableId(), List.of()).stream()
+                    .filter(reset -> reset.entry().isAfter(table.horizon()))
+                    .toList();
+            gaps.addAll(TableGaps.of(table.tableId(), table.horizon(), kept, table.status()));
+        }
+        return new Gaps(generation, gaps, DepartureStore.until(connection, Long.MAX_VALUE));
+    }
+
+    private static List<State> states(Connection connection) throws SQLException {
+        return Sql.list(
+                connection,
+                """
+                select table_id, status, version, position, committed_at
+                  from tidemark.table_state left join tidemark.horizon using (table_id)""",
+                row -> new State(
+                        row.getInt("table_id"),
+                        TableStatus.valueOf(row.getString("status")),
+                        row.getObject("version") == null ? Mark.ORIGIN : mark(row)));
+    }
+
+    private static Map<Integer, List<TableGaps.Reset>> resets(Connection connection) throws SQLException {
+        var byTable = new HashMap<Integer, List<TableGaps.Reset>>();
+        try (var statement = Sql.prepare(connection, """
+                select table_id, version, position, committed_at, db_user is null as noticed,
+                       convert_from(detail, 'UTF8') as detail,
+                       (select convert_from(substring(next.detail for 100), 'LATIN1') ~ '^."command":"(CREATE TABLE|SELECT INTO)'
+                          from tidemark.log next
+                         where (next.version, next.position) = (reset.version, reset.position + 1)
+                           and next.op = 'S' and next.table_id = reset.table_id) as created
+                  from tidemark.log reset where op = 'R' order by version, position""");
+                var row = statement.executeQuery()) {
+            while (row.next()) {
+                var reason = ResetReason.valueOf(StoredJson.read(row.getString("detail"), JsonNode.class)
+                        .required("reason")
+                        .asText()
+                        .toUpperCase(Locale.ROOT));
+                Mark entry = mark(row);
+                boolean lasted = row.getBoolean("noticed")
+                        && (reason == ResetReason.CAPTURE_INTERRUPTED || reason == ResetReason.TABLE_REPLACED);
+                byTable.computeIfAbsent(row.getInt("table_id"), id -> new ArrayList<>())
+                        .add(new TableGaps.Reset(
+                                reason,
+                                entry,
+                                lasted ? lastSealedBefore(connection, entry) : entry.previous(),
+                                row.getBoolean("created")));
+            }
+        }
+        return byTable;
+    }
+
+    /**
+     * Without event triggers a reset is logged when its cause is noticed, which is hours later if the service was down.
+     * The last round that sealed anything compared the catalogs too, and found nothing.
+     */
+    private static Mark lastSealedBefore(Connection connection, Mark reset) throws SQLException {
+        return Sql.first(
+                        connection,
+                        """
+                        select version, committed_at from tidemark.commit
+                         where version < ? and sealed_at < ? order by version desc limit 1""",
+                        row -> Mark.endOf(row.getLong("version"), Sql.instant(row, "committed_at")),
+                        reset.version(),
+                        reset.committedAt())
+                .orElse(Mark.ORIGIN);
+    }
+
+    private static Mark mark(ResultSet row) throws SQLException {
+        return new Mark(
+                new Position(row.getLong("version"), row.getInt("position")),
+                Times.micros(Sql.instant(row, "committed_at")));
+    }
+}
