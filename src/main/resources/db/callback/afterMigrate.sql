@@ -1,39 +1,43 @@
 -- New functions are open to PUBLIC, and ALTER DEFAULT PRIVILEGES may hand new objects to any role. Either would let
--- others read or forge the log, so everything is taken back. Only the view tidemark.changes is meant to be granted:
--- it keeps the grants made after the start that created it.
+-- others read or forge the log. So the only grants that last are the rights to read that beforeMigrate found.
 do $$
 declare
-  v_revoke text;
+  v_readers jsonb := pg_catalog.current_setting('tidemark.readers');
+  v_statement text;
 begin
-  for v_revoke in
-    with object (kind, name, owner, acl) as (
+  for v_statement in
+    with object (kind, name, owner, acl, readers) as (
       select case relkind when 'S' then 'sequence' else 'table' end, pg_catalog.format('tidemark.%I', relname),
-             relowner, relacl
+             relowner, relacl,
+             -- A role that backs us up also gets the tables that an upgrade adds, or its next pg_dump would fail.
+             array(select pg_catalog.jsonb_array_elements_text(v_readers -> relname::text))::oid[]
+               || pg_catalog.current_setting('tidemark.backup_roles')::oid[]
         from pg_catalog.pg_class
-       where relnamespace = 'tidemark'::regnamespace
-         and (relname <> 'changes' or pg_catalog.obj_description(oid, 'pg_class') is null)
+       where relnamespace = 'tidemark'::regnamespace and relkind in ('r', 'p', 'v', 'S')
       union all
       select 'routine',
              pg_catalog.format('tidemark.%I(%s)', proname, pg_catalog.pg_get_function_identity_arguments(oid)),
-             proowner, coalesce(proacl, pg_catalog.acldefault('f', proowner))
+             proowner, coalesce(proacl, pg_catalog.acldefault('f', proowner)), '{}'
         from pg_catalog.pg_proc
        where pronamespace = 'tidemark'::regnamespace
          -- Adding a partition copies the trigger, which takes EXECUTE. The sealer ignores rows of untracked tables.
          and proname <> 'capture_row'
       union all
-      select 'schema', 'tidemark', nspowner, nspacl from pg_catalog.pg_namespace where nspname = 'tidemark')
-    select distinct pg_catalog.format(
-             'revoke %s on %s %s from %s cascade', case kind when 'schema' then 'create' else 'all' end, kind, name,
-             case grantee when 0 then 'public' else grantee::regrole::text end)
-      from object, pg_catalog.aclexplode(acl)
-     where grantee <> owner and (kind <> 'schema' or privilege_type = 'CREATE')
+      select 'schema', 'tidemark', nspowner, nspacl, '{}' from pg_catalog.pg_namespace where nspname = 'tidemark'),
+    change (template, privilege, kind, name, grantee) as (
+      select 'revoke %s on %s %s from %s cascade', privilege_type, kind, name, grantee
+        from object, pg_catalog.aclexplode(acl)
+       where grantee <> owner
+         and not (privilege_type = 'SELECT' and grantee = any (readers))
+         and not (privilege_type = 'USAGE' and kind = 'schema')
+      union
+      select 'grant %s on %s %s to %s', 'SELECT', kind, name, reader
+        from object, pg_catalog.unnest(readers) reader
+       where not exists (select from pg_catalog.aclexplode(acl) where privilege_type = 'SELECT' and grantee = reader))
+    select pg_catalog.format(
+             template, privilege, kind, name, case grantee when 0 then 'public' else grantee::regrole::text end)
+      from change
   loop
-    execute v_revoke;
+    execute v_statement;
   end loop;
-
-  if pg_catalog.to_regclass('tidemark.changes') is not null
-     and pg_catalog.obj_description(pg_catalog.to_regclass('tidemark.changes'), 'pg_class') is null then
-    -- The comment also marks the view as cleared of default privileges.
-    comment on view tidemark.changes is 'Every change to the tracked tables. Grant SELECT to let a role read it.';
-  end if;
 end $$;

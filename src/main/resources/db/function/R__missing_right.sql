@@ -7,7 +7,8 @@ begin
     select case when pg_has_role(relowner, 'usage')
              then format('The role %1$I cannot use the schema of %2$s. Run: GRANT USAGE ON SCHEMA %3$s TO %1$I.',
                          current_user, oid::regclass, relnamespace::regnamespace)
-             else format('The role %1$I does not have the rights of the owner of %2$s. Run: GRANT %3$s TO %1$I.',
+             else format('The role %1$I does not have the rights of the owner of %2$s. Run: GRANT %3$s TO %1$I. '
+                         'Where that is not allowed, let the service log in as %3$s.',
                          current_user, oid::regclass, relowner::regrole) end
       from pg_class
      where oid = any (tidemark.members_of(p_relation))

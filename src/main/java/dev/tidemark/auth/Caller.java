@@ -6,6 +6,7 @@ import dev.tidemark.problem.ErrorCode;
 import io.quarkus.vertx.http.runtime.security.QuarkusHttpUser;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.SecurityContext;
+import java.security.Key;
 import java.security.Principal;
 import java.time.Instant;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param tables with {@code schemas}, all that a restricted auditor may read; both empty for everyone else
  * @param claims a JWT's payload as maps, lists, strings, booleans and exact numbers; empty for a key
  * @param expiresAt when a JWT ends; null for a key
+ * @param signedBy the key that verified a JWT
  */
 public record Caller(
         String name,
@@ -29,16 +31,21 @@ public record Caller(
         Set<TableName> tables,
         Set<String> schemas,
         Map<String, Object> claims,
-        @Nullable Instant expiresAt)
+        @Nullable Instant expiresAt,
+        @Nullable Key signedBy)
         implements Principal {
 
     /** An admin that has no stored key: the configured one, or the service acting by itself. */
     public static Caller admin(String name) {
-        return new Caller(name, Role.ADMIN, null, Set.of(), Set.of(), Map.of(), null);
+        return new Caller(name, Role.ADMIN, null, Set.of(), Set.of(), Map.of(), null, null);
     }
 
     public static Caller user(String subject, Map<String, Object> claims, Instant expiresAt) {
-        return new Caller(subject, Role.USER, null, Set.of(), Set.of(), claims, expiresAt);
+        return new Caller(subject, Role.USER, null, Set.of(), Set.of(), claims, expiresAt, null);
+    }
+
+    Caller signedBy(Key key) {
+        return new Caller(name, role, keyId, tables, schemas, claims, expiresAt, key);
     }
 
     public static Caller of(SecurityContext security) {

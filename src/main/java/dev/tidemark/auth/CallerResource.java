@@ -1,5 +1,6 @@
 package dev.tidemark.auth;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tidemark.db.Identifier;
 import dev.tidemark.db.TableName;
 import io.smallrye.common.annotation.NonBlocking;
@@ -10,11 +11,13 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.util.List;
+import java.util.UUID;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
 
 @Path("/v1/me")
 @RolesAllowed({"auditor", "user"})
@@ -23,7 +26,17 @@ public class CallerResource {
     @Schema(
             description = "A credential's holder. `tables` and `schemas` are empty unless it is a restricted auditor.",
             requiredProperties = {"name", "role", "tables", "schemas"})
-    public record Identity(String name, Role role, List<String> tables, List<String> schemas) {}
+    public record Identity(
+            String name,
+            Role role,
+
+            @Schema(description = "Its `id` in /v1/keys. Absent for a JWT and for the configured admin key.")
+            @JsonInclude(JsonInclude.Include.NON_NULL)
+            @Nullable
+            UUID keyId,
+
+            List<String> tables,
+            List<String> schemas) {}
 
     @GET
     @NonBlocking
@@ -43,6 +56,7 @@ public class CallerResource {
         return new Identity(
                 caller.name(),
                 caller.role(),
+                caller.keyId(),
                 caller.tables().stream().map(TableName::toString).sorted().toList(),
                 caller.schemas().stream().map(Identifier::display).sorted().toList());
     }

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 public class Credentials {
     private static final long REMEMBERED_BYTES = 32L << 20;
 
-    /** Bounds how long a JWT outlives its key's removal from the key set. */
     private static final Duration REMEMBERED_FOR = Duration.ofMinutes(5);
 
     private final Cache<String, SecurityIdentity> verified = Caffeine.newBuilder()
@@ -36,11 +35,11 @@ public class Credentials {
         this.adminKeyHash = Secrets.hash(adminKey.getRawValue().strip());
     }
 
-    /** False once the caller's JWT has expired or its key was revoked. Never blocks, so a stream can ask per page. */
+    /** False once the caller's JWT has expired or its key was withdrawn. Never blocks, so a stream can ask per page. */
     public boolean stillValid(Caller caller) {
         var expiresAt = caller.expiresAt();
         if (expiresAt != null) {
-            return System.currentTimeMillis() < expiresAt.toEpochMilli();
+            return System.currentTimeMillis() < expiresAt.toEpochMilli() && tokens.stillTrusts(caller);
         }
         return caller.keyId() == null || !keys.isRevoked(caller.keyId());
     }

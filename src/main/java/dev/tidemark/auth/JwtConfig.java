@@ -8,7 +8,7 @@ import java.util.Set;
 /** How end users' JWTs are verified. */
 @ConfigMapping(prefix = "tidemark.jwt")
 public interface JwtConfig {
-    /** The URL of the key set that signs end users' JWTs. */
+    /** The URL of the key set that signs end users' JWTs, or of the OpenID discovery document that names it. */
     Optional<String> jwksUrl();
 
     /** The HS256 secret that signs end users' JWTs, of at least 32 bytes. Set this or the key set. */

@@ -53,7 +53,7 @@ class StoredKey extends PanacheEntityBase {
     Caller toCaller() {
         Set<TableName> readableTables = tables.stream().map(TableName::parse).collect(Collectors.toUnmodifiableSet());
         Set<String> readableSchemas = schemas.stream().map(Identifier::parse).collect(Collectors.toUnmodifiableSet());
-        return new Caller(name, role, id, readableTables, readableSchemas, Map.of(), null);
+        return new Caller(name, role, id, readableTables, readableSchemas, Map.of(), null, null);
     }
 
     ApiKey describe(@Nullable String secret) {

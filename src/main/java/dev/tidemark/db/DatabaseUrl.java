@@ -59,6 +59,7 @@ public record DatabaseUrl(String hosts, String database, Map<String, String> pro
                     .forEach(pair -> properties.put(
                             LIBPQ_NAMES.getOrDefault(pair.group(1), pair.group(1)), decode(pair.group(2))));
         }
+        SystemTrust.applyTo(properties, variable);
         return new DatabaseUrl(url.group("hosts"), decode(url.group("database")), properties);
     }
 

@@ -1,6 +1,8 @@
 package dev.tidemark.db;
 
+import dev.tidemark.problem.Problems;
 import dev.tidemark.problem.StartupRefusal;
+import java.security.cert.CertificateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -16,16 +18,19 @@ public final class Preflight {
     private Preflight() {}
 
     /** Returns the URL to use from here on. */
-    public static DatabaseUrl check(DatabaseUrl url) {
+    public static DatabaseUrl check(DatabaseUrl url, boolean allowPublication) {
         try (var connection = connect(url.with(PREPARE_THRESHOLD, "0"))) {
             requireSuitable(connection);
+            if (!allowPublication) {
+                Publications.refuseFirstInstall(connection);
+            }
             return isPooled(connection) ? forPooler(url) : url;
         } catch (SQLException failure) {
             throw new StartupRefusal("Cannot use the database at " + url + ": "
                     + String.valueOf(failure.getMessage())
                             .replaceAll("\\s+", " ")
                             .replaceFirst("\\.? ?$", ". ")
-                    + fixFor(Objects.requireNonNullElse(failure.getSQLState(), "")));
+                    + fixFor(failure));
         }
     }
 
@@ -49,8 +54,11 @@ public final class Preflight {
                 new Driver().connect(url.with("loginTimeout", "15").jdbc(), new Properties()));
     }
 
-    private static String fixFor(String sqlState) {
-        return switch (sqlState) {
+    private static String fixFor(SQLException failure) {
+        if (Problems.cause(failure, CertificateException.class).isPresent()) {
+            return "Set sslrootcert in TIDEMARK_DATABASE_URL to the file of the authority that signed its certificate.";
+        }
+        return switch (Objects.requireNonNullElse(failure.getSQLState(), "")) {
             case "28P01", "08004" -> "Check the user and password in TIDEMARK_DATABASE_URL.";
             case "28000" -> "Check the user in TIDEMARK_DATABASE_URL, and that pg_hba.conf lets it in.";
             case "3D000" -> "Create that database, or correct its name in TIDEMARK_DATABASE_URL.";

@@ -32,7 +32,10 @@ final class Bootstrap {
                 .build()
                 .getConfigMapping(StartConfig.class);
         var url = config.databaseUrl().isPresent() ? external(config) : embedded(config, serviceStopped);
-        System.setProperty(JDBC_URL, Preflight.check(DatabaseUrl.parse(url)).jdbc());
+        System.setProperty(
+                JDBC_URL,
+                Preflight.check(DatabaseUrl.parse(url), config.allowPublication())
+                        .jdbc());
         config.readDatabaseUrl()
                 .map(DatabaseUrl::parseStandby)
                 .map(Preflight::checkStandby)

@@ -18,6 +18,10 @@ public interface StartConfig {
     @WithDefault("16")
     int databasePoolSize();
 
+    /** Installs even though a publication `FOR ALL TABLES` would publish Tidemark's tables. */
+    @WithDefault("false")
+    boolean allowPublication();
+
     /** Where the embedded database lives. */
     @WithDefault(".tidemark")
     String dataDir();

@@ -1,7 +1,6 @@
 package dev.tidemark.problem;
 
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import jakarta.validation.ValidationException;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
@@ -10,12 +9,7 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 /** Turns every failure of a resource into a problem. */
 class ProblemMappers {
     /** The narrower types are named because Quarkus has mappers of its own for them. */
-    @ServerExceptionMapper({
-        Throwable.class,
-        WebApplicationException.class,
-        NotFoundException.class,
-        ValidationException.class
-    })
+    @ServerExceptionMapper({Throwable.class, WebApplicationException.class, NotFoundException.class})
     Response failed(Throwable failure) {
         return Problems.from(failure).toResponse();
     }

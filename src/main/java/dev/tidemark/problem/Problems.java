@@ -1,11 +1,8 @@
 package dev.tidemark.problem;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import jakarta.validation.ConstraintViolation;
-import jakarta.validation.ConstraintViolationException;
 import jakarta.ws.rs.WebApplicationException;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 
 /** Finds the problem that a caller should see for any failure. */
@@ -20,14 +17,6 @@ public final class Problems {
         var refusal = cause(failure, ApiException.class);
         if (refusal.isPresent() && refusal.get().code() != ErrorCode.INTERNAL) {
             return refusal.get().problem();
-        }
-        if (failure instanceof ConstraintViolationException invalid) {
-            return Problem.of(
-                    ErrorCode.INVALID_REQUEST,
-                    invalid.getConstraintViolations().stream()
-                            .map(Problems::describe)
-                            .sorted()
-                            .collect(Collectors.joining(" ")));
         }
         if (failure instanceof WebApplicationException http
                 && http.getResponse().getStatus() < 500) {
@@ -70,11 +59,5 @@ public final class Problems {
                         ErrorCode.INVALID_REQUEST,
                         "A parameter or header cannot be read. Compare the request with /q/swagger-ui.");
         };
-    }
-
-    private static String describe(ConstraintViolation<?> violation) {
-        // The path starts with the Java method, and then the name of its parameter.
-        var path = violation.getPropertyPath().toString().split("\\.", 3);
-        return "'" + path[path.length - 1] + "' " + violation.getMessage() + ".";
     }
 }

@@ -20,10 +20,12 @@ import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jose4j.jwk.EcJwkGenerator;
 import org.jose4j.jwk.JsonWebKeySet;
 import org.jose4j.jwk.PublicJsonWebKey;
@@ -90,41 +92,138 @@ class EndUserTokensTest {
     }
 
     @Test
+    void acceptsClaimsOfAnyShape() {
+        var claims = Map.of("groups", Map.of("team", List.of("a")), "scope", 5, "upn", List.of(), "roles", true);
+
+        assertThat(api.asUser("u1", claims).get("/v1/me").ok().get("name").asText())
+                .isEqualTo("u1");
+    }
+
+    @Test
     void followsARotationOfTheKeySet() throws IOException, JoseException {
-        var published = new AtomicReference<PublicJsonWebKey>();
-        var provider = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        provider.createContext("/", exchange -> {
-            try (exchange) {
-                exchange.sendResponseHeaders(published.get() == null ? 500 : 200, 0);
-                if (published.get() != null) {
-                    exchange.getResponseBody()
-                            .write(new JsonWebKeySet(published.get()).toJson().getBytes(StandardCharsets.UTF_8));
-                }
-            }
-        });
-        provider.start();
-        try {
-            var url = "http://127.0.0.1:" + provider.getAddress().getPort() + "/jwks";
-            var tokens = verifier(Map.of("jwks-url", url, "audience", "app"));
+        try (var provider = new Provider()) {
+            var tokens = provider.verifier("/jwks");
             var old = RsaJwkGenerator.generateJwk(2048);
             old.setKeyId("old");
-            var next = EcJwkGenerator.generateJwk(EllipticCurves.P256);
-            next.setKeyId("next");
+            var next = newKey("next");
             assertRefused(tokens, signWith(old), "cannot be fetched");
 
-            published.set(old);
+            provider.publish(old);
             assertThat(tokens.verify(signWith(old)).name()).isEqualTo("u1");
             assertRefused(tokens, signWith(next), "not signed");
             assertRefused(tokens, valid().jws().keyId("old").signWithSecret(SECRET), "not signed");
-            assertRefused(verifier(Map.of("jwks-url", url)), signWith(old), "TIDEMARK_JWT_AUDIENCE is not set");
+            assertRefused(
+                    verifier(Map.of("jwks-url", provider.url("/jwks"))),
+                    signWith(old),
+                    "TIDEMARK_JWT_AUDIENCE is not set");
 
-            published.set(next);
-            await().ignoreExceptions()
-                    .until(() -> tokens.verify(signWith(next)).name().equals("u1"));
+            provider.publish(next);
+            assertThat(tokens.verify(signWith(next)).name()).isEqualTo("u1");
             assertRefused(tokens, signWith(old), "not signed");
-        } finally {
-            provider.stop(0);
         }
+    }
+
+    @Test
+    void dropsAWithdrawnKeyWithinTenMinutesWhateverTheCacheHeaderSays() throws IOException, JoseException {
+        try (var provider = new Provider()) {
+            var tokens = provider.verifier("/jwks");
+            var withdrawn = newKey("withdrawn");
+            var kept = newKey("kept");
+            provider.publish(withdrawn, kept);
+            var first = tokens.verify(signWith(withdrawn));
+            var second = tokens.verify(signWith(kept));
+
+            provider.publish(kept);
+            provider.pass(Duration.ofMinutes(5));
+            tokens.refreshKeySet();
+
+            assertThat(tokens.stillTrusts(first))
+                    .as("for streams and remembered tokens")
+                    .isFalse();
+            assertThat(tokens.stillTrusts(second)).isTrue();
+            assertRefused(tokens, signWith(withdrawn), "not signed");
+
+            provider.fail();
+            provider.pass(Duration.ofMinutes(5));
+            tokens.refreshKeySet();
+            assertThat(tokens.verify(signWith(kept)).name())
+                    .as("in a short outage")
+                    .isEqualTo("u1");
+            provider.pass(Duration.ofMinutes(5));
+            assertThat(tokens.stillTrusts(second)).isFalse();
+            assertRefused(tokens, signWith(kept), "cannot be fetched");
+        }
+    }
+
+    @Test
+    void followsADiscoveryDocumentAndExplainsAnyOtherPage() throws IOException, JoseException {
+        try (var provider = new Provider()) {
+            var key = newKey("only");
+            provider.publish(key);
+
+            assertThat(provider.verifier("/.well-known/openid-configuration")
+                            .verify(signWith(key))
+                            .name())
+                    .isEqualTo("u1");
+            assertRefused(provider.verifier("/login"), signWith(key), "neither a key set nor");
+            assertRefused(provider.verifier("/status"), signWith(key), "neither a key set nor");
+        }
+    }
+
+    /** A sign-in service whose answers may be cached for a day, and the clock of those who fetch them. */
+    private static final class Provider implements AutoCloseable {
+        private final Map<String, String> pages = new ConcurrentHashMap<>();
+        private final HttpServer server =
+                HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        private Instant now = Instant.now();
+
+        Provider() throws IOException {
+            pages.put("/.well-known/openid-configuration", "{\"jwks_uri\": \"" + url("/jwks") + "\"}");
+            pages.put("/login", "<html></html>");
+            pages.put("/status", "{}");
+            server.createContext("/", exchange -> {
+                try (exchange) {
+                    String page = pages.getOrDefault(exchange.getRequestURI().getPath(), "");
+                    exchange.getResponseHeaders().set("Cache-Control", "public, max-age=86400");
+                    exchange.sendResponseHeaders(page.isEmpty() ? 500 : 200, 0);
+                    exchange.getResponseBody().write(page.getBytes(StandardCharsets.UTF_8));
+                }
+            });
+            server.start();
+        }
+
+        String url(String path) {
+            return "http://127.0.0.1:" + server.getAddress().getPort() + path;
+        }
+
+        EndUserTokens verifier(String path) {
+            return new EndUserTokens(
+                    config(Map.of("jwks-url", url(path), "audience", "app")), TestJson.MAPPER, () -> now);
+        }
+
+        void publish(PublicJsonWebKey... keys) {
+            pages.put("/jwks", new JsonWebKeySet(keys).toJson());
+            pass(Duration.ofSeconds(1));
+        }
+
+        void fail() {
+            pages.remove("/jwks");
+        }
+
+        void pass(Duration time) {
+            now = now.plus(time);
+        }
+
+        @Override
+        public void close() {
+            server.stop(0);
+        }
+    }
+
+    private static PublicJsonWebKey newKey(String id) throws JoseException {
+        var key = EcJwkGenerator.generateJwk(EllipticCurves.P256);
+        key.setKeyId(id);
+        return key;
     }
 
     @Test
@@ -150,9 +249,13 @@ class EndUserTokensTest {
     }
 
     private static EndUserTokens verifier(Map<String, String> settings) {
+        return new EndUserTokens(config(settings), TestJson.MAPPER);
+    }
+
+    private static JwtConfig config(Map<String, String> settings) {
         var config = new SmallRyeConfigBuilder().withMapping(JwtConfig.class);
         settings.forEach((name, value) -> config.withDefaultValue("tidemark.jwt." + name, value));
-        return new EndUserTokens(config.build().getConfigMapping(JwtConfig.class), TestJson.MAPPER);
+        return config.build().getConfigMapping(JwtConfig.class);
     }
 
     private static void assertRefused(EndUserTokens tokens, String token, String reason) {

@@ -30,6 +30,7 @@ class KeysTest {
 
         assertThat(created.get("tables")).hasToString("[\"public.orders\"]");
         assertThat(api.as(secret).get("/v1/me").ok().get("schemas")).isEqualTo(created.get("schemas"));
+        assertThat(api.as(secret).get("/v1/me").ok().get("keyId")).isEqualTo(created.get("id"));
         assertThat(api.get("/v1/keys").body())
                 .contains(created.get("id").asText())
                 .doesNotContain(secret);

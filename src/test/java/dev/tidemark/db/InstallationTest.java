@@ -2,6 +2,7 @@ package dev.tidemark.db;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.tidemark.problem.StartupRefusal;
 import dev.tidemark.testing.TestDatabase;
@@ -10,6 +11,8 @@ import jakarta.inject.Inject;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checks and installs the schema in fresh databases, as start-up does. */
 @QuarkusTest
@@ -37,7 +40,7 @@ class InstallationTest {
     }
 
     @Test // G7
-    void defaultPrivilegesOpenNothingButAnAdminsGrantOnTheViewLasts() {
+    void defaultPrivilegesOpenNothingButAnAdminsGrantToReadLasts() {
         var fresh = db.createDatabase();
         var reporting = db.createRole();
         for (var kind : new String[] {"tables", "sequences", "functions"}) {
@@ -54,9 +57,81 @@ class InstallationTest {
         migrate(fresh);
         assertThat(fresh.strings(reachable, reporting, reporting)).isEmpty();
 
-        fresh.execute("grant select on tidemark.changes, tidemark.api_key to " + reporting);
+        fresh.execute("grant select on tidemark.changes to " + reporting);
+        fresh.execute("grant insert, delete on tidemark.api_key to " + reporting);
+        fresh.execute("grant select on tidemark.log to public");
         migrate(fresh);
         assertThat(fresh.strings(reachable, reporting, reporting)).containsExactly("changes");
+        assertThat(fresh.string("select has_table_privilege(?, 'tidemark.log', 'select')", reporting))
+                .isEqualTo("f");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select tidemark.grant_backup('@')",
+                "grant usage on schema tidemark to @; grant select on all tables in schema tidemark to @"
+            })
+    void aBackupRoleKeepsItsRightAndGetsTheTablesOfAnUpgrade(String grant) {
+        var fresh = db.createDatabase();
+        var backup = db.createRole();
+        migrate(fresh);
+        fresh.execute(grant.replace("@", backup));
+        fresh.execute("create table tidemark.later (id serial primary key)");
+
+        migrate(fresh);
+
+        assertThat(fresh.as(backup).strings("""
+                select distinct has_table_privilege(oid, 'select') and not has_table_privilege(oid, 'insert, update, delete')
+                  from pg_class where relnamespace = 'tidemark'::regnamespace and relkind in ('r', 'S')""")).containsExactly("t");
+    }
+
+    @Test
+    void theFirstInstallRefusesAPublicationOfAllTables() {
+        var fresh = db.createDatabase();
+        var url = DatabaseUrl.parse(fresh.url());
+        fresh.execute("create table t (id int primary key); create publication listed for table t");
+        Preflight.check(url, false);
+        fresh.execute("create publication warehouse for all tables");
+
+        assertRefused(fresh.url(), "The publication warehouse is FOR ALL TABLES");
+        assertRefused(fresh.url(), "TIDEMARK_ALLOW_PUBLICATION=true");
+
+        Preflight.check(url, true);
+        migrate(fresh);
+        Preflight.check(url, false);
+    }
+
+    @Test // PostgreSQL refuses to update or delete a published row that has no replica identity.
+    void everyTableOfOursCanBePublished() {
+        assertThat(db.strings("""
+                select relname from pg_class c
+                 where relnamespace = 'tidemark'::regnamespace and relkind = 'r' and relpersistence = 'p' and relreplident <> 'f'
+                   and not exists (select from pg_index where indrelid = c.oid and (indisprimary or indisreplident))""")).isEmpty();
+    }
+
+    @Test // G5
+    void anUpgradeThatWaitsForAnOpenWriterLetsOthersWrite() {
+        var fresh = db.createDatabase();
+        migrate(fresh);
+        fresh.execute("delete from tidemark.flyway_schema_history where script like '%skip_replicated_changes%'");
+        var write = "lock table tidemark.intake in row exclusive mode";
+
+        try (var open = fresh.begin();
+                var other = fresh.begin()) {
+            open.execute(write);
+            var upgrade = CompletableFuture.runAsync(() -> migrate(fresh), task -> new Thread(task).start());
+            await().until(() -> upgrade.isDone()
+                    || fresh.number(
+                                    "select count(*) from pg_locks where relation = 'tidemark.intake'::regclass and not granted")
+                            > 0);
+            other.execute("set local lock_timeout = '30s'; " + write);
+            assertThat(upgrade).isNotDone();
+
+            other.commit();
+            open.commit();
+            upgrade.join();
+        }
     }
 
     @Test
@@ -82,7 +157,7 @@ class InstallationTest {
         assertRefused(fresh.as(role).url(), grant);
 
         fresh.execute(grant);
-        Preflight.check(DatabaseUrl.parse(fresh.as(role).url()));
+        Preflight.check(DatabaseUrl.parse(fresh.as(role).url()), false);
         migrate(fresh.as(role));
         assertRefused(fresh.as(db.createRole()).url(), "The schema tidemark belongs to " + role);
     }
@@ -99,7 +174,7 @@ class InstallationTest {
     }
 
     private static void assertRefused(String url, String fix) {
-        assertThatThrownBy(() -> Preflight.check(DatabaseUrl.parse(url)))
+        assertThatThrownBy(() -> Preflight.check(DatabaseUrl.parse(url), false))
                 .isInstanceOf(StartupRefusal.class)
                 .hasMessageContaining(fix);
     }
