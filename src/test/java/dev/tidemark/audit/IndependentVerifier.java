@@ -203,13 +203,14 @@ final class IndependentVerifier {
             assertThat(part.name()).isEqualTo("beforeText");
             members(part.value()).forEach(text -> texts.put(text.name(), text.value()));
         }
-        assertThat(columns.stream().map(Member::name).toList())
-                .containsAll(changed)
-                .containsAll(texts.keySet());
+        var names = columns.stream().map(Member::name).toList();
+        var secrets = changed.stream().dropWhile(names::contains).toList();
+        assertThat(names).noneMatch(secrets::contains).containsAll(texts.keySet());
         int form = 1
                 + (row.get("after") == null ? 0 : 2)
                 + (row.get("before") == null ? 0 : 4)
-                + (row.get("changed") == null ? 0 : 8);
+                + (row.get("changed") == null ? 0 : 8)
+                + (secrets.isEmpty() ? 0 : 16);
         byte[] out = join(new byte[] {(byte) form}, int32(columns.size()));
         for (int i = 0; i < columns.size(); i++) {
             String name = columns.get(i).name();
@@ -226,7 +227,8 @@ final class IndependentVerifier {
             boolean blank = new String(value, UTF_8).matches("\0(null\0|\0null|\0)\0");
             out = join(out, columns.get(i).spelling(), fields.next(name, value, blank));
         }
-        return out;
+        byte[] list = TestJson.MAPPER.writeValueAsBytes(secrets);
+        return secrets.isEmpty() ? out : join(out, blob(Arrays.copyOfRange(list, 1, list.length - 1)));
     }
 
     /** Numbers an entry's fields as they are written. */

@@ -1,8 +1,11 @@
 package dev.tidemark.log.chain;
 
+import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Set;
@@ -24,6 +27,9 @@ final class Cells {
     private final boolean listsChanges;
     private final boolean[] changed;
     private final byte[][] texts;
+
+    /** The end of {@code changed} that names secret columns, which are in no image: quoted names with commas between. */
+    private byte @Nullable [] changedSecrets;
 
     private Cells(StoredEntry entry, @Nullable JsonRow after, @Nullable JsonRow before, JsonRow columns) {
         this.after = after;
@@ -60,7 +66,15 @@ final class Cells {
 
     /** Which parts the entry has. Never 0. */
     byte form() {
-        return (byte) (1 + (after == null ? 0 : 2) + (before == null ? 0 : 4) + (listsChanges ? 8 : 0));
+        return (byte) (1
+                + (after == null ? 0 : 2)
+                + (before == null ? 0 : 4)
+                + (listsChanges ? 8 : 0)
+                + (changedSecrets == null ? 0 : 16));
+    }
+
+    byte @Nullable [] changedSecrets() {
+        return changedSecrets;
     }
 
     boolean hasImages() {
@@ -99,7 +113,7 @@ final class Cells {
                 return false;
             }
         }
-        return listsChanges;
+        return listsChanges && changedSecrets == null;
     }
 
     static byte @Nullable [] imageWithout(@Nullable JsonRow image, Set<String> erased) {
@@ -125,6 +139,9 @@ final class Cells {
                 columns.writeName(column, out.size() == 1 ? out : out.append(','));
             }
         }
+        if (changedSecrets != null) {
+            (out.size() == 1 ? out : out.append(',')).append(changedSecrets);
+        }
         return listsChanges ? out.append(']').toByteArray() : null;
     }
 
@@ -144,7 +161,7 @@ final class Cells {
         return column < texts.length ? texts[column] : null;
     }
 
-    /** Takes only a compact list of some of the columns, in their order. */
+    /** Takes only a compact list of some of the columns, in their order, and then of names that are not columns. */
     private boolean readChanged(byte[] list) {
         int at = 1;
         for (int column = 0; column < changed.length && at < list.length; column++) {
@@ -154,7 +171,25 @@ final class Cells {
             changed[column] = end >= 0;
             at = Math.max(at, end);
         }
-        return at == list.length - 1 && list[0] == '[' && list[at] == ']';
+        int last = list.length - 1;
+        if (at > last || list[0] != '[' || list[last] != ']') {
+            return false;
+        }
+        if (at < last) {
+            changedSecrets = Arrays.copyOfRange(list, at == 1 ? at : at + 1, last);
+            return (at == 1 || list[at] == ',') && namesNoColumn(changedSecrets);
+        }
+        return true;
+    }
+
+    private boolean namesNoColumn(byte[] names) {
+        try {
+            var parsed = StoredJson.read("[" + new String(names, StandardCharsets.UTF_8) + "]", String[].class);
+            return parsed.length > 0
+                    && Arrays.stream(parsed).allMatch(name -> name != null && columns.indexOf(name) < 0);
+        } catch (UncheckedIOException malformed) {
+            return false;
+        }
     }
 
     private boolean readTexts(byte[] detail) {

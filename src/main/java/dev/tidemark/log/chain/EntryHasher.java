@@ -97,6 +97,9 @@ final class EntryHasher {
             }
             field(fields, Fields.FIRST_COLUMN + column, salts, redacted);
         }
+        if (cells.changedSecrets() != null) {
+            blob(cells.changedSecrets(), input);
+        }
     }
 
     private void field(Fields fields, int field, byte[] salts, Map<Integer, byte[]> redacted) {
