@@ -3,12 +3,14 @@ package dev.tidemark.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.ServiceProcess;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
 import dev.tidemark.testing.TestDatabase;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -131,6 +133,40 @@ class ManagedHostIT {
         await().until(() -> api.get("/v1/tables/" + t).status() == 200);
         assertThat(api.get("/v1/sync", "schema", schema).items())
                 .anyMatch(item -> item.at("/row/id").asInt() == 1);
+    }
+
+    @Test // G4
+    void namesTheTimeBeforeANewTableWasFound() {
+        String schema = db.createSchema();
+        api.put("/v1/schemas/" + schema, Map.of()).ok();
+        String since = api.readerFromNow("schema", schema).token();
+        var t = db.createTable(schema, "id int primary key");
+        db.execute("insert into " + t + " values (1), (2); delete from " + t + " where id = 2");
+        await().until(() -> api.get("/v1/tables/" + t).status() == 200);
+
+        var gaps = api.get("/v1/net-changes", "schema", schema, "since", since)
+                .ok()
+                .get("gaps");
+        assertThat(gaps.findValuesAsText("reason")).containsExactly("before_tracking");
+    }
+
+    @Test // G4
+    void anInterruptionThatIsNoticedLaterReachesBackToWhenItMayHaveBegun() {
+        var t = createTable();
+        api.track(t);
+        var before = db.list("select clock_timestamp() as at", row -> Sql.instant(row, "at"))
+                .get(0);
+        db.execute("begin; alter table @ disable trigger user; delete from @; alter table @ enable trigger user; commit"
+                .replace("@", t.sql()));
+        await().until(() ->
+                api.get("/v1/tables/" + t).ok().get("status").asText().equals("capturing"));
+
+        var gap = api.get("/v1/changes", "table", t, "from", before, "op", "delete")
+                .ok()
+                .at("/gaps/0");
+        assertThat(gap.get("reason").asText()).isEqualTo("capture_interrupted");
+        assertThat(Instant.parse(gap.get("from").asText())).isBefore(before);
+        assertThat(Instant.parse(gap.get("to").asText())).isAfter(before);
     }
 
     @Test

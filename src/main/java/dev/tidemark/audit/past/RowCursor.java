@@ -4,6 +4,7 @@ import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.token.Coverage;
+import dev.tidemark.log.token.PackedJson;
 import dev.tidemark.log.token.Token;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -29,12 +30,13 @@ public record RowCursor(Mark moment, boolean current, Mark seen, Position delete
             var deletesUntil = Mark.read(in).position();
             var key = new byte[in.remaining()];
             in.get(key);
-            return new RowCursor(token.mark(), current, seen, deletesUntil, key.length == 0 ? null : key);
+            return new RowCursor(
+                    token.mark(), current, seen, deletesUntil, key.length == 0 ? null : PackedJson.unpack(key));
         });
     }
 
     public Token toToken(Coverage coverage) {
-        byte[] key = lastKey == null ? new byte[0] : lastKey;
+        byte[] key = lastKey == null ? new byte[0] : PackedJson.pack(lastKey);
         var out = ByteBuffer.allocate(1 + 2 * Mark.MAX_BYTES + key.length).put((byte) (current ? 1 : 0));
         seen.write(out);
         new Mark(deletesUntil, 0).write(out);

@@ -3,7 +3,6 @@ package dev.tidemark.log.token;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.zip.DeflaterInputStream;
 import java.util.zip.InflaterInputStream;
 
@@ -13,6 +12,9 @@ import java.util.zip.InflaterInputStream;
  */
 public final class PackedJson {
     private static final int LONGEST_PLAIN = 256;
+
+    /** More than any index can hold. Not every token is signed, so one may claim anything. */
+    private static final int MAX_BYTES = 8 << 20;
 
     private PackedJson() {}
 
@@ -27,9 +29,13 @@ public final class PackedJson {
 
     private static byte[] readAll(InputStream stream) {
         try (stream) {
-            return stream.readAllBytes();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
+            byte[] bytes = stream.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new IllegalArgumentException("No key is that long.");
+            }
+            return bytes;
+        } catch (IOException damaged) {
+            throw new IllegalArgumentException(damaged);
         }
     }
 }
