@@ -2,7 +2,7 @@ create or replace function tidemark.describe_table(p_table_id integer, p_relatio
 language plpgsql stable
 set search_path = pg_catalog, pg_temp set quote_all_identifiers = off set enable_seqscan = off set jit = off as $$
 -- p_relation as Definition.java reads it, or null if it does not exist.
--- Locks: none. That rules out pg_get_expr, pg_get_indexdef and the like, which would make the sealer
+-- Locks: waits for none. That rules out pg_get_expr, pg_get_indexdef and the like, which would make the sealer
 -- wait for a running migration.
 declare
   v_members oid[] := tidemark.members_of(p_relation);
@@ -16,7 +16,6 @@ begin
       'name', c.relname,
       'partitioned', c.relkind = 'p',
       'partition', c.relispartition,
-      'watch', tidemark.watch_stamp(),
       'refusal', tidemark.refusal(c.oid),
       'columns', array(
         select jsonb_build_object(
@@ -24,9 +23,22 @@ begin
                  'type', format_type(a.atttypid, a.atttypmod), 'form', tidemark.describe_type(a.atttypid),
                  'generated', a.attgenerated <> '' or a.attidentity = 'a', 'virtual', a.attgenerated = 'v',
                  'notNull', a.attnotnull, 'hasDefault', a.atthasdef, 'stamp', a.xmin::text || '.' || a.cmin::text,
-                 'filled', exists (select from pg_attribute
-                                    where attrelid = any (v_members) and attname = a.attname and atthasmissing))
+                 'defaultId', (select oid::int8 from pg_attrdef where adrelid = c.oid and adnum = a.attnum),
+                 'filled', older_rows.filled,
+                 'fill', case when older_rows.filled then tidemark.fill_of(v_members, a.attname) end,
+                 -- Types below 16384 are built in. A cast that somebody has written may do anything.
+                 'enumerated', a.atttypid >= 16384 and exists (
+                   select from pg_type t
+                    where t.oid in (a.atttypid, (select typelem from pg_type where oid = a.atttypid)) and t.typtype = 'e'
+                      and not exists (select from pg_cast where t.oid in (castsource, casttarget) and castfunc <> 0)),
+                 'labels', case when a.atttypid < 16384 then '{}' else array(
+                   select oid::text from pg_enum
+                    where enumtypid = any (array(select tidemark.types_in(array[a.atttypid]))) order by oid) end)
           from pg_attribute a
+          cross join lateral (
+            select exists (select from pg_attribute
+                            where attrelid = any (v_members) and attname = a.attname and atthasmissing) as filled
+            offset 0) older_rows
          where a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
          order by a.attnum),
       'indexes', array(
@@ -38,7 +50,11 @@ begin
           from pg_index i
           cross join lateral (
             select coalesce(array_agg(a.attname order by part.place), '{}') as names,
-                   coalesce(bool_and(a.attnotnull), false) as not_null
+                   -- PostgreSQL 18 sets attnotnull for a NOT NULL that is NOT VALID, too.
+                   coalesce(bool_and(a.attnotnull and not exists (
+                     select from pg_constraint k
+                      where k.conrelid = c.oid and k.contype = 'n' and not k.convalidated and k.conkey[1] = a.attnum)),
+                     false) as not_null
               from unnest(i.indkey) with ordinality part (number, place)
               join pg_attribute a on a.attrelid = c.oid and a.attnum = part.number
              where part.place <= i.indnkeyatts) indexed
@@ -50,13 +66,17 @@ begin
                    from pg_enum where enumtypid = any (v_types)),
       'members', (
         select jsonb_object_agg(m.oid::text, jsonb_build_object(
-                 'name', m.oid::regclass::text, 'storage', m.relfilenode::int8, 'triggers', ours.stamp,
-                 'fault', case when ours.present < 2 then 'missing' when not ours.sound then 'redefined or doubled'
+                 'name', m.oid::regclass::text, 'storage', m.relfilenode::int8, 'toast', m.reltoastrelid::int8,
+                 'empty', case when m.relkind = 'p' then true
+                               else m.relispartition and m.relpages = 0 and tidemark.has_no_pages(m.oid, m.relfilenode) end,
+                 'triggers', ours.stamp, 'unguarded', ours.unguarded,
+                 'fault', case when ours.present < 2 and not ours.unguarded then 'missing' when not ours.sound then 'redefined or doubled'
                                when not ours.always then 'disabled' end))
           from pg_class m
           cross join lateral (
             select coalesce(string_agg(stamp, ',' order by handler, stamp), '') as stamp,
-                   count(distinct handler) as present, bool_and(sound) as sound, bool_and(always) as always
+                   count(distinct handler) as present, bool_and(sound) as sound, bool_and(always) as always,
+                   coalesce(count(*) = 1 and bool_and(inherited), false) as unguarded
               from tidemark.triggers_of(p_table_id, array[m.oid])) ours
          where m.oid = any (v_members)))
       from pg_class c

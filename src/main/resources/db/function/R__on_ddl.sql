@@ -37,7 +37,8 @@ begin
     v_root := pg_event_trigger_table_rewrite_oid();
     v_root := coalesce(pg_partition_root(v_root)::oid, v_root);
     if tidemark.known_id(v_root) is not null then
-      perform tidemark.note(tidemark.known_id(v_root), 'REWRITE', jsonb_build_object('root', v_root::int8));
+      perform tidemark.note(tidemark.known_id(v_root), 'REWRITE', jsonb_build_object(
+        'root', v_root::int8, 'rewrite', tidemark.describe_rewrite(pg_event_trigger_table_rewrite_oid())));
     end if;
   end if;
 exception when others then

@@ -1,6 +1,6 @@
 create or replace function tidemark.watch_stamp() returns text
 language plpgsql stable set search_path = pg_catalog, pg_temp as $$
--- Null unless all our event triggers are on. If two stamps are equal, they were on all the time between.
+-- Null unless all our event triggers are on. Other sessions may still skip them.
 begin
   return (select string_agg(xmin::text, ',' order by evtname)
             from pg_event_trigger

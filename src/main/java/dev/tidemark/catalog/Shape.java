@@ -19,7 +19,11 @@ public final class Shape {
             boolean partitioned,
             CaptureMode capture,
             List<Column> columns,
-            List<Integer> key) {}
+            List<Integer> key) {
+        public Body with(List<Column> newColumns) {
+            return new Body(schema, name, partitioned, capture, newColumns, key);
+        }
+    }
 
     private final int id;
     private final int tableId;

@@ -121,6 +121,11 @@ public record Entry(
         return op == Op.RESET && !ResetReason.TRACKING_STARTED.label().equals(reason());
     }
 
+    /** Whether this is a reset of some columns only, after which the table has the same keys as before. */
+    public boolean resetsColumns() {
+        return op == Op.RESET && detail != null && JsonRow.of(detail).indexOf("columns") >= 0;
+    }
+
     /** A reset's reason, as its label. */
     public @Nullable String reason() {
         String quoted = detail == null ? null : JsonRow.of(detail).raw("reason");

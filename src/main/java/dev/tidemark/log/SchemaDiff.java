@@ -1,6 +1,7 @@
 package dev.tidemark.log;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 @Schema(description = "What a schema change did to one table, read from the catalogs. Empty parts are left out.")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record SchemaDiff(
-        @Schema(description = "New columns") List<TypedColumn> added,
+        @Schema(description = "New columns") List<AddedColumn> added,
         @Schema(description = "Dropped columns") List<TypedColumn> dropped,
         @Schema(description = "Renamed columns") List<Renaming> renamed,
 
@@ -31,18 +32,38 @@ public record SchemaDiff(
     @Schema(requiredProperties = {"name", "type"})
     public record TypedColumn(String name, String type) {}
 
+    @Schema(requiredProperties = {"name", "type"})
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record AddedColumn(
+            String name,
+            String type,
+
+            @Schema(
+                    implementation = Object.class,
+                    description =
+                            "What existing rows got. Left out for NULL, for an excluded column, and if a reset names the column.")
+            @JsonRawValue
+            @Nullable
+            String value) {}
+
     @Schema(requiredProperties = {"from", "to"})
     public record Renaming(String from, String to) {}
 
     @Schema(requiredProperties = {"name", "from", "to"})
-    public record Retyping(String name, String from, String to) {}
+    public record Retyping(
+            String name,
+            String from,
+            String to,
+
+            @Schema(description = "Every value is the same as before, though its JSON may have the new type's form")
+            boolean lossless) {}
 
     @Schema(requiredProperties = {"from", "to"})
     public record KeyChange(List<String> from, List<String> to) {}
 
     public static final SchemaDiff NONE = ofColumns(List.of(), List.of());
 
-    public static SchemaDiff ofColumns(List<TypedColumn> added, List<TypedColumn> dropped) {
+    public static SchemaDiff ofColumns(List<AddedColumn> added, List<TypedColumn> dropped) {
         List<String> none = List.of();
         return new SchemaDiff(
                 added, dropped, List.of(), List.of(), none, null, null, none, none, none, none, none, none);

@@ -82,7 +82,8 @@ class Upkeep {
             return;
         }
         for (Table table : catalog.tables()) {
-            if (table.status() == TableStatus.INTERRUPTED) {
+            // A table that is capturing has a problem while a new partition lacks its TRUNCATE trigger.
+            if (table.isLive() && table.problem() != null) {
                 attempt(
                         "repair the triggers of " + table.name(),
                         () -> locks.onTable(

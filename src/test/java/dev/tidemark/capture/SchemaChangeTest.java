@@ -52,7 +52,7 @@ class SchemaChangeTest extends CaptureCase {
                     alter table @t drop n                          | {"dropped":[{"name":"n","type":"integer"}]}
                     alter table @t rename v to w                   | {"renamed":[{"from":"v","to":"w"}]}
                     alter table @t rename id to code               | {"renamed":[{"from":"id","to":"code"}]}
-                    alter table @t alter s type text               | {"retyped":[{"name":"s","from":"character varying(5)","to":"text"}]}
+                    alter table @t alter s type text               | {"retyped":[{"name":"s","from":"character varying(5)","to":"text","lossless":true}]}
                     alter table @t alter n set not null            | {"altered":["n"]}
                     alter table @t alter n set default 3           | {"altered":["n"]}
                     alter table @t add constraint big check (n > 0) | {"constraintsAdded":["big"]}

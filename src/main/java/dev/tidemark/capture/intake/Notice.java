@@ -1,6 +1,7 @@
 package dev.tidemark.capture.intake;
 
 import dev.tidemark.capture.schema.Definition;
+import dev.tidemark.capture.schema.Statement;
 import dev.tidemark.catalog.TrackingOptions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,8 @@ public record Notice(
         boolean created,
         boolean refilled,
         long root,
-        @Nullable List<Long> relations) {
+        @Nullable List<Long> relations,
+        Statement.@Nullable Rewrite rewrite) {
 
     public enum Kind {
         TRACK,

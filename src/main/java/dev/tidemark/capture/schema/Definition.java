@@ -1,10 +1,13 @@
 package dev.tidemark.capture.schema;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param home OIDs, column numbers and stamps can be compared only between definitions with the same home
  * @param partition it has become a partition of another table
- * @param watch equal and not null in two definitions if event triggers saw every statement between them
  * @param refusal why the table cannot be tracked, if so
  * @param labels of the enums in its columns, by OID
  * @param members the table and its partitions, by OID; empty if not known
  */
+@JsonIgnoreProperties("watch") // Format 1 stored it.
 public record Definition(
         String home,
         long relation,
@@ -24,7 +27,6 @@ public record Definition(
         String name,
         boolean partitioned,
         boolean partition,
-        @Nullable String watch,
         @Nullable String refusal,
         List<Attribute> columns,
         List<Index> indexes,
@@ -37,7 +39,11 @@ public record Definition(
      *
      * @param virtual computed when read, so triggers do not see its value
      * @param stamp moves when the column's catalog row does; null if the column is known only from a row's layout
+     * @param defaultId the OID of its default, or 0
      * @param filled rows older than the column show a default that is not stored in them
+     * @param fill the text of that default, if it is known
+     * @param enumerated its type is an enum, or an array of one, that is cast by its labels
+     * @param labels the OIDs of the enum labels that its values can hold
      */
     public record Attribute(
             int number,
@@ -50,16 +56,86 @@ public record Definition(
             boolean notNull,
             boolean hasDefault,
             @Nullable String stamp,
-            boolean filled) {
+            long defaultId,
+            boolean filled,
+            @Nullable String fill,
+            boolean enumerated,
+            @Nullable List<String> labels) {
 
         Attribute named(int newNumber, String newName, long newTypeId) {
             return new Attribute(
-                    newNumber, newName, newTypeId, type, form, generated, virtual, notNull, hasDefault, stamp, filled);
+                    newNumber,
+                    newName,
+                    newTypeId,
+                    type,
+                    form,
+                    generated,
+                    virtual,
+                    notNull,
+                    hasDefault,
+                    stamp,
+                    defaultId,
+                    filled,
+                    fill,
+                    enumerated,
+                    labels);
         }
 
-        Attribute typed(String newType, JsonNode newForm) {
+        Attribute typedAs(Attribute other) {
             return new Attribute(
-                    number, name, typeId, newType, newForm, generated, virtual, notNull, hasDefault, stamp, filled);
+                    number,
+                    name,
+                    typeId,
+                    other.type,
+                    other.form,
+                    generated,
+                    virtual,
+                    notNull,
+                    hasDefault,
+                    stamp,
+                    defaultId,
+                    filled,
+                    fill,
+                    other.enumerated,
+                    other.labels);
+        }
+
+        Attribute filledWith(boolean isFilled, @Nullable String newFill) {
+            return new Attribute(
+                    number,
+                    name,
+                    typeId,
+                    type,
+                    form,
+                    generated,
+                    virtual,
+                    notNull,
+                    hasDefault,
+                    stamp,
+                    defaultId,
+                    isFilled,
+                    newFill,
+                    enumerated,
+                    labels);
+        }
+
+        Attribute withoutStamp() {
+            return new Attribute(
+                    number,
+                    name,
+                    typeId,
+                    type,
+                    form,
+                    generated,
+                    virtual,
+                    notNull,
+                    hasDefault,
+                    null,
+                    defaultId,
+                    filled,
+                    fill,
+                    enumerated,
+                    labels);
         }
     }
 
@@ -74,14 +150,32 @@ public record Definition(
     /**
      * A table or partition that carries our triggers.
      *
+     * @param storage its file node, or {@link #TRUNCATED}
+     * @param toast the OID of its TOAST table, or 0
+     * @param empty a partition that has had no row since it was first seen
      * @param triggers moves whenever one of our triggers is touched, even if it ends up as it was
+     * @param unguarded a new partition, which has inherited the row trigger and has yet to get one for TRUNCATE
      * @param fault what is wrong with one of them, such as "missing" or "disabled"
      */
     record Member(
             String name,
             long storage,
+            long toast,
+            boolean empty,
             String triggers,
-            @Nullable String fault) {}
+            boolean unguarded,
+            @Nullable String fault) {
+        /** No row has shown its file node since it was emptied, so no rewrite can have changed a value. */
+        static final long TRUNCATED = 0;
+
+        Member storedIn(long newStorage, long newToast) {
+            return new Member(name, newStorage, newToast, empty, triggers, unguarded, fault);
+        }
+
+        Member withRows() {
+            return new Member(name, storage, toast, false, triggers, unguarded, fault);
+        }
+    }
 
     public TableName tableName() {
         return new TableName(schema, name);
@@ -94,7 +188,52 @@ public record Definition(
                 .findFirst();
     }
 
+    /** Says what is left to do if a partition waits for its TRUNCATE trigger. Its rows are captured meanwhile. */
+    public Optional<String> pendingTrigger() {
+        return members.values().stream()
+                .filter(Member::unguarded)
+                .map(member -> "The new partition " + member.name() + " is about to get its TRUNCATE trigger.")
+                .findFirst();
+    }
+
+    /** Whether the file nodes and stamps of the two say anything about what happened between them. */
+    boolean isComparableWith(Definition other) {
+        return home.equals(other.home) && !members.isEmpty() && !other.members.isEmpty();
+    }
+
     public Definition withIndexes(List<Index> newIndexes) {
+        return with(columns, newIndexes, members);
+    }
+
+    /** As it is stored. A fill may be an excluded column's value, and is needed only when its column is new. */
+    public Definition withoutFills() {
+        return with(
+                columns.stream()
+                        .map(column -> column.filledWith(column.filled(), null))
+                        .toList(),
+                indexes,
+                members);
+    }
+
+    /** A partition's size was read at some moment of a transaction, and rows that came later may be sealed already. */
+    public Definition withRowsSeenIn(Definition known) {
+        return withMembers((oid, member) -> {
+            Member was = known.members.get(oid);
+            return was != null && !was.empty() ? member.withRows() : member;
+        });
+    }
+
+    public Definition truncated() {
+        return withMembers((oid, member) -> member.storedIn(Member.TRUNCATED, member.toast()));
+    }
+
+    Definition withMembers(BiFunction<String, Member, Member> change) {
+        var changed = new LinkedHashMap<>(members);
+        changed.replaceAll(change);
+        return with(columns, indexes, changed);
+    }
+
+    Definition with(List<Attribute> newColumns, List<Index> newIndexes, Map<String, Member> newMembers) {
         return new Definition(
                 home,
                 relation,
@@ -102,13 +241,12 @@ public record Definition(
                 name,
                 partitioned,
                 partition,
-                watch,
                 refusal,
-                columns,
+                newColumns,
                 newIndexes,
                 constraints,
                 labels,
-                members);
+                newMembers);
     }
 
     /** Leaves out indexes that are being built concurrently, which get their entry when they are done. */
@@ -127,7 +265,7 @@ public record Definition(
         var retyped = columns.stream()
                 .map(column -> other.columns.stream()
                         .filter(same -> same.number() == column.number() && same.typeId() == column.typeId())
-                        .map(same -> column.typed(same.type(), same.form()))
+                        .map(column::typedAs)
                         .findFirst()
                         .orElse(column))
                 .toList();
@@ -145,7 +283,6 @@ public record Definition(
                 name,
                 partitioned,
                 partition,
-                watch,
                 refusal,
                 retyped,
                 renamedIndexes,

@@ -7,11 +7,7 @@ import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Reads tables' definitions from PostgreSQL's catalogs, without locking the tables. */
@@ -49,64 +45,8 @@ public final class DefinitionStore {
                 """, row -> new Sighting(row.getInt(1), row.getLong(2), row.getLong(3)));
     }
 
-    /** What a row's layout shows the table to have become, when no event said so. The rest is carried over. */
-    public static Definition inferFrom(Connection connection, Definition older, String home, Layout layout)
-            throws SQLException {
-        boolean sameHome = older.home().equals(home);
-        var fields = layout.fields().stream()
-                .sorted(Comparator.comparing(Layout.Field::number))
-                .toList();
-        int[] match = sameHome
-                ? ColumnMatch.byNumber(
-                        older.columns(),
-                        fields.stream().map(Layout.Field::number).toList())
-                : ColumnMatch.byName(
-                        older.columns(), fields.stream().map(Layout.Field::name).toList());
-        var columns = new ArrayList<Attribute>();
-        var newNames = new HashMap<String, String>();
-        for (int place = 0; place < match.length; place++) {
-            var field = fields.get(place);
-            Attribute was =
-                    match[place] == ColumnMatch.NEW ? null : older.columns().get(match[place]);
-            if (was != null) {
-                newNames.put(was.name(), field.name());
-            }
-            Attribute column = was != null && sameHome && was.typeId() == field.typeId()
-                    ? was
-                    : describeField(connection, layout, field);
-            boolean sameType = was != null
-                    && was.type().equals(column.type())
-                    && was.form().equals(column.form());
-            columns.add((was != null && sameType ? was : column).named(field.number(), field.name(), field.typeId()));
-        }
-        var indexes = older.indexes().stream()
-                .filter(index -> newNames.keySet().containsAll(index.columns()))
-                .map(index -> index.named(
-                        index.name(),
-                        index.columns().stream()
-                                .map(name -> newNames.getOrDefault(name, name))
-                                .toList()))
-                .toList();
-        return new Definition(
-                home,
-                layout.relation(),
-                older.schema(),
-                // Renaming a root does not reach its partitions' layouts, so theirs may be out of date.
-                older.partitioned() ? older.name() : layout.name(),
-                older.partitioned(),
-                older.partition(),
-                older.watch(),
-                older.refusal(),
-                columns,
-                indexes,
-                older.constraints(),
-                sameHome ? older.labels() : Map.of(),
-                sameHome ? older.members() : Map.of());
-    }
-
     /** A layout has no type modifier or flags. The catalogs have them if the column is still as it was. */
-    private static Attribute describeField(Connection connection, Layout layout, Layout.Field field)
-            throws SQLException {
+    static Attribute describeField(Connection connection, Layout layout, Layout.Field field) throws SQLException {
         return Sql.one(
                 connection,
                 """
@@ -125,7 +65,11 @@ public final class DefinitionStore {
                         false,
                         false,
                         null,
-                        false),
+                        0,
+                        false,
+                        null,
+                        false,
+                        null),
                 field.typeId(),
                 layout.relation(),
                 field.number());

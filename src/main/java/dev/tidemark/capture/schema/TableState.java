@@ -36,13 +36,18 @@ public record TableState(
     }
 
     public TableState withRows() {
+        return with(definition(), false);
+    }
+
+    /** With what a row or a TRUNCATE has shown of its files. */
+    public TableState with(Definition definition, boolean empty) {
         return new TableState(
                 shape,
                 status,
                 problem,
                 startedVersion,
                 health,
-                new Memory(memory.definition(), memory.options(), memory.lastColumnId(), false, memory.reprintedAt()));
+                new Memory(definition, memory.options(), memory.lastColumnId(), empty, memory.reprintedAt()));
     }
 
     public TableState ended(TableStatus endStatus, String why) {

@@ -3,18 +3,19 @@ package dev.tidemark.capture.seal;
 import dev.tidemark.capture.intake.Notice;
 import dev.tidemark.capture.intake.Source;
 import dev.tidemark.capture.schema.Definition;
-import dev.tidemark.capture.schema.DefinitionComparison.Evidence;
 import dev.tidemark.capture.schema.DefinitionStore;
+import dev.tidemark.capture.schema.Statement;
 import dev.tidemark.capture.schema.TableState;
 import dev.tidemark.capture.schema.TableStates;
-import dev.tidemark.capture.seal.SchemaSealer.Statement;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.write.LogWriter;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -25,7 +26,7 @@ final class NoticeSealer {
     private final TableStates states;
     private final SchemaSealer schema;
     private final LogWriter log;
-    private final Set<Integer> rewritten = new HashSet<>();
+    private final Map<Integer, Map<String, Statement.Rewrite>> rewrites = new HashMap<>();
     private final Set<Integer> truncated = new HashSet<>();
 
     NoticeSealer(TableStates states, SchemaSealer schema, LogWriter log) {
@@ -63,8 +64,11 @@ final class NoticeSealer {
             case UNTRACK -> schema.untrack(state);
             case TRUNCATE -> truncate(state, source, notice);
             case REWRITE -> {
-                if (isOf(state, source.home(), notice.root(), null)) {
-                    rewritten.add(state.id());
+                // Format 1 did not describe a rewrite. The catalogs show it all the same.
+                var rewrite = notice.rewrite();
+                if (rewrite != null && isOf(state, source.home(), notice.root(), null)) {
+                    rewrites.computeIfAbsent(state.id(), id -> new HashMap<>())
+                            .put(Long.toString(rewrite.relation()), rewrite);
                 }
             }
             case DDL -> change(state, notice, statement);
@@ -91,9 +95,11 @@ final class NoticeSealer {
         }
         if (notice.concerns(notice.root())) {
             truncated.add(state.id());
-            log.addEvent(state.shape(), Op.TRUNCATE, null);
             if (notice.refilled()) {
+                log.addEvent(state.shape(), Op.TRUNCATE, null);
                 schema.reset(state, ResetReason.VALUES_REWRITTEN);
+            } else {
+                schema.truncate(state);
             }
         } else {
             schema.reset(state, ResetReason.PARTITIONS_CHANGED);
@@ -103,6 +109,7 @@ final class NoticeSealer {
     private void change(TableState state, Notice notice, Statement statement) throws SQLException {
         Definition known = state.definition();
         Definition reported = notice.definition();
+        var rewritten = Objects.requireNonNullElse(rewrites.remove(state.id()), Map.<String, Statement.Rewrite>of());
         // A statement that holds no lock on the table can meet it just as, or after, it is dropped.
         if (reported == null || (state.status() == TableStatus.DROPPED && !notice.current())) {
             return;
@@ -119,10 +126,10 @@ final class NoticeSealer {
                     .distinct()
                     .toList());
         }
-        boolean watched = known.watch() != null && known.watch().equals(next.watch());
-        Evidence evidence =
-                rewritten.remove(state.id()) ? Evidence.REWRITE : watched ? Evidence.NO_REWRITE : Evidence.CATALOGS;
-        schema.evolve(state, next, statement, evidence);
+        schema.evolve(
+                state,
+                next,
+                notice.current() ? new Statement(statement.command(), statement.text(), rewritten) : statement);
     }
 
     private void dropIndexes(Source source, Notice notice, Statement statement) throws SQLException {
@@ -134,7 +141,7 @@ final class NoticeSealer {
             if (state.status() != TableStatus.UNTRACKED
                     && known.home().equals(source.home())
                     && kept.size() < known.indexes().size()) {
-                schema.evolve(state, known.withIndexes(kept), statement, Evidence.LAYOUT);
+                schema.amend(state, known.withIndexes(kept), statement);
             }
         }
     }

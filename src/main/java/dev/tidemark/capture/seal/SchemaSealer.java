@@ -1,12 +1,16 @@
 package dev.tidemark.capture.seal;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tidemark.capture.schema.CaptureHealth;
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.DefinitionComparison;
-import dev.tidemark.capture.schema.DefinitionComparison.Evidence;
+import dev.tidemark.capture.schema.DefinitionComparison.Reset;
+import dev.tidemark.capture.schema.MaskedStatement;
 import dev.tidemark.capture.schema.Reshaping;
+import dev.tidemark.capture.schema.Statement;
 import dev.tidemark.capture.schema.TableState;
 import dev.tidemark.capture.schema.TableStates;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.TableStatus;
@@ -18,17 +22,15 @@ import dev.tidemark.log.SchemaDiff;
 import dev.tidemark.log.write.LogWriter;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
-import java.util.Map;
+import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves a table's state to its next definition, and logs the ddl and reset entries that this calls for. */
 final class SchemaSealer {
-    /** A statement that an event trigger reported. Both parts are null for a change found in the catalogs. */
-    record Statement(@Nullable String command, @Nullable String text) {
-        static final Statement UNKNOWN = new Statement(null, null);
-    }
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    private record ResetDetail(String reason, List<String> columns) {}
 
     private record DdlDetail(
             @Nullable String command, @Nullable String statement, SchemaDiff diff) {}
@@ -49,9 +51,12 @@ final class SchemaSealer {
         TableState previous = states.get(tableId);
         // A table that takes a dropped one's place keeps its exclusions, also those that were renamed.
         boolean asked = previous == null || statement.command() == null;
-        var reshaping = new Reshaping(previous, definition, asked ? options : null);
+        var reshaping = new Reshaping(previous, definition.withoutFills(), asked ? options : null);
+        Shape.Body body = previous == null
+                ? reshaping.body()
+                : new DefinitionComparison(previous, definition, reshaping, Statement.UNKNOWN).body();
         var state = new TableState(
-                shapeOf(tableId, previous, reshaping.body()),
+                shapeOf(tableId, previous, body),
                 statusOf(definition),
                 problemOf(definition),
                 previous == null ? log.version() : previous.startedVersion(),
@@ -66,22 +71,23 @@ final class SchemaSealer {
                                 ? ResetReason.TRACKING_RESUMED
                                 : ResetReason.TABLE_REPLACED);
         if (statement.command() != null) {
-            ddl(state, statement, DefinitionComparison.ofCreation(definition));
+            ddl(state, state, statement, DefinitionComparison.ofCreation(definition));
         }
     }
 
     void changeOptions(TableState previous, TrackingOptions options) throws SQLException {
         var reshaping = new Reshaping(previous, previous.definition(), options);
+        var comparison = new DefinitionComparison(previous, previous.definition(), reshaping, Statement.UNKNOWN);
         var state = new TableState(
-                shapeOf(previous.id(), previous, reshaping.body()),
+                shapeOf(previous.id(), previous, comparison.body()),
                 previous.status(),
                 previous.problem(),
                 previous.startedVersion(),
                 previous.health(),
                 reshaping.memory(previous.memory().empty()));
         states.put(state);
-        if (state.shape().id() != previous.shape().id()) {
-            reset(state, ResetReason.OPTIONS_CHANGED);
+        for (Reset reset : comparison.resets()) {
+            reset(state, new Reset(ResetReason.OPTIONS_CHANGED, reset.columns()));
         }
     }
 
@@ -93,33 +99,63 @@ final class SchemaSealer {
     void drop(TableState previous, Statement statement) throws SQLException {
         if (previous.status() != TableStatus.DROPPED) {
             states.put(previous.ended(TableStatus.DROPPED, "The table was dropped."));
-            ddl(previous, statement, DefinitionComparison.ofDrop(previous.definition()));
-            reset(previous, ResetReason.TABLE_DROPPED);
+            ddl(previous, previous, statement, DefinitionComparison.ofDrop(previous.definition()));
+            if (!isOnlyAPartition(previous)) {
+                reset(previous, ResetReason.TABLE_DROPPED);
+            }
         }
     }
 
-    TableState evolve(TableState previous, Definition definition, Statement statement, Evidence evidence)
+    /** For a definition that was read from the catalogs. */
+    void evolve(TableState previous, Definition definition, Statement statement) throws SQLException {
+        evolve(
+                previous,
+                definition.withRowsSeenIn(previous.definition()),
+                statement,
+                statusOf(definition),
+                problemOf(definition));
+    }
+
+    /** For a definition that was worked out from the known one, and so says nothing new about triggers. */
+    TableState amend(TableState previous, Definition definition, Statement statement) throws SQLException {
+        return evolve(previous, definition, statement, previous.status(), previous.problem());
+    }
+
+    void truncate(TableState state) throws SQLException {
+        log.addEvent(state.shape(), Op.TRUNCATE, null);
+        states.put(state.with(state.definition().truncated(), state.memory().empty()));
+    }
+
+    void reset(TableState state, ResetReason reason) throws SQLException {
+        reset(state, new Reset(reason));
+    }
+
+    private TableState evolve(
+            TableState previous,
+            Definition definition,
+            Statement statement,
+            TableStatus status,
+            @Nullable String problem)
             throws SQLException {
-        var reshaping = new Reshaping(previous, definition, null);
-        var comparison = new DefinitionComparison(previous, definition, reshaping);
-        // A layout says nothing about triggers, and a row that arrived proves only its own.
-        TableStatus status = evidence == Evidence.LAYOUT ? previous.status() : statusOf(definition);
-        String problem = evidence == Evidence.LAYOUT ? previous.problem() : problemOf(definition);
+        var reshaping = new Reshaping(previous, definition.withoutFills(), null);
+        var comparison = new DefinitionComparison(previous, definition, reshaping, statement);
         boolean wasCapturing = previous.status() == TableStatus.CAPTURING;
         boolean isCapturing = status == TableStatus.CAPTURING;
         boolean touched = comparison.triggersTouched();
-        boolean interrupted = wasCapturing && (!isCapturing || touched);
+        boolean onlyAPartition = previous.memory().empty() && definition.partition();
+        boolean interrupted = wasCapturing && (!isCapturing || touched) && !onlyAPartition;
         boolean restored = isCapturing && (!wasCapturing || touched);
 
         var health = previous.health();
         health = interrupted ? health.interrupted(Objects.requireNonNullElse(problem, TAMPERED), log.time()) : health;
         health = restored ? health.restored(log.time()) : health;
-        Optional<ResetReason> reason = comparison.reset(evidence, "CREATE TABLE".equals(statement.command()));
+        List<Reset> resets = comparison.resets();
         boolean empty = previous.memory().empty()
                 && !interrupted
-                && reason.filter(SchemaSealer::mayBringRows).isEmpty();
+                && !restored
+                && resets.stream().map(Reset::reason).noneMatch(SchemaSealer::mayBringRows);
         var state = new TableState(
-                shapeOf(previous.id(), previous, reshaping.body()),
+                shapeOf(previous.id(), previous, comparison.body()),
                 status,
                 problem,
                 previous.startedVersion(),
@@ -129,33 +165,49 @@ final class SchemaSealer {
                         : reshaping.memory(empty));
         states.put(state);
 
-        SchemaDiff diff = comparison.diff(evidence);
+        SchemaDiff diff = comparison.diff();
         if (statement.command() != null
                 || !diff.equals(SchemaDiff.NONE)
                 || state.shape().id() != previous.shape().id()) {
-            ddl(state, statement, diff);
+            ddl(previous, state, statement, diff);
         }
-        Optional<ResetReason> logged = reason.filter(any -> !empty);
-        if (logged.isPresent()) {
-            reset(state, logged.get());
+        if (!empty) {
+            for (Reset reset : resets) {
+                reset(state, reset);
+            }
         }
         // One reset would do for a reload, but gaps are worked out from these two: where each starts, and ends.
         if (interrupted) {
             reset(state, ResetReason.CAPTURE_INTERRUPTED);
         }
-        if (restored && (interrupted || !logged.equals(Optional.of(ResetReason.TABLE_REPLACED)))) {
+        if (restored && (interrupted || !resets.contains(new Reset(ResetReason.TABLE_REPLACED)))) {
             reset(state, ResetReason.CAPTURE_RESTORED);
         }
         return state;
     }
 
-    void reset(TableState state, ResetReason reason) throws SQLException {
+    private void reset(TableState state, Reset reset) throws SQLException {
         states.announce(state.id());
-        log.addEvent(state.shape(), Op.RESET, json(Map.of("reason", reason.label())));
+        log.addEvent(
+                state.shape(), Op.RESET, json(new ResetDetail(reset.reason().label(), reset.columns())));
     }
 
-    private void ddl(TableState state, Statement statement, SchemaDiff diff) throws SQLException {
-        log.addEvent(state.shape(), Op.DDL, json(new DdlDetail(statement.command(), statement.text(), diff)));
+    private void ddl(TableState previous, TableState state, Statement statement, SchemaDiff diff) throws SQLException {
+        var excluded = Stream.of(previous, state)
+                .flatMap(either -> either.shape().columns().stream())
+                .filter(column -> !column.captured())
+                .map(Column::name)
+                .toList();
+        String text = statement.text() == null ? null : MaskedStatement.of(statement.text(), excluded);
+        log.addEvent(state.shape(), Op.DDL, json(new DdlDetail(statement.command(), text, diff)));
+    }
+
+    /**
+     * In a tracked schema, a table that is created only to be attached is tracked in between. All its rows are logged
+     * under its root, so nothing is missing from its own history.
+     */
+    private static boolean isOnlyAPartition(TableState state) {
+        return state.memory().empty() && state.definition().partition();
     }
 
     private Shape shapeOf(int tableId, @Nullable TableState previous, Shape.Body body) throws SQLException {
@@ -182,7 +234,7 @@ final class SchemaSealer {
     private static @Nullable String problemOf(Definition definition) {
         return definition.refusal() != null
                 ? definition.refusal()
-                : definition.triggerFault().orElse(null);
+                : definition.triggerFault().or(definition::pendingTrigger).orElse(null);
     }
 
     private static byte[] json(Object detail) {

@@ -9,12 +9,12 @@ import dev.tidemark.capture.intake.LayoutStore;
 import dev.tidemark.capture.intake.Notice;
 import dev.tidemark.capture.intake.Source;
 import dev.tidemark.capture.schema.Definition;
-import dev.tidemark.capture.schema.DefinitionComparison.Evidence;
 import dev.tidemark.capture.schema.DefinitionStore;
 import dev.tidemark.capture.schema.DefinitionStore.Sighting;
+import dev.tidemark.capture.schema.RowEvidence;
+import dev.tidemark.capture.schema.Statement;
 import dev.tidemark.capture.schema.TableState;
 import dev.tidemark.capture.schema.TableStates;
-import dev.tidemark.capture.seal.SchemaSealer.Statement;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.TableName;
@@ -109,7 +109,7 @@ final class SealingRound {
             if (definition.isEmpty()) {
                 schema.drop(state, Statement.UNKNOWN);
             } else if (!definition.get().equals(state.definition()) || state.status() == TableStatus.DROPPED) {
-                schema.evolve(state, definition.get(), Statement.UNKNOWN, Evidence.CATALOGS);
+                schema.evolve(state, definition.get(), Statement.UNKNOWN);
             }
         }
         log.end();
@@ -192,7 +192,7 @@ final class SealingRound {
         if (firstSeq <= state.memory().reprintedAt()) {
             misprintedTables.add(state.id());
         }
-        RowCodec codec = codecFor(state, source);
+        RowCodec codec = codecFor(state, source, row.relation());
         sawNewLayout |= codec != null && source.spellsOutLayout();
         if (codec != null && !rows.seal(codec, row)) {
             resetUnreadable(state.id());
@@ -200,7 +200,7 @@ final class SealingRound {
     }
 
     /** Null if the row is not to be logged. */
-    private @Nullable RowCodec codecFor(TableState known, Source source) throws SQLException {
+    private @Nullable RowCodec codecFor(TableState known, Source source, long relation) throws SQLException {
         SealerMemory.Reading cached = memory.readings.get(source);
         if (cached != null && cached.isFor(known)) {
             return cached.codec();
@@ -217,15 +217,16 @@ final class SealingRound {
             return null;
         }
         TableState state = known;
-        if (!sameHome || !layout.matches(known.definition())) {
+        var evidence = new RowEvidence(source.home(), layout, Long.toString(relation), Long.parseLong(source.kind()));
+        if (!evidence.fits(known.definition())) {
             noteSchemaChange(known.id());
-            Definition inferred =
-                    DefinitionStore.inferFrom(log.connection(), known.definition(), source.home(), layout);
-            state = schema.evolve(known, inferred, Statement.UNKNOWN, Evidence.LAYOUT);
+            Definition inferred = evidence.infer(log.connection(), known.id(), known.definition());
+            state = schema.amend(known, inferred, Statement.UNKNOWN);
             steps.beginEra(state.id());
         }
-        if (state.memory().empty()) {
-            state = state.withRows();
+        Definition written = evidence.addTo(state.definition());
+        if (state.memory().empty() || !written.equals(state.definition())) {
+            state = state.with(written, false);
             states.put(state);
         }
         memory.layouts.store(log.connection(), source);

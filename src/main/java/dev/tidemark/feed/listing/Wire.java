@@ -85,6 +85,11 @@ public final class Wire {
             @Schema(description = "On a reset: why the table must be reloaded")
             String reason,
 
+            @Schema(
+                    description =
+                            "On a reset that concerns only these columns. The table's other values and its keys are intact.")
+            List<String> columns,
+
             @Schema(nullable = true, description = "On a ddl entry")
             String command,
 
