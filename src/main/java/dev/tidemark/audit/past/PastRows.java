@@ -18,6 +18,7 @@ import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowQuery;
 import dev.tidemark.rows.TableChangedException;
+import dev.tidemark.rows.TypedKeys;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;

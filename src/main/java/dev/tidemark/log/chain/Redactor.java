@@ -7,7 +7,7 @@ import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
 import dev.tidemark.log.count.TallyRedaction;
-import dev.tidemark.log.store.Lineage;
+import dev.tidemark.log.lineage.Lineage;
 import dev.tidemark.log.store.LogSql;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,4 +1,4 @@
-package dev.tidemark.audit.erase;
+package dev.tidemark.log.lineage;
 
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;

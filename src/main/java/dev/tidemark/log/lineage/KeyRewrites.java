@@ -1,4 +1,4 @@
-package dev.tidemark.audit.erase;
+package dev.tidemark.log.lineage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,12 +1,11 @@
-package dev.tidemark.audit.erase;
+package dev.tidemark.log.lineage;
 
-import dev.tidemark.audit.erase.EraScan.Sought;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
-import dev.tidemark.log.store.Lineage;
-import dev.tidemark.log.store.Lineage.Stretch;
+import dev.tidemark.log.lineage.EraScan.Sought;
+import dev.tidemark.log.lineage.Lineage.Stretch;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.value.json.JsonRow;
@@ -21,16 +20,16 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Finds all entries of one row of one table, back through every key that the table has had. */
-final class RowTrace {
-    final List<Stretch> stretches = new ArrayList<>();
+public final class RowTrace {
+    public final List<Stretch> stretches = new ArrayList<>();
 
     /** In log order. */
-    final List<EraScan.Keyless> keyless = new ArrayList<>();
+    public final List<EraScan.Keyless> keyless = new ArrayList<>();
 
-    final List<Lineage.Doubt> doubts = new ArrayList<>();
+    public final List<Lineage.Doubt> doubts = new ArrayList<>();
 
     /** Sentences about entries that may be the row's and were not found. */
-    final List<String> gaps = new ArrayList<>();
+    public final List<String> gaps = new ArrayList<>();
 
     private final Connection connection;
     private final LogStore log;
@@ -42,7 +41,7 @@ final class RowTrace {
      * @param keyBefore the key is one that the row had before this version
      * @param live the row as the table held it before the last era's end, if it has the key
      */
-    RowTrace(
+    public RowTrace(
             Connection connection,
             LogStore log,
             Table table,
@@ -81,7 +80,7 @@ final class RowTrace {
         Collections.reverse(keyless);
     }
 
-    boolean hasEntries() {
+    public boolean hasEntries() {
         return logged || !keyless.isEmpty();
     }
 

@@ -1,11 +1,10 @@
-package dev.tidemark.audit.erase;
+package dev.tidemark.log.lineage;
 
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.log.Position;
-import dev.tidemark.log.store.Lineage;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
@@ -25,10 +24,11 @@ import java.util.stream.IntStream;
  * @param shape its last
  * @param endsInRewrite whether rows may then have got other key values, so that nothing links them to later entries
  */
-record KeyEra(Shape shape, Position after, Position until, boolean endsInRewrite) {
+public record KeyEra(Shape shape, Position after, Position until, boolean endsInRewrite) {
 
     /** Oldest first. An earlier key under which no row's entry is left does not count. */
-    static List<KeyEra> of(Connection connection, LogStore log, Table table, List<Shapes.Since> history, Position end)
+    public static List<KeyEra> of(
+            Connection connection, LogStore log, Table table, List<Shapes.Since> history, Position end)
             throws SQLException {
         var rewrites = KeyRewrites.of(connection, log, table, history, end);
         var starts = new TreeMap<>(rewrites);
@@ -62,7 +62,7 @@ record KeyEra(Shape shape, Position after, Position until, boolean endsInRewrite
         return eras;
     }
 
-    static boolean haveOneKey(Shape one, Shape other) {
+    public static boolean haveOneKey(Shape one, Shape other) {
         return one.body().key().equals(other.body().key())
                 && IntStream.range(0, one.keyColumns().size())
                         .allMatch(i -> spellAlike(
@@ -74,7 +74,7 @@ record KeyEra(Shape shape, Position after, Position until, boolean endsInRewrite
         return one.form().equals(other.form()) || (isInteger(one) && isInteger(other));
     }
 
-    static boolean isKeyedBy(Shape shape, Collection<String> names) {
+    public static boolean isKeyedBy(Shape shape, Collection<String> names) {
         return !names.isEmpty()
                 && shape.keyColumns().stream()
                         .map(Column::name)

@@ -1,10 +1,9 @@
-package dev.tidemark.audit.erase;
+package dev.tidemark.log.lineage;
 
 import dev.tidemark.catalog.Column;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
-import dev.tidemark.log.store.Lineage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -12,7 +11,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /** Picks a row's entries by their values, from the entries of a time when the table had another key, newest first. */
-final class EraScan {
+public final class EraScan {
     /** A row that exists at the point that the scan has reached. */
     static final class Sought {
         final KnownRow row;
@@ -40,7 +39,7 @@ final class EraScan {
     }
 
     /** An entry that has no key to find it by. */
-    record Keyless(Position at, int shapeId) {}
+    public record Keyless(Position at, int shapeId) {}
 
     /** Those not met yet, and those met only in entries without a key. */
     final List<Sought> sought;

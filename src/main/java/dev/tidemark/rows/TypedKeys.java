@@ -1,11 +1,8 @@
-package dev.tidemark.audit.past;
+package dev.tidemark.rows;
 
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
-import dev.tidemark.rows.LiveRow;
-import dev.tidemark.rows.LiveRows;
-import dev.tidemark.rows.RowQuery;
 import java.util.List;
 import java.util.Optional;
 

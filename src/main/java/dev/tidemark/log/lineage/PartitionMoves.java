@@ -1,4 +1,4 @@
-package dev.tidemark.log.store;
+package dev.tidemark.log.lineage;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.Sql;

@@ -1,10 +1,11 @@
-package dev.tidemark.log.store;
+package dev.tidemark.log.lineage;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.RowMapper;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.key.RowId;
+import dev.tidemark.log.store.LogSql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
