@@ -16,8 +16,9 @@ public final class ColumnFactStore {
      *
      * @param baseType the type's spelling with domains unwrapped, or {@code enum}
      * @param leadsIndex whether a valid index over all rows starts with the column
+     * @param leadsIndexInC whether such an index also orders it by the "C" collation
      */
-    public record Facts(String baseType, boolean nullable, boolean hasDefault, boolean leadsIndex) {}
+    public record Facts(String baseType, boolean nullable, boolean hasDefault, boolean leadsIndex, boolean leadsIndexInC) {}
 
     private ColumnFactStore() {}
 
@@ -36,7 +37,11 @@ public final class ColumnFactStore {
                           from chain where typtype <> 'd') as base_type,
                        exists (select from pg_catalog.pg_index i
                                 where i.indrelid = a.attrelid and i.indkey[0] = a.attnum
-                                  and i.indisvalid and i.indpred is null) as leads_index
+                                  and i.indisvalid and i.indpred is null) as leads_index,
+                       exists (select from pg_catalog.pg_index i
+                                where i.indrelid = a.attrelid and i.indkey[0] = a.attnum
+                                  and i.indisvalid and i.indpred is null
+                                  and i.indcollation[0] = 'pg_catalog."C"'::pg_catalog.regcollation) as leads_in_c
                   from pg_catalog.pg_attribute a
                   join pg_catalog.pg_class c on c.oid = a.attrelid
                   join pg_catalog.pg_namespace n on n.oid = c.relnamespace
@@ -47,7 +52,7 @@ public final class ColumnFactStore {
                                 row.getString("base_type"),
                                 row.getBoolean("nullable"),
                                 row.getBoolean("has_default"),
-                                row.getBoolean("leads_index"))),
+                                row.getBoolean("leads_index"), row.getBoolean("leads_in_c"))),
                 table.schema(),
                 table.name());
         return facts.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));

@@ -15,11 +15,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Holds stored rules against the present catalog. Where a rule can no longer mean what it meant, it closes the table. */
 public final class RuleResolver {
@@ -36,18 +38,20 @@ public final class RuleResolver {
     }
 
     public SyncCollection resolve(StoredCollection stored) {
-        var rules = stored.readRules();
-        var open = new ArrayList<TableRule>();
+        var byTable = stored.readRules().stream()
+                .collect(Collectors.groupingBy(Rule::tableId, LinkedHashMap::new, Collectors.toList()));
+        var open = new ArrayList<RuledTable>();
         var closed = new HashMap<Integer, String>();
-        for (Rule rule : rules) {
+        // One broken rule closes its whole table. Otherwise its rows would fall to a later rule, which may show more.
+        byTable.forEach((tableId, rules) -> {
             try {
-                open.add(new TableRule(live(rule.tableId()).requireKey(), resolve(rule)));
+                open.add(RuledTable.of(live(tableId).requireKey(), rules.stream().map(this::resolve).toList()));
             } catch (ApiException broken) {
-                closed.put(rule.tableId(), broken.problem().detail());
+                closed.put(tableId, broken.problem().detail());
             }
-        }
-        var tableIds = rules.stream().map(Rule::tableId).toList();
-        return new SyncCollection(stored.id, stored.name, tableIds, List.copyOf(open), Map.copyOf(closed));
+        });
+        return new SyncCollection(
+                stored.id, stored.name, List.copyOf(byTable.keySet()), List.copyOf(open), Map.copyOf(closed));
     }
 
     /** The rule under today's names. Throws a conflict that says why, if it does not hold. */
@@ -57,25 +61,66 @@ public final class RuleResolver {
     }
 
     private Condition resolve(Condition condition, Table table) {
-        return condition.mapTests(test -> {
-            if (test instanceof Condition.Claim claim) {
-                return new Condition.Claim(compared(claim.column(), table), claim.name());
+        return condition.accept(new Condition.Visitor<Condition>() {
+            @Override
+            public Condition all() {
+                return Condition.all();
             }
-            if (test instanceof Condition.Equals equals) {
-                return new Condition.Equals(compared(equals.column(), table), equals.values());
+
+            @Override
+            public Condition input(Condition.Input test) {
+                return new Condition.Input(compared(test.column(), table), test.name(), test.bound(), test.param());
             }
-            if (test instanceof Condition.IsNull isNull) {
-                return nullTest(isNull, table);
+
+            @Override
+            public Condition hasClaim(Condition.HasClaim test) {
+                return test;
             }
-            if (test instanceof Condition.In in) {
-                return new Condition.In(compared(in.column(), table), resolve(in.membership()));
+
+            @Override
+            public Condition equalTo(Condition.Equals test) {
+                return new Condition.Equals(compared(test.column(), table), test.values());
             }
-            return test;
+
+            @Override
+            public Condition range(Condition.Range test) {
+                return new Condition.Range(compared(test.column(), table), test.bound(), test.value());
+            }
+
+            @Override
+            public Condition isNull(Condition.IsNull test) {
+                return nullTest(test, table);
+            }
+
+            @Override
+            public Condition in(Condition.In test) {
+                return new Condition.In(compared(test.column(), table), resolve(test.membership()));
+            }
+
+            @Override
+            public Condition not(Condition.Not not) {
+                return not.inner().accept(this).negated();
+            }
+
+            @Override
+            public Condition and(Condition.And and) {
+                return and.mapTests(test -> test.accept(this));
+            }
+
+            @Override
+            public Condition anyOf(Condition.AnyOf anyOf) {
+                return anyOf.mapTests(test -> test.accept(this));
+            }
         });
     }
 
     private Membership resolve(Membership set) {
         var table = live(set.tableId()).requireKey();
+        if (table.shape().capture() != CaptureMode.ROWS) {
+            throw broken(
+                    "The values of " + table.name() + " are not captured, and a rule needs them.",
+                    "Track the table with \"capture\": \"rows\"");
+        }
         return new Membership(
                 table.id(), table.shape().fromSql(), compared(set.column(), table), resolve(set.where(), table));
     }
@@ -99,9 +144,12 @@ public final class RuleResolver {
     }
 
     private RuleColumn compared(RuleColumn saved, Table table) {
+        if (saved.equals(RuleColumn.ANY_ROW)) {
+            return saved;
+        }
         var column = captured(saved.id(), saved.name(), table);
         boolean comparesAlike =
-                column.type().equals(saved.type()) || ValueKind.of(column).equals(Optional.of(saved.comparison()));
+                column.type().equals(saved.type()) || ValueKind.of(column).equals(Optional.of(saved.kind()));
         if (!comparesAlike) {
             throw broken(
                     describe(column.name(), table) + " changed from " + saved.type() + " to " + column.type() + ".",
@@ -110,7 +158,7 @@ public final class RuleResolver {
         if (looselyCollated.contains(List.of(table.name().schema(), table.name().name(), column.name()))) {
             throw broken(describe(column.name(), table) + " has a nondeterministic collation.", "Test another column");
         }
-        return new RuleColumn(column.id(), column.name(), column.type(), saved.comparison());
+        return new RuleColumn(column.id(), column.name(), column.type(), saved.kind());
     }
 
     private static Column captured(int columnId, String savedName, Table table) {

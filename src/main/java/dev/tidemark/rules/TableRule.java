@@ -9,44 +9,77 @@ import dev.tidemark.rules.condition.Condition;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** A rule that holds against the present catalog. After {@link #bind} it is one user's view of the table. */
+/** One of a table's rules, as it holds against the present catalog. After {@link #bind} it is one user's. */
 public final class TableRule {
     private final Table table;
     private final Rule rule;
+    private final Map<Integer, String> deviceNames;
 
-    public TableRule(Table table, Rule rule) {
+    /** Takes the device names of all the table's rules. */
+    public TableRule(Table table, Rule rule, Map<Integer, String> deviceNames) {
         this.table = table;
         this.rule = rule;
+        this.deviceNames = deviceNames;
     }
 
     /** An end user gets the rows that the claims admit. Rules do not narrow the rows of admins and auditors. */
     public TableRule bind(Caller caller) {
         return caller.role() == Role.USER
                 ? bind(caller.claims())
-                : new TableRule(table, rule.mapConditions(condition -> new Condition.All()));
+                : new TableRule(table, Rule.widest(List.of(rule)), deviceNames);
     }
 
     public TableRule bind(Map<String, Object> claims) {
-        return new TableRule(table, rule.mapConditions(condition -> condition.bind(claims)));
+        return new TableRule(table, rule.mapConditions(condition -> condition.bind(claims)), deviceNames);
     }
 
     public Table table() {
         return table;
     }
 
+    public Rule rule() {
+        return rule;
+    }
+
     public Condition where() {
         return rule.where();
     }
 
-    /** What a row must meet, beside {@link #where}, before and after it is written. */
-    public Condition writeWhere() {
-        return Objects.requireNonNullElse(rule.writeWhere(), new Condition.All());
+    /** Narrows {@link #where} to what a device wants now. Its params are open until {@link Condition#bindParams}. */
+    public Condition subset() {
+        return Objects.requireNonNullElse(rule.subset(), Condition.all());
+    }
+
+    /** Whether a user may read the history of a row that this rule shows. */
+    public boolean history() {
+        return rule.history();
     }
 
     public boolean allows(WriteOp op) {
         return rule.write().contains(op);
+    }
+
+    /** What a row must meet before it is updated or deleted. */
+    public Condition before(WriteOp op) {
+        return Condition.allOf(List.of(where(), writeWhere(op)));
+    }
+
+    /**
+     * What a row must meet after it is inserted or updated.
+     *
+     * <p>An insert has no row before it. If {@code check} replaced everything, a rule for managers would let anybody
+     * insert. So what the other conditions ask of the user alone still counts, as does one written for inserts.
+     */
+    public Condition after(WriteOp op) {
+        var check = rule.check();
+        if (check == null || op != WriteOp.INSERT) {
+            return check == null ? before(op) : check;
+        }
+        var ofUser = before(op).mapTests(test -> test.columnIds().findAny().isEmpty() ? test : Condition.all());
+        return Condition.allOf(List.of(ofUser, rule.writeWhereByOp() == null ? Condition.all() : writeWhere(op), check));
     }
 
     /** The visible columns now, in table order. */
@@ -59,27 +92,41 @@ public final class TableRule {
         return shape.capturedColumns().stream().filter(this::shows).toList();
     }
 
+    /** What devices call the column. */
+    public String nameOf(Column column) {
+        return deviceNames.getOrDefault(column.id(), column.name());
+    }
+
     /** Whether the rule names this column or takes all. The column may since have been dropped. */
     public boolean lists(int columnId) {
         return rule.columnIds() == null || rule.columnIds().contains(columnId);
     }
 
-    /** Whether a value may be pushed for this column. An insert may always name its key. */
+    /** Whether a value may be pushed for this column. An insert may name its key, unless a sequence fills that. */
     public boolean mayWrite(Column column, WriteOp op) {
         return shows(column)
-                && (rule.writeColumnIds() == null
-                        || rule.writeColumnIds().contains(column.id())
-                        || (op == WriteOp.INSERT && isKey(column)));
+                && (rule.writeColumnIds() == null || listsAsWritable(column) || (op == WriteOp.INSERT && isKey(column)));
+    }
+
+    public boolean listsAsWritable(Column column) {
+        return rule.writeColumnIds() != null && rule.writeColumnIds().contains(column.id());
     }
 
     /**
-     * Changes when the row test, the claim values that it uses or the stated column list does. Renames and new columns
-     * leave it alone, and it is the same on every replica.
+     * Changes when the conditions for reading, the claim values that they use, the stated columns or their device names
+     * do. Renames, new columns and the values of params leave it alone, and it is the same on every replica.
      */
     public long fingerprint() {
-        var columns = rule.columnIds() == null ? "*" : new TreeSet<>(rule.columnIds());
-        String text = table.id() + " " + columns + " " + identity(where());
+        // A rule that the upgrade pinned keeps the text that it had, or all its devices would reload.
+        var columns = rule.pinnedOnUpgrade() ? "*" : rule.columnIds() == null ? "all" : new TreeSet<>(rule.columnIds());
+        String text = table.id() + " " + columns + " " + where().identity()
+                + (rule.subset() == null ? "" : " subset " + subset().identity())
+                + (deviceNames.isEmpty() ? "" : " as " + new TreeMap<>(deviceNames));
         return Digests.of(text).getMostSignificantBits();
+    }
+
+    private Condition writeWhere(WriteOp op) {
+        return Objects.requireNonNullElse(rule.writeWhere(op), Condition.all());
     }
 
     private boolean shows(Column column) {
@@ -89,32 +136,5 @@ public final class TableRule {
 
     private boolean isKey(Column column) {
         return table.shape().body().key().contains(column.id());
-    }
-
-    private static String identity(Condition condition) {
-        if (condition instanceof Condition.And and) {
-            return "and"
-                    + and.parts().stream().map(TableRule::identity).sorted().toList();
-        }
-        if (condition instanceof Condition.AnyOf anyOf) {
-            return "or"
-                    + anyOf.parts().stream().map(TableRule::identity).sorted().toList();
-        }
-        if (condition instanceof Condition.Equals equals) {
-            return equals.column().id() + "="
-                    + equals.values().stream()
-                            .sorted()
-                            .map(value -> value.length() + ":" + value)
-                            .toList();
-        }
-        if (condition instanceof Condition.In in) {
-            var set = in.membership();
-            return in.column().id() + " in"
-                    + List.of(set.tableId(), set.column().id(), identity(set.where()));
-        }
-        if (condition instanceof Condition.IsNull isNull) {
-            return isNull.columnId() + " null";
-        }
-        return condition instanceof Condition.All ? "all" : "none";
     }
 }

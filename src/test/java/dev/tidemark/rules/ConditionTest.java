@@ -92,7 +92,7 @@ class ConditionTest {
         var sql = rule.where().sql("x");
         Membership.Lookup memberships = (set, value) ->
                 db.strings(set.valuesSql().text(), set.valuesSql().params().toArray()).stream()
-                        .map(set.column().comparison()::ofStored)
+                        .map(set.column().kind()::ofStored)
                         .anyMatch(value::equals);
 
         var inSql = db.strings(

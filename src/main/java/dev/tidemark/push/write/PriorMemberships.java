@@ -33,11 +33,7 @@ public final class PriorMemberships implements Membership.Lookup {
     }
 
     public void loadWhole(Condition condition) {
-        condition.tests().forEach(test -> {
-            if (test instanceof Condition.In in) {
-                whole.computeIfAbsent(in.membership(), set -> read(set, set.valuesSql()));
-            }
-        });
+        condition.testsOf(Condition.In.class).forEach(in -> whole.computeIfAbsent(in.membership(), set -> read(set, set.valuesSql())));
     }
 
     void beforeWrite() {
@@ -59,7 +55,7 @@ public final class PriorMemberships implements Membership.Lookup {
     }
 
     private Set<String> read(Membership membership, SqlText query) {
-        var comparison = membership.column().comparison();
+        var comparison = membership.column().kind();
         try {
             return new HashSet<>(
                     pipeline.query(query.text(), row -> comparison.ofStored(row.getString(1)), query.params())

@@ -103,10 +103,9 @@ class CollectionAdmin {
         if (options == null) {
             return rule.tableId() == shape.tableId() || !tested.isEmpty();
         }
-        return tested.stream()
+        return (!tested.isEmpty() && options.captureOrDefault() != CaptureMode.ROWS) || tested.stream()
                 .flatMap(id -> shape.columnById(id).stream())
-                .anyMatch(column -> options.captureOrDefault() != CaptureMode.ROWS
-                        || !(options.captures(column.name())
+                .anyMatch(column -> !(options.captures(column.name())
                                 || shape.keyColumns().contains(column)));
     }
 
@@ -114,21 +113,21 @@ class CollectionAdmin {
         var collections = all();
         var membershipTables = collections.stream()
                 .flatMap(collection -> collection.readRules().stream())
-                .flatMap(Rule::memberships)
+                .flatMap(Rule::accessMemberships)
                 .map(Membership::tableId)
                 .collect(Collectors.toSet());
         for (var collection : collections) {
             for (Rule rule : collection.readRules()) {
                 if (membershipTables.contains(rule.tableId())
                         && !rule.write().isEmpty()
-                        && (rule.writeColumnIds() == null || rule.writeWhere() == null)) {
+                        && (rule.writeColumnIds() == null || rule.write().stream().anyMatch(op -> rule.writeWhere(op) == null))) {
                     throw new ApiException(
                             ErrorCode.CONFLICT,
                             "A rule reads "
                                     + catalog.byId(rule.tableId()).orElseThrow().name()
                                     + " for membership, and the collection " + collection.name
                                     + " lets users write it, so they could grant themselves access.",
-                            "State both writeColumns and writeWhere for it there, or remove its 'write'.");
+                            "State writeColumns for it there, and writeWhere for each operation, or remove its 'write'.");
                 }
             }
         }

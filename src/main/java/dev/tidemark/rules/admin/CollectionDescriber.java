@@ -18,6 +18,9 @@ import dev.tidemark.rules.condition.ValueKind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import dev.tidemark.rules.RuledTable;
+import dev.tidemark.rules.SyncCollection;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,27 +41,36 @@ final class CollectionDescriber {
 
     CollectionDescription describe(StoredCollection stored) {
         var collection = resolver.resolve(stored);
-        var advice = new IndexAdvice(catalog, facts);
         var tables = stored.readRules().stream()
-                .map(rule -> describe(rule, collection.closed().get(rule.tableId())))
+                .map(rule -> describe(rule, collection))
                 .toList();
-        var warnings =
-                collection.tables().stream().flatMap(advice::on).distinct().toList();
+        var advice = new IndexAdvice(catalog, facts);
+        var warnings = collection.ruledTables().stream()
+                .flatMap(ruled -> ruled.rules().stream())
+                .flatMap(rule -> Stream.concat(advice.on(rule), ParamProbes.warnings(rule, collection, catalog)))
+                .distinct()
+                .toList();
         return new CollectionDescription(stored.name, tables, warnings);
     }
 
-    private CollectionDescription.CollectionTable describe(Rule saved, @Nullable String problem) {
+    private CollectionDescription.CollectionTable describe(Rule saved, SyncCollection collection) {
+        String problem = collection.closed().get(saved.tableId());
         var rule = problem == null ? resolver.resolve(saved) : saved;
         var table = catalog.byId(rule.tableId()).orElseThrow();
-        var access = new TableRule(table, rule);
+        var deviceNames = collection.ruledTable(table.id()).map(RuledTable::deviceNames).orElse(Map.of());
+        var access = new TableRule(table, rule, deviceNames);
+        var writeColumnIds = rule.writeColumnIds();
         return new CollectionDescription.CollectionTable(
                 table.name(),
                 json(rule.where()),
-                names(rule.columnIds(), table),
+                rule.subset() == null ? null : json(rule.subset()),
+                columns(rule, table),
+                rule.history(),
                 rule.write(),
-                names(rule.writeColumnIds(), table),
-                rule.writeWhere() == null ? null : json(rule.writeWhere()),
-                table.shape().keyColumns().stream().map(Column::name).toList(),
+                writeColumnIds == null ? null : captured(writeColumnIds, table).map(Column::name).toList(),
+                writeWhere(rule),
+                rule.check() == null ? null : json(rule.check()),
+                table.shape().keyColumns().stream().map(access::nameOf).toList(),
                 access.columns().stream().map(column -> field(column, access)).toList(),
                 problem);
     }
@@ -66,7 +78,7 @@ final class CollectionDescriber {
     private CollectionDescription.CollectionField field(Column column, TableRule access) {
         var known = facts.of(access.table(), column.name());
         return new CollectionDescription.CollectionField(
-                column.name(),
+                access.nameOf(column),
                 column.type(),
                 column.form(),
                 known.map(ColumnFactStore.Facts::nullable).orElse(true),
@@ -76,55 +88,37 @@ final class CollectionDescriber {
                                 .anyMatch(op -> access.allows(op) && access.mayWrite(column, op)));
     }
 
-    private static @Nullable List<String> names(@Nullable List<Integer> columnIds, Table table) {
-        return columnIds == null
-                ? null
-                : columnIds.stream()
-                        .flatMap(id -> table.shape().columnById(id).stream())
-                        .map(Column::name)
-                        .toList();
+    private static JsonNode columns(Rule rule, Table table) {
+        if (rule.columnIds() == null) {
+            return JSON.textNode("all");
+        }
+        var columns = captured(rule.columnIds(), table);
+        var deviceNames = rule.deviceNames();
+        if (deviceNames == null) {
+            return JSON.arrayNode().addAll(columns.map(column -> JSON.textNode(column.name())).toList());
+        }
+        var map = JSON.objectNode();
+        columns.forEach(column -> map.put(deviceNames.get(column.id()), column.name()));
+        return map;
+    }
+
+    /** Listing a column that has since been left out would make the text unfit to save, or capture a secret. */
+    private static Stream<Column> captured(List<Integer> columnIds, Table table) {
+        return columnIds.stream()
+                .flatMap(id -> table.shape().columnById(id).stream())
+                .filter(Column::captured);
+    }
+
+    private @Nullable JsonNode writeWhere(Rule rule) {
+        if (rule.writeWhereByOp() == null) {
+            return rule.writeWhere() == null ? null : json(rule.writeWhere());
+        }
+        var byOp = JSON.objectNode();
+        rule.writeWhereByOp().forEach((op, condition) -> byOp.set(op.toString(), json(condition)));
+        return byOp;
     }
 
     private JsonNode json(Condition condition) {
-        var json = JSON.objectNode();
-        if (condition instanceof Condition.And and) {
-            and.parts().forEach(part -> json.setAll((ObjectNode) json(part)));
-        } else if (condition instanceof Condition.AnyOf anyOf) {
-            json.putArray("anyOf").addAll(anyOf.parts().stream().map(this::json).toList());
-        } else if (condition instanceof Condition.Claim claim) {
-            json.putObject(claim.column().name()).put("claim", claim.name());
-        } else if (condition instanceof Condition.Equals equals) {
-            json.putObject(equals.column().name()).set("equals", constants(equals));
-        } else if (condition instanceof Condition.IsNull isNull) {
-            json.putObject(isNull.columnName()).putNull("equals");
-        } else if (condition instanceof Condition.In in) {
-            var set = in.membership();
-            json.putObject(in.column().name())
-                    .putObject("in")
-                    .put(
-                            "table",
-                            catalog.byId(set.tableId()).orElseThrow().name().toString())
-                    .put("column", set.column().name())
-                    .set("where", json(set.where()));
-        } else {
-            return JSON.textNode("all");
-        }
-        return json;
-    }
-
-    private static JsonNode constants(Condition.Equals equals) {
-        var values = JSON.arrayNode();
-        for (String value : new TreeSet<>(equals.values())) {
-            var comparison = equals.column().comparison();
-            if (comparison == ValueKind.BOOLEAN) {
-                values.add(Boolean.parseBoolean(value));
-            } else if (comparison == ValueKind.INTEGER
-                    && !equals.column().type().equals("bigint")) {
-                values.add(Long.parseLong(value));
-            } else {
-                values.add(value);
-            }
-        }
-        return values.size() == 1 ? values.get(0) : values;
+        return condition.accept(new ConditionJson(catalog));
     }
 }

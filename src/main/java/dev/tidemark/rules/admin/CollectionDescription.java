@@ -15,21 +15,24 @@ public record CollectionDescription(
         String name,
         List<CollectionTable> tables,
 
-        @Schema(description = "Rules that work but cannot use an index")
+        @Schema(description = "Rules that work but cannot use an index, or that let a param probe a hidden column")
         List<String> warnings) {
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
-    @Schema(requiredProperties = {"table", "where", "write", "key", "fields"})
+    @Schema(requiredProperties = {"table", "where", "columns", "history", "write", "key", "fields"})
     public record CollectionTable(
             TableName table,
 
             @Schema(implementation = Object.class, description = CollectionRequest.CONDITION)
             JsonNode where,
 
-            @Nullable List<String> columns,
+            @Schema(implementation = Object.class) @Nullable JsonNode subset,
+            @Schema(implementation = Object.class, description = CollectionRequest.COLUMNS) JsonNode columns,
+            boolean history,
             List<WriteOp> write,
             @Nullable List<String> writeColumns,
             @Schema(implementation = Object.class) @Nullable JsonNode writeWhere,
+            @Schema(implementation = Object.class) @Nullable JsonNode check,
             List<String> key,
 
             @Schema(description = "The members of a row as users get it")

@@ -12,10 +12,12 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 @Schema(description = "What end users may read and write", requiredProperties = "tables")
-public record CollectionRequest(List<TableGrant> tables) {
-    static final String CONDITION = "`\"all\"`, or an object of column names to tests, which must all hold. A test is "
-            + "`{\"claim\": name}`, `{\"equals\": value}` or `{\"in\": {table, column, where}}`. "
-            + "`\"anyOf\": [condition, ...]` gives or.";
+public record CollectionRequest(@Schema(description = "A table may be listed several times. The first rule that a row meets decides.") List<TableGrant> tables) {
+    static final String CONDITION = "`\"all\"`, or an object of column names to tests, which must all hold. The tests are"
+            + " `equals`, `claim`, `lt`, `lte`, `gt`, `gte`, `not` and `in` (with `table`, `column` and `where`)."
+            + " Beside the columns may stand `anyOf`, `allOf`, `not`, `claims` and `exists`.";
+    static final String COLUMNS = "The columns that a user sees beside the key: a list, an object of the names that"
+            + " devices use to columns, or `\"all\"`, which takes later ones too.";
     private static final int MAX_TABLES = 200;
 
     public CollectionRequest {
@@ -27,7 +29,7 @@ public record CollectionRequest(List<TableGrant> tables) {
         }
         if (tables.size() > MAX_TABLES) {
             throw new ApiException(
-                    ErrorCode.TOO_LARGE, "A collection has at most " + MAX_TABLES + " tables.", "Split it.");
+                    ErrorCode.TOO_LARGE, "A collection has at most " + MAX_TABLES + " rules.", "Split it.");
         }
     }
 
@@ -38,9 +40,18 @@ public record CollectionRequest(List<TableGrant> tables) {
             @Schema(implementation = Object.class, description = "The rows that a user sees: " + CONDITION)
             JsonNode where,
 
-            @Schema(description = "The columns that a user sees beside the key. Default: all, later ones included.")
+            @Schema(
+                    implementation = Object.class,
+                    description = "Narrows `where` to what a device wants now. A value may be `{\"param\": name}`.")
             @Nullable
-            List<String> columns,
+            JsonNode subset,
+
+            @Schema(implementation = Object.class, description = COLUMNS + " Default: those that the table has now.")
+            @Nullable
+            JsonNode columns,
+
+            @Schema(description = "Whether a user may read the history of a row that this rule shows") @Nullable
+            Boolean history,
 
             @Schema(description = "What a user may push. Default: nothing.") @Nullable
             List<WriteOp> write,
@@ -48,9 +59,16 @@ public record CollectionRequest(List<TableGrant> tables) {
             @Schema(description = "The columns that a user may write. Default: the visible ones.") @Nullable
             List<String> writeColumns,
 
-            @Schema(implementation = Object.class, description = "Narrows the rows that a user may write; as `where`")
+            @Schema(implementation = Object.class, description = "Narrows the rows that a user may write: a condition, or one each for"
+ + " `insert`, `update` and `delete`")
             @Nullable
-            JsonNode writeWhere) {
+            JsonNode writeWhere,
+
+            @Schema(
+                    implementation = Object.class,
+                    description = "What a row must meet after a write, in place of `where` and `writeWhere`")
+            @Nullable
+            JsonNode check) {
 
         public TableGrant {
             if (table == null || where == null || where.isNull()) {
@@ -59,11 +77,18 @@ public record CollectionRequest(List<TableGrant> tables) {
                         "Each of 'tables' needs 'table' and 'where'.",
                         "To give every user every row, say \"where\": \"all\".");
             }
-            if (Stream.of(columns, write, writeColumns)
+            if (Stream.of(write, writeColumns)
                     .anyMatch(list -> list != null && list.stream().anyMatch(Objects::isNull))) {
                 throw new ApiException(ErrorCode.INVALID_REQUEST, "A list of " + table + " holds null.", "Remove it.");
             }
-            writeWhere = writeWhere == null || writeWhere.isNull() ? null : writeWhere;
+            subset = given(subset);
+            columns = given(columns);
+            writeWhere = given(writeWhere);
+            check = given(check);
+        }
+
+        private static @Nullable JsonNode given(@Nullable JsonNode json) {
+            return json == null || json.isNull() ? null : json;
         }
     }
 }

@@ -31,7 +31,7 @@ public class CollectionResource {
             "table": "public.todos", "where": {"owner": {"claim": "sub"}}, "write": ["insert", "update", "delete"]
             """;
     private static final String EXAMPLE = "{\"name\": \"app\", \"warnings\": [], \"tables\": [{" + EXAMPLE_RULE + """
-            , "key": ["id"], "fields": [
+            , "columns": ["id", "owner"], "history": false, "key": ["id"], "fields": [
               {"name": "id", "type": "uuid", "form": {"kind": "uuid"},
                "nullable": false, "hasDefault": false, "writable": true},
               {"name": "owner", "type": "text", "form": {"kind": "text"},

@@ -3,37 +3,34 @@ package dev.tidemark.rules.admin;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Column;
-import dev.tidemark.catalog.Table;
-import dev.tidemark.db.TableName;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
-import dev.tidemark.rules.ColumnFactStore;
 import dev.tidemark.rules.ColumnFacts;
 import dev.tidemark.rules.Rule;
-import dev.tidemark.rules.RuleResolver;
+import dev.tidemark.rules.RuledTable;
 import dev.tidemark.rules.TableRule;
 import dev.tidemark.rules.WriteOp;
 import dev.tidemark.rules.condition.Condition;
-import dev.tidemark.rules.condition.Membership;
-import dev.tidemark.rules.condition.RuleColumn;
+import dev.tidemark.rules.condition.ConditionReader;
+import dev.tidemark.rules.condition.ConditionReader.Inputs;
 import dev.tidemark.rules.condition.ValueKind;
-import java.util.HashSet;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an admin's request into rules, and says exactly what is wrong with one that makes no sense. */
 final class RuleReader {
-    private static final int MAX_TESTS = 100;
-    private static final String TESTS =
-            "Use one of {\"claim\": name}, {\"equals\": value} and " + "{\"in\": {\"table\", \"column\", \"where\"}}.";
+    private static final int MAX_NAME_LENGTH = 200;
 
     private final Catalog catalog;
     private final ColumnFacts facts;
-    private int tests;
 
     RuleReader(Catalog catalog, ColumnFacts facts) {
         this.catalog = catalog;
@@ -41,174 +38,151 @@ final class RuleReader {
     }
 
     List<Rule> read(CollectionRequest request) {
-        var seen = new HashSet<TableName>();
-        for (var grant : request.tables()) {
-            if (!seen.add(grant.table())) {
-                throw invalid(grant.table() + " is listed twice.", "List it once, and join its rules with anyOf.");
-            }
-        }
-        return request.tables().stream().map(this::read).toList();
+        var rules = request.tables().stream().map(this::read).toList();
+        rules.stream().collect(Collectors.groupingBy(Rule::tableId)).values().forEach(this::requireCoherent);
+        return rules;
     }
 
     private Rule read(CollectionRequest.TableGrant grant) {
-        tests = 0;
-        var table = tracked(grant.table()).requireKey();
+        var table = NamedColumns.of(grant.table(), catalog, facts);
+        var conditions = new ConditionReader(table);
         List<WriteOp> write = grant.write() == null
                 ? List.of()
                 : grant.write().stream().distinct().sorted().toList();
-        if (write.isEmpty() && (grant.writeColumns() != null || grant.writeWhere() != null)) {
-            throw invalid(table.name() + " has writeColumns or writeWhere but no 'write'.", "List the operations.");
+        if (write.isEmpty() && (grant.writeColumns() != null || grant.writeWhere() != null || grant.check() != null)) {
+            throw invalid(
+                    table.name() + " has writeColumns, writeWhere or check but no 'write'.", "List the operations.");
         }
-        var rule = new Rule(
-                table.id(),
-                condition(grant.where(), table),
-                columnIds(grant.columns(), table),
+        var columns = grant.columns();
+        var deviceNames = columns != null && columns.isObject() ? deviceNames(columns, table) : null;
+        var columnIds = deviceNames == null ? columnIds(columns, table) : List.copyOf(deviceNames.keySet());
+        var writeColumns = grant.writeColumns();
+        var byOp = writeWhereByOp(grant.writeWhere(), write, conditions, table);
+        return new Rule(
+                table.table().id(),
+                conditions.read(grant.where(), Inputs.CLAIMS),
+                grant.subset() == null ? null : conditions.read(grant.subset(), Inputs.CLAIMS_AND_PARAMS),
+                columnIds,
+                deviceNames,
+                false,
+                Boolean.TRUE.equals(grant.history()),
                 write,
-                columnIds(grant.writeColumns(), table),
-                grant.writeWhere() == null ? null : condition(grant.writeWhere(), table));
-        var visible = new TableRule(table, rule).columns();
-        for (String name : Objects.requireNonNullElse(grant.writeColumns(), List.<String>of())) {
-            if (!visible.contains(column(name, table))) {
-                throw invalid(
-                        name + " is in the writeColumns of " + table.name() + " but hidden.", "Add it to 'columns'.");
-            }
-        }
-        return rule;
+                writeColumns == null ? null : writeColumnIds(writeColumns, deviceNames, table),
+                grant.writeWhere() == null || byOp != null ? null : conditions.read(grant.writeWhere(), Inputs.CLAIMS),
+                byOp,
+                grant.check() == null ? null : conditions.read(grant.check(), Inputs.CLAIMS));
     }
 
-    private Condition condition(JsonNode json, Table table) {
-        if (++tests > MAX_TESTS) {
-            throw new ApiException(
-                    ErrorCode.TOO_LARGE, "A table's rule has at most " + MAX_TESTS + " conditions.", "Simplify it.");
+    /** Null for all, later ones too. */
+    private static @Nullable List<Integer> columnIds(@Nullable JsonNode json, NamedColumns table) {
+        if (json == null) {
+            return table.table().shape().capturedColumns().stream().map(Column::id).toList();
         }
         if (json.isTextual() && json.asText().strip().equalsIgnoreCase("all")) {
-            return new Condition.All();
+            return null;
         }
-        if (!json.isObject() || json.isEmpty()) {
-            throw invalid(
-                    "A condition on " + table.name() + " is empty or not an object.",
-                    "Use \"all\", or column names with tests, such as {\"owner\": {\"claim\": \"sub\"}}.");
+        if (!json.isArray()) {
+            throw malformedColumns(table);
         }
-        var parts = json.properties().stream()
-                .map(part -> part.getKey().equals("anyOf") && part.getValue().isArray()
-                        ? anyOf(part.getValue(), table)
-                        : test(column(part.getKey(), table), part.getValue(), table))
-                .toList();
-        return parts.size() == 1 ? parts.get(0) : new Condition.And(parts);
+        return json.valueStream().map(name -> column(name, table).id()).distinct().toList();
     }
 
-    private Condition anyOf(JsonNode choices, Table table) {
-        if (choices.isEmpty()) {
-            throw invalid("An anyOf on " + table.name() + " is empty.", "List at least one condition.");
-        }
-        return new Condition.AnyOf(
-                choices.valueStream().map(choice -> condition(choice, table)).toList());
-    }
-
-    private Condition test(Column column, JsonNode test, Table table) {
-        if (test.size() == 1
-                && test.path("claim").isTextual()
-                && !test.path("claim").asText().isBlank()) {
-            String claim = test.path("claim").asText().strip();
-            if (ValueKind.TEXT.ofInput(claim) != null) {
-                return new Condition.Claim(compared(column, table), claim);
-            }
-        }
-        if (test.size() == 1 && test.has("equals")) {
-            return test.path("equals").isNull()
-                    ? new Condition.IsNull(column.id(), column.name())
-                    : constants(compared(column, table), test.path("equals"), table);
-        }
-        var in = test.path("in");
-        if (test.size() == 1
-                && in.size() == 3
-                && in.path("table").isTextual()
-                && in.path("column").isTextual()
-                && in.has("where")) {
-            return membership(compared(column, table), in, table);
-        }
-        throw invalid("The test of " + RuleResolver.describe(column.name(), table) + " is malformed.", TESTS);
-    }
-
-    private static Condition constants(RuleColumn column, JsonNode json, Table table) {
-        var values = new TreeSet<String>();
-        for (JsonNode constant : json.isArray() && !json.isEmpty() ? json : List.of(json)) {
-            String value = constant.isValueNode() && !constant.isNull() ? column.valueOfInput(constant.asText()) : null;
-            if (value == null) {
+    private static Map<Integer, String> deviceNames(JsonNode json, NamedColumns table) {
+        var names = new LinkedHashMap<Integer, String>();
+        json.forEachEntry((name, column) -> {
+            if (name.isBlank() || name.length() > MAX_NAME_LENGTH || ValueKind.TEXT.ofInput(name) == null) {
                 throw invalid(
-                        "A value that " + RuleResolver.describe(column.name(), table) + " should equal is no "
-                                + column.type() + ".",
-                        "Give a value of that type, a list of them, or null.");
+                        "A name in the columns of " + table.name() + " is empty, too long or not text.",
+                        "Use 1 to " + MAX_NAME_LENGTH + " characters.");
             }
-            values.add(value);
-        }
-        return new Condition.Equals(column, values);
+            if (names.put(column(column, table).id(), name) != null) {
+                throw twoNames(table.describe(column.asText()));
+            }
+        });
+        return names;
     }
 
-    private Condition membership(RuleColumn column, JsonNode in, Table table) {
-        var members = tracked(TableName.parse(in.path("table").asText()));
-        var member = compared(column(in.path("column").asText(), members), members);
-        if (member.comparison() != column.comparison()) {
+    /** A column's own name, or the one that devices use. */
+    private static List<Integer> writeColumnIds(
+            List<String> names, @Nullable Map<Integer, String> deviceNames, NamedColumns table) {
+        var idsByName = new HashMap<String, Integer>();
+        if (deviceNames != null) {
+            deviceNames.forEach((id, name) -> idsByName.put(name, id));
+            deviceNames.keySet().stream()
+                    .flatMap(id -> table.table().shape().columnById(id).stream())
+                    .forEach(column -> idsByName.put(column.name(), column.id()));
+        }
+        return names.stream()
+                .map(name -> Objects.requireNonNullElseGet(idsByName.get(name), () -> table.column(name).id()))
+                .distinct()
+                .toList();
+    }
+
+    /** Null if the JSON is one condition for all operations. */
+    private static @Nullable Map<WriteOp, Condition> writeWhereByOp(
+            @Nullable JsonNode json, List<WriteOp> write, ConditionReader conditions, NamedColumns table) {
+        if (json == null || json.properties().stream().noneMatch(member -> operation(member, table).isPresent())) {
+            return null;
+        }
+        var byOp = new EnumMap<WriteOp, Condition>(WriteOp.class);
+        for (var member : json.properties()) {
+            var op = operation(member, table)
+                    .filter(write::contains)
+                    .orElseThrow(() -> invalid(
+                            "The writeWhere of " + table.name() + " has \"" + member.getKey()
+                                    + "\", which is not in its 'write'.",
+                            "Give one condition, or one each for any of " + write + "."));
+            byOp.put(op, conditions.read(member.getValue(), Inputs.CLAIMS));
+        }
+        return byOp;
+    }
+
+    private static Optional<WriteOp> operation(Map.Entry<String, JsonNode> member, NamedColumns table) {
+        return Stream.of(WriteOp.values())
+                .filter(op -> op.toString().equals(member.getKey()))
+                .filter(op -> !ConditionReader.testsColumn(member.getKey(), member.getValue(), table))
+                .findFirst();
+    }
+
+    private void requireCoherent(List<Rule> rules) {
+        var ruled = RuledTable.of(catalog.byId(rules.get(0).tableId()).orElseThrow(), rules);
+        var table = new NamedColumns(ruled.table(), catalog, facts);
+        for (TableRule rule : ruled.rules()) {
+            ParamProbes.requireVisible(rule);
+            var ownNames = Objects.requireNonNullElse(rule.rule().deviceNames(), Map.<Integer, String>of());
+            for (Column column : ruled.table().shape().columns()) {
+                if (rule.listsAsWritable(column) && !rule.columns().contains(column)) {
+                    throw invalid(
+                            column.name() + " is in the writeColumns of " + table.name() + " but hidden.",
+                            "Add it to 'columns'.");
+                }
+                if (!ownNames.getOrDefault(column.id(), ruled.nameOf(column)).equals(ruled.nameOf(column))) {
+                    throw twoNames(table.describe(column.name()));
+                }
+            }
+        }
+        if (rules.stream().limit(rules.size() - 1).anyMatch(rule -> rule.where().equals(Condition.all()))) {
             throw invalid(
-                    "%s is %s, but %s is %s."
-                            .formatted(
-                                    RuleResolver.describe(column.name(), table),
-                                    column.type(),
-                                    RuleResolver.describe(member.name(), members),
-                                    member.type()),
-                    "Use columns of the same kind on both sides of 'in'.");
+                    "A rule for " + table.name() + " follows one with \"where\": \"all\", so no row would reach it.",
+                    "The first rule that a row meets decides. Put the narrower one first.");
         }
-        return new Condition.In(
-                column,
-                new Membership(members.id(), members.shape().fromSql(), member, condition(in.path("where"), members)));
     }
 
-    private RuleColumn compared(Column column, Table table) {
-        var comparison = ValueKind.of(column)
-                .or(() -> facts.of(table, column.name())
-                        .map(ColumnFactStore.Facts::baseType)
-                        .flatMap(base ->
-                                base.equals("enum") ? Optional.of(ValueKind.LABEL) : ValueKind.ofTextType(base)))
-                .orElseThrow(() -> invalid(
-                        "A rule cannot compare " + RuleResolver.describe(column.name(), table) + ", which is "
-                                + column.type() + ".",
-                        "Use a text, varchar, char, enum, uuid, integer, numeric or boolean column."));
-        return new RuleColumn(column.id(), column.name(), column.type(), comparison);
-    }
-
-    private Table tracked(TableName name) {
-        return catalog.find(name)
-                .filter(Table::isLive)
-                .orElseThrow(() -> new ApiException(
-                        ErrorCode.CONFLICT, name + " is not tracked.", "Track it first with PUT /v1/tables/{table}."));
-    }
-
-    private static @Nullable List<Integer> columnIds(@Nullable List<String> names, Table table) {
-        return names == null
-                ? null
-                : names.stream()
-                        .map(name -> column(name, table).id())
-                        .distinct()
-                        .toList();
-    }
-
-    private static Column column(String name, Table table) {
-        var column = table.shape()
-                .column(name)
-                .orElseThrow(() -> invalid(
-                        table.name() + " has no column \"" + name + "\".",
-                        "Use one of: "
-                                + table.shape().columns().stream()
-                                        .map(Column::name)
-                                        .collect(Collectors.joining(", "))
-                                + "."));
-        if (!column.captured()) {
-            throw new ApiException(
-                    ErrorCode.CONFLICT,
-                    RuleResolver.describe(name, table) + " is not captured.",
-                    "Track the table with that column, or leave it out of the rule.");
+    private static Column column(JsonNode name, NamedColumns table) {
+        if (!name.isTextual()) {
+            throw malformedColumns(table);
         }
-        return column;
+        return table.column(name.asText());
+    }
+
+    private static ApiException malformedColumns(NamedColumns table) {
+        return invalid(
+                "The 'columns' of " + table.name() + " is malformed.",
+                "Give a list of columns, an object of device names to columns, or \"all\".");
+    }
+
+    private static ApiException twoNames(String column) {
+        return invalid(column + " has two names for devices.", "Give it one, the same in each of the table's rules.");
     }
 
     private static ApiException invalid(String what, String remedy) {

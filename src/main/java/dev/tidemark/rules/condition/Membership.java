@@ -34,9 +34,10 @@ public record Membership(int tableId, String from, RuleColumn column, Condition 
     private SqlText valuesSql(Condition condition) {
         var test = condition.sql("m");
         String value = column.sql("m");
-        return new SqlText(
-                "select distinct pg_catalog.concat(%s) from %s m where %s is not null and %s"
-                        .formatted(value, from, value, test.text()),
-                test.params());
+        String query = column.equals(RuleColumn.ANY_ROW)
+                ? "select 'true' from %s m where %s limit 1".formatted(from, test.text())
+                : "select distinct pg_catalog.concat(%s) from %s m where %s is not null and %s"
+                        .formatted(value, from, value, test.text());
+        return new SqlText(query, test.params());
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.rules.condition;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
@@ -8,46 +9,66 @@ import dev.tidemark.value.json.JsonRow;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column that a rule compares.
+ * A column that a condition compares.
  *
- * @param id the {@link Column#id}, which is what the rule is bound to
- * @param name as of the catalog that the rule was last resolved against
+ * @param id the {@link Column#id}, which is what the condition is bound to
+ * @param name as of the catalog that the condition was last resolved against
  * @param type the SQL spelling, as of that catalog
  */
-public record RuleColumn(int id, String name, String type, ValueKind comparison) {
-    /** The column's normal form in a row of that shape; null if it is null or the row lacks it. */
+public record RuleColumn(int id, String name, String type, @JsonProperty("comparison") ValueKind kind) {
+    /** No real column, but one that is true in every row. With it, "such a row exists" is a membership like others. */
+    public static final RuleColumn ANY_ROW = new RuleColumn(0, "", "boolean", ValueKind.BOOLEAN);
+
+    /** The column's normal form in a row of that shape; null if it is null, or the row has no such value for it. */
     public @Nullable String valueIn(Shape shape, JsonRow row) {
-        int member = memberOf(id, shape, row);
-        if (member < 0 || row.isNull(member)) {
+        if (id == ANY_ROW.id) {
+            return "true";
+        }
+        var column = find(id, shape);
+        int member = column == null ? -1 : row.indexOf(column.name());
+        if (column == null || member < 0 || row.isNull(member)) {
             return null;
         }
-        String json = row.raw(member);
-        if (!json.startsWith("\"")) {
-            return comparison.ofStored(json);
-        }
-        return comparison.ofStored(
-                json.contains("\\") ? StoredJson.read(json, String.class) : json.substring(1, json.length() - 1));
+        String text = unquoted(row.raw(member));
+        return column.type().equals(type) ? kind.ofStored(text) : kind.ofInput(text);
     }
 
     /** The normal form of a value that a caller sent for this column; null if it has none. */
     public @Nullable String valueOfInput(String text) {
-        return comparison.ofInput(text);
+        return kind.ofInput(text);
     }
 
     static int memberOf(int columnId, Shape shape, JsonRow row) {
-        for (Column column : shape.columns()) {
-            if (column.id() == columnId) {
-                return row.indexOf(column.name());
-            }
-        }
-        return -1;
+        var column = find(columnId, shape);
+        return column == null ? -1 : row.indexOf(column.name());
     }
 
     String sql(String alias) {
+        if (id == ANY_ROW.id) {
+            return "true";
+        }
         String column = alias + "." + Identifier.quote(name);
-        // A cast to text could run the type owner's code. concat() prints, but turns null into ''.
-        return comparison == ValueKind.LABEL
-                ? "(case when " + column + " is not null then pg_catalog.concat(" + column + ") end)"
-                : column;
+        return switch (kind) {
+            // A cast to text could run the type owner's code. concat() prints, but turns null into ''.
+            case LABEL -> "(case when " + column + " is not null then pg_catalog.concat(" + column + ") end)";
+            case MONEY -> column + "::pg_catalog.numeric";
+            default -> column;
+        };
+    }
+
+    private static @Nullable Column find(int columnId, Shape shape) {
+        for (Column column : shape.columns()) {
+            if (column.id() == columnId) {
+                return column;
+            }
+        }
+        return null;
+    }
+
+    private static String unquoted(String json) {
+        if (!json.startsWith("\"")) {
+            return json;
+        }
+        return json.contains("\\") ? StoredJson.read(json, String.class) : json.substring(1, json.length() - 1);
     }
 }
