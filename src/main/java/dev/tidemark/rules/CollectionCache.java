@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.db.Database;
+import dev.tidemark.log.Epoch;
 import dev.tidemark.log.Head;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
@@ -13,14 +14,12 @@ import java.util.stream.Collectors;
 /** The collections that go with a head of the log, read once per change of the catalog. */
 @Singleton
 public class CollectionCache {
-    private record Moment(String incarnation, long generation) {}
-
-    /** Requests that began just before a change still ask for the moment before it. */
-    private static final int MOMENTS_KEPT = 4;
+    /** Requests that began just before a change still ask for the epoch before it. */
+    private static final int EPOCHS_KEPT = 4;
 
     private final Database database;
-    private final AsyncCache<Moment, CollectionSet> cache = Caffeine.newBuilder()
-            .maximumSize(MOMENTS_KEPT)
+    private final AsyncCache<Epoch, CollectionSet> cache = Caffeine.newBuilder()
+            .maximumSize(EPOCHS_KEPT)
             .executor(task -> Infrastructure.getDefaultWorkerPool().execute(task))
             .buildAsync();
 
@@ -30,16 +29,12 @@ public class CollectionCache {
 
     /** Never blocks, and is already complete unless the catalog has just moved. Do not cancel it: it is shared. */
     public CompletableFuture<CollectionSet> at(Head head) {
-        return cache.get(momentOf(head), moment -> load(head.catalog()));
+        return cache.get(head.epoch(), epoch -> load(head.catalog()));
     }
 
     /** {@link #at} for a worker thread that holds no connection. */
     public CollectionSet await(Head head) {
-        return cache.synchronous().get(momentOf(head), moment -> load(head.catalog()));
-    }
-
-    private static Moment momentOf(Head head) {
-        return new Moment(head.incarnation(), head.catalog().generation());
+        return cache.synchronous().get(head.epoch(), epoch -> load(head.catalog()));
     }
 
     private CollectionSet load(Catalog catalog) {

@@ -40,6 +40,24 @@ class PushAccessTest {
         db.insert(docs, 2, "bob", "private", 2);
     }
 
+    @Test // G7
+    void aLaterColumnReachesNobodyUnlessTheRuleTakesAll() {
+        var todos = db.createTable("id serial primary key, owner text");
+        var ann = Device.of(api, todos, Device.OWN_ROWS);
+        db.execute("alter table " + todos.sql() + " add internal_cost int default 70");
+        var row = ann.expect("applied", insert("'owner': 'ann'")).at("/rows/0/row");
+
+        assertThat(row.has("internal_cost")).isFalse();
+        assertThat(ann.api().get("/v1/sync", "collection", ann.collection()).ok().toString())
+                .contains("\"owner\"")
+                .doesNotContain("internal_cost");
+        ann.expect("rejected", insert("'owner': 'ann', 'internal_cost': 1"));
+
+        ann.saveRules(api, Device.with("'columns': 'all'", Device.OWN_ROWS));
+        db.execute("alter table " + todos.sql() + " add later int");
+        assertThat(ann.expect("applied", insert("'owner': 'ann', 'later': 1")).at("/rows/0/row/later").asInt()).isEqualTo(1);
+    }
+
     @Test
     void aHiddenRowAnswersLikeAMissingOne() {
         var ann = Device.of(api, docs, OWN_ROWS);

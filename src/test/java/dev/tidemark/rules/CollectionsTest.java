@@ -12,6 +12,8 @@ import jakarta.inject.Inject;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @QuarkusTest
 class CollectionsTest {
@@ -33,7 +35,7 @@ class CollectionsTest {
     @BeforeEach
     void createTables() {
         docs = db.createTable(
-                "id int primary key, owner varchar(20) not null, project int, at timestamptz default now()");
+                "id int primary key, owner varchar(20) not null, project int, at timestamptz default now(), tags text[]");
         members = db.createTable("project int, who text, primary key (who, project)");
         api.track(docs);
         api.track(members);
@@ -91,16 +93,95 @@ class CollectionsTest {
                         "{'anyOf': []}", "empty",
                         "{'ownr': {'claim': 'sub'}}", "no column",
                         "{'owner': 'ann'}", "malformed",
-                        "{'owner': {'claim': 'sub', 'equals': 'x'}}", "malformed",
+                        "{'owner': {'claim': 'sub', 'like': 'x'}}", "malformed",
                         "{'project': {'equals': 'one'}}", "integer",
-                        "{'at': {'claim': 'iat'}}", "cannot compare",
+                        "{'tags': {'claim': 'iat'}}", "cannot compare",
                         "{'owner': {'in': {'table': '@members', 'column': 'project', 'where': 'all'}}}", "same kind")
                 .forEach((where, cause) -> assertThat(save("{'table': '@docs', 'where': " + where + "}")
                                 .assertProblem(400, "invalid_request")
                                 .detail())
                         .contains(cause));
-        save(BY_OWNER + "," + BY_OWNER).assertProblem(400, "invalid_request");
         api.get(path).assertProblem(404, "not_found");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'where': {'at': {'gt': '2027-01-02 09:30'}}                            | with an offset
+            'where': {'at': {'gt': '9999999-01-02'}}                               | is no timestamp
+            'where': {'project': {'lt': [1, 2]}}                                   | is no integer
+            'where': {'project': {'in': [1, 2]}}                                   | use 'equals'
+            'where': {'project': {'param': 'open'}}                                | outside the 'subset'
+            'where': {'claims': {'app': {'role': 'x'}}}                            | claim "app"
+            'where': {'exists': {'table': '@members'}}                             | 'exists'
+            'where': 'all', 'columns': 'owner'                                     | 'columns'
+            'where': 'all', 'columns': {'a': 'owner', 'b': 'owner'}                | two names
+            'where': 'all', 'columns': ['owner'], 'subset': {'at': {'gt': {'param': 'p'}}} | which the rule hides
+            'where': 'all', 'check': 'all'                                         | no 'write'
+            'where': 'all', 'write': ['insert'], 'writeWhere': {'delete': 'all'}   | "delete"
+            'where': 'all'}, {'table': '@docs', 'where': 'all'                     | no row would reach it
+            'where': {'id': {'gt': 1}}, 'columns': {'a': 'at'}}, {'table': '@docs', 'where': 'all', 'columns': {'b': 'at'} | two names
+            """)
+    void namesWhatIsWrongWithAnyPartOfARule(String rule, String cause) {
+        assertThat(save("{'table': '@docs', " + rule + "}").assertProblem(400, "invalid_request").detail())
+                .contains(cause);
+    }
+
+    @Test
+    void givesBackEachOfATablesRulesUnderTheNamesThatDevicesUse() {
+        var rules = """
+                {'table': '@docs', 'columns': {'ref': 'id', 'who': 'owner', 'when': 'at'}, 'history': true,
+                 'where': {'claims': {'role': 'manager', 'level': [1, 2]}, 'project': {'gte': 1, 'lt': {'claim': 'top'}},
+                           'not': {'exists': {'table': '@members', 'where': {'who': {'claim': 'sub'}}}}},
+                 'subset': {'anyOf': [{'at': {'gte': {'param': 'since'}}}, {'id': {'param': 'open'}}]},
+                 'write': ['update', 'delete'], 'writeWhere': {'delete': {'at': {'not': {'equals': null}}}},
+                 'check': {'at': {'lte': '2027-01-02T00:00:00Z'}}},
+                {'table': '@docs', 'columns': 'all', 'where': {'owner': {'claim': 'sub'}}}""";
+        var saved = save(rules).ok().path("tables");
+
+        for (int i = 0; i < 2; i++) {
+            var described = saved.get(i);
+            TestJson.parse(json("[" + rules + "]")).get(i).forEachEntry((name, sent) -> assertThat(described.path(name)).isEqualTo(sent));
+        }
+        assertThat(saved.at("/1/key")).hasToString("[\"ref\"]");
+        assertThat(saved.at("/1/fields").findValuesAsText("name")).containsExactly("ref", "who", "project", "when", "tags");
+
+        db.execute("alter table " + docs.sql() + " add who text");
+        assertThat(api.get(path).ok().path("tables").findValuesAsText("problem"))
+                .hasSize(2)
+                .allMatch(problem -> problem.contains("two columns"));
+    }
+
+    @Test
+    void aColumnMayBeNamedLikeAWordOfTheLanguage() {
+        db.execute("alter table " + docs.sql() + " add claims text, add update bool");
+        var saved = save("""
+                {'table': '@docs', 'where': {'claims': {'claim': 'sub'}},
+                 'write': ['update'], 'writeWhere': {'update': {'equals': true}}}""").ok();
+
+        assertThat(saved.at("/warnings/0").asText()).endsWith("(claims)");
+        assertThat(saved.at("/tables/0/writeWhere")).hasToString("{\"update\":{\"equals\":true}}");
+    }
+
+    @Test
+    void advisesOnIndexesForRangesSubsetsAndRoles() {
+        var rule = "{'table': '@docs', 'where': {'claims': {'role': 'manager'}}%s}";
+        assertThat(save(rule.formatted("")).ok().path("warnings")).isEmpty();
+        assertThat(save(rule.formatted(", 'subset': {'at': {'gte': {'param': 'since'}}}")).ok().at("/warnings/0").asText())
+                .endsWith("create index on " + docs + " (at)");
+
+        db.execute("create index on " + docs.sql() + " (owner)");
+        assertThat(save(rule.formatted(", 'subset': {'owner': {'not': 'x'}}")).ok().at("/warnings/0").asText())
+                .contains("No index serves");
+        assertThat(save(rule.formatted(", 'subset': {'owner': {'gt': 'm'}}")).ok().at("/warnings/0").asText())
+                .endsWith("(owner collate \"C\")");
+        db.execute("create index on " + docs.sql() + " (owner collate \"C\")");
+        assertThat(api.get(path).ok().path("warnings")).isEmpty();
+
+        assertThat(save("{'table': '@docs', 'where': {'exists': {'table': '@members', 'where': {'project': {'claim': 'p'}}}}}")
+                        .ok()
+                        .at("/warnings/0")
+                        .asText())
+                .endsWith("create index on " + members + " (project)");
     }
 
     @Test // G7

@@ -128,6 +128,12 @@ class UpgradeIT {
                 .isEqualTo(SyncClient.rowsOf(db, "select id, owner, title, done from todos where owner = 'ann'"));
     }
 
+    @Test // G7
+    void aRuleWithoutColumnsIsPinnedToThoseThatItHad() {
+        assertThat(api.get("/v1/collections/app").ok().at("/tables/0/columns"))
+                .hasToString("[\"id\",\"owner\",\"title\",\"done\"]");
+    }
+
     @Test
     void aWatermelonDbClientGoesOnFromItsPosition() {
         var pulled = ann.get("/v1/watermelondb/app", "last_pulled_at", text("/device/watermelon/timestamp"))
