@@ -18,7 +18,8 @@ public final class ColumnFactStore {
      * @param leadsIndex whether a valid index over all rows starts with the column
      * @param leadsIndexInC whether such an index also orders it by the "C" collation
      */
-    public record Facts(String baseType, boolean nullable, boolean hasDefault, boolean leadsIndex, boolean leadsIndexInC) {}
+    public record Facts(
+            String baseType, boolean nullable, boolean hasDefault, boolean leadsIndex, boolean leadsIndexInC) {}
 
     private ColumnFactStore() {}
 
@@ -52,7 +53,8 @@ public final class ColumnFactStore {
                                 row.getString("base_type"),
                                 row.getBoolean("nullable"),
                                 row.getBoolean("has_default"),
-                                row.getBoolean("leads_index"), row.getBoolean("leads_in_c"))),
+                                row.getBoolean("leads_index"),
+                                row.getBoolean("leads_in_c"))),
                 table.schema(),
                 table.name());
         return facts.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));

@@ -87,7 +87,9 @@ public record Rule(
                 first.tableId,
                 Condition.all(),
                 null,
-                union(rules.stream().<@Nullable List<Integer>>map(Rule::columnIds).toList()),
+                union(rules.stream()
+                        .<@Nullable List<Integer>>map(Rule::columnIds)
+                        .toList()),
                 null,
                 first.pinnedOnUpgrade,
                 rules.stream().anyMatch(Rule::history),

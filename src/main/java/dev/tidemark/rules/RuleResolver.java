@@ -45,7 +45,9 @@ public final class RuleResolver {
         // One broken rule closes its whole table. Otherwise its rows would fall to a later rule, which may show more.
         byTable.forEach((tableId, rules) -> {
             try {
-                open.add(RuledTable.of(live(tableId).requireKey(), rules.stream().map(this::resolve).toList()));
+                open.add(RuledTable.of(
+                        live(tableId).requireKey(),
+                        rules.stream().map(this::resolve).toList()));
             } catch (ApiException broken) {
                 closed.put(tableId, broken.problem().detail());
             }

@@ -27,11 +27,16 @@ public record RuledTable(Table table, List<TableRule> rules, Map<Integer, String
     /** Takes rules under today's names. Throws a conflict if devices could not tell two columns apart. */
     public static RuledTable of(Table table, List<Rule> rules) {
         var names = new HashMap<Integer, String>();
-        rules.stream().filter(rule -> rule.deviceNames() != null).map(Rule::deviceNames).forEach(names::putAll);
+        rules.stream()
+                .filter(rule -> rule.deviceNames() != null)
+                .map(Rule::deviceNames)
+                .forEach(names::putAll);
         var deviceNames = Map.copyOf(names);
         var ruled = new RuledTable(
                 table,
-                rules.stream().map(rule -> new TableRule(table, rule, deviceNames)).toList(),
+                rules.stream()
+                        .map(rule -> new TableRule(table, rule, deviceNames))
+                        .toList(),
                 deviceNames);
         ruled.columns().stream().collect(Collectors.groupingBy(ruled::nameOf)).forEach((name, columns) -> {
             if (columns.size() > 1) {
@@ -100,6 +105,7 @@ public record RuledTable(Table table, List<TableRule> rules, Map<Integer, String
 
     /** Whether devices know any column by another name than the table does now. */
     public boolean renames() {
-        return table.shape().capturedColumns().stream().anyMatch(column -> !nameOf(column).equals(column.name()));
+        return table.shape().capturedColumns().stream()
+                .anyMatch(column -> !nameOf(column).equals(column.name()));
     }
 }

@@ -20,15 +20,19 @@ public record SyncCollection(
 
     /** Empty if the table is closed or not in the collection. */
     public Optional<RuledTable> ruledTable(int tableId) {
-        return ruledTables.stream().filter(ruled -> ruled.table().id() == tableId).findFirst();
+        return ruledTables.stream()
+                .filter(ruled -> ruled.table().id() == tableId)
+                .findFirst();
     }
 
     /** The tables with a single rule that renames no column and negates no membership. */
     public List<TableRule> tables() {
         return ruledTables.stream()
-                .filter(ruled -> ruled.rules().size() == 1 && ruled.deviceNames().isEmpty())
+                .filter(ruled ->
+                        ruled.rules().size() == 1 && ruled.deviceNames().isEmpty())
                 .filter(ruled -> Stream.concat(
-                                Stream.of(ruled.where()), ruled.where().memberships().map(Membership::where))
+                                Stream.of(ruled.where()),
+                                ruled.where().memberships().map(Membership::where))
                         .flatMap(Condition::tests)
                         .noneMatch(test -> test instanceof Condition.Not not && not.inner() instanceof Condition.In))
                 .map(ruled -> ruled.rules().get(0))

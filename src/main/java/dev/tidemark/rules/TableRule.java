@@ -79,7 +79,8 @@ public final class TableRule {
             return check == null ? before(op) : check;
         }
         var ofUser = before(op).mapTests(test -> test.columnIds().findAny().isEmpty() ? test : Condition.all());
-        return Condition.allOf(List.of(ofUser, rule.writeWhereByOp() == null ? Condition.all() : writeWhere(op), check));
+        return Condition.allOf(
+                List.of(ofUser, rule.writeWhereByOp() == null ? Condition.all() : writeWhere(op), check));
     }
 
     /** The visible columns now, in table order. */
@@ -105,7 +106,9 @@ public final class TableRule {
     /** Whether a value may be pushed for this column. An insert may name its key, unless a sequence fills that. */
     public boolean mayWrite(Column column, WriteOp op) {
         return shows(column)
-                && (rule.writeColumnIds() == null || listsAsWritable(column) || (op == WriteOp.INSERT && isKey(column)));
+                && (rule.writeColumnIds() == null
+                        || listsAsWritable(column)
+                        || (op == WriteOp.INSERT && isKey(column)));
     }
 
     public boolean listsAsWritable(Column column) {

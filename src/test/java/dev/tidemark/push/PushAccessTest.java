@@ -48,14 +48,20 @@ class PushAccessTest {
         var row = ann.expect("applied", insert("'owner': 'ann'")).at("/rows/0/row");
 
         assertThat(row.has("internal_cost")).isFalse();
-        assertThat(ann.api().get("/v1/sync", "collection", ann.collection()).ok().toString())
+        assertThat(ann.api()
+                        .get("/v1/sync", "collection", ann.collection())
+                        .ok()
+                        .toString())
                 .contains("\"owner\"")
                 .doesNotContain("internal_cost");
         ann.expect("rejected", insert("'owner': 'ann', 'internal_cost': 1"));
 
         ann.saveRules(api, Device.with("'columns': 'all'", Device.OWN_ROWS));
         db.execute("alter table " + todos.sql() + " add later int");
-        assertThat(ann.expect("applied", insert("'owner': 'ann', 'later': 1")).at("/rows/0/row/later").asInt()).isEqualTo(1);
+        assertThat(ann.expect("applied", insert("'owner': 'ann', 'later': 1"))
+                        .at("/rows/0/row/later")
+                        .asInt())
+                .isEqualTo(1);
     }
 
     @Test

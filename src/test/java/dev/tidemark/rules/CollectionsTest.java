@@ -122,7 +122,9 @@ class CollectionsTest {
             'where': {'id': {'gt': 1}}, 'columns': {'a': 'at'}}, {'table': '@docs', 'where': 'all', 'columns': {'b': 'at'} | two names
             """)
     void namesWhatIsWrongWithAnyPartOfARule(String rule, String cause) {
-        assertThat(save("{'table': '@docs', " + rule + "}").assertProblem(400, "invalid_request").detail())
+        assertThat(save("{'table': '@docs', " + rule + "}")
+                        .assertProblem(400, "invalid_request")
+                        .detail())
                 .contains(cause);
     }
 
@@ -140,10 +142,14 @@ class CollectionsTest {
 
         for (int i = 0; i < 2; i++) {
             var described = saved.get(i);
-            TestJson.parse(json("[" + rules + "]")).get(i).forEachEntry((name, sent) -> assertThat(described.path(name)).isEqualTo(sent));
+            TestJson.parse(json("[" + rules + "]"))
+                    .get(i)
+                    .forEachEntry(
+                            (name, sent) -> assertThat(described.path(name)).isEqualTo(sent));
         }
         assertThat(saved.at("/1/key")).hasToString("[\"ref\"]");
-        assertThat(saved.at("/1/fields").findValuesAsText("name")).containsExactly("ref", "who", "project", "when", "tags");
+        assertThat(saved.at("/1/fields").findValuesAsText("name"))
+                .containsExactly("ref", "who", "project", "when", "tags");
 
         db.execute("alter table " + docs.sql() + " add who text");
         assertThat(api.get(path).ok().path("tables").findValuesAsText("problem"))
@@ -166,21 +172,31 @@ class CollectionsTest {
     void advisesOnIndexesForRangesSubsetsAndRoles() {
         var rule = "{'table': '@docs', 'where': {'claims': {'role': 'manager'}}%s}";
         assertThat(save(rule.formatted("")).ok().path("warnings")).isEmpty();
-        assertThat(save(rule.formatted(", 'subset': {'at': {'gte': {'param': 'since'}}}")).ok().at("/warnings/0").asText())
+        assertThat(save(rule.formatted(", 'subset': {'at': {'gte': {'param': 'since'}}}"))
+                        .ok()
+                        .at("/warnings/0")
+                        .asText())
                 .endsWith("create index on " + docs + " (at)");
 
         db.execute("create index on " + docs.sql() + " (owner)");
-        assertThat(save(rule.formatted(", 'subset': {'owner': {'not': 'x'}}")).ok().at("/warnings/0").asText())
+        assertThat(save(rule.formatted(", 'subset': {'owner': {'not': 'x'}}"))
+                        .ok()
+                        .at("/warnings/0")
+                        .asText())
                 .contains("No index serves");
-        assertThat(save(rule.formatted(", 'subset': {'owner': {'gt': 'm'}}")).ok().at("/warnings/0").asText())
+        assertThat(save(rule.formatted(", 'subset': {'owner': {'gt': 'm'}}"))
+                        .ok()
+                        .at("/warnings/0")
+                        .asText())
                 .endsWith("(owner collate \"C\")");
         db.execute("create index on " + docs.sql() + " (owner collate \"C\")");
         assertThat(api.get(path).ok().path("warnings")).isEmpty();
 
-        assertThat(save("{'table': '@docs', 'where': {'exists': {'table': '@members', 'where': {'project': {'claim': 'p'}}}}}")
-                        .ok()
-                        .at("/warnings/0")
-                        .asText())
+        assertThat(
+                        save("{'table': '@docs', 'where': {'exists': {'table': '@members', 'where': {'project': {'claim': 'p'}}}}}")
+                                .ok()
+                                .at("/warnings/0")
+                                .asText())
                 .endsWith("create index on " + members + " (project)");
     }
 

@@ -108,7 +108,8 @@ final class RandomCondition {
             values.add(pick(column.values()));
         }
         String arrayType = column.type().replaceFirst(" collate.*", "") + "[]";
-        String array = values.stream().map(column::literal).collect(Collectors.joining(", ", "array[", "]::" + arrayType));
+        String array =
+                values.stream().map(column::literal).collect(Collectors.joining(", ", "array[", "]::" + arrayType));
         if (constant) {
             var json = values.stream().map(TextNode::valueOf).toList();
             return new Pair(range ? json.get(0).toString() : json.toString(), array);

@@ -10,6 +10,7 @@ import dev.tidemark.rules.RandomCondition.Sample;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.rules.condition.Params;
+import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestSession;
@@ -26,8 +27,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.tidemark.testing.Fuzz;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** G7: a condition admits the rows that hand-written SQL does, in PostgreSQL, on log entries and once saved again. */
 @QuarkusTest
@@ -70,17 +69,30 @@ class RandomConditionTest {
                                         .formatted(table, pair.json()))
                                 .collect(Collectors.joining(",", "{\"tables\": [", "]}")))
                 .ok();
-        var first = collections.await(sealer.awaitFresh()).require(name).ruledTables().get(0);
+        var first = collections
+                .await(sealer.awaitFresh())
+                .require(name)
+                .ruledTables()
+                .get(0);
         described.path("tables").forEach(rule -> ((ObjectNode) rule).retain("table", "where", "subset"));
-        api.put("/v1/collections/" + name, ((ObjectNode) described).retain("tables").toString()).ok();
-        var again = collections.await(sealer.awaitFresh()).require(name).ruledTables().get(0);
+        api.put(
+                        "/v1/collections/" + name,
+                        ((ObjectNode) described).retain("tables").toString())
+                .ok();
+        var again = collections
+                .await(sealer.awaitFresh())
+                .require(name)
+                .ruledTables()
+                .get(0);
 
         try (var session = db.begin()) {
             session.execute("set local jit = off; set local time zone '" + Fuzz.pick(random, ZONES) + "'");
             for (int i = 0; i < CONDITIONS; i++) {
-                var expected = session.strings("select id from " + table.sql() + " where " + pairs.get(i).sql() + " order by id");
+                var expected = session.strings("select id from " + table.sql() + " where "
+                        + pairs.get(i).sql() + " order by id");
                 for (var saved : List.of(first, again)) {
-                    var condition = saved.rules().get(i).bind(maker.claims).subset().bindParams(new Params(maker.params));
+                    var condition =
+                            saved.rules().get(i).bind(maker.claims).subset().bindParams(new Params(maker.params));
                     var sql = condition.sql("t");
                     assertThat(session.strings(
                                     "select id from " + table.sql() + " t where " + sql.text() + " order by id",
@@ -115,9 +127,23 @@ class RandomConditionTest {
                 new Sample("y", "money", "-1.5", "0", "2", "1000.25"),
                 new Sample("b", "bool", "true", "false"),
                 new Sample("u", "uuid", "00000000-0000-0000-0000-00000000000a", "F0000000-0000-0000-0000-000000000009"),
-                new Sample("d", "date", "-infinity", "0044-03-15 BC", "0001-01-01", "2027-1-2", "2027-01-10", "12000-01-01"),
+                new Sample(
+                        "d",
+                        "date",
+                        "-infinity",
+                        "0044-03-15 BC",
+                        "0001-01-01",
+                        "2027-1-2",
+                        "2027-01-10",
+                        "12000-01-01"),
                 new Sample("h", "time", "00:00", "9:30", "09:30:00.5", "09:30:00.05", "24:00:00"),
-                new Sample("s", "timestamp", "2027-01-02", "2027-01-02 00:00:00.000001", "2027-01-01T24:00:00", "infinity"),
+                new Sample(
+                        "s",
+                        "timestamp",
+                        "2027-01-02",
+                        "2027-01-02 00:00:00.000001",
+                        "2027-01-01T24:00:00",
+                        "infinity"),
                 new Sample(
                         "z",
                         "timestamptz",
@@ -135,9 +161,8 @@ class RandomConditionTest {
         var reader = api.track(table).readerFromNow();
         String rows = IntStream.range(0, ROWS)
                 .mapToObj(id -> samples.stream()
-                        .map(sample -> random.nextInt(5) == 0
-                                ? "null"
-                                : sample.literal(Fuzz.pick(random, sample.values())))
+                        .map(sample ->
+                                random.nextInt(5) == 0 ? "null" : sample.literal(Fuzz.pick(random, sample.values())))
                         .collect(Collectors.joining(", ", "(" + id + ", ", ")")))
                 .collect(Collectors.joining(", "));
         try (var writer = db.begin()) {
@@ -147,7 +172,8 @@ class RandomConditionTest {
         }
         // A JSON tree would respell the floats.
         return Pattern.compile("\"after\":(\\{.*?})")
-                .matcher(api.get("/v1/changes", "table", table, "since", reader.token()).body())
+                .matcher(api.get("/v1/changes", "table", table, "since", reader.token())
+                        .body())
                 .results()
                 .map(after -> JsonRow.of(after.group(1).getBytes(StandardCharsets.UTF_8)))
                 .toList();

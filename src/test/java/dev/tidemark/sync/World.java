@@ -52,7 +52,7 @@ final class World {
                   {"team": {"in": {"table": "$.members", "column": "role", "where": {"member": {"claim": "sub"}}}}}}}}""";
         app.define(
                 rule("todos", OWN, "\"columns\": [\"id\", \"owner\", \"title\"]", WRITE),
-                rule("docs", "{\"anyOf\": [" + IN_PROJECT + ", " + throughTeam + "]}", WRITE));
+                rule("docs", "{\"anyOf\": [" + IN_PROJECT + ", " + throughTeam + "]}", "\"columns\": \"all\"", WRITE));
         app.run("insert into $.teams values (1, 'red', 0), (2, 'blue', 1)");
         for (int i = 0; i < 6; i++) {
             app.run(String.join(";", insertDocs(), insertTodo(), join()));

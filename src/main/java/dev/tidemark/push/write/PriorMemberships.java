@@ -33,7 +33,9 @@ public final class PriorMemberships implements Membership.Lookup {
     }
 
     public void loadWhole(Condition condition) {
-        condition.testsOf(Condition.In.class).forEach(in -> whole.computeIfAbsent(in.membership(), set -> read(set, set.valuesSql())));
+        condition
+                .testsOf(Condition.In.class)
+                .forEach(in -> whole.computeIfAbsent(in.membership(), set -> read(set, set.valuesSql())));
     }
 
     void beforeWrite() {

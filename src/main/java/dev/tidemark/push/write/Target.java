@@ -41,7 +41,11 @@ public final class Target {
         this.rule = rule;
         shape = rule.table().shape();
         writer = new RowWriter(shape, pipeline);
-        writable = Condition.allOf(List.of(rule.before(WriteOp.INSERT), rule.before(WriteOp.UPDATE), rule.before(WriteOp.DELETE), rule.after(WriteOp.UPDATE)));
+        writable = Condition.allOf(List.of(
+                rule.before(WriteOp.INSERT),
+                rule.before(WriteOp.UPDATE),
+                rule.before(WriteOp.DELETE),
+                rule.after(WriteOp.UPDATE)));
         rule.columns().forEach(column -> visible.put(column.name(), column));
         keyNames = shape.keyColumns().stream().map(Column::name).toList();
         visibleNames = List.copyOf(visible.keySet());

@@ -103,9 +103,10 @@ class CollectionAdmin {
         if (options == null) {
             return rule.tableId() == shape.tableId() || !tested.isEmpty();
         }
-        return (!tested.isEmpty() && options.captureOrDefault() != CaptureMode.ROWS) || tested.stream()
-                .flatMap(id -> shape.columnById(id).stream())
-                .anyMatch(column -> !(options.captures(column.name())
+        return (!tested.isEmpty() && options.captureOrDefault() != CaptureMode.ROWS)
+                || tested.stream()
+                        .flatMap(id -> shape.columnById(id).stream())
+                        .anyMatch(column -> !(options.captures(column.name())
                                 || shape.keyColumns().contains(column)));
     }
 
@@ -120,7 +121,8 @@ class CollectionAdmin {
             for (Rule rule : collection.readRules()) {
                 if (membershipTables.contains(rule.tableId())
                         && !rule.write().isEmpty()
-                        && (rule.writeColumnIds() == null || rule.write().stream().anyMatch(op -> rule.writeWhere(op) == null))) {
+                        && (rule.writeColumnIds() == null
+                                || rule.write().stream().anyMatch(op -> rule.writeWhere(op) == null))) {
                     throw new ApiException(
                             ErrorCode.CONFLICT,
                             "A rule reads "

@@ -2,7 +2,6 @@ package dev.tidemark.rules.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Table;
@@ -10,18 +9,16 @@ import dev.tidemark.rules.ColumnFactStore;
 import dev.tidemark.rules.ColumnFacts;
 import dev.tidemark.rules.Rule;
 import dev.tidemark.rules.RuleResolver;
+import dev.tidemark.rules.RuledTable;
 import dev.tidemark.rules.StoredCollection;
+import dev.tidemark.rules.SyncCollection;
 import dev.tidemark.rules.TableRule;
 import dev.tidemark.rules.WriteOp;
 import dev.tidemark.rules.condition.Condition;
-import dev.tidemark.rules.condition.ValueKind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import dev.tidemark.rules.RuledTable;
-import dev.tidemark.rules.SyncCollection;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +54,8 @@ final class CollectionDescriber {
         String problem = collection.closed().get(saved.tableId());
         var rule = problem == null ? resolver.resolve(saved) : saved;
         var table = catalog.byId(rule.tableId()).orElseThrow();
-        var deviceNames = collection.ruledTable(table.id()).map(RuledTable::deviceNames).orElse(Map.of());
+        var deviceNames =
+                collection.ruledTable(table.id()).map(RuledTable::deviceNames).orElse(Map.of());
         var access = new TableRule(table, rule, deviceNames);
         var writeColumnIds = rule.writeColumnIds();
         return new CollectionDescription.CollectionTable(
@@ -67,7 +65,9 @@ final class CollectionDescriber {
                 columns(rule, table),
                 rule.history(),
                 rule.write(),
-                writeColumnIds == null ? null : captured(writeColumnIds, table).map(Column::name).toList(),
+                writeColumnIds == null
+                        ? null
+                        : captured(writeColumnIds, table).map(Column::name).toList(),
                 writeWhere(rule),
                 rule.check() == null ? null : json(rule.check()),
                 table.shape().keyColumns().stream().map(access::nameOf).toList(),
@@ -95,7 +95,8 @@ final class CollectionDescriber {
         var columns = captured(rule.columnIds(), table);
         var deviceNames = rule.deviceNames();
         if (deviceNames == null) {
-            return JSON.arrayNode().addAll(columns.map(column -> JSON.textNode(column.name())).toList());
+            return JSON.arrayNode()
+                    .addAll(columns.map(column -> JSON.textNode(column.name())).toList());
         }
         var map = JSON.objectNode();
         columns.forEach(column -> map.put(deviceNames.get(column.id()), column.name()));

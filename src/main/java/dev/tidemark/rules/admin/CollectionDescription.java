@@ -27,7 +27,10 @@ public record CollectionDescription(
             JsonNode where,
 
             @Schema(implementation = Object.class) @Nullable JsonNode subset,
-            @Schema(implementation = Object.class, description = CollectionRequest.COLUMNS) JsonNode columns,
+
+            @Schema(implementation = Object.class, description = CollectionRequest.COLUMNS)
+            JsonNode columns,
+
             boolean history,
             List<WriteOp> write,
             @Nullable List<String> writeColumns,

@@ -12,10 +12,13 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 @Schema(description = "What end users may read and write", requiredProperties = "tables")
-public record CollectionRequest(@Schema(description = "A table may be listed several times. The first rule that a row meets decides.") List<TableGrant> tables) {
-    static final String CONDITION = "`\"all\"`, or an object of column names to tests, which must all hold. The tests are"
-            + " `equals`, `claim`, `lt`, `lte`, `gt`, `gte`, `not` and `in` (with `table`, `column` and `where`)."
-            + " Beside the columns may stand `anyOf`, `allOf`, `not`, `claims` and `exists`.";
+public record CollectionRequest(
+        @Schema(description = "A table may be listed several times. The first rule that a row meets decides.")
+        List<TableGrant> tables) {
+    static final String CONDITION =
+            "`\"all\"`, or an object of column names to tests, which must all hold. The tests are"
+                    + " `equals`, `claim`, `lt`, `lte`, `gt`, `gte`, `not` and `in` (with `table`, `column` and `where`)."
+                    + " Beside the columns may stand `anyOf`, `allOf`, `not`, `claims` and `exists`.";
     static final String COLUMNS = "The columns that a user sees beside the key: a list, an object of the names that"
             + " devices use to columns, or `\"all\"`, which takes later ones too.";
     private static final int MAX_TABLES = 200;
@@ -59,8 +62,10 @@ public record CollectionRequest(@Schema(description = "A table may be listed sev
             @Schema(description = "The columns that a user may write. Default: the visible ones.") @Nullable
             List<String> writeColumns,
 
-            @Schema(implementation = Object.class, description = "Narrows the rows that a user may write: a condition, or one each for"
- + " `insert`, `update` and `delete`")
+            @Schema(
+                    implementation = Object.class,
+                    description = "Narrows the rows that a user may write: a condition, or one each for"
+                            + " `insert`, `update` and `delete`")
             @Nullable
             JsonNode writeWhere,
 

@@ -27,7 +27,9 @@ final class ConditionJson implements Condition.Visitor<JsonNode> {
     @Override
     public JsonNode input(Condition.Input test) {
         var source = object(test.param() ? "param" : "claim", JSON.textNode(test.name()));
-        return object(test.column().name(), test.bound() == null ? source : object(test.bound().word(), source));
+        return object(
+                test.column().name(),
+                test.bound() == null ? source : object(test.bound().word(), source));
     }
 
     @Override
@@ -96,7 +98,9 @@ final class ConditionJson implements Condition.Visitor<JsonNode> {
 
     @Override
     public JsonNode anyOf(Condition.AnyOf anyOf) {
-        return anyOf.parts().isEmpty() ? object("not", all()) : object("anyOf", JSON.arrayNode().addAll(parts(anyOf)));
+        return anyOf.parts().isEmpty()
+                ? object("not", all())
+                : object("anyOf", JSON.arrayNode().addAll(parts(anyOf)));
     }
 
     private List<JsonNode> parts(Condition.Junction junction) {
@@ -104,7 +108,9 @@ final class ConditionJson implements Condition.Visitor<JsonNode> {
     }
 
     private static boolean areDisjoint(JsonNode one, JsonNode other) {
-        return one.isObject() && other.isObject() && other.properties().stream().noneMatch(each -> one.has(each.getKey()));
+        return one.isObject()
+                && other.isObject()
+                && other.properties().stream().noneMatch(each -> one.has(each.getKey()));
     }
 
     private static JsonNode constant(RuleColumn column, String value) {

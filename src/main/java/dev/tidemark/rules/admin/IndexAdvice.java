@@ -144,7 +144,8 @@ final class IndexAdvice {
             boolean indexed = facts.of(table, column)
                     .filter(inC ? ColumnFactStore.Facts::leadsIndexInC : ColumnFactStore.Facts::leadsIndex)
                     .isPresent();
-            return new Finding(indexed ? Reach.INDEX : without, Identifier.display(column) + (inC ? " collate \"C\"" : ""));
+            return new Finding(
+                    indexed ? Reach.INDEX : without, Identifier.display(column) + (inC ? " collate \"C\"" : ""));
         }
     }
 }

@@ -29,18 +29,25 @@ final class ParamProbes {
     /** A table that is only looked up need not be in the collection, so the admin is told and not refused. */
     static Stream<String> warnings(TableRule rule, SyncCollection collection, Catalog catalog) {
         return rule.subset().memberships().flatMap(set -> {
-            var shown = collection.ruledTable(set.tableId()).map(RuledTable::columns).orElse(List.of());
+            var shown = collection
+                    .ruledTable(set.tableId())
+                    .map(RuledTable::columns)
+                    .orElse(List.of());
             var table = catalog.byId(set.tableId()).orElseThrow();
             return probes(set.where(), shown)
-                    .map(test -> describe(test) + RuleResolver.describe(test.column().name(), table)
-                            + ", which the collection does not show.");
+                    .map(test ->
+                            describe(test) + RuleResolver.describe(test.column().name(), table)
+                                    + ", which the collection does not show.");
         });
     }
 
     private static Stream<Condition.Input> probes(Condition condition, List<Column> shown) {
         return condition
                 .testsOf(Condition.Input.class)
-                .filter(test -> test.param() && shown.stream().noneMatch(column -> column.id() == test.column().id()));
+                .filter(test -> test.param()
+                        && shown.stream()
+                                .noneMatch(
+                                        column -> column.id() == test.column().id()));
     }
 
     private static String describe(Condition.Input test) {

@@ -76,7 +76,9 @@ final class RuleReader {
     /** Null for all, later ones too. */
     private static @Nullable List<Integer> columnIds(@Nullable JsonNode json, NamedColumns table) {
         if (json == null) {
-            return table.table().shape().capturedColumns().stream().map(Column::id).toList();
+            return table.table().shape().capturedColumns().stream()
+                    .map(Column::id)
+                    .toList();
         }
         if (json.isTextual() && json.asText().strip().equalsIgnoreCase("all")) {
             return null;
@@ -84,7 +86,10 @@ final class RuleReader {
         if (!json.isArray()) {
             throw malformedColumns(table);
         }
-        return json.valueStream().map(name -> column(name, table).id()).distinct().toList();
+        return json.valueStream()
+                .map(name -> column(name, table).id())
+                .distinct()
+                .toList();
     }
 
     private static Map<Integer, String> deviceNames(JsonNode json, NamedColumns table) {
@@ -113,7 +118,8 @@ final class RuleReader {
                     .forEach(column -> idsByName.put(column.name(), column.id()));
         }
         return names.stream()
-                .map(name -> Objects.requireNonNullElseGet(idsByName.get(name), () -> table.column(name).id()))
+                .map(name -> Objects.requireNonNullElseGet(
+                        idsByName.get(name), () -> table.column(name).id()))
                 .distinct()
                 .toList();
     }
@@ -121,7 +127,9 @@ final class RuleReader {
     /** Null if the JSON is one condition for all operations. */
     private static @Nullable Map<WriteOp, Condition> writeWhereByOp(
             @Nullable JsonNode json, List<WriteOp> write, ConditionReader conditions, NamedColumns table) {
-        if (json == null || json.properties().stream().noneMatch(member -> operation(member, table).isPresent())) {
+        if (json == null
+                || json.properties().stream()
+                        .noneMatch(member -> operation(member, table).isPresent())) {
             return null;
         }
         var byOp = new EnumMap<WriteOp, Condition>(WriteOp.class);

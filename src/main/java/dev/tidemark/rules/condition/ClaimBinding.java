@@ -81,8 +81,10 @@ final class ClaimBinding implements Condition.Visitor<Condition> {
     private static Condition notInAsSqlHasIt(Condition.In test) {
         var set = test.membership();
         var nullMember = Condition.allOf(List.of(set.where(), nullIn(set.column())));
-        var noNullMember = Condition.In.exists(set.tableId(), set.from(), nullMember).negated();
-        var noMember = Condition.In.exists(set.tableId(), set.from(), set.where()).negated();
+        var noNullMember =
+                Condition.In.exists(set.tableId(), set.from(), nullMember).negated();
+        var noMember =
+                Condition.In.exists(set.tableId(), set.from(), set.where()).negated();
         return Condition.anyOf(List.of(
                 Condition.allOf(List.of(test.negated(), noNullMember)),
                 Condition.allOf(List.of(nullIn(test.column()), noMember))));

@@ -90,7 +90,8 @@ public final class ConditionReader {
 
     private List<Condition> list(String word, JsonNode choices, TestedTable table) {
         if (!choices.isArray() || choices.isEmpty()) {
-            throw invalid("An " + word + " on " + table.name() + " is empty or no list.", "List at least one condition.");
+            throw invalid(
+                    "An " + word + " on " + table.name() + " is empty or no list.", "List at least one condition.");
         }
         return choices.valueStream().map(choice -> condition(choice, table)).toList();
     }
@@ -104,7 +105,8 @@ public final class ConditionReader {
         }
         var parts = new ArrayList<Condition>();
         json.forEachEntry((name, expected) -> {
-            if (!isName(name) || !(expected.isNull() || spread(expected).stream().allMatch(ConditionReader::isScalar))) {
+            if (!isName(name)
+                    || !(expected.isNull() || spread(expected).stream().allMatch(ConditionReader::isScalar))) {
                 throw invalid("The test of the claim \"" + name + "\" is malformed.", remedy);
             }
             parts.add(new Condition.HasClaim(name.strip(), expected));
@@ -171,7 +173,10 @@ public final class ConditionReader {
     }
 
     private Condition membership(Column tested, JsonNode in, TestedTable table) {
-        if (in.size() != 3 || !in.path("table").isTextual() || !in.path("column").isTextual() || !in.has("where")) {
+        if (in.size() != 3
+                || !in.path("table").isTextual()
+                || !in.path("column").isTextual()
+                || !in.has("where")) {
             throw invalid(
                     "The 'in' of " + table.describe(tested.name()) + " is malformed.",
                     "Give exactly 'table', 'column' and 'where'. For a list of values, use 'equals'.");
@@ -191,7 +196,8 @@ public final class ConditionReader {
                     "Use columns of the same kind on both sides of 'in'.");
         }
         var where = condition(in.path("where"), members);
-        return new Condition.In(column, new Membership(other.shape().tableId(), other.shape().fromSql(), member, where));
+        return new Condition.In(
+                column, new Membership(other.shape().tableId(), other.shape().fromSql(), member, where));
     }
 
     private static RuleColumn compared(Column column, @Nullable Bound bound, TestedTable table) {

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param name as of the catalog that the condition was last resolved against
  * @param type the SQL spelling, as of that catalog
  */
-public record RuleColumn(int id, String name, String type, @JsonProperty("comparison") ValueKind kind) {
+public record RuleColumn(
+        int id,
+        String name,
+        String type,
+        @JsonProperty("comparison") ValueKind kind) {
     /** No real column, but one that is true in every row. With it, "such a row exists" is a membership like others. */
     public static final RuleColumn ANY_ROW = new RuleColumn(0, "", "boolean", ValueKind.BOOLEAN);
 
