@@ -2,6 +2,7 @@ package dev.tidemark.compat;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.rules.SyncCollection;
+import dev.tidemark.rules.condition.Params;
 import dev.tidemark.sync.pull.Sync;
 import dev.tidemark.sync.pull.SyncItem;
 import dev.tidemark.sync.pull.SyncPage;
@@ -40,15 +41,17 @@ class MelonPull {
     Answer pull(
             Caller caller,
             SyncCollection collection,
+            Params params,
             List<String> tableNames,
             @Nullable Long lastPulledAt,
             MelonValues values) {
         String since = lastPulledAt == null
                 ? null
                 : positions.token(caller, collection, lastPulledAt).orElse(null);
+        var request = request(caller, collection, params);
         var delta = Optional.ofNullable(since)
-                .flatMap(token -> Positions.unlessLost(() -> gather(caller, collection, token, List.of(), values)));
-        var gathered = delta.orElseGet(() -> gather(caller, collection, null, tableNames, values));
+                .flatMap(token -> Positions.unlessLost(() -> gather(request, token, List.of(), values)));
+        var gathered = delta.orElseGet(() -> gather(request, null, tableNames, values));
         var changes = gathered.changes();
         if (lastPulledAt != null && delta.isPresent() && changes.isEmpty()) {
             if (!gathered.token().equals(since)) {
@@ -65,9 +68,14 @@ class MelonPull {
         }
     }
 
+    /** @param params null to keep those of the last pull */
+    static SyncRequest request(Caller caller, SyncCollection collection, @Nullable Params params) {
+        return SyncRequest.ofCollection(caller, collection.name(), params, PAGE_ITEMS);
+    }
+
     /** Runs the sync loop to its end, and returns the token there. */
-    String follow(Caller caller, SyncCollection collection, @Nullable String since, Consumer<SyncItem> each) {
-        var request = SyncRequest.ofCollection(caller, collection.name(), PAGE_ITEMS);
+    String follow(SyncRequest request, @Nullable String since, Consumer<SyncItem> each) {
+
         SyncPage page;
         String token = since;
         do {
@@ -78,16 +86,11 @@ class MelonPull {
         return token;
     }
 
-    private Gathered gather(
-            Caller caller,
-            SyncCollection collection,
-            @Nullable String since,
-            List<String> replaced,
-            MelonValues values) {
+    private Gathered gather(SyncRequest request, @Nullable String since, List<String> replaced, MelonValues values) {
         var changes = new MelonChanges(memory, values);
         try {
             replaced.forEach(changes::replace);
-            return new Gathered(changes, follow(caller, collection, since, changes::add));
+            return new Gathered(changes, follow(request, since, changes::add));
         } catch (RuntimeException failure) {
             changes.close();
             throw failure;

@@ -13,7 +13,6 @@ import dev.tidemark.push.message.PushTransaction;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowWriter;
 import dev.tidemark.rules.SyncCollection;
-import dev.tidemark.rules.WriteOp;
 import dev.tidemark.sync.pull.SyncItem;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -97,7 +96,7 @@ class MelonPush {
                 throw stale();
             }
         };
-        if (Positions.unlessLost(() -> pull.follow(caller, collection, since, check))
+        if (Positions.unlessLost(() -> pull.follow(MelonPull.request(caller, collection, null), since, check))
                 .isEmpty()) {
             throw stale();
         }
@@ -112,7 +111,7 @@ class MelonPush {
                 : null;
         var values = new LinkedHashMap<String, String>();
         record.forEachEntry((name, value) -> {
-            var column = table.rule().table().shape().column(name).orElse(null);
+            var column = table.shape().column(name).orElse(null);
             boolean writes = row == null ? isSet(table, column, value) : changed == null || changed.contains(name);
             if (writes && !MelonValues.RESERVED.contains(name)) {
                 values.put(name, column == null ? value.toString() : MelonValues.toJson(column, value));
@@ -129,7 +128,7 @@ class MelonPush {
 
     /** A new record has every column of the client's schema, also those that the app never touched. */
     private static boolean isSet(ClientTable table, @Nullable Column column, JsonNode value) {
-        boolean writable = column != null && !column.generated() && table.rule().mayWrite(column, WriteOp.INSERT);
+        boolean writable = column != null && table.mayInsert(column);
         return writable ? !value.isNull() : !UNSET.contains(value.toString());
     }
 

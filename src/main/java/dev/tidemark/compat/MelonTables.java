@@ -15,15 +15,15 @@ final class MelonTables {
     /** In the collection's order. */
     static Map<String, ClientTable> of(SyncCollection collection, Caller caller) {
         var tables = new LinkedHashMap<String, ClientTable>();
-        for (var rule : collection.tables()) {
-            var table = new ClientTable(rule.bind(caller));
+        for (var ruled : collection.ruledTables()) {
+            var table = ClientTable.of(ruled, caller);
             if (tables.put(table.name().name(), table) != null) {
                 throw unfit(
                         "Two of the collection's tables are named "
                                 + table.name().name() + ".",
                         "Leave one out.");
             }
-            for (Column column : rule.columns()) {
+            for (Column column : table.columns()) {
                 if (MelonValues.RESERVED.contains(column.name())
                         && !(column.name().equals(MelonValues.ID) && column.equals(table.keyColumn()))) {
                     throw unfit(

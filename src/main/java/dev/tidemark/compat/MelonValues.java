@@ -5,6 +5,7 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rules.SyncCollection;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
 import java.nio.charset.StandardCharsets;
@@ -33,15 +34,18 @@ final class MelonValues {
     }
 
     /** {@code asText} has {@code table.column} for each number or time that the client declares as a string. */
-    static MelonValues of(Map<String, ClientTable> tables, List<String> asText) {
+    static MelonValues of(SyncCollection collection, List<String> asText) {
         for (String name : asText) {
             // A table that is closed or not yet shared must not stop the others.
             String[] parts = name.split("\\.", 2);
-            var table = tables.get(parts[0]);
+            var table = collection.ruledTables().stream()
+                    .filter(ruled -> ruled.table().name().name().equals(parts[0]))
+                    .findFirst()
+                    .orElse(null);
+            // Judged by all the rules, since one app sends the same list for users of every role.
             if (parts.length < 2
                     || (table != null
-                            && table.rule().columns().stream()
-                                    .noneMatch(column -> column.name().equals(parts[1])))) {
+                            && table.columns().stream().map(table::nameOf).noneMatch(parts[1]::equals))) {
                 throw new ApiException(
                         ErrorCode.INVALID_REQUEST, "text names no column: " + name + ".", "Write it as table.column.");
             }

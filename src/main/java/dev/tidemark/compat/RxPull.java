@@ -3,6 +3,7 @@ package dev.tidemark.compat;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.rules.SyncCollection;
+import dev.tidemark.rules.condition.Params;
 import dev.tidemark.sync.pull.Sync;
 import dev.tidemark.sync.view.SyncRequest;
 import dev.tidemark.value.json.JsonRow;
@@ -43,9 +44,9 @@ class RxPull {
         this.sync = sync;
     }
 
-    Page pull(Caller caller, SyncCollection collection, int tableId, @Nullable String since, int limit) {
+    Page pull(Caller caller, SyncCollection collection, Params params, int tableId, @Nullable String since, int limit) {
         IntFunction<SyncRequest> requestFor =
-                room -> SyncRequest.ofCollectionTable(caller, collection.name(), tableId, room);
+                room -> SyncRequest.ofCollectionTable(caller, collection.name(), params, tableId, room);
         return since == null
                 ? fill(requestFor, null, limit, false)
                 : Positions.unlessLost(() -> fill(requestFor, since, limit, false))

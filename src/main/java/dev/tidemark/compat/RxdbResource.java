@@ -8,6 +8,7 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rules.CollectionCache;
 import dev.tidemark.rules.SyncCollection;
+import dev.tidemark.rules.condition.Params;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -66,13 +67,17 @@ public class RxdbResource {
             @PathParam("collection") @Parameter(example = "app") String name,
             @PathParam("table") @Parameter(example = "todos") String table,
             @QueryParam("since") @Parameter(description = "The checkpoint's `token`") @Nullable String since,
-            @QueryParam("limit") @DefaultValue("100") @Parameter(description = "The handler's `batchSize`") int limit) {
+            @QueryParam("limit") @DefaultValue("100") @Parameter(description = "The handler's `batchSize`") int limit,
+            @QueryParam("params")
+                    @Parameter(description = "The values for the collection's subsets, as for /v1/sync")
+                    @Nullable
+                    String params) {
         var head = sealer.awaitFresh();
         var collection = collections.await(head).require(name);
         int tableId = tableId(head, collection, table);
         // A closed table is still pulled, so that its documents go.
-        collection.table(tableId).ifPresent(ClientTable::requireSingleKey);
-        return pull.pull(Caller.of(security), collection, tableId, since, limit);
+        collection.ruledTable(tableId).ifPresent(ClientTable::requireSingleKey);
+        return pull.pull(Caller.of(security), collection, Params.parse(params), tableId, since, limit);
     }
 
     @POST
@@ -107,12 +112,12 @@ public class RxdbResource {
         var caller = Caller.of(security);
         var head = sealer.awaitFresh();
         var collection = collections.await(head).require(name);
-        var rule = collection
-                .table(tableId(head, collection, table))
+        var ruled = collection
+                .ruledTable(tableId(head, collection, table))
                 .orElseThrow(() ->
                         new ApiException(ErrorCode.FORBIDDEN, "Access to the table is closed.", "Tell an admin."));
         String batchId = batch == null ? UUID.randomUUID().toString() : batch;
-        return push.push(caller, collection, new ClientTable(rule.bind(caller)), batchId, writes);
+        return push.push(caller, collection, ClientTable.of(ruled, caller), batchId, writes);
     }
 
     private static int tableId(Head head, SyncCollection collection, String table) {

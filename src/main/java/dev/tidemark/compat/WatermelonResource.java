@@ -5,6 +5,7 @@ import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rules.CollectionCache;
+import dev.tidemark.rules.condition.Params;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.GET;
@@ -90,17 +91,24 @@ public class WatermelonResource {
             @QueryParam("migration") @Parameter(description = "Anything but `null` sends every row again") @Nullable
                     String migration,
             @QueryParam("text") @Parameter(description = "`table.column` of a number or time to send as a string")
-                    List<String> asText) {
+                    List<String> asText,
+            @QueryParam("params")
+                    @Parameter(description = "The values for the collection's subsets, as for /v1/sync")
+                    @Nullable
+                    String params) {
         var caller = Caller.of(request);
         var head = sealer.awaitFresh();
         var collection = collections.await(head).require(name);
-        var values = MelonValues.of(MelonTables.of(collection, caller), asText);
+        // Refuses tables and columns that WatermelonDB could not tell apart.
+        MelonTables.of(collection, caller);
+        var values = MelonValues.of(collection, asText);
         var tableNames = collection.tableIds().stream()
                 .flatMap(id -> head.catalog().byId(id).stream())
                 .map(table -> table.name().name())
                 .toList();
         Long stamp = stamp(lastPulledAt);
-        var answer = pull.pull(caller, collection, tableNames, isAbsent(migration) ? stamp : null, values);
+        var answer = pull.pull(
+                caller, collection, Params.parse(params), tableNames, isAbsent(migration) ? stamp : null, values);
         // The body is not always written, as for HEAD.
         request.addEndHandler(ended -> answer.changes().close());
         return out -> {

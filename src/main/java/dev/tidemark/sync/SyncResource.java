@@ -9,6 +9,7 @@ import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.feed.listing.ScopeParameters;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rules.condition.Params;
 import dev.tidemark.sync.live.LiveClients;
 import dev.tidemark.sync.live.SyncFollower;
 import dev.tidemark.sync.pull.Sync;
@@ -26,6 +27,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
@@ -42,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 @APIResponse(responseCode = "404", description = "not_found: no such collection; table_not_tracked")
 @APIResponse(responseCode = "409", description = "conflict: the service's database role cannot read all of a table")
 @APIResponse(responseCode = "410", description = "token_expired, token_diverged: drop the copy and start without since")
+@APIResponse(responseCode = "413", description = "too_large: params has more than 4096 bytes or 200 values")
 @APIResponse(responseCode = "422", description = "key_required: a table that was named has no key")
 public class SyncResource {
     private static final String EXAMPLE = "{\"items\": [{\"table\": \"public.todos\", \"op\": \"upsert\","
@@ -75,7 +78,27 @@ public class SyncResource {
             @QueryParam("claims")
             @Parameter(description = "For admins: see the collection as a user with these claims, a JSON object")
             @Nullable
-            String claims) {}
+            String claims,
+
+            @QueryParam("params")
+            @Parameter(
+                    description =
+                            "The values for the collection's subsets: a JSON object of up to 4096 bytes and 200 values. Send it with every call. Changing it sends the difference.")
+            @Nullable
+            String params,
+
+            @QueryParam("features")
+            @Parameter(
+                    description =
+                            "What the client can apply, separated by commas. `alter`: the item of that name, which spares it a reload. Unknown names are ignored.",
+                    example = "alter")
+            @Nullable
+            String features) {
+        boolean has(String feature) {
+            return features != null
+                    && Stream.of(features.split(",")).map(String::strip).anyMatch(feature::equalsIgnoreCase);
+        }
+    }
 
     @GET
     @Produces(MediaType.APPLICATION_JSON)
@@ -124,7 +147,15 @@ public class SyncResource {
     private SyncFollower follower(
             RoutingContext request, ScopeParameters scope, PullParameters pull, @Nullable String since) {
         var claims = pull.claims() == null ? null : parseClaims(pull.claims());
-        var wanted = new SyncRequest(Caller.of(request), scope, pull.limit(), claims, null, false);
+        var wanted = new SyncRequest(
+                Caller.of(request),
+                scope,
+                pull.limit(),
+                claims,
+                Params.parse(pull.params()),
+                null,
+                false,
+                pull.has("alter"));
         return new SyncFollower(sync, services, clients, wanted, since, EventLoop.of(request));
     }
 

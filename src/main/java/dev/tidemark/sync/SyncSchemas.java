@@ -1,6 +1,7 @@
 package dev.tidemark.sync;
 
 import dev.tidemark.db.TableName;
+import dev.tidemark.sync.pull.SyncPage;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
@@ -43,12 +44,12 @@ final class SyncSchemas {
 
             @Schema(
                     description =
-                            "`upsert` replaces the row. `delete` removes it if it is there. `clear` empties the table.",
-                    enumeration = {"upsert", "delete", "clear"})
+                            "`upsert` replaces the row. `delete` removes it if it is there. `clear` empties the table. `alter`, sent only with `features=alter`, applies `drop`, `rename` and `set` to every row, in that order.",
+                    enumeration = {"upsert", "delete", "clear", "alter"})
             String op,
 
             @Schema(
-                    description = "Absent from a clear",
+                    description = "Absent from a clear and an alter",
                     type = SchemaType.OBJECT,
                     additionalProperties = Schema.True.class)
             Map<String, Object> key,
@@ -57,5 +58,17 @@ final class SyncSchemas {
                     description = "Only in an upsert. A column that it lacks is null.",
                     type = SchemaType.OBJECT,
                     additionalProperties = Schema.True.class)
-            Map<String, Object> row) {}
+            Map<String, Object> row,
+
+            @Schema(description = "Only in an alter: the columns to remove")
+            List<String> drop,
+
+            @Schema(description = "Only in an alter: each old name with its new one. All change at once.")
+            Map<String, String> rename,
+
+            @Schema(
+                    description = "Only in an alter: values that every row gets",
+                    type = SchemaType.OBJECT,
+                    additionalProperties = Schema.True.class)
+            Map<String, Object> set) {}
 }

@@ -34,7 +34,7 @@ final class Device {
         id = "device-" + number;
         user = World.USERS.get(number % World.USERS.size());
         api = admin.asUser(user);
-        client = new SyncClient(api, "collection", world.app.name);
+        client = new SyncClient(api, "collection", world.app.name, "features", number % 2 == 0 ? "alter" : null);
     }
 
     void edit() {

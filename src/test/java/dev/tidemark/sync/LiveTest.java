@@ -6,19 +6,12 @@ import static dev.tidemark.testing.SyncClient.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.testing.SyncClient;
-import dev.tidemark.testing.TestApi;
-import dev.tidemark.testing.TestJson;
 import dev.tidemark.testing.TestTokens;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -144,40 +137,6 @@ class LiveTest extends WorkspaceFixture {
                     .isBetween(1.0, 2.0 * commits);
         } finally {
             others.forEach(Events::close);
-        }
-    }
-
-    /** An open stream, applied to a client. */
-    private static final class Events implements AutoCloseable {
-        private final SyncClient client;
-        private final Stream<String> body;
-        private final Iterator<String> lines;
-
-        Events(TestApi api, SyncClient client) {
-            this.client = client;
-            var response = api.open(BodyHandlers.ofLines(), "/v1/sync/stream", client.query());
-            assertThat(response.headers().firstValue("Content-Type")).hasValue("text/event-stream");
-            body = response.body();
-            lines = body.iterator();
-        }
-
-        /** The items up to the next page that has no more. */
-        List<String> next() {
-            var items = new ArrayList<JsonNode>();
-            while (true) {
-                String line = lines.next();
-                if (line.startsWith("data: ")) {
-                    items.addAll(client.apply(TestJson.parse(line.substring("data: ".length()))));
-                    if (!client.hasMore()) {
-                        return summary(items);
-                    }
-                }
-            }
-        }
-
-        @Override
-        public void close() {
-            body.close();
         }
     }
 }

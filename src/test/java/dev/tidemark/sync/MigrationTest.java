@@ -50,8 +50,6 @@ class MigrationTest {
                 "alter table %s alter v type text using upper(v)",
                 "alter table %s rename v to w",
                 "alter table %s drop v",
-                "alter table %1$s add n int; update %1$s set n = 1; alter table %1$s drop n",
-                "alter table %1$s rename v to w; update %1$s set w = 'x'; alter table %1$s rename w to v",
                 "alter table %1$s drop constraint %2$s_pkey, add primary key (v)",
                 "alter table %1$s disable trigger all; delete from %1$s where id = 1; alter table %1$s enable trigger all",
                 "drop table %1$s; create table %1$s (id int primary key, other text); insert into %1$s values (5, 'e')"
@@ -71,6 +69,19 @@ class MigrationTest {
         run("alter table %1$s add note text; create index on %1$s (v); update %1$s set note = 'n' where id = 2");
 
         assertThat(summary(client.sync())).containsExactly("upsert 2");
+        assertThat(client.rows(table)).isEqualTo(rowsOf(db, "table " + table));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "alter table %1$s add n int default 7; update %1$s set n = 1; alter table %1$s drop n",
+                "alter table %1$s rename v to w; update %1$s set w = 'x'; alter table %1$s rename w to v"
+            })
+    void reloadsNothingForAMigrationThatWasUndone(String migration) {
+        run(migration);
+
+        assertThat(summary(client.sync("limit", 1))).containsExactly("upsert 1", "upsert 2");
         assertThat(client.rows(table)).isEqualTo(rowsOf(db, "table " + table));
     }
 

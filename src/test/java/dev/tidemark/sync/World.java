@@ -111,7 +111,7 @@ final class World {
             String user = visible.get("viewer").asText();
             var row = visible.get("row");
             now.computeIfAbsent(user, absent -> new HashSet<>()).add(row);
-            everSeen.computeIfAbsent(user, absent -> new HashSet<>()).add(row);
+            everSeen.computeIfAbsent(user, absent -> new HashSet<>()).add(withoutFilled(row));
             idsEverSeen
                     .computeIfAbsent(user, absent -> new HashSet<>())
                     .add(row.get("id").asInt());
@@ -136,7 +136,7 @@ final class World {
     /** Whether the row of an upsert, or the key of a delete, was in the user's view at some commit. */
     boolean wasEverVisible(String user, JsonNode item) {
         return switch (item.get("op").asText()) {
-            case "upsert" -> everSeen.getOrDefault(user, Set.of()).contains(SyncClient.withoutNulls(item.get("row")));
+            case "upsert" -> everSeen.getOrDefault(user, Set.of()).contains(withoutFilled(item.get("row")));
             case "delete" ->
                 idsEverSeen
                         .getOrDefault(user, Set.of())
@@ -154,6 +154,13 @@ final class World {
 
     int newId() {
         return ++lastId;
+    }
+
+    /** After an alter, a row from before the migration comes with the new column's default, which it never had itself. */
+    private static JsonNode withoutFilled(JsonNode row) {
+        var copy = SyncClient.withoutNulls(row);
+        copy.properties().removeIf(member -> member.getKey().startsWith("filled"));
+        return copy;
     }
 
     private void commit(String sql) {

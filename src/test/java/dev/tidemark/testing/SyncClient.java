@@ -74,6 +74,7 @@ public final class SyncClient {
                 case "upsert" -> rows.put(item.required("key"), item.required("row"));
                 case "delete" -> rows.remove(item.required("key"));
                 case "clear" -> rows.clear();
+                case "alter" -> rows.replaceAll((key, row) -> altered(row, item));
                 default -> throw new AssertionError("Unknown op in " + item);
             }
             items.add(item);
@@ -83,6 +84,16 @@ public final class SyncClient {
         behind = page.path("behind").asBoolean();
         version = hasMore ? version : page.required("version").asLong();
         return items;
+    }
+
+    private static JsonNode altered(JsonNode row, JsonNode item) {
+        ObjectNode kept = row.deepCopy();
+        item.path("drop").forEach(name -> kept.remove(name.asText()));
+        var altered = kept.objectNode();
+        kept.forEachEntry(
+                (name, value) -> altered.set(item.path("rename").path(name).asText(name), value));
+        item.path("set").forEachEntry(altered::set);
+        return altered;
     }
 
     /** Drops the replica and the token, as a client does after a 410. */

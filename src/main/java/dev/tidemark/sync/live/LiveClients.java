@@ -8,6 +8,7 @@ import dev.tidemark.tail.Tail;
 import dev.tidemark.tail.Waiters;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.Startup;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each commit once on behalf of all waiting clients, and wakes those that it concerns. One thread does it all. */
+@Startup
 @Singleton
 public class LiveClients {
     private static final Logger LOG = Logger.getLogger(LiveClients.class);

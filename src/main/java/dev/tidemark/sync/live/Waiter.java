@@ -1,9 +1,9 @@
 package dev.tidemark.sync.live;
 
 import dev.tidemark.log.Head;
-import dev.tidemark.sync.membership.Visibility;
+import dev.tidemark.sync.membership.TableVisibility;
+import dev.tidemark.sync.membership.Timeline;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +16,12 @@ final class Waiter {
 
     final Head head;
 
-    final Map<Integer, Visibility> visibilityByTable;
+    final Map<Integer, TableVisibility> visibilityByTable;
 
     private long quietThrough;
     private boolean listening;
 
-    Waiter(Head head, long version, Map<Integer, Visibility> visibilityByTable) {
+    Waiter(Head head, long version, Map<Integer, TableVisibility> visibilityByTable) {
         this.version = version;
         this.visibilityByTable = visibilityByTable;
         this.head = head;
@@ -42,17 +42,15 @@ final class Waiter {
     synchronized void stopListening(long checkedThrough) {
         if (listening && checkedThrough > version) {
             quietThrough = checkedThrough;
-            extend(visibilityByTable.values());
+            visibilityByTable.values().forEach(visibility -> extend(visibility.timelines()));
         }
         listening = false;
     }
 
-    private void extend(Collection<Visibility> visibilities) {
-        for (var visibility : visibilities) {
-            for (var timeline : visibility.timelines()) {
-                timeline.extendThrough(quietThrough);
-                extend(List.of(timeline.members()));
-            }
+    private void extend(Collection<Timeline> timelines) {
+        for (var timeline : timelines) {
+            timeline.extendThrough(quietThrough);
+            extend(timeline.members().timelines());
         }
     }
 }

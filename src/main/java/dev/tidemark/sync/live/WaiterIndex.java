@@ -3,9 +3,10 @@ package dev.tidemark.sync.live;
 import dev.tidemark.log.Entry;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.RuleColumn;
-import dev.tidemark.sync.membership.Visibility;
+import dev.tidemark.sync.membership.Timeline;
 import dev.tidemark.value.json.JsonRow;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,7 +33,8 @@ final class WaiterIndex {
 
     void add(Waiter waiter) {
         var interests = new Interests(new HashSet<>(), new ArrayList<>());
-        waiter.visibilityByTable.forEach((tableId, visibility) -> collect(tableId, visibility, interests));
+        waiter.visibilityByTable.forEach(
+                (tableId, visibility) -> collect(tableId, visibility.ever(), visibility.timelines(), interests));
         all.put(waiter, interests);
         interests.tableIds().forEach(tableId -> join(byTable, tableId, waiter));
         for (var topic : interests.topics()) {
@@ -94,10 +96,14 @@ final class WaiterIndex {
         }
     }
 
-    private void collect(int tableId, Visibility visibility, Interests interests) {
+    private void collect(int tableId, Condition ever, Collection<Timeline> timelines, Interests interests) {
         interests.tableIds().add(tableId);
-        interests.topics().addAll(topics(tableId, visibility.everVisible()));
-        visibility.timelines().forEach(timeline -> collect(timeline.tableId(), timeline.members(), interests));
+        interests.topics().addAll(topics(tableId, ever));
+        timelines.forEach(timeline -> collect(
+                timeline.tableId(),
+                timeline.members().ever(),
+                timeline.members().timelines(),
+                interests));
     }
 
     /** Every row that meets the condition has one of these topics. */

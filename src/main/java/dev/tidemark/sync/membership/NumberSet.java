@@ -77,14 +77,6 @@ public final class NumberSet {
         return edgesUpTo(first) < edgesUpTo(last);
     }
 
-    public boolean containsAll(long first, long last) {
-        return contains(first) && !variesWithin(first, last);
-    }
-
-    public boolean containsAny(long first, long last) {
-        return first <= last && (contains(first) || variesWithin(first, last));
-    }
-
     /** The lowest number of a set that is not empty. */
     public long first() {
         return edges[0];

@@ -4,7 +4,7 @@ package dev.tidemark.sync.membership;
 public final class ReloadNeeded extends RuntimeException {
     private final int tableId;
 
-    ReloadNeeded(int tableId) {
+    public ReloadNeeded(int tableId) {
         super(null, null, false, false);
         this.tableId = tableId;
     }

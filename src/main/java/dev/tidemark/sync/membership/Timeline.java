@@ -1,6 +1,7 @@
 package dev.tidemark.sync.membership;
 
 import dev.tidemark.log.Entry;
+import dev.tidemark.log.Op;
 import dev.tidemark.rules.condition.Membership;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +32,12 @@ public final class Timeline {
         this.through = new AtomicLong(through);
     }
 
+    /** Whether the membership depends on this column of its table. */
+    public static boolean reads(Membership membership, int columnId) {
+        return membership.column().id() == columnId
+                || membership.where().columnIds().anyMatch(id -> id == columnId);
+    }
+
     public int tableId() {
         return membership.tableId();
     }
@@ -54,10 +61,15 @@ public final class Timeline {
     }
 
     boolean isOutdatedBy(Entry entry) {
-        return entry.erased() != null
-                || !entry.op().changesOneRow()
-                || !members.versionsBefore(entry).isEmpty()
-                || !members.versionsAfter(entry).isEmpty();
+        if (entry.erased() != null || !entry.op().changesOneRow()) {
+            return true;
+        }
+        boolean counts =
+                !members.versionsOf(entry.shape(), Visibility.rowBefore(entry)).isEmpty()
+                        || !members.versionsOf(entry.shape(), Visibility.rowAfter(entry))
+                                .isEmpty();
+        return counts
+                && (entry.op() != Op.UPDATE || entry.changedColumnIds().stream().anyMatch(id -> reads(membership, id)));
     }
 
     Set<String> values() {
@@ -66,6 +78,11 @@ public final class Timeline {
 
     NumberSet versionsOf(@Nullable String value) {
         return value == null ? NumberSet.NONE : versionsByValue.getOrDefault(value, NumberSet.NONE);
+    }
+
+    /** The values that it has held at every known version. */
+    Set<String> lastingValues() {
+        return valuesWhose(versions -> versions.contains(from) && !versions.variesWithin(from, Long.MAX_VALUE));
     }
 
     Set<String> changedWithin(long first, long last) {

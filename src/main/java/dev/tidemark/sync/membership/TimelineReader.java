@@ -71,13 +71,13 @@ final class TimelineReader {
                         Conditions.testedColumns(shape, members.where()))
                 .distinct()
                 .toList();
-        var query = Conditions.query(shape, columns, members.everVisible());
+        var query = Conditions.query(shape, columns, members.ever());
         var page = new LiveRows.Page(List.of(), true);
         byte[] cursor = null;
         while (page.more()) {
             page = sources.liveRows().after(sources.head(), query, cursor, PAGE_ROWS, PAGE_BYTES);
             for (var live : page.rows()) {
-                var grant = grantOf(shape, live.row());
+                var grant = grantOf(shape, JsonRow.of(live.row()));
                 if (grant != null) {
                     untouched.put(RowId.of(shape.tableId(), live.key()), grant);
                 }
@@ -91,7 +91,8 @@ final class TimelineReader {
             if (entry.version() > sources.head().version()) {
                 throw new TableChangedException(entry.shape().name());
             }
-            if (entry.op() != Op.DDL) {
+            // What a migration does to single columns is judged when the pull begins.
+            if (entry.op() != Op.DDL && !entry.resetsColumns()) {
                 throw new ReloadNeeded(dependentTableId);
             }
             return;
@@ -101,11 +102,11 @@ final class TimelineReader {
         }
         untouched.remove(entry.rowId());
         var replaced = lastWritten.remove(entry.rowId());
-        replaced = replaced == null ? grantOf(entry.shape(), entry.before()) : replaced;
+        replaced = replaced == null ? grantOf(entry.shape(), Visibility.rowBefore(entry)) : replaced;
         if (replaced != null) {
             add(replaced.during(NumberSet.between(0, entry.version() - 1)));
         }
-        var written = grantOf(entry.shape(), entry.after());
+        var written = grantOf(entry.shape(), Visibility.rowAfter(entry));
         if (written != null) {
             lastWritten.put(entry.rowId(), written.during(NumberSet.from(entry.version())));
         }
@@ -116,10 +117,10 @@ final class TimelineReader {
                 && !entry.erasedColumnIds().contains(membership.column().id());
     }
 
-    private @Nullable Grant grantOf(Shape shape, byte @Nullable [] row) {
+    private @Nullable Grant grantOf(Shape shape, @Nullable JsonRow row) {
         var versions = members.versionsOf(shape, row);
         String value =
-                row == null || versions.isEmpty() ? null : membership.column().valueIn(shape, JsonRow.of(row));
+                row == null || versions.isEmpty() ? null : membership.column().valueIn(shape, row);
         return value == null ? null : new Grant(value, versions);
     }
 

@@ -1,7 +1,7 @@
 package dev.tidemark.sync.pull;
 
 import dev.tidemark.log.Position;
-import dev.tidemark.sync.membership.NumberSet;
+import dev.tidemark.sync.membership.Sight;
 import dev.tidemark.sync.view.TableView;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -13,21 +13,21 @@ final class DueItem {
     final UUID rowId;
     /** Where a page must end if this does not fit. */
     final Position resumeAt;
-    /** The versions at which the user may see the row of an upsert. Empty for a delete. */
-    final NumberSet visible;
+    /** For the row of an upsert. {@link Sight#NEVER} for a delete. */
+    final Sight sight;
     /** Null for a delete, and for an upsert whose row must be read from its table. */
     byte @Nullable [] row;
 
-    DueItem(JudgedEntry judged, NumberSet visible, byte @Nullable [] row) {
+    DueItem(JudgedEntry judged, Sight sight, byte @Nullable [] row) {
         table = judged.table();
         key = judged.key();
         rowId = judged.rowId();
         resumeAt = judged.previous();
-        this.visible = visible;
+        this.sight = sight;
         this.row = row;
     }
 
     boolean isUpsert() {
-        return !visible.isEmpty();
+        return sight != Sight.NEVER;
     }
 }

@@ -3,7 +3,7 @@ package dev.tidemark.sync.pull;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
-import dev.tidemark.sync.membership.NumberSet;
+import dev.tidemark.sync.membership.Sight;
 import dev.tidemark.sync.token.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +29,7 @@ final class DueItems {
      * @param row kept only if it does not, for an earlier entry to send
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Outcome(Position at, NumberSet visible, boolean noticed, byte @Nullable [] row) {}
+    private record Outcome(Position at, Sight sight, boolean noticed, byte @Nullable [] row) {}
 
     private final PassJudge pass;
     private final LogStretch stretch;
@@ -51,7 +51,7 @@ final class DueItems {
         boolean wholePass = collapse == Phase.Collapse.PASS;
         var outcomes = outcomes(wholePass);
         Predicate<JudgedEntry> isWanted =
-                judged -> outcome(outcomes, judged).visible().contains(pass.target());
+                judged -> pass.wants(outcome(outcomes, judged).sight());
         var written = earlierWrites(judged -> wholePass && !isWanted.test(judged) && pass.everShows(judged.before()));
         for (var judged : stretch.all()) {
             var outcome = outcome(outcomes, judged);
@@ -59,13 +59,13 @@ final class DueItems {
             long since = written.getOrDefault(judged.rowId(), pass.start()).version();
             if (isWanted.test(judged)) {
                 if (isLast && outcome.noticed()) {
-                    add(judged, outcome.visible(), judged.newRow());
+                    add(judged, outcome.sight(), judged.newRow(pass));
                 } else if (!outcome.noticed() && judged.isNoticedIn(pass)) {
                     // The last entry changes only hidden columns and will send nothing, so this one sends its row.
-                    add(judged, outcome.visible(), outcome.row());
+                    add(judged, outcome.sight(), outcome.row());
                 }
             } else if (wholePass ? mayBeHeld(judged, since, isLast) : isLast) {
-                add(judged, NumberSet.NONE, null);
+                add(judged, Sight.NEVER, null);
             }
             written.put(judged.rowId(), judged.entry().at());
         }
@@ -77,8 +77,8 @@ final class DueItems {
         var written = earlierWrites(judged -> pass.regrants(judged.before()));
         for (var judged : stretch.all()) {
             if (written.put(judged.rowId(), judged.entry().at()) == null && pass.regrants(judged.before())) {
-                boolean wanted = judged.before().contains(pass.target());
-                add(judged, wanted ? judged.before() : NumberSet.NONE, wanted ? judged.oldRow() : null);
+                boolean wanted = pass.wants(judged.before());
+                add(judged, wanted ? judged.before() : Sight.NEVER, wanted ? judged.oldRow(pass) : null);
             }
         }
         return new ArrayList<>(byRow.values());
@@ -90,22 +90,22 @@ final class DueItems {
                 .filter(item -> item.isUpsert() && item.table.isFiltered())
                 .map(item -> item.rowId)
                 .toList();
-        var latest = new HashMap<UUID, NumberSet>();
+        var latest = new HashMap<UUID, Sight>();
         stretch.lastEntries(guarded, pass.end(), Position.endOf(pass.now()), entry -> {
-            latest.put(entry.rowId(), lastVisible(entry));
+            latest.put(entry.rowId(), lastSight(entry));
             return true;
         });
-        return items.removeIf(item -> item.isUpsert()
-                && !latest.getOrDefault(item.rowId, item.visible).contains(pass.now()));
+        return items.removeIf(
+                item -> item.isUpsert() && !pass.stillAllows(item.sight, latest.getOrDefault(item.rowId, item.sight)));
     }
 
     /** A deleted row counts as what it last was. Otherwise short-lived rows would keep a slow client from its target. */
-    private NumberSet lastVisible(Entry entry) {
+    private Sight lastSight(Entry entry) {
         var visibility = stretch.visibility(entry);
         if (!visibility.canJudge(entry)) {
-            return NumberSet.NONE;
+            return Sight.NEVER;
         }
-        return entry.op() == Op.DELETE ? visibility.versionsBefore(entry) : visibility.versionsAfter(entry);
+        return entry.op() == Op.DELETE ? visibility.before(entry) : visibility.after(entry);
     }
 
     /** @param since the version that wrote the old row, or the pass's base */
@@ -129,7 +129,7 @@ final class DueItems {
     /** Past the bound, rows are left to be read from their table, which shortens the page if it must. */
     private Outcome outcomeOf(JudgedEntry last) {
         boolean noticed = last.isNoticedIn(pass);
-        byte[] row = noticed || fetchedBytes > maxFetchedBytes ? null : last.newRow();
+        byte[] row = noticed || fetchedBytes > maxFetchedBytes ? null : last.newRow(pass);
         fetchedBytes += row == null ? 0 : row.length;
         return new Outcome(last.entry().at(), last.after(), noticed, row);
     }
@@ -140,8 +140,8 @@ final class DueItems {
         return new HashMap<>(stretch.earlierWrites(rowIds.toList(), pass.start()));
     }
 
-    private void add(JudgedEntry judged, NumberSet visible, byte @Nullable [] row) {
-        byRow.putIfAbsent(judged.rowId(), new DueItem(judged, visible, row));
+    private void add(JudgedEntry judged, Sight sight, byte @Nullable [] row) {
+        byRow.putIfAbsent(judged.rowId(), new DueItem(judged, sight, row));
     }
 
     private static Outcome outcome(Map<UUID, Outcome> outcomes, JudgedEntry judged) {

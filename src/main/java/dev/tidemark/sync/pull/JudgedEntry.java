@@ -3,8 +3,9 @@ package dev.tidemark.sync.pull;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
-import dev.tidemark.sync.membership.NumberSet;
-import dev.tidemark.sync.membership.Visibility;
+import dev.tidemark.sync.membership.ReloadNeeded;
+import dev.tidemark.sync.membership.Sight;
+import dev.tidemark.sync.membership.TableVisibility;
 import dev.tidemark.sync.view.TableView;
 import java.util.Objects;
 import java.util.UUID;
@@ -14,39 +15,43 @@ import org.jspecify.annotations.Nullable;
  * An entry as one caller sees it.
  *
  * @param previous the place in the log just before it
- * @param before the versions at which the rule admits the old row
- * @param after the same for the new row
+ * @param before the sight of the old row
+ * @param after the sight of the new row
  */
-record JudgedEntry(Entry entry, TableView table, Position previous, NumberSet before, NumberSet after) {
-    static JudgedEntry of(Entry entry, TableView table, Visibility visibility, Position previous) {
-        visibility.requireJudgeable(entry);
-        return new JudgedEntry(
-                entry, table, previous, visibility.versionsBefore(entry), visibility.versionsAfter(entry));
+record JudgedEntry(Entry entry, TableView table, Position previous, Sight before, Sight after) {
+    static JudgedEntry of(Entry entry, TableView table, TableVisibility visibility, Position previous) {
+        if (!visibility.canJudge(entry)) {
+            throw new ReloadNeeded(table.id());
+        }
+        return new JudgedEntry(entry, table, previous, visibility.before(entry), visibility.after(entry));
     }
 
     ItemKey key() {
-        return new ItemKey(table.id(), Objects.requireNonNull(entry.key()));
+        return new ItemKey(table.id(), table.presentKey(entry.shape(), Objects.requireNonNull(entry.key())));
     }
 
     UUID rowId() {
         return Objects.requireNonNull(entry.rowId());
     }
 
-    /** False for an update of hidden columns, in a row that the caller sees all through the pass. */
+    /** False for an update of hidden columns, in a row that the caller sees alike all through the pass. */
     boolean isNoticedIn(PassJudge pass) {
-        return entry.op() != Op.UPDATE || !pass.alwaysShows(after) || table.notices(entry);
+        return entry.op() != Op.UPDATE
+                || !pass.alwaysShows(after)
+                || table.notices(entry, after.columnsAt(pass.target()));
     }
 
-    byte @Nullable [] oldRow() {
-        return project(entry.before());
+    /** For a row that the pass wants. */
+    byte @Nullable [] oldRow(PassJudge pass) {
+        return send(entry.before(), before.columnsAt(pass.target()));
     }
 
-    byte @Nullable [] newRow() {
-        return project(entry.after());
+    byte @Nullable [] newRow(PassJudge pass) {
+        return send(entry.after(), after.columnsAt(pass.target()));
     }
 
     /** Null if the log lacks some of the values. */
-    private byte @Nullable [] project(byte @Nullable [] row) {
-        return row == null || entry.erased() != null ? null : table.project(entry.shape(), row);
+    private byte @Nullable [] send(byte @Nullable [] row, int columnList) {
+        return row == null || entry.erased() != null ? null : table.sendLogged(entry.shape(), row, columnList);
     }
 }

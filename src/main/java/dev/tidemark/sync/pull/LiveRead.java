@@ -25,25 +25,33 @@ final class LiveRead {
     }
 
     RowQuery query() {
-        return table.readsMemberships()
-                ? table.candidateRows(pull.visibility(table).visibleAt(headBefore))
-                : table.visibleRows();
+        return isDecidedBySql()
+                ? table.visibleRows(pull.progress.pass().params())
+                : table.candidateRows(pull.visibility(table).at(headBefore));
     }
 
     /**
-     * Call it once the head covers the read. It gives the caller's columns of a row, or null if access to the row
-     * changed during the read. A replay or a sweep then settles that row.
+     * Call it once the head covers the read. It gives the caller's columns of a row, or null if the rule that it meets
+     * hides it, or if access to it changed during the read, which a replay or a sweep then settles.
      */
     Function<LiveRow, byte @Nullable []> rowToSend() {
-        if (!table.readsMemberships()) {
-            return LiveRow::row;
+        if (isDecidedBySql()) {
+            return live -> table.sendVisible(live.row());
         }
         var visibility = pull.visibility(table);
         long head = pull.sources.head().version();
-        boolean steady = !visibility.variesWithin(headBefore, head);
-        return live ->
-                steady || visibility.versionsOf(table.shape(), live.row()).containsAll(headBefore, head)
-                        ? table.projectCandidate(live.row())
-                        : null;
+        if (table.hasOneRule() && !visibility.variesWithin(headBefore, head)) {
+            return live -> table.sendCandidate(live.row(), 0);
+        }
+        return live -> {
+            var sight = visibility.of(table.shape(), live.row());
+            return sight.showsThroughout(headBefore, head)
+                    ? table.sendCandidate(live.row(), sight.columnsAt(head))
+                    : null;
+        };
+    }
+
+    private boolean isDecidedBySql() {
+        return table.hasOneRule() && table.memberships().findAny().isEmpty();
     }
 }

@@ -53,13 +53,15 @@ final class Load {
         // A LiveRead is always right, but it puts every membership value into the query, which is too slow for each
         // page.
         // A join with the membership tables gives the same rows unless a membership changes during the read.
-        long headBefore = sources.head().version();
-        var read = read(rows);
-        if (read == null || !membershipsChangedAfter(headBefore)) {
-            return read != null && send(read, LiveRow::row);
+        if (table.hasOneRule()) {
+            long headBefore = sources.head().version();
+            var read = read(rows);
+            if (read == null || !membershipsChangedAfter(headBefore)) {
+                return read != null && send(read, live -> table.sendVisible(live.row()));
+            }
         }
         var listed = new LiveRead(pull, table);
-        read = scan.read(listed.query(), rows);
+        var read = scan.read(listed.query(), rows);
         return read != null && send(read, listed.rowToSend());
     }
 
@@ -72,7 +74,7 @@ final class Load {
                 if (!page.fits(new ItemKey(table.id(), live.key()))) {
                     return false;
                 }
-                page.upsert(table.shape(), live.key(), row);
+                page.upsert(table, live.key(), row);
             }
             scan.pass(live);
         }
@@ -81,8 +83,7 @@ final class Load {
     }
 
     private boolean membershipsChangedAfter(long version) {
-        var tableIds =
-                table.where().memberships().map(Membership::tableId).distinct().toList();
+        var tableIds = table.memberships().map(Membership::tableId).distinct().toList();
         var start = Position.endOf(version);
         if (sources.entries(tableIds, start, sources.end(), entry -> false)) {
             return false;
@@ -93,13 +94,14 @@ final class Load {
 
     /** Rows that a rule tests are never read ahead, because they need access now. */
     private LiveRows.@Nullable Page read(int rows) {
+        var query = table.visibleRows(pull.progress.pass().params());
         byte[] cursor = pull.progress.cursor().lastKey();
         if (cursor == null || table.isFiltered() || rows < LEAST_ROWS_TO_READ_AHEAD) {
-            return scan.read(table.visibleRows(), rows);
+            return scan.read(query, rows);
         }
         var kept = readAhead.take(
                 placeAfter(cursor), pull.previousHead, sources.head().version());
-        var read = kept != null ? kept : scan.read(table.visibleRows(), RowsReadAhead.rowsFor(rows));
+        var read = kept != null ? kept : scan.read(query, RowsReadAhead.rowsFor(rows));
         if (read == null || read.rows().size() <= rows) {
             return read;
         }

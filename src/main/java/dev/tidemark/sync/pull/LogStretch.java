@@ -2,8 +2,8 @@ package dev.tidemark.sync.pull;
 
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Position;
-import dev.tidemark.sync.membership.NumberSet;
-import dev.tidemark.sync.membership.Visibility;
+import dev.tidemark.sync.membership.Sight;
+import dev.tidemark.sync.membership.TableVisibility;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.view.View;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ final class LogStretch {
 
     private final Sources sources;
     private final View view;
-    private final Map<Integer, Visibility> visibilityByTable;
+    private final Map<Integer, TableVisibility> visibilityByTable;
     private final List<Integer> tableIds;
     private final Position start;
     private final List<JudgedEntry> all = new ArrayList<>();
@@ -29,7 +29,7 @@ final class LogStretch {
     private long bytes;
 
     /** @param start the stretch begins after it */
-    LogStretch(Sources sources, View view, Map<Integer, Visibility> visibilityByTable, Position start) {
+    LogStretch(Sources sources, View view, Map<Integer, TableVisibility> visibilityByTable, Position start) {
         this.sources = sources;
         this.view = view;
         this.visibilityByTable = visibilityByTable;
@@ -39,7 +39,7 @@ final class LogStretch {
     }
 
     /** Takes the entries whose old or new row passes the test, until it has that many rows. */
-    void read(Position until, int rows, Predicate<NumberSet> matters) {
+    void read(Position until, int rows, Predicate<Sight> matters) {
         boolean whole = sources.entries(tableIds, start, until, entry -> {
             if (entry.op().changesOneRow()) {
                 var judged = judge(entry);
@@ -78,7 +78,7 @@ final class LogStretch {
         return JudgedEntry.of(entry, view.table(entry.tableId()), visibility(entry), reached);
     }
 
-    Visibility visibility(Entry entry) {
+    TableVisibility visibility(Entry entry) {
         return Objects.requireNonNull(visibilityByTable.get(entry.tableId()));
     }
 

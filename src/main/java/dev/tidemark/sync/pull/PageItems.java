@@ -2,6 +2,8 @@ package dev.tidemark.sync.pull;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.delivery.page.PageSize;
+import dev.tidemark.sync.view.Alteration;
+import dev.tidemark.sync.view.TableView;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,12 +52,24 @@ final class PageItems {
         return Math.max(room() + 1, lookahead);
     }
 
-    void upsert(Shape table, byte[] key, byte[] row) {
-        put(new ItemKey(table.tableId(), key), SyncItem.upsert(table, key, row));
+    void upsert(TableView table, byte[] key, byte[] row) {
+        put(new ItemKey(table.id(), key), SyncItem.upsert(table.deviceShape(), table.sendKey(key), row));
     }
 
-    void delete(Shape table, byte[] key) {
-        put(new ItemKey(table.tableId(), key), SyncItem.delete(table, key));
+    void delete(TableView table, byte[] key) {
+        put(new ItemKey(table.id(), key), SyncItem.delete(table.deviceShape(), table.sendKey(key)));
+    }
+
+    /**
+     * Returns false if it must wait for the next page. A newer item for a key takes the place of the older one, so a row
+     * of the table that is here already could come to stand before the alteration in its new form.
+     */
+    boolean alter(TableView table, Alteration alteration) {
+        if (room() == 0 || items.values().stream().anyMatch(item -> item.table().tableId() == table.id())) {
+            return false;
+        }
+        put(table.id(), SyncItem.alter(table.deviceShape(), alteration));
+        return true;
     }
 
     void clear(Shape table) {

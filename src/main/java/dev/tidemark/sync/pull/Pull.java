@@ -1,16 +1,18 @@
 package dev.tidemark.sync.pull;
 
+import dev.tidemark.catalog.Shape;
 import dev.tidemark.delivery.page.PageSize;
 import dev.tidemark.rows.TableChangedException;
 import dev.tidemark.sync.membership.NumberSet;
 import dev.tidemark.sync.membership.ReloadNeeded;
+import dev.tidemark.sync.membership.TableVisibility;
 import dev.tidemark.sync.membership.Timelines;
-import dev.tidemark.sync.membership.Visibility;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.token.Pass;
 import dev.tidemark.sync.token.Phase;
 import dev.tidemark.sync.token.Progress;
 import dev.tidemark.sync.token.ScanCursor;
+import dev.tidemark.sync.view.Alteration;
 import dev.tidemark.sync.view.SyncRequest;
 import dev.tidemark.sync.view.TableView;
 import dev.tidemark.sync.view.View;
@@ -40,7 +42,7 @@ final class Pull {
     private final long now;
 
     private View view;
-    private Map<Integer, Visibility> finalVisibility = Map.of();
+    private Map<Integer, TableVisibility> finalVisibility = Map.of();
 
     Pull(Services services, Sources sources, View view, Progress progress, SyncRequest request) {
         this.services = services;
@@ -71,18 +73,23 @@ final class Pull {
     }
 
     /** After a page that ends the loop: each table's rule, with the memberships of that moment. */
-    Map<Integer, Visibility> finalVisibility() {
+    Map<Integer, TableVisibility> finalVisibility() {
         return finalVisibility;
     }
 
     /** From the pass's base to the head. */
-    Visibility visibility(TableView table) {
-        return services.timelines()
-                .visibility(sources, table.where(), table.id(), progress.pass().base());
+    TableVisibility visibility(TableView table) {
+        var pass = progress.pass();
+        return new TableVisibility(
+                table.rules(pass.params()),
+                pass.moves()
+                        ? new TableVisibility.Move(table.rules(pass.former()), pass.base(), pass.lastHeld())
+                        : null,
+                condition -> services.timelines().visibility(sources, condition, table.id(), pass.base()));
     }
 
     /** For each table that entries apply to. */
-    Map<Integer, Visibility> visibilityByTable() {
+    Map<Integer, TableVisibility> visibilityByTable() {
         return view.tables().values().stream()
                 .filter(table -> progress.tables().follows(table.id()))
                 .collect(Collectors.toMap(TableView::id, this::visibility));
@@ -91,10 +98,7 @@ final class Pull {
     PassJudge judge() {
         var pass = progress.pass();
         return new PassJudge(
-                pass.base(),
-                pass.target(),
-                request.tokenMayLag() ? Pass.Start.MIXED : pass.start(),
-                Math.max(now, pass.target()));
+                pass, request.tokenMayLag() ? Pass.Start.MIXED : pass.start(), Math.max(now, pass.target()));
     }
 
     View view() {
@@ -135,6 +139,10 @@ final class Pull {
         if (progress.tables().awaitClear()) {
             return sendClear();
         }
+        var toAlter = progress.tables().shapesToAlter().findFirst();
+        if (toAlter.isPresent()) {
+            return sendAlteration(sources.shape(toAlter.getAsInt()));
+        }
         if (phase instanceof Phase.Loading) {
             return new Load(this, services.rowsReadAhead()).run();
         }
@@ -151,7 +159,7 @@ final class Pull {
         }
         finalVisibility = visibilityByTable();
         if (!(phase instanceof Phase.Replaying && beginSweep(finalVisibility))) {
-            progress.endPass(now, now == previousHead);
+            progress.endPass(view, now, now == previousHead);
         }
         return !progress.isCaughtUp();
     }
@@ -167,12 +175,31 @@ final class Pull {
         return true;
     }
 
+    private boolean sendAlteration(Shape held) {
+        if (progress.tables().follows(held.tableId())) {
+            var table = view.table(held.tableId());
+            var alteration = table.alterationFrom(
+                            held,
+                            rule -> table.hasOneRule() || visibility(table).mayApply(rule))
+                    .filter(found -> request.takesAlter() || found.equals(Alteration.NONE));
+            if (alteration.isEmpty()) {
+                reconciler().reload(table);
+            } else if (!alteration.get().equals(Alteration.NONE)) {
+                if (!page.alter(table, alteration.get())) {
+                    return false;
+                }
+                progress.arriveNoSoonerThan(sources.head().version());
+            }
+        }
+        progress.tables().altered(held);
+        return true;
+    }
+
     /** Returns false if no table needs one. */
-    private boolean beginSweep(Map<Integer, Visibility> visibilityByTable) {
+    private boolean beginSweep(Map<Integer, TableVisibility> visibilityByTable) {
         var pass = progress.pass();
         var tableIds = NumberSet.of(visibilityByTable.entrySet().stream()
-                .filter(table ->
-                        pass.base() < pass.target() && table.getValue().variesWithin(pass.base(), pass.target()))
+                .filter(table -> table.getValue().variesWithin(pass.lastHeld(), pass.target()))
                 .mapToLong(Map.Entry::getKey));
         if (!tableIds.isEmpty()) {
             progress.enter(new Phase.Sweeping(new ScanCursor(tableIds, null)));

@@ -1,12 +1,15 @@
 package dev.tidemark.sync.pull;
 
 import dev.tidemark.catalog.Shape;
-import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.shape.Projection;
+import dev.tidemark.rules.condition.Membership;
+import dev.tidemark.sync.membership.Timeline;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.token.HeldTables;
 import dev.tidemark.sync.token.Progress;
+import dev.tidemark.sync.view.Alteration;
 import dev.tidemark.sync.view.TableView;
 import dev.tidemark.sync.view.View;
 import java.util.HashSet;
@@ -15,9 +18,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares the tables that a client holds with those that it should have at the head, and plans clears and reloads.
- *
- * <p>It looks ahead of the replay, which therefore only meets entries that fit a table's present name and columns.
+ * Compares the tables that a client holds with those that it should have at the head, and plans clears, reloads
+ * and alterations. It looks ahead of the replay, so a client only ever gets rows in a table's present shape.
  */
 final class Reconciler {
     private final Progress progress;
@@ -44,6 +46,7 @@ final class Reconciler {
             if (!held.holdsUnderSameRule(table) || !survives(table)) {
                 reload(table);
             } else if (altered.contains(table.id())) {
+                planAlteration(table.id());
                 // A new index or collation may have put the keys in another order.
                 progress.moveCursor(cursor -> cursor.restarting(table.id()));
             }
@@ -66,7 +69,7 @@ final class Reconciler {
 
     /** Returns the shape under which the client had rows of the table, if it had any. */
     private @Nullable Shape forget(int tableId) {
-        var shape = held.follows(tableId) ? shapesSinceSeen(tableId).get(0) : null;
+        var shape = held.follows(tableId) ? heldShape(tableId) : null;
         if (shape != null) {
             held.planClear(shape);
         }
@@ -80,7 +83,7 @@ final class Reconciler {
                     kept.stream().flatMap(TableView::sourceIds).distinct().toList();
             sources.events(tableIds, Position.endOf(progress.seen()), event -> {
                 altered.add(event.tableId());
-                if (event.op() != Op.DDL) {
+                if (event.op() != Op.DDL && !event.resetsColumns()) {
                     replaced.add(event.tableId());
                 }
                 return true;
@@ -92,26 +95,38 @@ final class Reconciler {
         if (!replaced.isEmpty() && table.sourceIds().anyMatch(replaced::contains)) {
             return false;
         }
-        var shapes = altered.contains(table.id()) ? shapesSinceSeen(table.id()) : List.<Shape>of();
-        for (int i = 1; i < shapes.size(); i++) {
-            if (!table.survives(shapes.get(i - 1), shapes.get(i))) {
+        if (altered.contains(table.id())) {
+            var shape = heldShape(table.id());
+            if (!shape.name().equals(table.shape().name())
+                    || !shape.body().key().equals(table.shape().body().key())) {
                 return false;
             }
         }
-        return true;
+        return table.memberships()
+                .filter(set -> altered.contains(set.tableId()))
+                .noneMatch(this::isDisturbed);
     }
 
-    /** The shape under which the client holds the table, then each later one up to the head. */
-    private List<Shape> shapesSinceSeen(int tableId) {
+    private boolean isDisturbed(Membership set) {
+        var present = sources.head().catalog().byId(set.tableId()).orElseThrow().shape();
+        return Alteration.disturbs(Projection.of(heldShape(set.tableId()), present), id -> Timeline.reads(set, id));
+    }
+
+    /** One that has yet to be sent will cover this migration too. */
+    private void planAlteration(int tableId) {
+        if (held.follows(tableId)
+                && held.shapesToAlter().noneMatch(id -> sources.shape(id).tableId() == tableId)) {
+            held.planAlteration(heldShape(tableId));
+        }
+    }
+
+    /** The table's shape when the client last saw the head. */
+    private Shape heldShape(int tableId) {
         var history = sources.shapeHistory(tableId);
         long earlier = history.stream()
                 .filter(since -> since.version() <= progress.seen())
                 .count();
-        return history.stream()
-                .skip(Math.max(0, earlier - 1))
-                .filter(since -> since.version() <= sources.head().version())
-                .map(Shapes.Since::shape)
-                .toList();
+        return history.get((int) Math.max(0, earlier - 1)).shape();
     }
 
     /** Reads from the database check again in their snapshot. This check is for reads from memory. */

@@ -76,9 +76,9 @@ final class Replay {
             return;
         }
         if (item.row != null) {
-            page.upsert(item.table.shape(), item.key.key(), item.row);
+            page.upsert(item.table, item.key.key(), item.row);
         } else if (!item.isUpsert()) {
-            page.delete(item.table.shape(), item.key.key());
+            page.delete(item.table, item.key.key());
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.token.Token;
-import dev.tidemark.sync.membership.Visibility;
+import dev.tidemark.sync.membership.TableVisibility;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.token.Progress;
 import dev.tidemark.sync.token.SyncTokens;
@@ -32,10 +32,11 @@ public class Sync {
     /**
      * A page, with what a waiting client needs.
      *
-     * @param wasCaughtUp whether the page before was the end of a loop
+     * @param wasCaughtUp whether the page before was the end of a loop, with the same params
      * @param visibilityByTable for a page that ends the loop, what the client would next want to hear of
      */
-    public record Pulled(SyncPage page, Head head, boolean wasCaughtUp, Map<Integer, Visibility> visibilityByTable) {}
+    public record Pulled(
+            SyncPage page, Head head, boolean wasCaughtUp, Map<Integer, TableVisibility> visibilityByTable) {}
 
     private static final Duration BREAK = Duration.ofMinutes(1);
     private static final int MOST_ENTRIES_ON_EVENT_LOOP = 5000;
@@ -71,7 +72,7 @@ public class Sync {
             var progress = since == null
                     ? Progress.firstLoad(view, tail.head().version())
                     : resume(request, view, Token.parse("since", since), connected, sources);
-            boolean wasCaughtUp = progress.isCaughtUp();
+            boolean wasCaughtUp = progress.isCaughtUp() && progress.hasParamsOf(view);
             var pull = new Pull(services, sources, view, progress, request);
             var items = pull.fill();
             var page = new SyncPage(
@@ -100,6 +101,7 @@ public class Sync {
         var token = Token.parse("since", since);
         var progress = tokens.read(request, view, token, sources);
         if (!progress.isCaughtUp()
+                || !progress.hasParamsOf(view)
                 || !progress.tables().areThoseOf(view)
                 || !tail.knows(token.mark())
                 || !isQuiet(view, progress.position(), tail)) {

@@ -2,10 +2,11 @@ package dev.tidemark.sync.pull;
 
 import dev.tidemark.db.TableName;
 import dev.tidemark.value.json.JsonBuffer;
+import jakarta.ws.rs.DELETE;
 import java.util.List;
 
 /**
- * One answer of the sync loop. It has at most one item for each key, and a table's clear comes before its other items.
+ * One answer of the sync loop. It has at most one item for each key, and a table's clear or alter comes before its other items.
  *
  * @param behind whether the loop ended although later commits were made before the request
  * @param version without {@code hasMore}, the commit that the client now holds
@@ -50,7 +51,11 @@ public record SyncPage(
                     case UPSERT -> ",\"op\":\"upsert\"";
                     case DELETE -> ",\"op\":\"delete\"";
                     case CLEAR -> ",\"op\":\"clear\"";
+                    case ALTER -> ",\"op\":\"alter\"";
                 });
+        if (item.alteration() != null) {
+            out.append(item.alteration());
+        }
         if (item.key() != null) {
             out.appendAscii(",\"key\":").append(item.key());
         }

@@ -5,6 +5,7 @@ import dev.tidemark.sync.membership.NumberSet;
 import dev.tidemark.sync.view.TableView;
 import dev.tidemark.sync.view.View;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The tables that a client has or is due to get, and what it must still be told about them. */
 public final class HeldTables {
@@ -15,6 +16,9 @@ public final class HeldTables {
 
     /** The ids of shapes, since a clear names a table as the client knows it. */
     NumberSet toClear = NumberSet.NONE;
+
+    /** The ids of shapes in which the client holds rows of a table that has been migrated since. */
+    NumberSet toAlter = NumberSet.NONE;
 
     NumberSet toLoad = NumberSet.NONE;
 
@@ -56,6 +60,18 @@ public final class HeldTables {
 
     public void planClear(Shape shape) {
         toClear = toClear.or(NumberSet.of(shape.id()));
+    }
+
+    public void planAlteration(Shape held) {
+        toAlter = toAlter.or(NumberSet.of(held.id()));
+    }
+
+    public IntStream shapesToAlter() {
+        return toAlter.stream().mapToInt(Math::toIntExact);
+    }
+
+    public void altered(Shape held) {
+        toAlter = toAlter.without(NumberSet.of(held.id()));
     }
 
     public boolean awaitClear() {

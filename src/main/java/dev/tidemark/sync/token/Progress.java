@@ -1,8 +1,10 @@
 package dev.tidemark.sync.token;
 
 import dev.tidemark.log.Position;
+import dev.tidemark.rules.condition.Params;
 import dev.tidemark.sync.membership.NumberSet;
 import dev.tidemark.sync.view.View;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /** How far one client has come. It travels in the token, and is all that the server knows about that client. */
@@ -23,14 +25,14 @@ public final class Progress {
 
     int targetsLeft = TARGETS_PER_CATCH_UP;
 
-    Progress(long version) {
+    Progress(long version, Params params) {
         seen = version;
-        pass = Pass.at(version);
+        pass = Pass.at(version, params);
     }
 
     /** Where a client with no token starts. */
     public static Progress firstLoad(View view, long version) {
-        var progress = new Progress(version);
+        var progress = new Progress(version, Objects.requireNonNullElse(view.params(), Params.NONE));
         progress.tables.become(view);
         progress.beginLoad(view.ids());
         return progress;
@@ -54,6 +56,10 @@ public final class Progress {
 
     public void see(long head) {
         seen = head;
+    }
+
+    public boolean hasParamsOf(View view) {
+        return view.params() == null || view.params().equals(pass.params());
     }
 
     public boolean isCaughtUp() {
@@ -95,7 +101,7 @@ public final class Progress {
 
     /** Loaded rows may be as new as the head, so the replay must go that far. */
     public void loadedAt(long head) {
-        pass = new Pass(pass.base(), head, pass.start());
+        pass = pass.towards(head, pass.start());
     }
 
     /** For a client that was sent a row newer than its target, or was not sent one that it has lost since. */
@@ -109,12 +115,16 @@ public final class Progress {
      * @param now the head when the request came
      * @param writesPaused whether that was also the head of the client's previous page
      */
-    public void endPass(long now, boolean writesPaused) {
-        pass = Pass.at(pass.target());
+    public void endPass(View view, long now, boolean writesPaused) {
+        pass = Pass.at(pass.target(), pass.params());
         if (tables.awaitLoad() && tables.loadAt <= pass.target()) {
             beginLoad(tables.toLoad);
+        } else if (!hasParamsOf(view) && arriveAt <= pass.target()) {
+            // Not while a row is withheld: a pass counts on the former params to tell what the client holds.
+            pass = new Pass(pass.base(), seen, Pass.Start.EXACT, pass.params(), Objects.requireNonNull(view.params()));
+            beginReplay();
         } else if (tables.awaitLoad() || arriveAt > pass.target() || takeNewerTarget(now, writesPaused)) {
-            pass = new Pass(pass.base(), seen, Pass.Start.EXACT);
+            pass = pass.towards(seen, Pass.Start.EXACT);
             beginReplay();
         } else {
             phase = new Phase.CaughtUp();
@@ -130,13 +140,13 @@ public final class Progress {
     public void skipTo(long version) {
         if (version > position().version()) {
             seen = Math.max(seen, version);
-            pass = Pass.at(version);
+            pass = Pass.at(version, pass.params());
         }
     }
 
     private void beginLoad(NumberSet tableIds) {
         tables.toLoad = NumberSet.NONE;
-        pass = new Pass(pass.base(), pass.target(), Pass.Start.MIXED);
+        pass = pass.towards(pass.target(), Pass.Start.MIXED);
         load(new ScanCursor(tableIds, null));
     }
 

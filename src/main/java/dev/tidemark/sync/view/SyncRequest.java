@@ -6,6 +6,7 @@ import dev.tidemark.delivery.page.Items;
 import dev.tidemark.feed.listing.ScopeParameters;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rules.condition.Params;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,16 +15,20 @@ import org.jspecify.annotations.Nullable;
  * Who pulls what, in pages of how many items.
  *
  * @param previewClaims the claims of the user whose view an admin wants to see
+ * @param params the values for the collection's subsets; null to keep those of the token
  * @param onlyTableId narrows a collection to one of its tables
  * @param tokenMayLag whether the client stores its token after its rows, and so may hold rows newer than the token
+ * @param takesAlter whether the client can migrate its rows, and so needs fewer reloads
  */
 public record SyncRequest(
         Caller caller,
         ScopeParameters scope,
         int limit,
         @Nullable Map<String, Object> previewClaims,
+        @Nullable Params params,
         @Nullable Integer onlyTableId,
-        boolean tokenMayLag) {
+        boolean tokenMayLag,
+        boolean takesAlter) {
     public SyncRequest {
         scope.requireOneKind();
         Items.requireLimit(limit);
@@ -34,20 +39,25 @@ public record SyncRequest(
             throw new ApiException(
                     ErrorCode.FORBIDDEN, "Only an admin may view a collection as another user.", "Leave out claims.");
         }
-        if (previewClaims != null && scope.collection() == null) {
+        if ((previewClaims != null || (params != null && !params.equals(Params.NONE))) && scope.collection() == null) {
             throw new ApiException(
-                    ErrorCode.INVALID_REQUEST, "claims applies only to a collection.", "Add collection=NAME.");
+                    ErrorCode.INVALID_REQUEST,
+                    (previewClaims == null ? "params" : "claims") + " applies only to a collection.",
+                    "Add collection=NAME.");
         }
     }
 
     /** For another tool's protocol. */
-    public static SyncRequest ofCollection(Caller caller, String collection, int limit) {
-        return new SyncRequest(caller, new ScopeParameters(List.of(), null, collection), limit, null, null, true);
+    public static SyncRequest ofCollection(Caller caller, String collection, @Nullable Params params, int limit) {
+        return new SyncRequest(
+                caller, new ScopeParameters(List.of(), null, collection), limit, null, params, null, true, false);
     }
 
     /** For a protocol that follows each table by itself. */
-    public static SyncRequest ofCollectionTable(Caller caller, String collection, int tableId, int limit) {
-        return new SyncRequest(caller, new ScopeParameters(List.of(), null, collection), limit, null, tableId, true);
+    public static SyncRequest ofCollectionTable(
+            Caller caller, String collection, Params params, int tableId, int limit) {
+        return new SyncRequest(
+                caller, new ScopeParameters(List.of(), null, collection), limit, null, params, tableId, true, false);
     }
 
     boolean wants(int tableId) {

@@ -4,35 +4,57 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.log.Entry;
+import dev.tidemark.log.shape.Projection;
+import dev.tidemark.log.shape.Projections;
+import dev.tidemark.problem.ApiException;
 import dev.tidemark.rows.RowQuery;
+import dev.tidemark.rules.Digests;
+import dev.tidemark.rules.RuledTable;
 import dev.tidemark.rules.TableRule;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.Membership;
+import dev.tidemark.rules.condition.Params;
 import dev.tidemark.sync.membership.Conditions;
-import dev.tidemark.value.json.JsonBuffer;
-import dev.tidemark.value.json.JsonRow;
+import dev.tidemark.sync.membership.RowRule;
+import dev.tidemark.sync.membership.Sight;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows and columns of one table that one caller gets. */
+/**
+ * The rows and columns of one table that one caller gets. Where several rules show different columns, each list of
+ * columns has a number, which a {@link Sight} gives for a row.
+ */
 public final class TableView {
     public static final long NO_RULE = 0;
 
-    private static final Condition EVERY_ROW = new Condition.All();
-
     private final Table table;
-    private final @Nullable TableRule rule;
-    private final List<Column> columns;
+    private final @Nullable RuledTable ruled;
+    private final List<RowRule> rules = new ArrayList<>();
+    private final List<SentColumns> columnLists = new ArrayList<>();
+    private final Projections projections = new Projections();
+    private final SentColumns key;
+    private final Shape deviceShape;
     private final long fingerprint;
-    private @Nullable List<Column> neededColumns;
+    private @Nullable List<Column> candidateColumns;
 
-    /** @param rule bound to the caller; null for the whole table */
-    TableView(Table table, @Nullable TableRule rule) {
+    /** @param ruled bound to the caller; null for the whole table */
+    TableView(Table table, @Nullable RuledTable ruled) {
         this.table = table;
-        this.rule = rule;
-        columns = rule == null ? table.shape().capturedColumns() : rule.columns();
-        fingerprint = rule == null ? NO_RULE : rule.fingerprint();
+        this.ruled = ruled;
+        key = new SentColumns(shape().keyColumns(), this::nameOf);
+        deviceShape = ruled == null ? shape() : SentColumns.shapeOf(ruled);
+        fingerprint = ruled == null ? NO_RULE : fingerprintOf(ruled.rules());
+        if (ruled == null) {
+            add(Condition.all(), Condition.all(), shape().capturedColumns());
+        } else {
+            ruled.rules().forEach(rule -> add(rule.where(), rule.subset(), rule.columns()));
+        }
     }
 
     public int id() {
@@ -47,99 +69,166 @@ public final class TableView {
         return table.shape();
     }
 
-    /** Differs once the rule, or a claim that it uses, does. */
+    /** Differs once a rule, or a claim that one uses, does. */
     public long fingerprint() {
         return fingerprint;
     }
 
-    public Condition where() {
-        return rule == null ? EVERY_ROW : rule.where();
+    /**
+     * The rules with these params in their subsets. Params from a token may no longer fit a rule that has been saved
+     * since. They then count as missing, and the table, which is being reloaded anyway, moves on from there.
+     */
+    public List<RowRule> rules(Params params) {
+        try {
+            return bound(params);
+        } catch (ApiException misfit) {
+            return bound(Params.NONE);
+        }
+    }
+
+    /** Throws if a param does not fit its column. */
+    List<RowRule> bound(Params params) {
+        return rules.stream().map(rule -> rule.with(params)).toList();
     }
 
     public boolean isFiltered() {
-        return !(where() instanceof Condition.All);
+        return rules.size() > 1 || !rules.get(0).shows().equals(Condition.all());
     }
 
-    public boolean readsMemberships() {
-        return where().memberships().findAny().isPresent();
+    /** Whether one query gives the rows as they are sent, with no need to ask which rule each meets. */
+    public boolean hasOneRule() {
+        return rules.size() == 1;
     }
 
-    /** This table, and those that its rule reads for membership. */
+    public Stream<Membership> memberships() {
+        return rules.stream()
+                .flatMap(rule ->
+                        Stream.concat(rule.where().memberships(), rule.subset().memberships()));
+    }
+
+    /** This table, and those that its rules read for membership. */
     public Stream<Integer> sourceIds() {
-        return Stream.concat(Stream.of(id()), where().memberships().map(Membership::tableId));
+        return Stream.concat(Stream.of(id()), memberships().map(Membership::tableId));
     }
 
-    public RowQuery visibleRows() {
-        return Conditions.query(shape(), columns, where());
+    /** For a table that {@link #hasOneRule}. Pass each row through {@link #sendVisible}. */
+    public RowQuery visibleRows(Params params) {
+        return Conditions.query(
+                shape(), columnLists.get(0).columns(), rules(params).get(0).shows());
     }
 
-    /** Rows with enough columns to be judged by the rule and then sent. */
+    public byte[] sendVisible(byte[] row) {
+        var sent = columnLists.get(0);
+        return sent.of(row, sent.columns().size());
+    }
+
+    /** Rows with enough columns to be judged by the rules. Pass each through {@link #sendCandidate}. */
     public RowQuery candidateRows(Condition among) {
-        return Conditions.query(shape(), neededColumns(), among);
+        return Conditions.query(shape(), candidateColumns(), among);
     }
 
-    /** The caller's columns of one of the {@link #candidateRows}. */
-    public byte[] projectCandidate(byte[] row) {
-        return neededColumns().size() == columns.size() ? row : project(shape(), row);
+    public byte[] sendCandidate(byte[] row, int columnList) {
+        return columnLists.get(columnList).of(row, candidateColumns().size());
     }
 
-    /** The caller's columns of a row that was encoded under this table's shape or an earlier one. */
-    public byte[] project(Shape encodedAs, byte[] row) {
-        if (rule == null
-                || (encodedAs.id() == shape().id()
-                        && columns.size() == encodedAs.capturedColumns().size())) {
-            return row;
+    /** For an entry's row, which may be of an earlier shape. Null if a migration has outdated a value to be sent. */
+    public byte @Nullable [] sendLogged(Shape encodedAs, byte[] row, int columnList) {
+        var sent = columnLists.get(columnList);
+        if (encodedAs.id() == shape().id()) {
+            return sent.of(row, shape().capturedColumns().size());
         }
-        var out = new JsonBuffer(row.length);
-        JsonRow.of(row).writeProjection(name -> isAmong(columns, name), out);
-        return out.toByteArray();
+        var projection = projectionFrom(encodedAs);
+        return projection.unknown().stream().anyMatch(sent.columns()::contains)
+                ? null
+                : sent.of(
+                        projection.row(row),
+                        shape().capturedColumns().size() - projection.unknown().size());
     }
 
-    /** Whether an update changed anything that the caller gets or that the rule tests. */
-    public boolean notices(Entry update) {
-        if (rule == null || columns.size() == shape().capturedColumns().size()) {
-            return true;
-        }
-        var needed = neededColumns();
+    /** An entry's key as the table spells it now. */
+    public byte[] presentKey(Shape encodedAs, byte[] stored) {
+        return encodedAs.id() == shape().id()
+                ? stored
+                : projectionFrom(encodedAs).key(stored);
+    }
+
+    public byte[] sendKey(byte[] stored) {
+        return key.of(stored, key.columns().size());
+    }
+
+    public Shape deviceShape() {
+        return deviceShape;
+    }
+
+    /** Whether an update changed anything that the caller gets of the row, or that a rule tests. */
+    public boolean notices(Entry update, int columnList) {
+        var sent = columnLists.get(columnList).columns();
         // An erased column may have changed, and is not listed as such.
-        return Stream.concat(update.changedColumnIds().stream(), update.erasedColumnIds().stream())
-                .anyMatch(id -> needed.stream().anyMatch(column -> column.id() == id));
+        return sent.size() == shape().capturedColumns().size()
+                || Stream.concat(update.changedColumnIds().stream(), update.erasedColumnIds().stream())
+                        .anyMatch(id -> sent.stream().anyMatch(column -> column.id() == id) || tests(id));
     }
 
-    /** Whether rows of the older shape can stand beside those of the newer. A column that a row lacks reads as null. */
-    public boolean survives(Shape older, Shape newer) {
-        return older.name().equals(newer.name())
-                && older.body().key().equals(newer.body().key())
-                && older.capturedColumns().stream()
-                        .filter(column -> rule == null
-                                || rule.lists(column.id())
-                                || older.keyColumns().contains(column))
-                        .allMatch(column -> newer.columnById(column.id())
-                                .filter(later -> isSentAlike(column, later))
-                                .isPresent());
+    /**
+     * What brings rows of the held shape, which has the table's name and key, up to date. Empty if only a reload will do.
+     *
+     * @param mayApply whether the caller can have rows under the rule of that number. The others' columns do not count.
+     */
+    public Optional<Alteration> alterationFrom(Shape held, IntPredicate mayApply) {
+        if (ruled == null) {
+            return Alteration.between(held, shape(), columnId -> true, Column::name);
+        }
+        var byRule = IntStream.range(0, rules.size())
+                .filter(mayApply)
+                .mapToObj(ruled.rules()::get)
+                .map(rule -> Alteration.between(
+                        held, shape(), id -> rule.lists(id) || held.body().key().contains(id), this::nameOf))
+                .distinct()
+                .toList();
+        // An alteration applies to every row, so all the rules must need the same.
+        if (byRule.size() > 1 || Alteration.disturbs(projectionFrom(held), this::tests)) {
+            return Optional.empty();
+        }
+        return byRule.isEmpty() ? Optional.of(Alteration.NONE) : byRule.get(0);
     }
 
-    private List<Column> neededColumns() {
-        if (neededColumns == null) {
-            neededColumns = Stream.concat(columns.stream(), Conditions.testedColumns(shape(), where()))
-                    .distinct()
+    private Projection projectionFrom(Shape earlier) {
+        return projections.between(earlier, shape());
+    }
+
+    private boolean tests(int columnId) {
+        return rules.stream().anyMatch(rule -> rule.testedColumnIds().anyMatch(id -> id == columnId));
+    }
+
+    private String nameOf(Column column) {
+        return ruled == null ? column.name() : ruled.nameOf(column);
+    }
+
+    /** Rules that show the same columns share a list, so that a row which passes between them is not sent again. */
+    private void add(Condition where, Condition subset, List<Column> columns) {
+        int number = columnLists.stream().map(SentColumns::columns).toList().indexOf(columns);
+        if (number < 0) {
+            number = columnLists.size();
+            columnLists.add(new SentColumns(columns, this::nameOf));
+        }
+        rules.add(new RowRule(where, subset, number));
+    }
+
+    private List<Column> candidateColumns() {
+        if (candidateColumns == null) {
+            var sent = columnLists.stream()
+                    .flatMap(list -> list.columns().stream())
+                    .map(Column::id)
+                    .collect(Collectors.toSet());
+            candidateColumns = shape().capturedColumns().stream()
+                    .filter(column -> sent.contains(column.id()) || tests(column.id()))
                     .toList();
         }
-        return neededColumns;
+        return candidateColumns;
     }
 
-    private static boolean isAmong(List<Column> columns, String name) {
-        for (var column : columns) {
-            if (column.name().equals(name)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isSentAlike(Column older, Column newer) {
-        return newer.captured()
-                && older.name().equals(newer.name())
-                && older.form().equals(newer.form());
+    private static long fingerprintOf(List<TableRule> rules) {
+        var each = rules.stream().map(TableRule::fingerprint).toList();
+        return each.size() == 1 ? each.get(0) : Digests.of(each.toString()).getMostSignificantBits();
     }
 }

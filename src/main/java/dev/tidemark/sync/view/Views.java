@@ -8,13 +8,19 @@ import dev.tidemark.feed.listing.Scopes;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Scope;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rules.CollectionCache;
 import dev.tidemark.rules.SyncCollection;
+import dev.tidemark.rules.condition.Params;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
 
 /** Decides what a caller gets. Every item is judged by the result, whatever the caller's token says. */
 @Singleton
@@ -78,21 +84,56 @@ public class Views {
                 withoutKey.add(table.name());
             }
         }
-        return View.of(coverage.scope(), tables, withoutKey, request.caller()::mayRead);
+        return View.of(coverage.scope(), tables, Params.NONE, withoutKey, request.caller()::mayRead);
     }
 
     private static View ruled(SyncRequest request, SyncCollection collection) {
         var caller = request.caller();
         var preview = request.previewClaims();
-        var tables = collection.tables().stream()
-                .filter(rule -> request.wants(rule.table().id()))
-                .map(rule -> new TableView(rule.table(), preview == null ? rule.bind(caller) : rule.bind(preview)))
+        var tables = collection.ruledTables().stream()
+                .filter(ruled -> request.wants(ruled.table().id()))
+                .map(ruled -> new TableView(ruled.table(), preview == null ? ruled.bind(caller) : ruled.bind(preview)))
                 .toList();
+        var params = request.params() == null ? null : askedFor(request.params(), collection);
+        if (params != null) {
+            tables.forEach(table -> table.bound(params));
+        }
         // A user's token is that user's own, so it names only tables that the user has had.
         return View.of(
                 Scope.collection(collection.name()),
                 tables,
+                params,
                 List.of(),
                 name -> caller.role() == Role.USER || caller.mayRead(name));
+    }
+
+    /**
+     * Leaves out the params that no subset asks for, so that a rule can drop one which installed apps still send. If
+     * another is missing as well, the name is more likely misspelt, and the device would get no rows and no reason.
+     */
+    private static Params askedFor(Params given, SyncCollection collection) {
+        if (given.equals(Params.NONE)) {
+            return given;
+        }
+        var asked = collection.ruledTables().stream()
+                .flatMap(ruled -> ruled.rules().stream())
+                .flatMap(rule -> Params.namesIn(rule.subset()).stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+        var kept = new HashMap<>(given.byName());
+        kept.keySet().retainAll(asked);
+        var unknown = given.byName().keySet().stream()
+                .filter(name -> !asked.contains(name))
+                .sorted()
+                .findFirst();
+        if (unknown.isPresent()
+                && kept.size() < asked.size()
+                && collection.closed().isEmpty()) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    "The collection has no param \"" + unknown.get() + "\".",
+                    "Use " + String.join(", ", asked) + ".");
+        }
+        // Read again as it will be from the token, so that equal params stay equal.
+        return Params.parse(new Params(kept).json());
     }
 }

@@ -26,13 +26,14 @@ class NumberSetTest {
             only.andNot(other);
             int inRange = one.get(first, last + 1).cardinality();
             var stored = ByteBuffer.allocate(100);
-            spans(one).write(stored);
+            setOf(one).write(stored);
 
-            assertThat(spans(one).or(spans(other))).isEqualTo(spans(either));
-            assertThat(spans(one).and(spans(other))).isEqualTo(spans(both));
-            assertThat(spans(one).without(spans(other))).isEqualTo(spans(only));
-            assertThat(spans(one).containsAny(first, last)).isEqualTo(inRange > 0);
-            assertThat(spans(one).containsAll(first, last)).isEqualTo(inRange == last - first + 1);
+            assertThat(setOf(one).or(setOf(other))).isEqualTo(setOf(either));
+            assertThat(setOf(one).and(setOf(other))).isEqualTo(setOf(both));
+            assertThat(setOf(one).without(setOf(other))).isEqualTo(setOf(only));
+            var sight = new Sight(setOf(one));
+            assertThat(sight.showsWithin(first, last)).isEqualTo(inRange > 0);
+            assertThat(sight.showsThroughout(first, last)).isEqualTo(inRange == last - first + 1);
             assertThat(NumberSet.read(stored.flip()).stream().toArray())
                     .isEqualTo(one.stream().asLongStream().toArray());
         });
@@ -42,7 +43,7 @@ class NumberSetTest {
         return BitSet.valueOf(new long[] {random.nextInt(1 << SIZE)});
     }
 
-    private static NumberSet spans(BitSet bits) {
+    private static NumberSet setOf(BitSet bits) {
         return NumberSet.of(bits.stream().asLongStream());
     }
 }
