@@ -134,6 +134,11 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- The version that Maven 3.8 would pick knows no maven.compiler.release, and compiles for Java 5. -->
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.15.0</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
         <configuration>

@@ -2,15 +2,8 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   name: tidemark
-  annotations:
-    # Streams and long polls stay open, and must reach the client as they are written.
-    nginx.ingress.kubernetes.io/proxy-buffering: "off"
-    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
-    nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
-    # The same as TIDEMARK_LIMITS_BODY_SIZE.
-    nginx.ingress.kubernetes.io/proxy-body-size: 10m
 spec:
-  ingressClassName: nginx
+  # Without a class, the cluster's default controller takes it. docs/operations.md says what streams need from one.
   tls:
     - hosts: [tidemark.example.com]
       secretName: tidemark-tls

@@ -35,9 +35,10 @@ class LayoutTest {
             List.of("catalog"),
             List.of("log"),
             List.of("capture"),
+            List.of("retention", "keys"),
             List.of("tracking", "tail"),
             List.of("rules", "rows", "delivery"),
-            List.of("feed", "retention"),
+            List.of("feed"),
             List.of("sync", "push", "audit"),
             List.of("compat", "ops"));
 

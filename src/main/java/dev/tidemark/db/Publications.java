@@ -20,7 +20,7 @@ final class Publications {
     static void refuseFirstInstall(Connection connection) throws SQLException {
         var names = ofAllTables(connection);
         if (names.isPresent()
-                && Sql.one(connection, "select to_regclass('tidemark.log') is null", row -> row.getBoolean(1))) {
+                && Sql.one(connection, "select to_regclass('tidemark.settings') is null", row -> row.getBoolean(1))) {
             throw new StartupRefusal("The publication " + names.get() + " is FOR ALL TABLES, so it would publish"
                     + " Tidemark's tables, and a PostgreSQL subscriber stops at a table that it lacks. Either make it"
                     + " a publication FOR TABLE or FOR TABLES IN SCHEMA, or set TIDEMARK_ALLOW_PUBLICATION=true and"

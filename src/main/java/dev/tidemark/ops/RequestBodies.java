@@ -8,11 +8,13 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
-import io.vertx.ext.web.impl.RoutingContextInternal;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.MediaType;
+import java.io.ByteArrayInputStream;
 import java.util.concurrent.Semaphore;
+import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 
 /**
  * Reads a body before its operation runs, so that a slow upload holds no worker thread. Bounds each body, and all large
@@ -26,6 +28,8 @@ class RequestBodies {
     /** A parsed body takes about ten times its size, and answers need room too. */
     private static final int HEAP_SHARE = 25;
 
+    private static final String BODY = RequestBodies.class.getName();
+
     private final long maxBytes;
     private final Semaphore freeBytes;
 
@@ -37,6 +41,16 @@ class RequestBodies {
 
     void register(@Observes Filters filters) {
         filters.register(this::admit, BearerFilter.PRIORITY - 2);
+    }
+
+    /** Hands the operation the body that was read for it. A class of its own, as filters are made before the settings. */
+    static class Supply {
+        @ServerRequestFilter(preMatching = true)
+        void supply(RoutingContext context, ContainerRequestContext request) {
+            if (context.remove(BODY) instanceof Buffer body) {
+                request.setEntityStream(new ByteArrayInputStream(body.getBytes()));
+            }
+        }
     }
 
     private void admit(RoutingContext context) {
@@ -100,7 +114,7 @@ class RequestBodies {
 
         private void finish() {
             if (!isAnswered()) {
-                ((RoutingContextInternal) context).setBody(body);
+                context.put(BODY, body);
                 context.next();
             }
         }

@@ -15,6 +15,7 @@ public enum ErrorCode {
     METHOD_NOT_ALLOWED(405, "Method not allowed"),
     NOT_ACCEPTABLE(406, "Format not available"),
     CONFLICT(409, "Conflict"),
+    ON_HOLD(409, "History is on hold"),
     TOKEN_EXPIRED(410, "Token is older than retention"),
     TOKEN_DIVERGED(410, "Token is from another history"),
     HISTORY_INCOMPLETE(410, "History is incomplete"),

@@ -2,13 +2,14 @@ package dev.tidemark.retention;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
+import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.HorizonMove;
 import dev.tidemark.log.PurgeRequest;
 import dev.tidemark.log.store.LogStore;
-import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.write.PurgeStore;
 import dev.tidemark.log.write.PurgeStore.Cut;
 import dev.tidemark.log.write.PurgeStore.Limit;
@@ -23,11 +24,11 @@ import io.quarkus.scheduler.Scheduled;
 import jakarta.enterprise.event.Event;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 
 /**
@@ -35,27 +36,33 @@ import org.jboss.logging.Logger;
  * deletes in short transactions. Any replica carries on from where one was interrupted.
  */
 @Singleton
-class Cleanup {
+public class Cleanup {
     private static final Logger LOG = Logger.getLogger(Cleanup.class);
     private static final Caller SCHEDULE = Caller.admin("retention");
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T00:00:00Z");
 
-    /** Each move of a horizon makes every replica reload its catalog, so the schedule lets a little pile up. */
-    private static final Duration MAX_SLACK = Duration.ofHours(1);
-
-    private static final int SLACK_DIVISOR = 10;
-
     private final Database database;
     private final Sealer sealer;
     private final LogStore log;
+    private final Graces graces;
+    private final DryRuns dryRuns;
     private final Event<HorizonMove> moves;
     private final Counter purged;
     private volatile boolean stopping;
 
-    Cleanup(Database database, Sealer sealer, LogStore log, Event<HorizonMove> moves, MeterRegistry metrics) {
+    Cleanup(
+            Database database,
+            Sealer sealer,
+            LogStore log,
+            Graces graces,
+            DryRuns dryRuns,
+            Event<HorizonMove> moves,
+            MeterRegistry metrics) {
         this.database = database;
         this.sealer = sealer;
         this.log = log;
+        this.graces = graces;
+        this.dryRuns = dryRuns;
         this.moves = moves;
         purged = metrics.counter("tidemark.purged.entries");
     }
@@ -63,24 +70,36 @@ class Cleanup {
     /** Takes turns with the schedule, which would otherwise delete entries that this report should count. */
     synchronized CleanupReport run(Caller caller) {
         Head head = sealer.awaitFresh();
-        moveHorizons(limits(head, false), head.version(), caller);
-        return sweep();
+        Instant now = head.checkedAt();
+        moveHorizons(head, caller, catalog -> Expiry.exact(catalog, now, table -> !catalog.isHeld(table)));
+        return sweep(dryRuns.expired(head, head.catalog(), head.catalog()::isHeld));
+    }
+
+    /** Purges all of these tables' entries, or none if one of them is on hold. */
+    public void purge(Caller caller, List<Table> tables) {
+        moveHorizons(sealer.awaitFresh(), caller, catalog -> {
+            Holds.requireNone(catalog, tables);
+            return tables.stream()
+                    .map(table -> new Limit(table.id(), END_OF_TIME, END_OF_TIME))
+                    .toList();
+        });
+        sweep(List.of());
     }
 
     void purge(@Observes PurgeRequest request) {
-        var everything = new Limit(request.tableId(), END_OF_TIME, END_OF_TIME);
-        moveHorizons(List.of(everything), request.throughVersion(), request.caller());
-        sweep();
+        purge(
+                request.caller(),
+                List.of(sealer.awaitFresh().catalog().byId(request.tableId()).orElseThrow()));
     }
 
     @Scheduled(every = "10s", delayed = "10s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     synchronized void runIfDue() {
         try {
             Head head = sealer.awaitFresh();
-            if (head.catalog().autoCleanup()) {
-                moveHorizons(limits(head, true), head.version(), SCHEDULE);
-            }
-            sweep();
+            graces.note(head.catalog());
+            var running = graces.at(head);
+            moveHorizons(head, SCHEDULE, catalog -> Expiry.due(catalog, head.checkedAt(), running));
+            sweep(List.of());
         } catch (ApiException failure) {
             LOG.log(failure.code().retryable() ? Logger.Level.DEBUG : Logger.Level.ERROR, "Cleanup failed.", failure);
         }
@@ -90,21 +109,10 @@ class Cleanup {
         stopping = true;
     }
 
-    private static List<Limit> limits(Head head, boolean withSlack) {
-        var catalog = head.catalog();
-        return catalog.tables().stream()
-                .flatMap(table -> catalog.retentionOf(table).cutoff(head.checkedAt()).stream()
-                        .map(cutoff ->
-                                new Limit(table.id(), cutoff, withSlack ? cutoff.minus(slack(cutoff, head)) : cutoff)))
-                .toList();
-    }
-
-    private static Duration slack(Instant cutoff, Head head) {
-        return Collections.min(
-                List.of(MAX_SLACK, Duration.between(cutoff, head.checkedAt()).dividedBy(SLACK_DIVISOR)));
-    }
-
-    private void moveHorizons(List<Limit> limits, long throughVersion, Caller caller) {
+    /** @param rule what may go, under a given catalog */
+    private void moveHorizons(Head head, Caller caller, Function<Catalog, List<Limit>> rule) {
+        List<Limit> limits = rule.apply(head.catalog());
+        long throughVersion = head.version();
         // Mostly nothing is due, and finding that out takes no lock and writes nothing.
         if (limits.isEmpty()
                 || log.snapshot(connection -> PurgeStore.cuts(connection, limits, throughVersion))
@@ -124,11 +132,24 @@ class Cleanup {
                 PurgeStore.moveHorizon(connection, cut);
             }
             CatalogStore.announceChange(connection);
+            requireStillAllowed(cuts, rule.apply(sealer.awaitFresh().catalog()));
             return cuts;
         });
     }
 
-    private CleanupReport sweep() {
+    /** Moving horizons can take minutes, in which an admin may have set a hold or put a retention right. */
+    private static void requireStillAllowed(List<Cut> cuts, List<Limit> limits) {
+        var allowed = limits.stream().collect(Collectors.toMap(Limit::tableId, Limit::before));
+        if (!cuts.stream()
+                .allMatch(cut -> cut.committedAt().isBefore(allowed.getOrDefault(cut.tableId(), Instant.MIN)))) {
+            throw new ApiException(
+                    ErrorCode.UNAVAILABLE,
+                    "A retention or hold changed during the cleanup, so it removed nothing.",
+                    "Run it again.");
+        }
+    }
+
+    private CleanupReport sweep(List<PurgedTable> held) {
         var entries = new LinkedHashMap<Integer, Long>();
         long commits = 0;
         for (int tableId : database.autoCommit(PurgeStore::unswept)) {
@@ -142,10 +163,13 @@ class Cleanup {
         var catalog = sealer.awaitFresh().catalog();
         var tables = entries.entrySet().stream()
                 .flatMap(swept -> catalog.byId(swept.getKey()).stream()
-                        .map(table ->
-                                new PurgedTable(table.name(), swept.getValue(), Coverage.minToken(catalog, table))))
+                        .map(table -> PurgedTable.of(
+                                catalog,
+                                table,
+                                swept.getValue(),
+                                table.horizon().committedAt())))
                 .toList();
-        return new CleanupReport(tables.stream().mapToLong(PurgedTable::entries).sum(), commits, tables);
+        return CleanupReport.of(false, commits, tables, held);
     }
 
     private Swept step(int tableId) {

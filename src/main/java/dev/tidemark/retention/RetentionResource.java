@@ -2,6 +2,8 @@ package dev.tidemark.retention;
 
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.Settings;
@@ -10,16 +12,19 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.persistence.LockModeType;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
@@ -44,12 +49,19 @@ public class RetentionResource {
 
     private final Database database;
     private final AdminEvents events;
+    private final Sealer sealer;
     private final Cleanup cleanup;
+    private final Graces graces;
+    private final DryRuns dryRuns;
 
-    RetentionResource(Database database, AdminEvents events, Cleanup cleanup) {
+    RetentionResource(
+            Database database, AdminEvents events, Sealer sealer, Cleanup cleanup, Graces graces, DryRuns dryRuns) {
         this.database = database;
         this.events = events;
+        this.sealer = sealer;
         this.cleanup = cleanup;
+        this.graces = graces;
+        this.dryRuns = dryRuns;
     }
 
     @GET
@@ -67,7 +79,10 @@ public class RetentionResource {
     }
 
     @PUT
-    @Operation(operationId = "setRetention", summary = "Change the database's retention")
+    @Operation(
+            operationId = "setRetention",
+            summary = "Change the database's retention",
+            description = "Automatic cleanup keeps to a longer one that this replaces for a day.")
     @RequestBody(content = @Content(mediaType = MediaType.APPLICATION_JSON, example = EXAMPLE))
     @APIResponse(
             responseCode = "200",
@@ -77,10 +92,12 @@ public class RetentionResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = RetentionPolicy.class),
                             example = EXAMPLE))
-    public RetentionPolicy put(@Context SecurityContext security, @Nullable RetentionPolicy change) {
+    public Object put(@Context SecurityContext security, @Nullable RetentionPolicy change) {
         if (change == null || (change.retention() == null && change.autoCleanup() == null)) {
             throw new ApiException(ErrorCode.INVALID_REQUEST, "The body changes nothing.", "Send " + EXAMPLE + ".");
         }
+        Catalog catalog = sealer.awaitFresh().catalog();
+        graces.note(catalog);
         return database.catalogTransaction(connection -> {
             var settings = Settings.load();
             Settings.getEntityManager().refresh(settings, LockModeType.PESSIMISTIC_WRITE);
@@ -99,7 +116,10 @@ public class RetentionResource {
 
     @POST
     @Path("/run")
-    @Operation(operationId = "runRetention", summary = "Purge expired entries now")
+    @Operation(
+            operationId = "runRetention",
+            summary = "Purge expired entries now",
+            description = "It does not wait for a day of grace. It passes over tables that are on hold.")
     @APIResponse(
             responseCode = "200",
             description = "What went",
@@ -108,9 +128,13 @@ public class RetentionResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = CleanupReport.class),
                             example = """
-                            {"entries": 1200, "transactions": 310,
-                             "tables": [{"table": "public.orders", "entries": 1200, "minToken": "EE3xAYsxASoAwOSn8bDJmQM2cFqV"}]}"""))
-    public CleanupReport run(@Context SecurityContext security) {
-        return cleanup.run(Caller.of(security));
+                            {"dryRun": false, "entries": 1200, "transactions": 310, "held": [],
+                             "tables": [{"table": "public.orders", "entries": 1200, "retention": "P60D",
+                                         "through": "2026-11-03T09:30:00Z", "minToken": "EE3xAYsxASoAwOSn8bDJmQM2cFqV"}]}"""))
+    public CleanupReport run(
+            @Context SecurityContext security,
+            @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = "Only say what would go")
+                    boolean dryRun) {
+        return dryRun ? dryRuns.of(sealer.awaitFresh().catalog(), table -> true) : cleanup.run(Caller.of(security));
     }
 }

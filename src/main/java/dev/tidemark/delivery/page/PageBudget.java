@@ -1,14 +1,9 @@
 package dev.tidemark.delivery.page;
 
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
-import io.vertx.core.net.impl.ConnectionBase;
-import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
-import jakarta.ws.rs.container.ContainerResponseContext;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
-import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 
 /**
  * Keeps all pages together within the heap, from their reading until their clients have taken them. When room is short,
@@ -17,7 +12,7 @@ import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 @Singleton
 public class PageBudget {
     /** A socket's buffer takes this much at once, so such a page does not stay in memory. */
-    private static final long LEAST_BYTES = 64 << 10;
+    static final long LEAST_BYTES = 64 << 10;
 
     /** While it is read and sent, a page takes about four times its size. */
     private static final long ALL_BYTES = Runtime.getRuntime().maxMemory() / 10;
@@ -46,20 +41,6 @@ public class PageBudget {
     public void holdUntil(Future<?> sent, int bytes) {
         free.addAndGet(-bytes);
         sent.onComplete(done -> free.addAndGet(bytes));
-    }
-
-    /** A response ends when it is queued. Only a flush of its connection tells when it has left. */
-    @ServerResponseFilter
-    void holdAnswer(RoutingContext request, ContainerResponseContext response) {
-        if (response.getEntity() instanceof byte[] page && page.length > LEAST_BYTES) {
-            var connection = (ConnectionBase) request.request().connection();
-            int bytes = page.length;
-            request.addEndHandler(ended -> {
-                var flushed = Promise.<Void>promise();
-                connection.flush(connection.channelFuture().addListener(done -> flushed.complete()));
-                holdUntil(flushed.future(), bytes);
-            });
-        }
     }
 
     private static long allowanceOf(long free) {

@@ -74,6 +74,16 @@ public final class PurgeStore {
                         throughVersion));
     }
 
+    /** The entries that a cut takes. All but the few ddl entries, which stay, are counted from an index alone. */
+    public static long count(Connection connection, Cut cut) throws SQLException {
+        return Sql.one(
+                connection,
+                """
+                select (select count(*) from tidemark.log where table_id = %1$s and %2$s)
+                     - (select count(*) from tidemark.log where table_id = %1$s and %2$s and op = 'S')""".formatted(cut.tableId(), LogSql.between(Position.endOf(cut.previousVersion()), cut.newest())),
+                row -> row.getLong(1));
+    }
+
     public static void moveHorizon(Connection connection, Cut cut) throws SQLException {
         Sql.update(
                 connection,
