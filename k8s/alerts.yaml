@@ -22,7 +22,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: Committed changes have waited over a minute to reach the log. Read the replicas' logs.
+          summary: A committed change has waited over a minute to reach the log. GET /v1/tables names those set aside, and the replicas' logs say the rest.
       - alert: TidemarkCaptureIsUnhealthy
         expr: max(tidemark_tables_unhealthy) > 0
         for: 10m

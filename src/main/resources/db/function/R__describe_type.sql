@@ -84,7 +84,8 @@ create or replace function tidemark.describe_type(p_type oid) returns jsonb
 language sql stable set search_path = pg_catalog, pg_temp as $$
   -- What decides the JSON form of p_type's values, as read by ValueType.of. It holds no OID and no
   -- type name, so it outlives the type and a restore, and equal results mean equal JSON forms.
-  -- Reads only the catalogs and runs no user code. An unknown type is text.
+  -- Reads only the catalogs and runs no user code. An unknown type is text, and so is one that is too large to describe.
   -- Raises: nothing.
-  select tidemark.describe_nested_type(p_type, 0)
+  select case when p_type >= 16384 and tidemark.are_too_nested(array[p_type]) then '{"kind": "text"}'
+              else tidemark.describe_nested_type(p_type, 0) end
 $$;

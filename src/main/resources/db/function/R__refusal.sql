@@ -20,6 +20,9 @@ begin
                 when c.relkind = 'r' and exists (select from pg_inherits where inhparent = c.oid)
                   then format('Other tables inherit from %s, and its key does not cover their rows. '
                               'Track those tables.', c.oid::regclass)
+                when c.oid = p_relation and tidemark.are_too_nested(array(
+                       select atttypid from pg_attribute where attrelid = c.oid and atttypid >= 16384))
+                  then format('The composite types of %s have over 20,000 nested fields in all.', c.oid::regclass)
               end as reason
               from pg_class c join pg_namespace n on n.oid = c.relnamespace
              where c.oid = any (tidemark.members_of(p_relation))) checked

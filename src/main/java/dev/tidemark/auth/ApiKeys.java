@@ -1,7 +1,7 @@
 package dev.tidemark.auth;
 
 import dev.tidemark.db.Database;
-import dev.tidemark.db.DatabaseException;
+import dev.tidemark.db.FallingAsleep;
 import dev.tidemark.db.Sql;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
@@ -92,6 +92,11 @@ class ApiKeys {
         rechecks.shutdownNow();
     }
 
+    /** {@link Credentials} forgets these keys too, so each is looked up again before its next use. */
+    void stopWatching(@Observes FallingAsleep event) {
+        inUse.clear();
+    }
+
     private void noticeRevocations() {
         if (inUse.isEmpty()) {
             return;
@@ -105,8 +110,9 @@ class ApiKeys {
                     (Object) inUse.toArray(UUID[]::new)));
             revoked.addAll(gone);
             gone.forEach(inUse::remove);
-        } catch (DatabaseException unreachable) {
-            LOG.debug("Could not check for revoked keys", unreachable);
+        } catch (RuntimeException | Error failure) {
+            // The executor would never run a task again that has thrown.
+            LOG.debug("Could not check for revoked keys", failure);
         }
     }
 }

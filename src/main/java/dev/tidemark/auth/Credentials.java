@@ -2,10 +2,12 @@ package dev.tidemark.auth;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tidemark.db.FallingAsleep;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.quarkus.security.runtime.QuarkusSecurityIdentity;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import org.eclipse.microprofile.config.ConfigValue;
@@ -67,6 +69,11 @@ public class Credentials {
                 .build();
         verified.put(credential, identity);
         return identity;
+    }
+
+    /** A sleeping replica does not hear of revocations. */
+    void forgetAll(@Observes FallingAsleep event) {
+        verified.invalidateAll();
     }
 
     private Caller identify(String credential) {

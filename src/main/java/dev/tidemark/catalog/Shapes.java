@@ -22,16 +22,21 @@ public class Shapes {
             .weigher((Integer id, Shape shape) -> shape.columns().size() + 1)
             .build();
 
+    /** The catalog holds every table's shape. With more columns than the cache, each new catalog would read them all again. */
+    private final Cache<Integer, Shape> inUse =
+            Caffeine.newBuilder().weakValues().build();
+
     /** Queries only the first time, so the connection must be free but is rarely used. */
     public Shape byId(Connection connection, int id) throws SQLException {
         var shape = cache.getIfPresent(id);
-        if (shape == null) {
+        if (shape == null && (shape = inUse.getIfPresent(id)) == null) {
             shape = Sql.one(
                     connection,
                     "select table_id, body from tidemark.shape where id = ?",
                     row -> new Shape(id, row.getInt(1), StoredJson.read(row.getString(2), Shape.Body.class)),
                     id);
             cache.put(id, shape);
+            inUse.put(id, shape);
         }
         return shape;
     }
@@ -63,5 +68,6 @@ public class Shapes {
     /** After a restore or failover, an id may stand for another shape. */
     public void forgetAll() {
         cache.invalidateAll();
+        inUse.invalidateAll();
     }
 }

@@ -5,6 +5,7 @@ import io.quarkus.agroal.DataSource;
 import io.quarkus.arc.InjectableInstance;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.narayana.jta.QuarkusTransactionException;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
@@ -12,6 +13,7 @@ import jakarta.transaction.Status;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +97,13 @@ public class Database {
     /** An auto-commit connection from a pool that requests cannot exhaust. A transaction left open is rolled back. */
     public <T extends @Nullable Object> T sealing(Work<T> work) {
         return borrow(sealingPool, work);
+    }
+
+    /** Some hosts count an open connection as use. */
+    void closeConnections(@Observes FallingAsleep event) {
+        Stream.of(catalogPool, requestPool, sealingPool, replicaPool)
+                .filter(Objects::nonNull)
+                .forEach(pool -> pool.flush(AgroalDataSource.FlushMode.GRACEFUL));
     }
 
     private static <T extends @Nullable Object> Work<T> committing(String characteristics, Work<T> work) {

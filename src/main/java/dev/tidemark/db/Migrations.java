@@ -59,16 +59,19 @@ class Migrations {
                 LOG.info("The upgrade of the schema tidemark waits for open transactions that use it.");
             }
             connection.rollback();
-            Sql.execute(connection, "set local statement_timeout = 0; select pg_sleep(2)");
+            Sql.execute(
+                    connection,
+                    Sql.noTransactionTimeout(connection) + "set local statement_timeout = 0; select pg_sleep(2)");
             connection.rollback();
         }
     }
 
     private boolean migrateUnlessBlocked(Connection connection) throws SQLException {
-        Sql.execute(connection, """
+        Sql.execute(connection, Sql.noTransactionTimeout(connection) + """
                 set transaction isolation level read committed;
                 set local statement_timeout = 0;
                 set local lock_timeout = 0;
+                set local idle_in_transaction_session_timeout = '5min';
                 select pg_advisory_xact_lock(hashtextextended('tidemark.migration', 0));
                 set local lock_timeout = '400ms'
                 """);

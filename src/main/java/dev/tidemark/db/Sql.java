@@ -92,6 +92,11 @@ public final class Sql {
         return statement;
     }
 
+    /** A statement that lifts PostgreSQL 17's limit for work that cannot be divided. It takes no snapshot. */
+    public static String noTransactionTimeout(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseMajorVersion() >= 17 ? "set local transaction_timeout = 0;" : "";
+    }
+
     /** Reads a {@code timestamptz} column that is never null. */
     public static Instant instant(ResultSet row, String column) throws SQLException {
         return row.getObject(column, OffsetDateTime.class).toInstant();

@@ -2,14 +2,17 @@ package dev.tidemark.ops;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.tidemark.capture.intake.Intake;
+import dev.tidemark.capture.intake.IntakeTable;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
+import dev.tidemark.db.FallingAsleep;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.count.LogSize;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,7 +26,7 @@ class LogMetrics implements MeterBinder {
     /** Each gauge but the log's size is the column of the same name in {@link #QUERY}. */
     private static final Map<String, String> GAUGES = Map.of(
             "intake.backlog", "Committed changes that wait to be sealed, counted up to a million",
-            "sealing.lag.seconds", "Time since the oldest of those changes was written",
+            "sealing.lag.seconds", "Time since the oldest unsealed change was written, set aside or not",
             "intake.size.bytes", "The intake on disk",
             "log.size.bytes", "The log on disk, with its indexes",
             "log.version", "The newest version in the log",
@@ -37,21 +40,26 @@ class LogMetrics implements MeterBinder {
             select count(*) as "intake.backlog",
                    coalesce(extract(epoch from now() - least(min(at), (
                      select (change).at from tidemark.intake
-                      where ctid = (select place from waiting where at is null order by xid limit 1)))), 0)
+                      where ctid = (select place from waiting where at is null order by xid limit 1)), (
+                     select min((select (change).at from tidemark.set_aside where queue = own.queue order by xid limit 1))
+                       from tidemark.set_aside_table own))), 0)
                      as "sealing.lag.seconds",
                    pg_total_relation_size('tidemark.intake') as "intake.size.bytes",
                    (select max(version) from tidemark.commit) as "log.version",
                    (select extract(epoch from max(committed_at)) from tidemark.horizon) as "horizon.timestamp.seconds"
               from waiting
-            """.formatted(Intake.IS_LARGE);
+            """.formatted(IntakeTable.IS_LARGE);
 
     private final Database database;
+    private final Sleep sleep;
+    private volatile Map<String, Double> lastReadings = Map.of();
 
     /** One query serves all gauges of a scrape, and bounds what anonymous scrapes can cost. */
     private final LoadingCache<String, Map<String, Double>> readings =
-            Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(2)).build(this::read);
+            Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(2)).build(this::readIfAwake);
 
-    LogMetrics(Database database) {
+    LogMetrics(Database database, Sleep sleep) {
+        this.sleep = sleep;
         this.database = database;
     }
 
@@ -64,6 +72,23 @@ class LogMetrics implements MeterBinder {
         Gauge.builder("tidemark.database.reachable", () -> readings.get(QUERY).isEmpty() ? 0 : 1)
                 .description("1 if this replica can query the database")
                 .register(registry);
+    }
+
+    /** Zero if the database cannot be reached. */
+    Duration sealingLag() {
+        return Duration.ofMillis((long) (1000 * readings.get(QUERY).getOrDefault("sealing.lag.seconds", 0.0)));
+    }
+
+    /** Takes the readings that will be reported while the database sleeps. */
+    void readOnceMore(@Observes @Priority(0) FallingAsleep event) {
+        lastReadings = read(QUERY);
+    }
+
+    private Map<String, Double> readIfAwake(String query) {
+        if (!sleep.isAsleep()) {
+            lastReadings = read(query);
+        }
+        return lastReadings;
     }
 
     private Map<String, Double> read(String query) {

@@ -107,6 +107,41 @@ class OrderTest extends CaptureCase {
     }
 
     @Test // G2
+    void followsSuchATriggerBesideAKeylessRowThatIsUpdatedOften() {
+        run("alter table @t drop constraint t_pkey; insert into @t values (0, '0')");
+        var mirror = mirror(t);
+        addRewritingTrigger("insert", "update @t set v = 'inner' where id > 0");
+        run("""
+                do $$ begin
+                  for n in 1..2000 loop update @t set v = n where id = 0; end loop;
+                  insert into @t values (1, 'outer'), (2, 'outer');
+                end $$""");
+
+        var entries = mirror.check();
+        assertThat(entries.subList(0, 2000))
+                .extracting(entry -> entry.at("/after/v").asInt())
+                .isSorted();
+        assertThat(entries.stream().filter(entry -> entry.at("/after/id").asInt() == 2))
+                .extracting(entry -> entry.at("/after/v").asText())
+                .containsExactly("outer", "inner");
+    }
+
+    @Test // G3
+    void sealsAndChainsWhileAnAnalyzeOfTheDatabaseStaysOpen() {
+        var reader = api.track(t).readerFromNow();
+        try (var maintenance = db.begin()) {
+            // What ANALYZE without a table takes and keeps, on our tables.
+            maintenance.execute(db.string("""
+                    select 'analyze ' || string_agg(oid::regclass::text, ', ')
+                      from pg_class where relnamespace = 'tidemark'::regnamespace and relkind = 'r'"""));
+            db.insert(t, 1);
+
+            assertThat(reader.pollKeys()).containsExactly(1);
+            api.get("/v1/integrity/digest").ok();
+        }
+    }
+
+    @Test // G2
     void followsAFunctionThatRewritesARowOfTheCallingStatement() {
         var mirror = mirror(t);
         run("create function @touch(int) returns void language sql as 'update @t set v = ''inner'' where id = $1'");

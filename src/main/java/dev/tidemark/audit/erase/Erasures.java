@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
+import dev.tidemark.capture.recovery.SetAside;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Shape;
@@ -176,6 +177,12 @@ public class Erasures {
         byte[] live = keyBefore == Long.MAX_VALUE ? liveRowForEarlierKeys(table, key) : null;
         // Sealing empties the intake of everything that has committed.
         var end = Position.endOf(sealer.awaitFresh().version());
+        if (database.autoCommit(connection -> SetAside.holds(connection, table.id()))) {
+            throw new ApiException(
+                    ErrorCode.CONFLICT,
+                    "Changes to " + table.name() + " are set aside, and may yet log these values.",
+                    "Nothing was erased. Mend the table's problem, or stop tracking it, which discards those changes.");
+        }
         var trace = log.snapshot(connection -> new RowTrace(
                 connection,
                 log,

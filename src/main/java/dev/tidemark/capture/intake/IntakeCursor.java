@@ -4,47 +4,36 @@ import dev.tidemark.capture.intake.IntakeBatches.Fetched;
 import dev.tidemark.capture.intake.IntakeBatches.Transaction;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.write.LogWriter;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
-/** Takes a backlog out of the intake, transaction by transaction and row by row. */
+/** Takes changes out of the intake, transaction by transaction and row by row. */
 public final class IntakeCursor implements AutoCloseable {
     /** Each new statement shows other replicas that the lock's holder is alive. */
     private static final int ROWS_PER_COPY = 20_000;
 
-    private static final int TRANSACTIONS_PER_DELETE = 20_000;
-
     private static final String LARGE_ROW = """
             select (c).actor, (c).context, (c).body
-              from (select tidemark.trimmed(change, ?) as c from tidemark.intake where ctid = ?::tid offset 0) large""";
+              from (select tidemark.trimmed(change, ?) as c from %s where ctid = ?::tid offset 0) large""";
 
     private final LogWriter log;
-    private final Backlog backlog;
-    private final boolean hasReader;
     private final IntakeBatches batches;
     private final IntakeRow row;
     private @Nullable List<Fetched> batch;
     private int index;
     private long lastSeq = -1;
     private long previousSeq;
-    private LongStream.Builder xids = LongStream.builder();
-    private long transactions;
     private long read;
-    private long removed;
 
-    /** Reads on {@code reader}, or without one on the round's own connection. */
-    public IntakeCursor(LogWriter log, Backlog backlog, @Nullable Connection reader) throws SQLException {
+    /** Closes the batches when it is closed. */
+    public IntakeCursor(LogWriter log, IntakeBatches batches) throws SQLException {
         this.log = log;
-        this.backlog = backlog;
+        this.batches = batches;
         row = new IntakeRow(
                 "UTF8".equals(log.connection().unwrap(PGConnection.class).getParameterStatus("server_encoding")));
-        hasReader = reader != null;
-        batches = new IntakeBatches(log, backlog, reader);
     }
 
     /** The transaction that follows the rows taken so far, or null at the end. It moves nothing on. */
@@ -65,12 +54,7 @@ public final class IntakeCursor implements AutoCloseable {
     /** Starts on the {@linkplain #upcoming upcoming} transaction. */
     public void begin(Transaction transaction) throws SQLException {
         requireOrder(transaction.lastSeq() > lastSeq);
-        if (hasReader) {
-            if (++transactions % TRANSACTIONS_PER_DELETE == 0) {
-                removeByXid();
-            }
-            xids.add(transaction.xid());
-        }
+        batches.taking(transaction);
         lastSeq = transaction.lastSeq();
         previousSeq = -1;
     }
@@ -89,7 +73,11 @@ public final class IntakeCursor implements AutoCloseable {
         requireOrder(row.seq() >= previousSeq);
         previousSeq = row.seq();
         if (next.place() != null) {
-            try (var large = Sql.prepare(log.connection(), LARGE_ROW, IntakeRow.MAX_IMAGE_BYTES, next.place());
+            try (var large = Sql.prepare(
+                            log.connection(),
+                            LARGE_ROW.formatted(batches.table().name()),
+                            IntakeRow.MAX_IMAGE_BYTES,
+                            next.place());
                     var found = large.executeQuery()) {
                 found.next();
                 row.complete(found.getBytes(1), found.getBytes(2), found.getBytes(3));
@@ -98,21 +86,17 @@ public final class IntakeCursor implements AutoCloseable {
         return row;
     }
 
+    /** False if it reads what was set aside. */
+    public boolean readsIntake() {
+        return batches.table().equals(IntakeTable.INTAKE);
+    }
+
     public long rowsRead() {
         return read;
     }
 
-    /** Call it at the end, or with a reader between any two transactions. */
     public void removeWhatWasRead() throws SQLException {
-        if (hasReader) {
-            removeByXid();
-        } else {
-            // Under the cursor's own snapshot this meets exactly the rows that it read, whatever has committed since.
-            removed = Sql.update(
-                    log.connection(),
-                    "with bounds as " + Backlog.BOUNDS + " delete from tidemark.intake where " + Backlog.CONDITION,
-                    backlog.sinceSnapshot());
-        }
+        long removed = batches.removeTaken();
         if (removed != read) {
             throw new IllegalStateException("Read " + read + " intake rows but would delete " + removed + ".");
         }
@@ -124,20 +108,11 @@ public final class IntakeCursor implements AutoCloseable {
     }
 
     private @Nullable Fetched peek() throws SQLException {
-        if (batch == null || (index == batch.size() && !IntakeBatches.isLast(batch))) {
+        if (batch == null || (index == batch.size() && batch.size() == IntakeBatches.ROWS)) {
             batch = batches.next();
             index = 0;
         }
         return index < batch.size() ? batch.get(index) : null;
-    }
-
-    /** Meets too many rows if a restored transaction has the id of another. The retry then does without a reader. */
-    private void removeByXid() throws SQLException {
-        removed += Sql.update(
-                log.connection(),
-                "delete from tidemark.intake where xid = any ((select ?::text[]::xid8[])::xid8[])",
-                (Object) xids.build().toArray());
-        xids = LongStream.builder();
     }
 
     /** An outer ORDER BY would sort every row again. A nested loop keeps the order, and this holds it to that. */

@@ -15,26 +15,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The sealer's copy of {@code tidemark.table_state}. It must be thrown away if a round does not commit. */
 public final class TableStates {
+    private static final int STATES_PER_FETCH = 100;
+
     private final Map<Integer, TableState> byId = new HashMap<>();
     private final Set<Integer> unsaved = new TreeSet<>();
     private long generation = -1;
 
     public void reload(Connection connection, long storedGeneration) throws SQLException {
         byId.clear();
-        Sql.list(
-                        connection,
-                        "select s.*, shape.body from tidemark.table_state s join tidemark.shape on shape.id = s.shape_id",
-                        row -> new TableState(
-                                new Shape(
-                                        row.getInt("shape_id"),
-                                        row.getInt("table_id"),
-                                        StoredJson.read(row.getString("body"), Shape.Body.class)),
-                                TableStatus.valueOf(row.getString("status")),
-                                row.getString("problem"),
-                                row.getLong("started_version"),
-                                StoredJson.read(row.getString("health"), CaptureHealth.class),
-                                StoredJson.read(row.getString("memory"), TableState.Memory.class)))
-                .forEach(state -> byId.put(state.id(), state));
+        try (var statement = Sql.prepare(
+                connection,
+                "select s.*, shape.body from tidemark.table_state s join tidemark.shape on shape.id = s.shape_id")) {
+            // As text, thousands of states at once would fill a small heap.
+            statement.setFetchSize(STATES_PER_FETCH);
+            for (var row = statement.executeQuery(); row.next(); ) {
+                var state = new TableState(
+                        new Shape(
+                                row.getInt("shape_id"),
+                                row.getInt("table_id"),
+                                StoredJson.read(row.getString("body"), Shape.Body.class)),
+                        TableStatus.valueOf(row.getString("status")),
+                        row.getString("problem"),
+                        row.getLong("started_version"),
+                        StoredJson.read(row.getString("health"), CaptureHealth.class),
+                        StoredJson.read(row.getString("memory"), TableState.Memory.class));
+                byId.put(state.id(), state);
+            }
+        }
         generation = storedGeneration;
     }
 

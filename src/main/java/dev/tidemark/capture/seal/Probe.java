@@ -60,11 +60,11 @@ record Probe(
      * Nothing before the lock may take a snapshot. A commit that is lost after clients saw it would break their tokens,
      * so it must be synchronous.
      */
-    private static final String OPEN_ROUND = "set transaction isolation level repeatable read;" + ROUND_SETTINGS + """
+    private static final String OPEN_ROUND =
+            ROUND_SETTINGS + """
             lock table tidemark.round_lock in exclusive mode;
             select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local');
-            """
-            + QUERY.formatted(Backlog.count(Slicer.ROWS)) + "; set local lock_timeout = 0";
+            """ + QUERY.formatted(Backlog.count(Slicer.ROWS)) + "; set local lock_timeout = 0";
 
     boolean backlog() {
         return backlogRows > 0;
@@ -84,7 +84,8 @@ record Probe(
         Sql.execute(
                 reader,
                 "set transaction isolation level repeatable read, read only; set transaction snapshot " + snapshot + ";"
-                        + ROUND_SETTINGS + "set local idle_in_transaction_session_timeout = '5min'");
+                        + Sql.noTransactionTimeout(reader) + ROUND_SETTINGS
+                        + "set local idle_in_transaction_session_timeout = '5min'");
     }
 
     /** This probe as of now, if no transaction has finished on the server since. It costs a fraction of a glance. */
@@ -118,7 +119,10 @@ record Probe(
     /** Opens a round: takes the lock, then the snapshot that the whole round works in. It waits only briefly. */
     static Probe openRound(Connection connection, Backlog backlog) throws SQLException {
         connection.setAutoCommit(false);
-        return run(connection, OPEN_ROUND, backlog);
+        return run(
+                connection,
+                "set transaction isolation level repeatable read;" + Sql.noTransactionTimeout(connection) + OPEN_ROUND,
+                backlog);
     }
 
     private static Probe run(Connection connection, String statements, Backlog backlog) throws SQLException {

@@ -1,6 +1,8 @@
 package dev.tidemark.capture.seal;
 
 import dev.tidemark.capture.intake.Backlog;
+import dev.tidemark.capture.recovery.RoundPlan;
+import dev.tidemark.capture.recovery.RoundPlanner;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Shapes;
@@ -27,7 +29,8 @@ public class Rounds {
     private record Checkpoint(SealerMemory memory, Probe probe, Head head) {}
 
     /** What a round takes over from the one before. None of its transactions can have committed before {@code earliest}. */
-    private record Outset(SealerMemory memory, @Nullable Catalog catalog, Instant earliest, boolean comparesCatalogs) {}
+    private record RoundStart(
+            SealerMemory memory, @Nullable Catalog catalog, Instant earliest, boolean comparesCatalogs) {}
 
     private static final Duration COMPARE_EVERY = Duration.ofSeconds(5);
     private static final Duration READ_EVERYTHING_EVERY = Duration.ofMinutes(1);
@@ -35,24 +38,32 @@ public class Rounds {
     private final CatalogStore catalogs;
     private final Shapes shapes;
     private final Slicer slicer;
+    private final RoundPlanner planner;
+    private final SealingProgress progress;
     private final AtomicLong sealedRows = new AtomicLong();
     private final AtomicBoolean newLayouts = new AtomicBoolean();
     private @Nullable Checkpoint last;
+    private String incarnation = "";
     private String comparedSnapshot = "";
 
     /** While each round finds rows, the next finished transaction is taken to have some too, which saves a glance. */
     private boolean expectingRows;
 
-    /** The round after a failure needs only one connection. */
-    private boolean failed;
-
     private long comparedNanos;
     private long readEverythingNanos;
 
-    Rounds(CatalogStore catalogs, Shapes shapes, Slicer slicer, MeterRegistry meters) {
-        this.slicer = slicer;
+    Rounds(
+            CatalogStore catalogs,
+            Shapes shapes,
+            Slicer slicer,
+            RoundPlanner planner,
+            SealingProgress progress,
+            MeterRegistry meters) {
         this.catalogs = catalogs;
         this.shapes = shapes;
+        this.slicer = slicer;
+        this.planner = planner;
+        this.progress = progress;
         FunctionCounter.builder("tidemark.sealed.rows", sealedRows, AtomicLong::doubleValue)
                 .description("Intake rows that this replica has sealed")
                 .register(meters);
@@ -72,25 +83,28 @@ public class Rounds {
         Checkpoint previous = last;
         // Whatever fails below, the next call starts from what the database says.
         last = null;
-        boolean maySlice = !failed;
-        failed = true;
+        SealerMemory memory = previous == null ? null : previous.memory();
         Checkpoint next = previous == null ? null : confirm(connection, previous, settleUntil);
         while (next == null) {
             Backlog backlog = previous == null || elapsed(readEverythingNanos, READ_EVERYTHING_EVERY)
                     ? Backlog.EVERYTHING
                     : new Backlog(previous.probe().snapshot());
             Probe probe = RoundLock.open(connection, backlog);
-            String incarnation = probe.incarnation();
-            if (incarnation == null || (previous != null && !incarnation.equals(previous.memory().incarnation))) {
-                Sql.update(connection, "insert into tidemark.boot select where not exists (select from tidemark.boot)");
-                connection.commit();
+            if (!incarnation.equals(probe.incarnation())) {
+                meetServer(connection, probe);
                 previous = null;
-            } else {
-                Outset outset = previous == null ? startAfresh(probe, incarnation) : goOnFrom(previous, probe);
-                next = runRound(connection, probe, backlog, outset, maySlice, settleUntil);
+                memory = null;
+                continue;
             }
+            if (memory == null) {
+                shapes.forgetAll();
+                memory = new SealerMemory(incarnation, probe.startedAt());
+            }
+            RoundStart start =
+                    previous == null ? new RoundStart(memory, null, probe.floor(), true) : goOnFrom(previous, probe);
+            next = runRound(connection, probe, backlog, start, settleUntil);
+            planner.succeeded();
         }
-        failed = false;
         last = next;
         return next.head();
     }
@@ -98,10 +112,11 @@ public class Rounds {
     /** Null if a round is needed. */
     private @Nullable Checkpoint confirm(Connection connection, Checkpoint previous, Instant settleUntil)
             throws SQLException {
-        if (elapsed(readEverythingNanos, READ_EVERYTHING_EVERY)) {
+        if (elapsed(readEverythingNanos, READ_EVERYTHING_EVERY) || planner.isRetryDue(previous.memory().setAside)) {
             return null;
         }
-        // A round's own commit has moved the snapshot, so there is no point in asking whether anything has.
+        // Normally an unchanged snapshot proves that nothing has committed, and the intake need not be read.
+        // After a round that wrote, its own commit has changed the snapshot, so that shortcut cannot apply.
         Probe probe = previous.probe().backlog()
                 ? null
                 : previous.probe().renew(connection).orElse(null);
@@ -112,48 +127,56 @@ public class Rounds {
         }
         Catalog catalog = previous.head().catalog();
         if (probe.backlog()
-                || !previous.memory().incarnation.equals(probe.incarnation())
+                || !incarnation.equals(probe.incarnation())
                 || probe.generation() != catalog.generation()
                 || mustCompare(previous.probe(), probe)
                 || mustRaiseFloor(probe, settleUntil)) {
             return null;
         }
-        var head = new Head(
-                probe.version(), probe.committedAt(), probe.startedAt(), previous.memory().incarnation, catalog);
+        var head = new Head(probe.version(), probe.committedAt(), probe.startedAt(), incarnation, catalog);
         return new Checkpoint(previous.memory(), probe, head);
     }
 
-    /** This also follows a failure, so it trusts nothing in memory. */
-    private Outset startAfresh(Probe probe, String incarnation) {
-        shapes.forgetAll();
-        return new Outset(new SealerMemory(incarnation, probe.startedAt()), null, probe.floor(), true);
+    /** After our own start, or the server's. Marks that start if nobody has, and ends the round. */
+    private void meetServer(Connection connection, Probe probe) throws SQLException {
+        Sql.update(connection, "insert into tidemark.boot select where not exists (select from tidemark.boot)");
+        connection.commit();
+        planner.forgetTransactions();
+        incarnation = Objects.requireNonNullElse(probe.incarnation(), "");
     }
 
-    private Outset goOnFrom(Checkpoint before, Probe probe) {
+    private RoundStart goOnFrom(Checkpoint before, Probe probe) {
         if (!Objects.equals(before.probe().watch(), probe.watch())) {
             before.memory().sightings.clear();
         }
-        return new Outset(
+        return new RoundStart(
                 before.memory(),
                 before.head().catalog(),
                 latest(probe.floor(), before.probe().startedAt()),
                 mustCompare(before.probe(), probe));
     }
 
-    /** Null if the round gave way to another replica and must be run again. */
+    /** Null if more is left: the round took only a part, or gave way to another replica. */
     private @Nullable Checkpoint runRound(
-            Connection connection, Probe opening, Backlog backlog, Outset outset, boolean maySlice, Instant settleUntil)
+            Connection connection, Probe opening, Backlog backlog, RoundStart start, Instant settleUntil)
             throws SQLException {
-        SealerMemory memory = outset.memory();
-        if (memory.states.generation() != opening.sealerGeneration()) {
-            memory.states.reload(connection, opening.sealerGeneration());
-        }
-        try (var log = new LogWriter(
-                connection, Mark.endOf(opening.version(), opening.committedAt()), outset.earliest(), memory.anchors)) {
+        SealerMemory memory = start.memory();
+        memory.catchUpWith(connection, opening.sealerGeneration());
+        RoundPlan plan = planner.next(connection, memory.setAside);
+        Mark end = Mark.endOf(opening.version(), opening.committedAt());
+        try (var log = new LogWriter(connection, end, start.earliest(), memory.anchors)) {
             var round = new SealingRound(memory, log);
+            if (!(plan instanceof RoundPlan.Whole whole)) {
+                round.carryOut(plan);
+                round.flush();
+                connection.commit();
+                noteCommitted(round);
+                progress.advanced();
+                return null;
+            }
             Probe probe = opening;
-            if (maySlice && opening.isWorthSlicing()) {
-                probe = slicer.seal(round, log, opening, backlog, outset.catalog())
+            if (whole.maySlice() && opening.isWorthSlicing()) {
+                probe = slicer.seal(round, log, opening, backlog, start.catalog())
                         .orElse(null);
             } else if (opening.backlog()) {
                 round.sealIntake(backlog);
@@ -162,7 +185,10 @@ public class Rounds {
                 noteCommitted(round);
                 return null;
             }
-            if (outset.comparesCatalogs() || round.sawSchemaChange() || mustCompare(opening, probe)) {
+            if (whole.retry() != null) {
+                round.retry(whole.retry());
+            }
+            if (start.comparesCatalogs() || round.sawSchemaChange() || mustCompare(opening, probe)) {
                 round.compareCatalogs(probe.startedAt());
                 comparedSnapshot = probe.snapshot();
                 comparedNanos = System.nanoTime();
@@ -172,15 +198,14 @@ public class Rounds {
                 Sql.update(connection, "update tidemark.time_floor set at = greatest(at, ?)", probe.startedAt());
             }
             long generation = probe.generation() - probe.sealerGeneration() + memory.states.generation();
-            Catalog catalog = catalogs.at(generation, outset.catalog(), connection);
+            Catalog catalog = catalogs.at(generation, start.catalog(), connection);
             connection.commit();
 
             noteCommitted(round);
             if (backlog.equals(Backlog.EVERYTHING)) {
                 readEverythingNanos = System.nanoTime();
             }
-            var head =
-                    new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), memory.incarnation, catalog);
+            var head = new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), incarnation, catalog);
             return new Checkpoint(memory, probe, head);
         }
     }

@@ -1,5 +1,6 @@
 package dev.tidemark.capture.seal;
 
+import dev.tidemark.capture.recovery.RoundPlanner;
 import dev.tidemark.db.Database;
 import dev.tidemark.log.Head;
 import dev.tidemark.problem.ApiException;
@@ -45,17 +46,27 @@ public class Sealer {
     private static final Duration UNWATCHED_QUIET = Duration.ofMillis(500);
     private static final Duration QUIET_AFTER = Duration.ofSeconds(2);
 
+    private static final Duration BETWEEN_TRIES = Duration.ofMillis(50);
+
+    /** Made beforehand, so that waiting requests are answered even if no memory is left. */
+    private final ApiException notSealed = unavailable("The log could not be brought up to date.");
+
     private final Database database;
     private final Rounds rounds;
+    private final RoundPlanner planner;
+    private final SealingProgress progress;
     private final AtomicReference<@Nullable Demand> demand = new AtomicReference<>();
     private final Set<Consumer<Head>> watchers = ConcurrentHashMap.newKeySet();
     private final Thread thread = new Thread(this::run, "tidemark-sealer");
     private volatile @Nullable Head latest;
     private volatile boolean stopped;
+    private volatile boolean asleep;
     private boolean failing;
-    private long lastMovedNanos = System.nanoTime();
+    private volatile long lastMovedNanos = System.nanoTime();
 
-    Sealer(Database database, Rounds rounds) {
+    Sealer(Database database, Rounds rounds, RoundPlanner planner, SealingProgress progress) {
+        this.planner = planner;
+        this.progress = progress;
         this.database = database;
         this.rounds = rounds;
     }
@@ -111,10 +122,34 @@ public class Sealer {
         return () -> watchers.remove(watcher);
     }
 
+    /** False only if its thread has ended, which nothing but a shutdown should cause. */
+    public boolean isAlive() {
+        return stopped || thread.getState() != Thread.State.TERMINATED;
+    }
+
+    /** Whether nobody watches, and the log has been up to date and at rest for this long. */
+    public boolean isIdleFor(Duration time) {
+        return watchers.isEmpty()
+                && progress.stalledFor().isZero()
+                && System.nanoTime() - lastMovedNanos >= time.toNanos();
+    }
+
+    /** Asleep, it runs a round only when it is asked for a head, or is watched. */
+    public void setAsleep(boolean sleeps) {
+        asleep = sleeps;
+        if (!sleeps) {
+            LockSupport.unpark(thread);
+        }
+    }
+
     private void run() {
         while (!stopped) {
-            Demand served = demand.getAndSet(null);
-            runRound(served == null ? new Demand(new CompletableFuture<>(), Instant.EPOCH) : served);
+            try {
+                runRound();
+            } catch (Throwable whileReportingAFailure) {
+                // Out of memory, even a log line can fail. Nothing may end this thread.
+                failing = true;
+            }
             if (demand.get() == null) {
                 LockSupport.parkNanos(pause().toNanos());
             }
@@ -125,28 +160,60 @@ public class Sealer {
         }
     }
 
-    private void runRound(Demand served) {
+    private void runRound() {
+        Demand served = demand.getAndSet(null);
+        if (served == null && asleep && watchers.isEmpty()) {
+            return;
+        }
         try {
-            Head head = database.sealing(connection -> rounds.catchUp(connection, served.settleUntil()));
+            progress.trying();
+            Head head = catchUp(served == null ? Instant.EPOCH : served.settleUntil());
+            progress.caughtUp();
             Head previous = latest;
             latest = head;
             if (failing) {
                 LOG.info("Sealing works again.");
                 failing = false;
             }
-            served.head().complete(head);
+            if (served != null) {
+                served.head().complete(head);
+            }
             if (previous == null
                     || previous.version() != head.version()
                     || !previous.catalog().equals(head.catalog())) {
                 lastMovedNanos = System.nanoTime();
-                watchers.forEach(watcher -> watcher.accept(head));
+                watchers.forEach(watcher -> tell(watcher, head));
             }
-        } catch (RuntimeException | OutOfMemoryError failure) {
+        } catch (RuntimeException | Error failure) {
+            if (served != null) {
+                served.head().completeExceptionally(notSealed);
+            }
             if (!failing && !stopped) {
                 LOG.error("Sealing failed and will be retried. Changes wait in the intake.", failure);
             }
             failing = true;
-            served.head().completeExceptionally(unavailable("The log could not be brought up to date."));
+        }
+    }
+
+    /** Requests wait through the smaller tries, each of which gets a connection anew. */
+    private Head catchUp(Instant settleUntil) {
+        while (true) {
+            try {
+                return database.sealing(connection -> rounds.catchUp(connection, settleUntil));
+            } catch (RuntimeException | Error failure) {
+                if (!planner.failed(failure) || stopped) {
+                    throw failure;
+                }
+                LockSupport.parkNanos(BETWEEN_TRIES.toNanos());
+            }
+        }
+    }
+
+    private static void tell(Consumer<Head> watcher, Head head) {
+        try {
+            watcher.accept(head);
+        } catch (RuntimeException | Error failure) {
+            LOG.error("A watcher of the log failed.", failure);
         }
     }
 

@@ -1,13 +1,20 @@
 package dev.tidemark.capture.seal;
 
 import dev.tidemark.capture.intake.Backlog;
+import dev.tidemark.capture.intake.BacklogBatches;
 import dev.tidemark.capture.intake.IntakeBatches.Transaction;
 import dev.tidemark.capture.intake.IntakeCursor;
 import dev.tidemark.capture.intake.IntakeRow;
+import dev.tidemark.capture.intake.IntakeTable;
 import dev.tidemark.capture.intake.Layout;
 import dev.tidemark.capture.intake.LayoutStore;
+import dev.tidemark.capture.intake.ListedBatches;
 import dev.tidemark.capture.intake.Notice;
 import dev.tidemark.capture.intake.Source;
+import dev.tidemark.capture.intake.WaitingTransaction;
+import dev.tidemark.capture.recovery.RoundPlan;
+import dev.tidemark.capture.recovery.RoundPlanner;
+import dev.tidemark.capture.recovery.TableFailure;
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.DefinitionStore;
 import dev.tidemark.capture.schema.DefinitionStore.Sighting;
@@ -17,6 +24,8 @@ import dev.tidemark.capture.schema.TableState;
 import dev.tidemark.capture.schema.TableStates;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.TableStatus;
+import dev.tidemark.db.DatabaseException;
+import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.Times;
@@ -27,6 +36,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -43,6 +53,7 @@ final class SealingRound {
     private final SchemaSealer schema;
     private final NoticeSealer notices;
     private final RowSealer rows;
+    private final SetAsideSealer setAside;
     private final Map<Long, String> storageByRelation = new HashMap<>();
     private final Set<Integer> unreadableTables = new HashSet<>();
     private final Set<Integer> misprintedTables = new TreeSet<>();
@@ -59,13 +70,37 @@ final class SealingRound {
         schema = new SchemaSealer(states, log);
         notices = new NoticeSealer(states, schema, log);
         rows = new RowSealer(log, steps);
+        setAside = new SetAsideSealer(memory, schema, log);
     }
 
     /** Moves all of the backlog into the log, reading on the round's own connection. */
     void sealIntake(Backlog backlog) throws SQLException {
-        try (var intake = new IntakeCursor(log, backlog, null)) {
+        try (var intake = new IntakeCursor(log, new BacklogBatches(log, backlog, null))) {
             seal(intake, Long.MAX_VALUE);
         }
+    }
+
+    /** Does a plan that leaves the rest of the backlog to later rounds. */
+    void carryOut(RoundPlan plan) throws SQLException {
+        if (plan instanceof RoundPlan.Part part) {
+            sealListed(IntakeTable.INTAKE, part.transactions());
+        } else if (plan instanceof RoundPlan.SetTransactionAside failed) {
+            setAside.addTransaction(failed.transaction(), failed.problem());
+        } else if (plan instanceof RoundPlan.SetTableAside failed) {
+            setAside.addTable(failed.tableId(), failed.problem());
+        }
+        if (sawSchemaChange) {
+            // The catalogs can be compared only after the whole backlog, which another replica may finish.
+            Sql.update(log.connection(), "select tidemark.note(0, 'DOUBT', '{}')");
+        }
+    }
+
+    /** Seals the next of what was set aside. Call it after the backlog, whose rows may have joined the queue. */
+    void retry(RoundPlan.Retry retry) throws SQLException {
+        var queue = IntakeTable.setAside(retry.queue());
+        var first = WaitingTransaction.first(log.connection(), queue, retry.transactions());
+        sealListed(queue, WaitingTransaction.leading(first, retry.transactions(), RoundPlanner.CHANGES_PER_PART));
+        setAside.endRetry(retry.queue()).forEach(this::noteSchemaChange);
     }
 
     /**
@@ -99,17 +134,18 @@ final class SealingRound {
         log.setAuthor(Author.NOBODY);
         var changed = LongStream.builder();
         for (Sighting sighting : DefinitionStore.sightings(log.connection())) {
-            TableState state = Objects.requireNonNull(states.get(sighting.tableId()));
-            if (sighting.equals(memory.sightings.put(sighting.tableId(), sighting))) {
+            int tableId = sighting.tableId();
+            // A table that is set aside keeps the definition that its waiting changes follow.
+            if (memory.setAside.holds(tableId) || sighting.equals(memory.sightings.put(tableId, sighting))) {
                 continue;
             }
             changed.add(sighting.relation());
-            var definition = DefinitionStore.describe(log.connection(), state.id(), sighting.relation())
-                    .map(found -> found.withoutBuildsSince(state.definition()));
-            if (definition.isEmpty()) {
-                schema.drop(state, Statement.UNKNOWN);
-            } else if (!definition.get().equals(state.definition()) || state.status() == TableStatus.DROPPED) {
-                schema.evolve(state, definition.get(), Statement.UNKNOWN);
+            try {
+                compare(sighting);
+            } catch (SQLException failure) {
+                throw new TableFailure(tableId, new DatabaseException(failure));
+            } catch (RuntimeException | VirtualMachineError failure) {
+                throw new TableFailure(tableId, failure);
             }
         }
         log.end();
@@ -135,6 +171,25 @@ final class SealingRound {
         return sawNewLayout;
     }
 
+    private void sealListed(IntakeTable table, List<WaitingTransaction> transactions) throws SQLException {
+        try (var intake = new IntakeCursor(log, new ListedBatches(log, table, transactions))) {
+            seal(intake, Long.MAX_VALUE);
+        }
+    }
+
+    private void compare(Sighting sighting) throws SQLException {
+        TableState state = Objects.requireNonNull(states.get(sighting.tableId()));
+        var definition = DefinitionStore.describe(log.connection(), state.id(), sighting.relation())
+                .map(found -> found.withoutBuildsSince(state.definition()));
+        if (definition.isEmpty()) {
+            schema.drop(state, Statement.UNKNOWN);
+        } else if (!definition.get().equals(state.definition())
+                || state.status() == TableStatus.DROPPED
+                || setAside.hasFreed(state.id())) {
+            schema.evolve(state, definition.get(), Statement.UNKNOWN);
+        }
+    }
+
     /** A transaction that was open while a type changed may have printed the old form, after that change's reset. */
     private void resetMisprintedTables() throws SQLException {
         log.begin(0);
@@ -154,12 +209,16 @@ final class SealingRound {
         for (IntakeRow row = intake.next(); row != null; row = intake.next()) {
             firstSeq = Math.min(firstSeq, row.seq());
             log.setAuthor(row.author());
+            if (intake.readsIntake() && setAside.diverts(row)) {
+                continue;
+            }
             if (row.relation() == 0) {
                 sealNotice(row);
             } else {
                 sealRow(row);
             }
         }
+        setAside.endTransaction(transaction.xid());
         steps.end();
         log.end();
         notices.endStatement();

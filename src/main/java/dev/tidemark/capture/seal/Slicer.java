@@ -1,6 +1,7 @@
 package dev.tidemark.capture.seal;
 
 import dev.tidemark.capture.intake.Backlog;
+import dev.tidemark.capture.intake.BacklogBatches;
 import dev.tidemark.capture.intake.IntakeCursor;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
@@ -37,11 +38,13 @@ public class Slicer {
     private final Database database;
     private final CatalogStore catalogs;
     private final SliceWaiters waiters;
+    private final SealingProgress progress;
 
     /** Where the log stood when another holder of the claim stopped moving it. */
     private long stalledAtVersion = -1;
 
-    Slicer(Database database, CatalogStore catalogs, SliceWaiters waiters) {
+    Slicer(Database database, CatalogStore catalogs, SliceWaiters waiters, SealingProgress progress) {
+        this.progress = progress;
         this.database = database;
         this.catalogs = catalogs;
         this.waiters = waiters;
@@ -61,7 +64,7 @@ public class Slicer {
                 standBack(log.connection());
                 return Optional.empty();
             }
-            try (var intake = new IntakeCursor(log, backlog, reader)) {
+            try (var intake = new IntakeCursor(log, new BacklogBatches(log, backlog, reader))) {
                 return sealSlices(round, log, intake, opening, known, claimed ? ROWS : Long.MAX_VALUE);
             }
         });
@@ -89,6 +92,7 @@ public class Slicer {
                 return;
             } else if (reached.get() != version) {
                 version = reached.get();
+                progress.advanced();
                 movedNanos = System.nanoTime();
             }
         }
@@ -110,6 +114,7 @@ public class Slicer {
             round.flush();
             Connection connection = log.connection();
             connection.commit();
+            progress.advanced();
             Mark after = Mark.endOf(probe.version(), probe.committedAt());
             var present = waiters.present();
             probe = openNextSlice(connection, probe);

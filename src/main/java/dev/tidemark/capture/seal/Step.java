@@ -19,6 +19,11 @@ public record Step(UUID rowId, int era, int position, long oldTid, long newTid) 
     public static final long NO_ROW = -1;
     static final int NO_ENTRY = -1;
 
+    /** False for the rows of a foreign partition, which all have the same ctid, with the offset 0. */
+    static boolean areStored(long oldTid, long newTid) {
+        return (short) oldTid != 0 && (short) newTid != 0;
+    }
+
     boolean sameKeyAs(Step other) {
         return rowId.equals(other.rowId) && era == other.era;
     }

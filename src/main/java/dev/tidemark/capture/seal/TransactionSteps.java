@@ -1,10 +1,9 @@
 package dev.tidemark.capture.seal;
 
-import dev.tidemark.db.Sql;
-import dev.tidemark.log.store.CopyStream;
 import dev.tidemark.log.write.LogWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,35 +21,16 @@ final class TransactionSteps {
     private static final int STEPS_IN_MEMORY = 50_000;
     private static final int MOVES_PER_UPDATE = 5_000;
 
-    /**
-     * If any row without a key is out of order, gives each life of such a row an id, so that it is treated like a key.
-     * The planner takes this table for empty, and a nested loop over it would be quadratic.
-     */
-    private static final String KEY_KEYLESS_ROWS = """
-            set local enable_nestloop = off;
-            with recursive keyless as (select * from tidemark.step where era < 0),
-            link as (
-              select earlier.ordinal as earlier, later.ordinal as later
-                from keyless earlier join keyless later using (row_id, era)
-               where later.old_tid = nullif(earlier.new_tid, -1)),
-            life (first, ordinal) as (
-              select earlier, earlier from link head where not exists (select from link where later = head.earlier)
-              union all
-              select first, later from life join link on earlier = ordinal)
-            update tidemark.step set era = 0, row_id = lpad(to_hex(first), 32, '0')::uuid
-              from life
-             where step.ordinal = life.ordinal and exists (select from link where later < earlier);
-            set local enable_nestloop = on""";
-
     private final LogWriter log;
+    private final SpilledSteps spilled;
     private final List<Step> steps = new ArrayList<>();
     private final Map<Integer, Integer> eraByTable = new HashMap<>();
     private final List<LogWriter.Move> moves = new ArrayList<>();
     private boolean mayRevisitKeys;
-    private long spilled;
 
     TransactionSteps(LogWriter log) {
         this.log = log;
+        spilled = new SpilledSteps(log);
     }
 
     /** A transaction that only inserts or only deletes meets each key once, and needs no steps. */
@@ -65,7 +45,7 @@ final class TransactionSteps {
 
     void add(int tableId, long relation, @Nullable UUID rowId, int position, long oldTid, long newTid)
             throws SQLException {
-        if (mayRevisitKeys) {
+        if (mayRevisitKeys && (rowId != null || Step.areStored(oldTid, newTid))) {
             int era = eraByTable.getOrDefault(tableId, 0);
             steps.add(
                     rowId == null
@@ -78,9 +58,11 @@ final class TransactionSteps {
     }
 
     void end() throws SQLException {
-        if (spilled > 0 || keylessRowIsDisordered()) {
+        if (!spilled.isEmpty() || keylessRowIsDisordered()) {
             spill();
-            reorderSpilled();
+            spilled.forEachDisorderedKey(this::reorder);
+            spilled.forEachKeylessRow(this::arrange);
+            spilled.clear();
         } else if (steps.size() > 1) {
             steps.removeIf(step -> step.era() < 0);
             // The sort is stable, so each key's steps stay as they fired.
@@ -104,11 +86,14 @@ final class TransactionSteps {
     }
 
     private void reorder(List<Step> fired) throws SQLException {
-        if (Step.isChain(fired)) {
-            return;
+        if (!Step.isChain(fired)) {
+            arrange(entryPositions(Step.inTrueOrder(fired)));
         }
-        int[] slots = entryPositions(fired);
-        int[] ordered = entryPositions(Step.inTrueOrder(fired));
+    }
+
+    /** Lets the entries at these positions swap until they stand in the given order. */
+    private void arrange(int[] ordered) throws SQLException {
+        int[] slots = Arrays.stream(ordered).sorted().toArray();
         for (int i = 0; i < slots.length; i++) {
             if (ordered[i] != slots[i]) {
                 moves.add(new LogWriter.Move(log.version(), ordered[i], slots[i]));
@@ -141,50 +126,7 @@ final class TransactionSteps {
     }
 
     private void spill() throws SQLException {
-        try (var copy = new CopyStream(log.connection(), "tidemark.step")) {
-            for (Step step : steps) {
-                copy.beginRow(6)
-                        .uuid(step.rowId())
-                        .int4(step.era())
-                        .int8(spilled++)
-                        .int4(step.position());
-                copy.int8(step.oldTid()).int8(step.newTid()).endRow();
-            }
-            copy.finish();
-        }
+        spilled.add(steps);
         steps.clear();
-    }
-
-    private void reorderSpilled() throws SQLException {
-        Sql.execute(log.connection(), KEY_KEYLESS_ROWS);
-        try (var statement = Sql.prepare(log.connection(), """
-                select row_id, era, position, old_tid, new_tid
-                  from (select *, bool_or(broken) over (partition by row_id, era) as disordered
-                          from (select *, old_tid <> lag(new_tid) over fired
-                                          or nullif(new_tid, -1) = first_value(old_tid) over fired as broken
-                                  from tidemark.step where era >= 0
-                                window fired as (partition by row_id, era order by ordinal)) linked) marked
-                 where disordered
-                 order by row_id, era, ordinal""")) {
-            statement.setFetchSize(MOVES_PER_UPDATE);
-            try (var rows = statement.executeQuery()) {
-                while (rows.next()) {
-                    var step = new Step(
-                            rows.getObject(1, UUID.class),
-                            rows.getInt(2),
-                            rows.getInt(3),
-                            rows.getLong(4),
-                            rows.getLong(5));
-                    if (!steps.isEmpty() && !step.sameKeyAs(steps.get(0))) {
-                        reorder(steps);
-                        steps.clear();
-                    }
-                    steps.add(step);
-                }
-            }
-        }
-        reorder(steps);
-        Sql.update(log.connection(), "delete from tidemark.step");
-        spilled = 0;
     }
 }
