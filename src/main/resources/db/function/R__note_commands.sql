@@ -8,6 +8,10 @@ declare
   v_table_id integer;
   v_created boolean;
 begin
+  if p_tag in ('CREATE TABLE', 'ALTER TABLE') and tidemark.note_partition(p_tag, p_context, p_ordinal) then
+    return;
+  end if;
+
   for v_table in
     with recursive command as (
       select classid, objid from pg_event_trigger_ddl_commands()
@@ -78,12 +82,7 @@ begin
     continue when v_table_id is null;
     if v_table.locked and tidemark.attached_id(v_table.relation) is not null
        and tidemark.missing_right(v_table.relation) is null and tidemark.refusal(v_table.relation) is null then
-      -- Only new partitions, which this transaction has locked already. Other repairs are the service's.
-      perform tidemark.attach_triggers(v_table_id, v_table.relation, array(
-        select member from unnest(tidemark.members_of(v_table.relation)) member
-         where member <> v_table.relation and not exists (
-           select from pg_trigger where tgrelid = member and tgfoid = 'tidemark.capture_truncate'::regproc
-              and tidemark.table_id_of(tgargs) = v_table_id)));
+      perform tidemark.guard_partitions(v_table_id, v_table.relation, tidemark.members_of(v_table.relation));
     end if;
     perform tidemark.note_definition(v_table_id, v_table.relation, v_table.locked, v_details);
   end loop;

@@ -68,6 +68,27 @@ class PartitionTest extends CaptureCase {
         assertThat(mirror.checkOps()).contains("partitions_changed");
     }
 
+    @ParameterizedTest // G5
+    @ValueSource(
+            strings = {
+                "create table @p3 partition of @p for values from (20) to (30)",
+                "create table @p3 (like @p); alter table @p attach partition @p3 for values from (20) to (30)"
+            })
+    void addsALeafWithoutALookAtTheOthers(String statements) {
+        try (var migration = db.begin()) {
+            migration.execute(sql(statements + "; alter table @p3 set (fillfactor = 90); insert into @p values (21)"));
+            assertThat(
+                            migration.string(
+                                    "select string_agg((change).body, ' ') from tidemark.intake where xid = pg_current_xact_id()"))
+                    .contains(schema + ".p3")
+                    .doesNotContain(schema + ".p1");
+            migration.commit();
+        }
+        var entries = mirror.check();
+        assertThat(Mirror.ops(entries)).containsExactly("ddl", "ddl", "insert");
+        assertThat(entries.get(0).get("diff").toString()).contains("p3").doesNotContain("p1");
+    }
+
     @Test
     void logsOneTruncateForTheWholeTable() {
         run("truncate @p");

@@ -257,10 +257,22 @@ public record Definition(
                 .toList());
     }
 
-    /** Takes from {@code other} only what can change without a lock on the table: types and names around it. */
+    /** As {@code tidemark.note_partition} reports it. */
+    private boolean isOfPartitionsOnly() {
+        return !members.isEmpty() && !members.containsKey(Long.toString(relation));
+    }
+
+    /**
+     * Takes from {@code other} only what can change without a lock on the table: types and names around it, or the
+     * partitions that are all it describes.
+     */
     public Definition withSurroundingsOf(Definition other) {
         if (!home.equals(other.home)) {
             return this;
+        } else if (other.isOfPartitionsOnly()) {
+            var all = new LinkedHashMap<>(members);
+            all.putAll(other.members);
+            return members.isEmpty() ? this : with(columns, indexes, all);
         }
         var retyped = columns.stream()
                 .map(column -> other.columns.stream()
