@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Everything that is tracked and how, as of one moment. Immutable, so requests read it without a query. */
 public final class Catalog {
@@ -18,6 +20,8 @@ public final class Catalog {
     private final Retention retention;
     private final boolean autoCleanup;
     private final Map<String, TrackingOptions> schemas;
+    private final Succession succession;
+    private final boolean hasVacantNames;
     private final Map<Integer, Table> byId = new LinkedHashMap<>();
     private final Map<TableName, Table> byName = new HashMap<>();
 
@@ -27,12 +31,16 @@ public final class Catalog {
             Retention retention,
             boolean autoCleanup,
             Map<String, TrackingOptions> schemas,
+            Succession succession,
+            boolean hasVacantNames,
             List<Table> tables) {
         this.generation = generation;
         this.databaseId = databaseId;
         this.retention = retention;
         this.autoCleanup = autoCleanup;
         this.schemas = Map.copyOf(schemas);
+        this.succession = succession;
+        this.hasVacantNames = hasVacantNames;
         tables.forEach(table -> byId.put(table.id(), table));
         // A dropped table and a later one may share a name. The name means the one that lives, else the newest.
         tables.stream()
@@ -55,13 +63,51 @@ public final class Catalog {
     }
 
     public Retention retentionOf(Table table) {
-        var own = table.options().retention();
-        return own == null ? retention : own;
+        return Objects.requireNonNullElse(heirOf(table).options().effective().retention(), retention);
     }
 
-    /** Whether a hold stops every purge and erasure of the table's history. */
+    /** Whether a hold stops every purge and erasure of the table's history. That is also its successors' history. */
     public boolean isHeld(Table table) {
-        return Boolean.TRUE.equals(table.options().hold());
+        return Stream.concat(Stream.of(heirOf(table)), successorsOf(table))
+                .anyMatch(holder -> heirOf(holder).options().effective().holds());
+    }
+
+    /** The tables whose name this one took, and theirs in turn. Up to then, their history counts as this one's. */
+    public List<Predecessor> predecessorsOf(Table table) {
+        return succession.before(table.id());
+    }
+
+    /** The table that stands for this one: itself, unless it was dropped and another has taken its name. */
+    public Table heirOf(Table table) {
+        Table heir = table;
+        for (var later = successorsOf(table).iterator(); heir.status() == TableStatus.DROPPED && later.hasNext(); ) {
+            heir = later.next();
+        }
+        return heir;
+    }
+
+    private Stream<Table> successorsOf(Table table) {
+        return succession.after(table.id()).stream().flatMap(id -> byId(id).stream());
+    }
+
+    /** Whether a new table might have to be tracked: one in a tracked schema, or one that takes a tracked table's name. */
+    public boolean expectsNewTables() {
+        return hasVacantNames || !schemas.isEmpty();
+    }
+
+    /** As it would be with these tables changed, for a check or a dry run. */
+    public Catalog with(Collection<Table> changed) {
+        var tables = new LinkedHashMap<>(byId);
+        changed.forEach(table -> tables.put(table.id(), table));
+        return new Catalog(
+                generation,
+                databaseId,
+                retention,
+                autoCleanup,
+                schemas,
+                succession,
+                hasVacantNames,
+                List.copyOf(tables.values()));
     }
 
     public boolean autoCleanup() {

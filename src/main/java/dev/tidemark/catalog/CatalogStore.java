@@ -1,12 +1,11 @@
 package dev.tidemark.catalog;
 
 import dev.tidemark.db.Sql;
+import dev.tidemark.db.TableName;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the whole catalog in the caller's snapshot, so that it matches the log as that snapshot sees it. */
@@ -33,28 +32,32 @@ public class CatalogStore {
 
     private Catalog load(Connection connection) throws SQLException {
         var tables = Sql.list(connection, """
-                select t.id, t.options, t.via_schema, s.shape_id, s.status, s.problem, s.started_version,
+                select t.id, s.memory -> 'options' as options, t.via_schema, s.shape_id, s.status, s.problem, s.started_version,
                        s.status = 'SUSPENDED' and (s.memory #> '{definition,partition}')::boolean as partition,
                        coalesce(h.version, 0) as horizon, coalesce(h.committed_at, 'epoch') as horizon_at
                   from tidemark.tracked_table t
                   join tidemark.table_state s on s.table_id = t.id
                   left join tidemark.horizon h on h.table_id = t.id
                  order by t.id""", row -> table(connection, row));
-        var schemas = Sql.list(
-                        connection,
-                        "select name, options from tidemark.tracked_schema",
-                        row -> Map.entry(row.getString("name"), options(row)))
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        var schemas = TrackedSchemas.allTracked(connection);
+        var succession = new Succession(Sql.list(
+                connection,
+                "select * from tidemark.former_name where successor_id <> table_id",
+                CatalogStore::predecessor));
         return Sql.one(
                 connection,
-                "select *, (select sum(value) from tidemark.generation) as generation from tidemark.settings",
+                """
+                select *, (select sum(value) from tidemark.generation) as generation,
+                       exists (select from tidemark.former_name where successor_id is null) as vacant
+                  from tidemark.settings""",
                 row -> new Catalog(
                         row.getLong("generation"),
                         row.getInt("database_id"),
                         new Retention(row.getString("retention")),
                         row.getBoolean("auto_cleanup"),
                         schemas,
+                        succession,
+                        row.getBoolean("vacant"),
                         tables));
     }
 
@@ -65,13 +68,19 @@ public class CatalogStore {
                 TableStatus.valueOf(row.getString("status")),
                 row.getString("problem"),
                 row.getBoolean("partition"),
-                options(row),
+                StoredJson.read(row.getString("options"), TableOptions.class),
                 row.getBoolean("via_schema"),
                 row.getLong("started_version"),
                 new Horizon(row.getLong("horizon"), Sql.instant(row, "horizon_at")));
     }
 
-    private static TrackingOptions options(ResultSet row) throws SQLException {
-        return StoredJson.read(row.getString("options"), TrackingOptions.class);
+    private static Predecessor predecessor(ResultSet row) throws SQLException {
+        return new Predecessor(
+                row.getInt("table_id"),
+                row.getInt("successor_id"),
+                new TableName(row.getString("schema_name"), row.getString("table_name")),
+                row.getLong("version"),
+                row.getInt("position"),
+                Sql.instant(row, "committed_at"));
     }
 }

@@ -39,6 +39,19 @@ public record OptionsPatch(TrackingOptions given, Set<String> cleared) {
         return StoredJson.read(tree(options).setAll(json()).toString(), TrackingOptions.class);
     }
 
+    public static OptionsPatch of(TrackingOptions given) {
+        return new OptionsPatch(given, Set.of());
+    }
+
+    boolean setsExcludeColumns() {
+        return given.excludeColumns() != null || cleared.contains("excludeColumns");
+    }
+
+    /** Whether it changes nothing but how long history is kept. */
+    public boolean onlyConcernsHistory() {
+        return !equals(NONE) && json().without(Set.of("retention", "hold")).isEmpty();
+    }
+
     @JsonValue
     ObjectNode json() {
         ObjectNode members = tree(given);

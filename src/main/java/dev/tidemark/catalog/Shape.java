@@ -1,5 +1,8 @@
 package dev.tidemark.catalog;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.tidemark.db.TableName;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.type.ValueType;
@@ -12,6 +15,7 @@ public final class Shape {
      * The stored part of a shape.
      *
      * @param key ids of the key's columns in key order; empty for a table without a key
+     * @param secret ids of the columns that are left out only for being secret
      */
     public record Body(
             String schema,
@@ -19,9 +23,12 @@ public final class Shape {
             boolean partitioned,
             CaptureMode capture,
             List<Column> columns,
-            List<Integer> key) {
+            List<Integer> key,
+
+            @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            List<Integer> secret) {
         public Body with(List<Column> newColumns) {
-            return new Body(schema, name, partitioned, capture, newColumns, key);
+            return new Body(schema, name, partitioned, capture, newColumns, key, secret);
         }
     }
 
@@ -87,6 +94,13 @@ public final class Shape {
     /** The columns that rows have in the API, in table order. */
     public List<Column> capturedColumns() {
         return captured;
+    }
+
+    /** An update's {@code changed} names these after the captured ones, but their values are nowhere. */
+    public List<Column> secretColumns() {
+        return columns().stream()
+                .filter(column -> body.secret().contains(column.id()))
+                .toList();
     }
 
     /** Empty for a table without a key. Key columns are always captured. */

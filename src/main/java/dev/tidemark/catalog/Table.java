@@ -18,7 +18,7 @@ public record Table(
         TableStatus status,
         @Nullable String problem,
         boolean partition,
-        TrackingOptions options,
+        TableOptions options,
         boolean viaSchema,
         long startedVersion,
         Horizon horizon) {
@@ -30,6 +30,11 @@ public record Table(
     /** Whether the table exists and is tracked, so that its current rows belong to this history. */
     public boolean isLive() {
         return status == TableStatus.CAPTURING || status == TableStatus.INTERRUPTED;
+    }
+
+    /** As it would be with other options, for a check or a dry run. */
+    public Table with(Shape otherShape, TableOptions otherOptions) {
+        return new Table(id, otherShape, status, problem, partition, otherOptions, viaSchema, startedVersion, horizon);
     }
 
     public Table requireKey() {

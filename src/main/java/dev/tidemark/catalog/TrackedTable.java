@@ -5,7 +5,6 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
-import org.hibernate.annotations.ColumnTransformer;
 
 /** An admin's wish to track a table. What has come of it is in {@link Table}. */
 @Entity
@@ -14,10 +13,8 @@ public class TrackedTable extends PanacheEntityBase {
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     public int id;
 
-    /** {@link TrackingOptions} as JSON. */
-    @ColumnTransformer(write = "?::jsonb")
-    public String options = "{}";
-
     public boolean wanted;
+
+    /** No admin has tracked or stopped this table itself, so its schema may do both. */
     public boolean viaSchema;
 }

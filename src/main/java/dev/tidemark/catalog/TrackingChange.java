@@ -10,4 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param options null if tracking is being stopped
  */
 public record TrackingChange(
-        Connection connection, Table table, @Nullable TrackingOptions options) {}
+        Connection connection, Table table, @Nullable TableOptions options) {}

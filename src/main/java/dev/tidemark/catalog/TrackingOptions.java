@@ -22,6 +22,15 @@ public record TrackingOptions(
         @Schema(description = "The only columns to capture beside the key. Columns added later are left out.") @Nullable
         List<String> includeColumns,
 
+        @Schema(
+                description =
+                        "Columns to capture though they are named like credentials, or another table excludes them")
+        @Nullable
+        List<String> keepColumns,
+
+        @Schema(description = "Of a schema only: tables to skip. `*` stands for any text, as in `tmp_*`.") @Nullable
+        List<String> excludeTables,
+
         @Schema(description = "A unique index on non-null columns, to use in place of the primary key") @Nullable
         String key,
 
@@ -30,38 +39,59 @@ public record TrackingOptions(
         @Schema(description = "Stops every purge and erasure of the history") @Nullable
         Boolean hold) {
 
-    public static final TrackingOptions DEFAULTS = new TrackingOptions(null, null, null, null, null, null);
+    public static final TrackingOptions DEFAULTS = new TrackingOptions(null, null, null, null, null, null, null, null);
 
     public TrackingOptions {
-        if (excludeColumns != null && includeColumns != null) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST, "Both excludeColumns and includeColumns were given.", "Send only one.");
-        }
-        if (Stream.of(excludeColumns, includeColumns)
+        if (Stream.of(excludeColumns, includeColumns, keepColumns, excludeTables)
                 .anyMatch(names ->
                         names != null && names.stream().anyMatch(name -> name == null || name.contains("\0")))) {
             throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    "A column list holds null or a NUL character.",
-                    "List column names only.");
+                    ErrorCode.INVALID_REQUEST, "A list of names holds null or a NUL character.", "List names only.");
         }
     }
 
-    public CaptureMode captureOrDefault() {
-        return capture == null ? CaptureMode.ROWS : capture;
+    public TrackingOptions withColumns(
+            @Nullable List<String> excluded, @Nullable List<String> included, @Nullable List<String> kept) {
+        return new TrackingOptions(capture, excluded, included, kept, excludeTables, key, retention, hold);
     }
 
-    /** The entries of {@code excludeColumns} that spell this name, letter case and outer spaces aside. */
-    public Stream<String> exclusionsLike(String column) {
-        return Stream.ofNullable(excludeColumns)
-                .flatMap(List::stream)
-                .filter(listed -> listed.strip().equalsIgnoreCase(column.strip()));
+    public TrackingOptions withKey(@Nullable String index) {
+        return new TrackingOptions(
+                capture, excludeColumns, includeColumns, keepColumns, excludeTables, index, retention, hold);
     }
 
-    /** Whether these options capture a column of this name that is not part of the key. */
-    public boolean captures(String column) {
-        return includeColumns != null
-                ? includeColumns.contains(column)
-                : excludeColumns == null || !excludeColumns.contains(column);
+    public TrackingOptions withExcludeTables(@Nullable List<String> tables) {
+        return new TrackingOptions(capture, excludeColumns, includeColumns, keepColumns, tables, key, retention, hold);
+    }
+
+    /** A table's options on top of others. Exclusions, kept columns and holds add up, and the rest take precedence. */
+    TrackingOptions over(TrackingOptions base) {
+        return new TrackingOptions(
+                capture != null ? capture : base.capture,
+                union(excludeColumns, base.excludeColumns),
+                includeColumns != null ? includeColumns : base.includeColumns,
+                union(keepColumns, base.keepColumns),
+                null,
+                key != null ? key : base.key,
+                retention != null ? retention : base.retention,
+                base.holds() ? Boolean.TRUE : hold);
+    }
+
+    public boolean holds() {
+        return Boolean.TRUE.equals(hold);
+    }
+
+    /** Every name in the column lists. */
+    Stream<String> columnNames() {
+        return Stream.of(excludeColumns, includeColumns, keepColumns)
+                .flatMap(Stream::ofNullable)
+                .flatMap(List::stream);
+    }
+
+    private static @Nullable List<String> union(@Nullable List<String> one, @Nullable List<String> other) {
+        if (one == null || other == null) {
+            return one == null ? other : one;
+        }
+        return Stream.concat(one.stream(), other.stream()).distinct().toList();
     }
 }

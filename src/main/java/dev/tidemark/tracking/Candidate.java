@@ -1,5 +1,10 @@
 package dev.tidemark.tracking;
 
+import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.catalog.TableOptions;
+import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import java.sql.Connection;
@@ -14,14 +19,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refusal why it cannot be tracked correctly
  * @param missingRight the grant that our role needs first
+ * @param knownId the id under which it is or was tracked
  */
 record Candidate(
         long relation,
         TableName name,
         @Nullable String refusal,
-        @Nullable String missingRight) {
+        @Nullable String missingRight,
+        @Nullable Integer knownId) {
     private static final String SELECT = """
-            select c.oid::int8, n.nspname, c.relname, tidemark.refusal(c.oid), tidemark.missing_right(c.oid)
+            select c.oid::int8, n.nspname, c.relname, tidemark.refusal(c.oid), tidemark.missing_right(c.oid),
+                   tidemark.known_id(c.oid)
               from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
             """;
 
@@ -42,6 +50,33 @@ record Candidate(
                 order by 2, 3""", Candidate::read, schema);
     }
 
+    /**
+     * Why a schema with these options leaves it out, if it does.
+     *
+     * @param isNew it came after the schema was tracked
+     */
+    Optional<String> skipReason(Connection connection, TrackingOptions options, boolean isNew) throws SQLException {
+        return Sql.first(
+                connection,
+                "select tidemark.skip_reason(?::oid, ?::jsonb, ?)",
+                row -> row.getString(1),
+                relation,
+                StoredJson.write(options),
+                isNew);
+    }
+
+    Optional<Table> in(Catalog catalog) {
+        return Optional.ofNullable(knownId).flatMap(catalog::byId);
+    }
+
+    /** What it has, or else what its schema would give it. */
+    TableOptions optionsIn(Catalog catalog) {
+        return in(catalog)
+                .map(Table::options)
+                .orElseGet(() -> TableOptions.NONE.withSchema(
+                        catalog.schemas().getOrDefault(name.schema(), TrackingOptions.DEFAULTS)));
+    }
+
     @Nullable
     String obstacle() {
         return refusal != null ? refusal : missingRight;
@@ -49,6 +84,10 @@ record Candidate(
 
     private static Candidate read(ResultSet row) throws SQLException {
         return new Candidate(
-                row.getLong(1), new TableName(row.getString(2), row.getString(3)), row.getString(4), row.getString(5));
+                row.getLong(1),
+                new TableName(row.getString(2), row.getString(3)),
+                row.getString(4),
+                row.getString(5),
+                row.getObject(6, Integer.class));
     }
 }

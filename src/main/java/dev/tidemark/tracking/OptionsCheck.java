@@ -3,85 +3,150 @@ package dev.tidemark.tracking;
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.Definition.Attribute;
 import dev.tidemark.capture.schema.Definition.Index;
+import dev.tidemark.catalog.Omission;
+import dev.tidemark.catalog.OptionsPatch;
+import dev.tidemark.catalog.TableOptions;
 import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks tracking options against the tables that they are for. A misspelt exclusion would leak its column. */
+/**
+ * Checks a change of options against the tables that it is for. A misspelt exclusion would leak its column. A name that is
+ * listed already needs no column, so that the same request still works after a rename or a drop.
+ */
 final class OptionsCheck {
     private OptionsCheck() {}
 
-    /** Returns the options with every name spelt as the table spells it. */
-    static TrackingOptions forTable(TrackingOptions asked, Definition table) {
+    /** Returns the patch with every name spelt as the table spells it. */
+    static OptionsPatch forTable(OptionsPatch patch, TableOptions before, Definition table) {
+        TrackingOptions asked = patch.given();
+        refuseBothLists(asked);
+        if (asked.excludeTables() != null) {
+            throw invalid("excludeTables is an option of a schema.", "Set it with PUT /v1/schemas/{schema}.");
+        }
         var columns = table.columns().stream().map(Attribute::name).toList();
-        var usableIndexes = table.indexes().stream().filter(Index::identifies).toList();
         String where = table.tableName().toString();
-        String key = asked.key() == null
-                ? null
-                : spell(
-                        asked.key(),
-                        usableIndexes.stream().map(Index::name).toList(),
-                        where,
-                        "non-deferrable unique index on non-null columns");
-        var options = new TrackingOptions(
-                asked.capture(),
-                spellColumns(asked.excludeColumns(), columns, where),
-                spellColumns(asked.includeColumns(), columns, where),
-                key,
-                asked.retention(),
-                asked.hold());
-        usableIndexes.stream()
+        Function<String, List<String>> column = name -> List.of(spell(name, columns, where, "column"));
+        var own = before.own();
+        var spelt = asked.withColumns(
+                spellAll(asked.excludeColumns(), own.excludeColumns(), column),
+                spellAll(asked.includeColumns(), own.includeColumns(), column),
+                spellAll(asked.keepColumns(), own.keepColumns(), column));
+        if (asked.key() != null && !asked.key().equals(own.key())) {
+            var indexes = identifying(table).map(Index::name).toList();
+            spelt = spelt.withKey(
+                    spell(asked.key(), indexes, where, "non-deferrable unique index on non-null columns"));
+        }
+        return new OptionsPatch(spelt, patch.cleared());
+    }
+
+    /**
+     * Refuses a request that could not have its effect.
+     *
+     * @param first the table has never been tracked
+     */
+    static void requireEffect(TrackingOptions asked, TableOptions after, Definition table, boolean first) {
+        Stream.of(asked.keepColumns(), asked.includeColumns())
+                .flatMap(Stream::ofNullable)
+                .flatMap(List::stream)
+                .forEach(column -> after.omission(column, false).ifPresent(why -> {
+                    throw invalid(
+                            column + " of " + table.tableName() + " is left out by " + listBehind(why) + ".",
+                            "Change that list as well.");
+                }));
+        String key = after.own().key();
+        identifying(table)
                 .filter(index -> key == null ? index.primary() : index.name().equals(key))
                 .flatMap(index -> index.columns().stream())
-                .filter(column -> options.excludeColumns() != null && !options.captures(column))
-                .findFirst()
-                .ifPresent(column -> {
-                    throw new ApiException(
-                            ErrorCode.INVALID_REQUEST,
-                            column + " is part of the key of " + where + ", so it cannot be excluded.",
-                            "Name another unique index as \"key\", or capture the column.");
-                });
-        return options;
+                .forEach(column -> after.omission(column, true).ifPresent(why -> {
+                    String part = column + " is part of the key of " + table.tableName();
+                    if (why == Omission.SECRET && (first || asked.key() != null)) {
+                        throw invalid(
+                                part + ", and is named like a credential, whose values are not logged.",
+                                "Name it in \"keepColumns\" to log it anyway, or name another unique index as \"key\".");
+                    } else if (asked.key() != null || (why == Omission.TABLE && asked.excludeColumns() != null)) {
+                        throw invalid(
+                                part + ", so it cannot be excluded.",
+                                "Name another unique index as \"key\", or capture the column.");
+                    }
+                }));
     }
 
-    /** A schema's column lists apply to whichever of its tables have such a column, now or later. */
-    static TrackingOptions forSchema(TrackingOptions asked, String schema, Collection<String> columns) {
+    /** A schema's lists apply to whichever of its tables have such a name, now or later. */
+    static OptionsPatch forSchema(
+            OptionsPatch patch, TrackingOptions before, String schema, List<String> tables, List<String> columns) {
+        TrackingOptions asked = patch.given();
+        refuseBothLists(asked);
         if (asked.key() != null) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    "An index belongs to one table.",
-                    "Set \"key\" with PUT /v1/tables/{table}.");
+            throw invalid("An index belongs to one table.", "Set \"key\" with PUT /v1/tables/{table}.");
         }
-        if (columns.isEmpty()) {
-            return asked;
+        if (tables.isEmpty()) {
+            return patch;
         }
         String where = "the tables of schema " + schema;
-        return new TrackingOptions(
-                asked.capture(),
-                asked.excludeColumns() == null
-                        ? null
-                        // Each table may spell it in its own case, and all of those are meant.
-                        : asked.excludeColumns().stream()
-                                .flatMap(name -> alike(name, columns, where, "column").stream())
-                                .distinct()
-                                .toList(),
-                spellColumns(asked.includeColumns(), columns, where),
-                null,
-                asked.retention(),
-                asked.hold());
+        // Each table may spell it in its own case, and all of those are meant.
+        Function<String, List<String>> inAnyCase = name -> alike(name, columns, where, "column");
+        var spelt = asked.withColumns(
+                        spellAll(asked.excludeColumns(), before.excludeColumns(), inAnyCase),
+                        spellAll(
+                                asked.includeColumns(),
+                                before.includeColumns(),
+                                name -> List.of(spell(name, columns, where, "column"))),
+                        spellAll(asked.keepColumns(), before.keepColumns(), inAnyCase))
+                .withExcludeTables(spellAll(
+                        asked.excludeTables(), before.excludeTables(), name -> spellTable(name, schema, tables)));
+        return new OptionsPatch(spelt, patch.cleared());
     }
 
-    private static @Nullable List<String> spellColumns(
-            @Nullable List<String> names, Collection<String> known, String where) {
+    /** Takes a pattern, a bare name, or a name as the answers give it, with its schema and quotes. */
+    private static List<String> spellTable(String typed, String schema, List<String> tables) {
+        String name = typed.strip();
+        if (name.regionMatches(true, 0, schema + ".", 0, schema.length() + 1)) {
+            name = name.substring(schema.length() + 1);
+        }
+        if (name.matches("\".+\"")) {
+            name = name.substring(1, name.length() - 1).replace("\"\"", "\"");
+        }
+        return name.contains("*") ? List.of(name) : alike(name, tables, "the schema " + schema, "table");
+    }
+
+    private static void refuseBothLists(TrackingOptions asked) {
+        if (asked.excludeColumns() != null && asked.includeColumns() != null) {
+            throw invalid("Both excludeColumns and includeColumns were given.", "Send only one.");
+        }
+    }
+
+    private static String listBehind(Omission omission) {
+        return switch (omission) {
+            case SCHEMA -> "its schema's excludeColumns";
+            case NOT_INCLUDED -> "includeColumns";
+            default -> "excludeColumns";
+        };
+    }
+
+    private static Stream<Index> identifying(Definition table) {
+        return table.indexes().stream().filter(Index::identifies);
+    }
+
+    private static @Nullable List<String> spellAll(
+            @Nullable List<String> names, @Nullable List<String> listed, Function<String, List<String>> spelling) {
         return names == null
                 ? null
                 : names.stream()
-                        .map(name -> spell(name, known, where, "column"))
+                        .flatMap(name -> listed != null && listed.contains(name)
+                                ? Stream.of(name)
+                                : spelling.apply(name).stream())
                         .distinct()
                         .toList();
+    }
+
+    private static ApiException invalid(String cause, String remedy) {
+        return new ApiException(ErrorCode.INVALID_REQUEST, cause, remedy);
     }
 
     private static String spell(String typed, Collection<String> known, String where, String what) {

@@ -35,7 +35,8 @@ public class SchemaResource {
     private static final String NAME = "In SQL syntax: `public` or `\"Sales Dept\"`";
     private static final String EXAMPLE = """
             {"schema": "public", "options": {"retention": "P1Y"}, "tables": ["public.orders"],
-             "skipped": [{"table": "public.cache", "reason": "public.cache is unlogged."}]}""";
+             "skipped": [{"table": "public.cache", "reason": "public.cache is unlogged."}],
+             "leftOut": [{"table": "public.orders", "column": "access_token", "reason": "secret"}]}""";
 
     private final SchemaTracking tracking;
 
@@ -67,7 +68,7 @@ public class SchemaResource {
     @Operation(
             operationId = "trackSchema",
             summary = "Track all of a schema's tables, future ones included",
-            description = "A table that was given options of its own keeps them.")
+            description = "A table's own options take precedence, and exclusions add up.")
     @RequestBody(
             required = false,
             content =

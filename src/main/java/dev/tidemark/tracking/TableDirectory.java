@@ -11,13 +11,11 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TableStatus;
-import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.count.LogSize;
 import dev.tidemark.log.token.Coverage;
-import dev.tidemark.tracking.TableInfo.ColumnInfo;
 import dev.tidemark.tracking.TableInfo.DdlSource;
 import dev.tidemark.tracking.TableInfo.HistorySize;
 import jakarta.inject.Singleton;
@@ -26,6 +24,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Describes tables to an admin or an auditor. */
@@ -49,25 +48,26 @@ class TableDirectory {
     }
 
     /** With dropped tables, whose tracking waits for a table of the same name. */
-    List<TableInfo> tracked() {
+    List<TableInfo> tracked(boolean stoppedToo) {
         Catalog catalog = sealer.awaitFresh().catalog();
         var named = catalog.tables().stream()
                 .filter(table -> catalog.require(table.name()).id() == table.id())
-                .filter(table -> table.status() != TableStatus.UNTRACKED)
+                .filter(table -> stoppedToo || table.status() != TableStatus.UNTRACKED)
                 .toList();
         return describe(catalog, named);
     }
 
+    /** Each as a PUT without options would track it. */
     List<TableInfo> untracked() {
         Catalog catalog = sealer.awaitFresh().catalog();
         return database.snapshot(connection -> {
             var described = new ArrayList<TableInfo>();
             for (Candidate candidate : Candidate.tables(connection, null)) {
-                if (catalog.find(candidate.name())
-                        .filter(table -> table.status() != TableStatus.UNTRACKED)
+                Optional<Table> known = candidate.in(catalog);
+                if (known.filter(table -> table.status() != TableStatus.UNTRACKED)
                         .isEmpty()) {
                     DefinitionStore.describe(connection, 0, candidate.relation())
-                            .ifPresent(definition -> described.add(describe(candidate, definition)));
+                            .ifPresent(definition -> described.add(describe(catalog, candidate, definition)));
                 }
             }
             return described;
@@ -90,14 +90,18 @@ class TableDirectory {
                 row -> {
                     Table table = catalog.byId(row.getInt("table_id")).orElseThrow();
                     var size = sizes.getOrDefault(table.id(), LogSize.Share.NONE);
+                    var options = new OptionsView(table.shape(), table.options());
                     return new TableInfo(
                             table.name(),
                             table.status() != TableStatus.UNTRACKED,
                             table.status(),
                             table.problem(),
-                            columns(table.shape()),
+                            options.columns(),
                             key(table.shape()),
-                            currentOptions(table),
+                            options.effective(),
+                            options.own(),
+                            options.sources(),
+                            options.leftOut(),
                             catalog.retentionOf(table),
                             row.getBoolean("watched") ? DdlSource.EVENT_TRIGGERS : DdlSource.CATALOGS,
                             StoredJson.read(row.getString("health"), CaptureHealth.class),
@@ -107,16 +111,21 @@ class TableDirectory {
                 ids);
     }
 
-    private static TableInfo describe(Candidate candidate, Definition definition) {
-        var shape = new Shape(0, 0, new Reshaping(null, definition, null).body());
+    private static TableInfo describe(Catalog catalog, Candidate candidate, Definition definition) {
+        var reshaping = new Reshaping(null, definition, candidate.optionsIn(catalog));
+        var options = new OptionsView(new Shape(0, 0, reshaping.body()), reshaping.options());
+        boolean stopped = candidate.in(catalog).isPresent();
         return new TableInfo(
                 candidate.name(),
                 false,
                 TableStatus.UNTRACKED,
                 candidate.obstacle(),
-                columns(shape),
-                key(shape),
-                null,
+                options.columns(),
+                key(options.shape()),
+                stopped ? options.effective() : null,
+                stopped ? options.own() : null,
+                stopped ? options.sources() : null,
+                options.leftOut(),
                 null,
                 null,
                 null,
@@ -124,34 +133,9 @@ class TableDirectory {
                 null);
     }
 
-    /** A listed column may have been renamed since, and its choice went with it. */
-    static TrackingOptions currentOptions(Table table) {
-        var asked = table.options();
-        var columns = table.shape().columns();
-        return new TrackingOptions(
-                asked.captureOrDefault(),
-                asked.excludeColumns() == null
-                        ? null
-                        : names(columns.stream()
-                                .filter(column -> !column.captured())
-                                .toList()),
-                asked.includeColumns() == null ? null : names(table.shape().capturedColumns()),
-                asked.key(),
-                asked.retention(),
-                asked.hold());
-    }
-
-    private static List<ColumnInfo> columns(Shape shape) {
-        return shape.columns().stream()
-                .map(column -> new ColumnInfo(column.name(), column.type(), column.captured(), column.generated()))
-                .toList();
-    }
-
     private static @Nullable List<String> key(Shape shape) {
-        return shape.keyColumns().isEmpty() ? null : names(shape.keyColumns());
-    }
-
-    private static List<String> names(List<Column> columns) {
-        return columns.stream().map(Column::name).toList();
+        return shape.keyColumns().isEmpty()
+                ? null
+                : shape.keyColumns().stream().map(Column::name).toList();
     }
 }

@@ -3,6 +3,7 @@ package dev.tidemark.tracking;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tidemark.capture.schema.CaptureHealth;
+import dev.tidemark.catalog.Omission;
 import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.catalog.TrackingOptions;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 @Schema(
         description = "A table and how it is tracked",
-        requiredProperties = {"table", "tracked", "status", "columns"})
+        requiredProperties = {"table", "tracked", "status", "columns", "leftOut"})
 public record TableInfo(
         TableName table,
         boolean tracked,
@@ -27,10 +28,20 @@ public record TableInfo(
         @Schema(description = "The key's columns, or null if it has none", nullable = true) @Nullable
         List<String> key,
 
-        @Schema(description = "With today's column names, ready to send back in a PUT")
+        @Schema(description = "All that apply, with today's column names, ready to send back in a PUT")
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable
         TrackingOptions options,
+
+        @Schema(description = "Those of `options` that were set on the table itself")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        TrackingOptions ownOptions,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable OptionSources optionSources,
+
+        @Schema(description = "The columns whose values are not captured")
+        List<LeftOutColumn> leftOut,
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Retention effectiveRetention,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DdlSource ddlSource,
@@ -43,7 +54,36 @@ public record TableInfo(
         String minToken) {
 
     @Schema(requiredProperties = {"name", "type", "captured", "generated"})
-    public record ColumnInfo(String name, String type, boolean captured, boolean generated) {}
+    public record ColumnInfo(
+            String name,
+            String type,
+            boolean captured,
+            boolean generated,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Omission leftOut) {}
+
+    @Schema(requiredProperties = {"column", "reason"})
+    public record LeftOutColumn(String column, Omission reason) {}
+
+    @Schema(
+            description = "Where each option comes from. `leftOut` says that for each exclusion.",
+            requiredProperties = {"capture", "includeColumns", "key", "retention", "hold"})
+    public record OptionSources(
+            OptionSource capture,
+            OptionSource includeColumns,
+            OptionSource key,
+            OptionSource retention,
+            OptionSource hold) {}
+
+    public enum OptionSource {
+        @JsonProperty("table")
+        TABLE,
+        @JsonProperty("schema")
+        SCHEMA,
+        @JsonProperty("default")
+        DEFAULT
+    }
 
     @Schema(description = "Event triggers give each statement with its author. The catalogs give only its effect.")
     public enum DdlSource {

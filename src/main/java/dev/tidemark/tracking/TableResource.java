@@ -41,8 +41,12 @@ public class TableResource {
     private static final String EXAMPLE = """
             {"table": "public.orders", "tracked": true, "status": "capturing", "problem": null,
              "columns": [{"name": "id", "type": "bigint", "captured": true, "generated": false},
-                         {"name": "card", "type": "text", "captured": false, "generated": false}],
-             "key": ["id"], "options": {"capture": "rows", "excludeColumns": ["card"]}, "effectiveRetention": "P60D",
+                         {"name": "card", "type": "text", "captured": false, "generated": false, "leftOut": "table"}],
+             "key": ["id"], "options": {"capture": "rows", "excludeColumns": ["card"]},
+             "ownOptions": {"excludeColumns": ["card"]}, "leftOut": [{"column": "card", "reason": "table"}],
+             "optionSources": {"capture": "default", "includeColumns": "default", "key": "default", "retention": "default",
+                               "hold": "default"},
+             "effectiveRetention": "P60D",
              "ddlSource": "event_triggers", "health": {"interruptions": 0}, "size": {"entries": 1200, "bytes": 491520},
              "minToken": "AQx1c2VkLWZvci1leGFtcGxl"}""";
 
@@ -77,13 +81,18 @@ public class TableResource {
             @QueryParam("tracked")
                     @DefaultValue("true")
                     @Parameter(description = "`false` lists candidates, to admins only")
-                    boolean tracked) {
+                    boolean tracked,
+            @QueryParam("history")
+                    @DefaultValue("false")
+                    @Parameter(
+                            description = "`true` adds the tables whose tracking was stopped, which still have history")
+                    boolean history) {
         if (!tracked && !security.isUserInRole("admin")) {
             throw new ApiException(
                     ErrorCode.FORBIDDEN, "Only an admin may list untracked tables.", "Use an admin key.");
         }
         var caller = Caller.of(security);
-        var tables = tracked ? directory.tracked() : directory.untracked();
+        var tables = tracked ? directory.tracked(history) : directory.untracked();
         return new TableList(
                 tables.stream().filter(info -> caller.mayRead(info.table())).toList(), false);
     }
@@ -155,6 +164,6 @@ public class TableResource {
             @QueryParam("purge") @DefaultValue("false") @Parameter(description = PURGE) boolean purge) {
         var name = TableName.parse(table);
         tracking.untrack(
-                Caller.of(security), List.of(sealer.awaitFresh().catalog().require(name)), purge);
+                Caller.of(security), List.of(sealer.awaitFresh().catalog().require(name)), purge, false);
     }
 }

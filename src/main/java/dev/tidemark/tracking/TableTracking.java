@@ -5,16 +5,17 @@ import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.intake.Notice;
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.DefinitionStore;
+import dev.tidemark.capture.schema.Reshaping;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
+import dev.tidemark.catalog.TableOptions;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.catalog.TrackedTable;
 import dev.tidemark.catalog.TrackingChange;
-import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
@@ -30,6 +31,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Starts, changes and stops the tracking of one table. Each call locks one table, in a transaction of its own. */
 @Singleton
@@ -60,24 +63,40 @@ class TableTracking {
     }
 
     void track(Caller caller, TableName name, OptionsPatch patch) {
-        Candidate candidate = database.autoCommit(connection -> Candidate.named(connection, name))
-                .orElseThrow(() -> new ApiException(
-                        ErrorCode.NOT_FOUND,
-                        "There is no table " + name + ".",
-                        "GET /v1/tables?tracked=false lists the tables. Quote a name that has capitals, as in SQL."));
-        String obstacle = candidate.obstacle();
-        if (obstacle != null) {
-            throw new ApiException(
-                    candidate.refusal() != null ? ErrorCode.INVALID_REQUEST : ErrorCode.CONFLICT, obstacle, "");
-        }
-        upkeep.addEventTriggers();
         // What was written under the old options is sealed under them.
         Catalog catalog = sealer.awaitFresh().catalog();
-        var before = catalog.find(name).map(TableDirectory::currentOptions).orElse(TrackingOptions.DEFAULTS);
-        track(caller, catalog, candidate, patch.applyTo(before), false);
+        Optional<Table> gone = goneTable(catalog, name, patch);
+        if (gone.isPresent()) {
+            database.catalogTransaction(connection -> {
+                AdminNotices.send(connection, gone.get().id(), Notice.Kind.OPTIONS, Map.of("options", patch));
+                return announce(connection, caller, name, patch);
+            });
+            return;
+        }
+        Candidate candidate = trackable(name);
+        upkeep.addEventTriggers();
+        track(caller, catalog, candidate, patch, false);
     }
 
-    void track(Caller caller, Catalog catalog, Candidate candidate, TrackingOptions asked, boolean viaSchema) {
+    /** The catalog as {@link #track} would leave a table's options, with the same checks and no effect. */
+    Catalog preview(TableName name, OptionsPatch patch) {
+        Catalog catalog = sealer.awaitFresh().catalog();
+        Optional<Table> gone = goneTable(catalog, name, patch);
+        if (gone.isPresent()) {
+            var options = gone.get().options().patched(patch, catalog.schemas().containsKey(name.schema()));
+            return catalog.with(List.of(gone.get().with(gone.get().shape(), options)));
+        }
+        Candidate candidate = trackable(name);
+        return database.catalogTransaction(connection -> {
+            Optional<Table> known = candidate.in(catalog);
+            var options = check(connection, catalog, candidate, patch).options();
+            return catalog.with(known.map(table -> table.with(table.shape(), options)).stream()
+                    .toList());
+        });
+    }
+
+    /** @param bySchema only its schema is asked for */
+    void track(Caller caller, Catalog catalog, Candidate candidate, OptionsPatch asked, boolean bySchema) {
         long relation = candidate.relation();
         locks.onRelation(
                 relation,
@@ -88,43 +107,117 @@ class TableTracking {
                         TriggerStore.lock(connection, relation);
                         known = lockKnown(connection, relation);
                     }
-                    TrackedTable table = known.orElseGet(TrackedTable::new);
-                    Definition definition = DefinitionStore.describe(connection, table.id, relation)
-                            .orElseThrow(() ->
-                                    new ApiException(ErrorCode.NOT_FOUND, candidate.name() + " was just dropped.", ""));
-                    TrackingOptions options = viaSchema ? asked : OptionsCheck.forTable(asked, definition);
-                    catalog.byId(table.id)
-                            .ifPresent(was -> trackingChanges.fire(new TrackingChange(connection, was, options)));
-
-                    boolean running = table.wanted;
-                    table.options = StoredJson.write(options);
-                    table.wanted = true;
-                    table.viaSchema = viaSchema;
-                    table.persistAndFlush();
-                    if (running) {
-                        note(connection, table.id, Notice.Kind.OPTIONS, Map.of("options", options));
+                    OptionsPatch patch = bySchema
+                            ? asked
+                            : check(connection, catalog, candidate, asked).patch();
+                    String schema = candidate.name().schema();
+                    Map<String, Object> details = bySchema && !catalog.schemas().containsKey(schema)
+                            ? Map.of("schema", schema)
+                            : Map.of("options", patch);
+                    TrackedTable table;
+                    if (known.filter(wish -> wish.wanted).isPresent()) {
+                        table = known.get();
+                        AdminNotices.send(connection, table.id, Notice.Kind.OPTIONS, details);
                     } else {
-                        Sql.update(connection, "select tidemark.start_capture(?, ?::oid, '{}')", table.id, relation);
+                        table = start(connection, known, relation, StoredJson.write(details));
                     }
-                    adminEvents.record(
-                            connection, caller, "table.track", candidate.name().toString(), options);
-                    CatalogStore.announceChange(connection);
-                    return table.id;
+                    table.viaSchema = bySchema;
+                    return announce(connection, caller, candidate.name(), patch);
                 }));
     }
 
-    void untrack(Caller caller, List<Table> tables, boolean purge) {
+    /** A new table that would be picked up in a moment starts as it would then, with its rows. */
+    private static TrackedTable start(
+            Connection connection, Optional<TrackedTable> known, long relation, String details) throws SQLException {
+        Optional<TrackedTable> adopted = Sql.first(
+                        connection,
+                        "select tidemark.adopt_late(?::oid, ?::jsonb)",
+                        row -> row.getObject(1, Integer.class),
+                        relation,
+                        details)
+                .flatMap(TableTracking::lock);
+        if (adopted.isPresent()) {
+            return adopted.get();
+        }
+        TrackedTable table = known.orElseGet(TrackedTable::new);
+        table.wanted = true;
+        table.persistAndFlush();
+        Sql.update(connection, "select tidemark.start_capture(?, ?::oid, ?::jsonb)", table.id, relation, details);
+        return table;
+    }
+
+    private record Checked(OptionsPatch patch, TableOptions options) {}
+
+    /** The sealer applies the patch, to whatever options the table has by then. This foresees the result. */
+    private Checked check(Connection connection, Catalog catalog, Candidate candidate, OptionsPatch asked)
+            throws SQLException {
+        Definition definition = DefinitionStore.describe(connection, 0, candidate.relation())
+                .orElseThrow(() -> new ApiException(ErrorCode.NOT_FOUND, candidate.name() + " was just dropped.", ""));
+        boolean schemaIsTracked = catalog.schemas().containsKey(definition.schema());
+        Optional<Table> known = candidate.in(catalog);
+        TableOptions before = candidate.optionsIn(catalog);
+        OptionsPatch patch = OptionsCheck.forTable(asked, before, definition);
+        TableOptions after = new Reshaping(null, definition, before.patched(patch, schemaIsTracked)).options();
+        OptionsCheck.requireEffect(patch.given(), after, definition, known.isEmpty());
+        known.ifPresent(table -> checkOptions(connection, table, after));
+        return new Checked(patch, after);
+    }
+
+    /** Lets whatever depends on the table object to its next options. */
+    void checkOptions(Connection connection, Table table, TableOptions options) {
+        trackingChanges.fire(new TrackingChange(connection, table, options));
+    }
+
+    /** A dropped table's history can still be given a retention, or be held and released. */
+    private Optional<Table> goneTable(Catalog catalog, TableName name, OptionsPatch patch) {
+        return catalog.find(name)
+                .filter(table -> !table.isLive() && patch.onlyConcernsHistory())
+                .filter(table -> database.autoCommit(connection -> Candidate.named(connection, name))
+                        .isEmpty());
+    }
+
+    private Candidate trackable(TableName name) {
+        Candidate candidate = database.autoCommit(connection -> Candidate.named(connection, name))
+                .orElseThrow(() -> new ApiException(
+                        ErrorCode.NOT_FOUND,
+                        "There is no table " + name + ".",
+                        "GET /v1/tables?tracked=false lists the tables. Quote a name that has capitals, as in SQL."));
+        String obstacle = candidate.obstacle();
+        if (obstacle != null) {
+            throw new ApiException(
+                    candidate.refusal() != null ? ErrorCode.INVALID_REQUEST : ErrorCode.CONFLICT, obstacle, "");
+        }
+        return candidate;
+    }
+
+    private TableName announce(Connection connection, Caller caller, TableName name, OptionsPatch patch)
+            throws SQLException {
+        adminEvents.record(connection, caller, "table.track", name.toString(), patch);
+        CatalogStore.announceChange(connection);
+        return name;
+    }
+
+    /** @param bySchema its schema may resume it */
+    void untrack(Caller caller, List<Table> tables, boolean purge, boolean bySchema) {
         for (Table table : tables) {
             if (table.status() != TableStatus.UNTRACKED) {
                 locks.onTable(
                         table.id(),
-                        () -> database.catalogTransaction(connection -> untrack(connection, caller, table)));
+                        () -> database.catalogTransaction(connection -> untrack(connection, caller, table, bySchema)));
             }
         }
         Head head = sealer.awaitFresh();
         if (purge) {
-            tables.forEach(table -> purges.fire(new PurgeRequest(table.id(), head.version(), caller)));
+            withDroppedPredecessors(head.catalog(), tables)
+                    .forEach(table -> purges.fire(new PurgeRequest(table.id(), head.version(), caller)));
         }
+    }
+
+    private static Stream<Table> withDroppedPredecessors(Catalog catalog, List<Table> tables) {
+        var ids = tables.stream().map(Table::id).collect(Collectors.toSet());
+        return catalog.tables().stream()
+                .filter(table -> ids.contains(table.id())
+                        || ids.contains(catalog.heirOf(table).id()));
     }
 
     /** Lets whatever depends on these tables object before the first of them is touched. */
@@ -132,14 +225,15 @@ class TableTracking {
         tables.forEach(table -> trackingChanges.fire(new TrackingChange(connection, table, null)));
     }
 
-    private boolean untrack(Connection connection, Caller caller, Table table) throws SQLException {
+    private boolean untrack(Connection connection, Caller caller, Table table, boolean bySchema) throws SQLException {
         begin(connection, caller);
         Optional<TrackedTable> wish = lock(table.id()).filter(tracked -> tracked.wanted);
         if (wish.isPresent()) {
             checkUntrack(connection, List.of(table));
             wish.get().wanted = false;
+            wish.get().viaSchema = bySchema;
             Sql.update(connection, "select tidemark.detach_triggers(?, '{}')", table.id());
-            note(connection, table.id(), Notice.Kind.UNTRACK, Map.of());
+            AdminNotices.send(connection, table.id(), Notice.Kind.UNTRACK, Map.of());
             adminEvents.record(connection, caller, "table.untrack", table.name().toString(), null);
             CatalogStore.announceChange(connection);
         }
@@ -162,9 +256,5 @@ class TableTracking {
 
     private static Optional<TrackedTable> lock(int tableId) {
         return TrackedTable.findByIdOptional(tableId, LockModeType.PESSIMISTIC_WRITE);
-    }
-
-    private static void note(Connection connection, int tableId, Notice.Kind kind, Object details) throws SQLException {
-        Sql.update(connection, "select tidemark.note(?, ?, ?::jsonb)", tableId, kind.name(), StoredJson.write(details));
     }
 }

@@ -17,7 +17,11 @@ public final class TriggerStore {
                    tidemark.locate(table_id, (select tidemark.home())) located,
                    lateral (select case when s.status = 'SUSPENDED' and tidemark.refusal(located) is not null
                                      then '{}' else tidemark.members_of(located) end as keep) kept
-             where located is not null and not relations <@ keep""";
+             where located is not null and not relations <@ keep
+            union all
+            -- A swap tool copied the trigger to a table that has its own, and then dropped the original.
+            select table_id, '{}' from carried join tidemark.table_state s using (table_id)
+             where s.status = 'DROPPED' and (select bool_and(tidemark.attached_id(r) <> table_id) from unnest(relations) r)""";
 
     private TriggerStore() {}
 
@@ -74,22 +78,29 @@ public final class TriggerStore {
                 tableId);
     }
 
-    /** Tables in tracked schemas that no event trigger has picked up. */
+    /** Tables in tracked schemas, or with a name that a tracked table had, that no event trigger has picked up. */
     static List<Long> newcomers(Connection connection) throws SQLException {
         return Sql.list(connection, """
-                with bare as materialized (
-                  select c.oid
-                    from tidemark.tracked_schema s
-                    join pg_namespace n on n.nspname::text = s.name
-                    join pg_class c on c.relnamespace = n.oid and c.relkind in ('r', 'p') and not c.relispartition
-                   where not exists (select from tidemark.table_state where relation = c.oid and home = (select tidemark.home())))
+                with place (schema_name, table_name) as (
+                  select name::name, null::name from tidemark.tracked_schema where wanted
+                  union
+                  select schema_name, table_name from tidemark.former_name where successor_id is null
+                ), bare as materialized (
+                  select distinct c.oid
+                    from place
+                    join pg_namespace n on n.nspname = schema_name
+                    join pg_class c on c.relnamespace = n.oid and c.relname = coalesce(table_name, c.relname)
+                   where c.relkind in ('r', 'p') and not c.relispartition
+                     and not exists (select from tidemark.table_state where relation = c.oid and home = (select tidemark.home())))
                 select oid::int8 from bare
                  where coalesce(tidemark.refusal(oid), tidemark.missing_right(oid), tidemark.known_id(oid)::text) is null
+                   and tidemark.is_newcomer(oid)
+                 order by 1
                 """, row -> row.getLong(1));
     }
 
     static int adopt(Connection connection, long relation) throws SQLException {
         lock(connection, relation);
-        return Sql.update(connection, "select tidemark.adopt(?::oid, '{}')", relation);
+        return Sql.update(connection, "select tidemark.adopt_late(?::oid, '{}')", relation);
     }
 }

@@ -94,9 +94,14 @@ class Upkeep {
         if ((tidiedGeneration != catalog.generation() || ++runs % RUNS_BETWEEN_TIDYING == 0) && dropStrays()) {
             tidiedGeneration = catalog.generation();
         }
-        if (!catalog.schemas().isEmpty()) {
+        if (catalog.expectsNewTables()) {
             var newcomers = new ArrayList<Long>();
             attempt("look for new tables", briefly(connection -> newcomers.addAll(TriggerStore.newcomers(connection))));
+            if (!newcomers.isEmpty()) {
+                // A newcomer inherits exclusions by name, so the sealer must first learn of any column that was
+                // renamed.
+                attempt("track a new table", sealer::awaitFresh);
+            }
             newcomers.forEach(relation -> attempt(
                     "track a new table",
                     () -> locks.onRelation(relation, briefly(connection -> TriggerStore.adopt(connection, relation)))));

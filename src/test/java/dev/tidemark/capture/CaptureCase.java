@@ -7,24 +7,24 @@ import jakarta.inject.Inject;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Gives each test the table {@code t (id int primary key, v text)}, untracked, in a schema of its own. */
-abstract class CaptureCase {
+public abstract class CaptureCase {
     @Inject
-    TestDatabase db;
+    protected TestDatabase db;
 
     @Inject
-    TestApi api;
+    protected TestApi api;
 
-    String schema;
-    TableName t;
+    protected String schema;
+    protected TableName t;
 
     @BeforeEach
-    void createTable() {
+    protected void createTable() {
         schema = db.createSchema();
         t = table("t");
         run("create table @t (id int primary key, v text)");
     }
 
-    TableName table(String name) {
+    protected TableName table(String name) {
         return new TableName(schema, name);
     }
 
@@ -33,15 +33,15 @@ abstract class CaptureCase {
     }
 
     /** An at sign stands for the test's schema. */
-    String sql(String statements) {
+    protected String sql(String statements) {
         return statements.replace("@", schema + ".");
     }
 
-    void run(String statements) {
+    protected void run(String statements) {
         db.execute(sql(statements));
     }
 
-    String path(TableName table) {
+    protected String path(TableName table) {
         return "/v1/tables/" + TestApi.encode(table);
     }
 }

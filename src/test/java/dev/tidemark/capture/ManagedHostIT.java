@@ -10,6 +10,7 @@ import dev.tidemark.testing.ServiceProcess;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
 import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.tracking.AdminRun;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,37 @@ class ManagedHostIT {
     @Test // G1, G2, G4, G5
     void trackingChangesNoOutcomeAndClientsEqualTheTable() {
         Fuzz.run(8, random -> TwinRun.check(db, api, random));
+    }
+
+    @Test // G4, G7
+    void noAdminActionLeaksAValueOrHidesAChange() {
+        Fuzz.run(5, random -> AdminRun.check(db, root, api, random));
+    }
+
+    @ParameterizedTest // G4, G7
+    @ValueSource(booleans = {true, false})
+    void logsTheRowsOfANewTableAsInsertsAndNamesTheTimeBefore(boolean partitioned) {
+        var original = createTable();
+        api.track(original, Map.of("excludeColumns", List.of("v")));
+        api.put("/v1/schemas/" + original.schema(), Map.of()).ok();
+        String before = api.readerFromNow("schema", original.schema()).token();
+        var t = new TableName(original.schema(), "fresh");
+
+        db.execute(("create table @ (id int primary key, v text)"
+                        + (partitioned ? " partition by list (id); create table @_rest partition of @ default" : "")
+                        + "; insert into @ values (1, 'hunter2'), (2, 'hunter3')")
+                .replace("@", t.toString()));
+        await().until(() -> api.get("/v1/tables/" + t).status() == 200);
+
+        assertThat(api.get("/v1/changes", "table", t, "op", "insert").items())
+                .extracting(entry -> entry.get("after").toString())
+                .containsExactly("{\"id\":1}", "{\"id\":2}");
+        var net = api.get("/v1/net-changes", "schema", original.schema(), "since", before);
+        assertThat(net.items()).hasSize(2);
+        assertThat(net.json().get("gaps"))
+                .extracting(gap ->
+                        gap.get("table").asText() + " " + gap.get("reason").asText())
+                .containsExactly(t + " before_tracking");
     }
 
     @Test

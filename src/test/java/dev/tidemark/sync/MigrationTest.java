@@ -139,6 +139,8 @@ class MigrationTest {
     void discardsAPageThatAMigrationOvertook() {
         var source = api.track(db.createTable("id int primary key")).table();
         var untracked = db.createTable("id int primary key");
+        // Any table that can be tracked would take the name's tracking over.
+        db.execute("alter table " + untracked + " set unlogged");
         db.insert(untracked, 666);
         try (var migration = db.begin()) {
             migration.execute("lock table " + source);

@@ -92,7 +92,7 @@ class UpgradeIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"customers", "orders", "todos", "devices", "integrations", "readings", "drafts"})
+    @ValueSource(strings = {"customers", "orders", "todos", "devices", "integrations", "readings"})
     void neitherResetsNorInterruptsATable(String table) {
         assertThat(unsealedOf(table))
                 .noneMatch(entry -> entry.get("op").asText().equals("reset"));
@@ -132,6 +132,29 @@ class UpgradeIT {
     void aRuleWithoutColumnsIsPinnedToThoseThatItHad() {
         assertThat(api.get("/v1/collections/app").ok().at("/tables/0/columns"))
                 .hasToString("[\"id\",\"owner\",\"title\",\"done\"]");
+    }
+
+    @Test // G7
+    void stopsCapturingCredentialsThatNothingNamesAndAddsTheSchemasExclusions() {
+        assertThat(api.get("/v1/schemas").items().get(0).get("leftOut"))
+                .filteredOn(out -> !out.get("table").asText().equals("public.sessions"))
+                .extracting(out -> "%s.%s %s"
+                        .formatted(
+                                out.get("table").asText(),
+                                out.get("column").asText(),
+                                out.get("reason").asText()))
+                .containsExactly(
+                        "public.accounts.password_hash secret",
+                        "public.accounts.api_key secret",
+                        "public.customers.card table",
+                        "public.drafts.internal_note schema",
+                        "public.integrations.note not_included",
+                        "public.refunds.internal_note table");
+        assertThat(api.get("/v1/tables/devices").ok().at("/options/keepColumns"))
+                .hasToString("[\"reset_token\"]");
+        assertThat(api.get("/v1/tables/sessions").ok().get("leftOut").findValuesAsText("column"))
+                .containsExactly("session_key", "session_data");
+        assertThat(sealedByThisBuild.toString()).doesNotContain("unsealed-hash");
     }
 
     @Test

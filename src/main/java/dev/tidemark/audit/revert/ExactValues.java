@@ -78,10 +78,7 @@ final class ExactValues {
                         ? new Column(column.id(), column.name(), column.type(), AS_TEXT, true, column.generated())
                         : column)
                 .toList();
-        return new Shape(
-                shape.id(),
-                shape.tableId(),
-                new Shape.Body(body.schema(), body.name(), body.partitioned(), body.capture(), columns, body.key()));
+        return new Shape(shape.id(), shape.tableId(), body.with(columns));
     }
 
     Map<String, String> spell(Map<String, String> values) {

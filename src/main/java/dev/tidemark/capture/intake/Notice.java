@@ -2,13 +2,14 @@ package dev.tidemark.capture.intake;
 
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.Statement;
-import dev.tidemark.catalog.TrackingOptions;
+import dev.tidemark.catalog.OptionsPatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The details of an event that {@code tidemark.note} put in the intake. Its kind decides which are present.
  *
+ * @param schema the schema whose options these are, or together with which the table starts
  * @param current the definition is certain to follow every one sealed before it
  * @param created the statement made the table
  * @param refilled an application's truncate trigger ran before ours and wrote rows, whose entries precede this event
@@ -19,7 +20,8 @@ public record Notice(
         @Nullable String command,
         @Nullable String statement,
         @Nullable Definition definition,
-        @Nullable TrackingOptions options,
+        @Nullable OptionsPatch options,
+        @Nullable String schema,
         boolean current,
         boolean created,
         boolean refilled,
@@ -30,6 +32,10 @@ public record Notice(
     public enum Kind {
         TRACK,
         OPTIONS,
+        /** All options of a schema, for each of its tables. */
+        SCHEMA_OPTIONS,
+        /** Secret columns to add to a table's keepColumns. */
+        KEEP,
         UNTRACK,
         TRUNCATE,
         /** The DDL event that follows gave the table's rows new values. */

@@ -3,11 +3,13 @@ package dev.tidemark.capture.schema;
 import dev.tidemark.capture.schema.Definition.Attribute;
 import dev.tidemark.capture.schema.Definition.Index;
 import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Omission;
 import dev.tidemark.catalog.Shape;
-import dev.tidemark.catalog.TrackingOptions;
+import dev.tidemark.catalog.TableOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +19,7 @@ public final class Reshaping {
     private final List<Column> older;
     private final int[] match;
     private final Definition definition;
-    private final TrackingOptions options;
+    private final TableOptions options;
     private final Shape.Body body;
     private final long reprintedAt;
     private int lastColumnId;
@@ -25,14 +27,11 @@ public final class Reshaping {
     /**
      * Follows {@code previous} to a new definition.
      *
-     * @param newOptions what an admin has just asked for, which overrides what was captured so far
+     * @param asked the options from now on, which know the columns by their names in {@code previous}
      */
-    public Reshaping(@Nullable TableState previous, Definition definition, @Nullable TrackingOptions newOptions) {
+    public Reshaping(@Nullable TableState previous, Definition definition, TableOptions asked) {
         this.definition = definition;
         older = previous == null ? List.of() : previous.shape().columns();
-        options = newOptions != null || previous == null
-                ? Optional.ofNullable(newOptions).orElse(TrackingOptions.DEFAULTS)
-                : previous.memory().options();
         reprintedAt = previous == null ? 0 : previous.memory().reprintedAt();
         lastColumnId = previous == null ? 0 : previous.memory().lastColumnId();
         boolean sameRelation = previous != null
@@ -47,24 +46,38 @@ public final class Reshaping {
                 : ColumnMatch.byName(
                         olderAttributes,
                         definition.columns().stream().map(Attribute::name).toList());
+        options = ListedColumns.follow(
+                previous == null || sameRelation
+                        ? asked
+                        : asked.inheriting(ListedColumns.suspects(previous, definition)),
+                older,
+                match,
+                definition);
 
         List<String> keyNames = keyIndex(previous).map(Index::columns).orElse(List.of());
-        // Matched by name, a column with a new name may be an excluded one that was renamed out of sight.
-        boolean suspectNewNames = !sameRelation && newOptions == null && lostAnExcludedColumn(olderAttributes);
+        boolean sameInclusions = previous != null
+                && Objects.equals(
+                        previous.memory().options().effective().includeColumns(),
+                        options.effective().includeColumns());
         var columns = new ArrayList<Column>();
+        var secret = new ArrayList<Integer>();
         for (int place = 0; place < match.length; place++) {
             Attribute attribute = definition.columns().get(place);
             Column was = match[place] == ColumnMatch.NEW ? null : older.get(match[place]);
-            boolean suspect = suspectNewNames && (was == null || !was.name().equals(attribute.name()));
-            boolean captured = (was == null || newOptions != null)
-                    ? isAskedFor(attribute, keyNames)
-                    : staysCaptured(was, attribute, keyNames);
+            int id = was == null ? ++lastColumnId : was.id();
+            // A column that was included for being the key stays so while the key is replaced.
+            boolean implied = keyNames.contains(attribute.name()) || (sameInclusions && was != null && was.captured());
+            Optional<Omission> omission =
+                    attribute.virtual() ? Optional.of(Omission.VIRTUAL) : options.omission(attribute.name(), implied);
+            if (omission.equals(Optional.of(Omission.SECRET))) {
+                secret.add(id);
+            }
             columns.add(new Column(
-                    was == null ? ++lastColumnId : was.id(),
+                    id,
                     attribute.name(),
                     attribute.type(),
                     attribute.form(),
-                    captured && !suspect && !attribute.virtual(),
+                    omission.isEmpty(),
                     attribute.generated()));
         }
         var key = keyNames.stream()
@@ -77,11 +90,17 @@ public final class Reshaping {
                 definition.partitioned(),
                 options.captureOrDefault(),
                 columns,
-                key.size() == keyNames.size() ? key : List.of());
+                key.size() == keyNames.size() ? key : List.of(),
+                secret);
     }
 
     public Shape.Body body() {
         return body;
+    }
+
+    /** The options that were asked for, knowing the columns by their new names. */
+    public TableOptions options() {
+        return options;
     }
 
     /** For each column, its place in the previous definition, or {@link ColumnMatch#NEW}. */
@@ -97,37 +116,12 @@ public final class Reshaping {
         return new TableState.Memory(definition, options, lastColumnId, empty, reprintedAt);
     }
 
-    private boolean isAskedFor(Attribute attribute, List<String> keyNames) {
-        return (options.captures(attribute.name()) && !isExcludedInAnotherCase(attribute))
-                || (options.includeColumns() != null && keyNames.contains(attribute.name()));
-    }
-
-    /** A name that was listed before this table or column existed could not be checked against its spelling. */
-    private boolean isExcludedInAnotherCase(Attribute attribute) {
-        return options.exclusionsLike(attribute.name())
-                .anyMatch(listed ->
-                        definition.columns().stream().map(Attribute::name).noneMatch(listed::equals));
-    }
-
-    /** A choice follows its column through a rename, and a listed name also claims a column renamed to it. */
-    private boolean staysCaptured(Column was, Attribute attribute, List<String> keyNames) {
-        boolean renamed = !was.name().equals(attribute.name());
-        return options.includeColumns() == null
-                ? was.captured() && (!renamed || isAskedFor(attribute, keyNames))
-                : was.captured() || (renamed && isAskedFor(attribute, keyNames));
-    }
-
-    private boolean lostAnExcludedColumn(List<Attribute> olderAttributes) {
-        return IntStream.range(0, older.size())
-                .filter(place -> !olderAttributes.get(place).virtual())
-                .anyMatch(place -> !older.get(place).captured() && !keeps(place));
-    }
-
     /** The index that the admin named, under that name or on the same columns as before; else the primary key. */
     private Optional<Index> keyIndex(@Nullable TableState previous) {
         var candidates = definition.indexes().stream().filter(Index::identifies).toList();
         var primary = candidates.stream().filter(Index::primary).findFirst();
-        if (options.key() == null) {
+        String named = options.own().key();
+        if (named == null) {
             return primary;
         }
         List<Column> olderKey = previous == null ? List.of() : previous.shape().keyColumns();
@@ -137,7 +131,7 @@ public final class Reshaping {
                         .mapToObj(place -> definition.columns().get(place).name()))
                 .toList();
         return candidates.stream()
-                .filter(index -> index.name().equals(options.key()))
+                .filter(index -> index.name().equals(named))
                 .findFirst()
                 .or(() -> candidates.stream()
                         .filter(index -> index.columns().equals(olderKeyNow))

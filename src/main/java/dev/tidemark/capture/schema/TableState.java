@@ -1,8 +1,8 @@
 package dev.tidemark.capture.schema;
 
 import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.TableOptions;
 import dev.tidemark.catalog.TableStatus;
-import dev.tidemark.catalog.TrackingOptions;
 import org.jspecify.annotations.Nullable;
 
 /** What the sealer knows of a table at its place in the log. The shape's columns line up with the definition's. */
@@ -21,7 +21,7 @@ public record TableState(
      * @param reprintedAt the intake's sequence value when a change to one of its types was last sealed
      */
     public record Memory(
-            Definition definition, TrackingOptions options, int lastColumnId, boolean empty, long reprintedAt) {
+            Definition definition, TableOptions options, int lastColumnId, boolean empty, long reprintedAt) {
         public Memory withReprintAt(long seq) {
             return new Memory(definition, options, lastColumnId, empty, seq);
         }
@@ -48,6 +48,16 @@ public record TableState(
                 startedVersion,
                 health,
                 new Memory(definition, memory.options(), memory.lastColumnId(), empty, memory.reprintedAt()));
+    }
+
+    public TableState withOptions(TableOptions options) {
+        return new TableState(
+                shape,
+                status,
+                problem,
+                startedVersion,
+                health,
+                new Memory(memory.definition(), options, memory.lastColumnId(), memory.empty(), memory.reprintedAt()));
     }
 
     public TableState ended(TableStatus endStatus, String why) {

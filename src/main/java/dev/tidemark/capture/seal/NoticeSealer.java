@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class NoticeSealer {
     private final TableStates states;
     private final SchemaSealer schema;
+    private final OptionsSealer options;
     private final LogWriter log;
     private final Map<Integer, Map<String, Statement.Rewrite>> rewrites = new HashMap<>();
     private final Set<Integer> truncated = new HashSet<>();
@@ -33,6 +34,7 @@ final class NoticeSealer {
         this.states = states;
         this.schema = schema;
         this.log = log;
+        options = new OptionsSealer(states, schema, log);
     }
 
     /** Ends the run of events that one TRUNCATE leaves: one for the table, then one for each partition. */
@@ -42,25 +44,23 @@ final class NoticeSealer {
 
     void seal(Source source, Notice.Kind kind, Notice notice) throws SQLException {
         var statement = new Statement(notice.command(), notice.statement());
-        if (kind == Notice.Kind.TRACK) {
-            schema.track(
-                    source.tableId(),
-                    Objects.requireNonNull(notice.definition()),
-                    Objects.requireNonNull(notice.options()),
-                    statement,
-                    notice.created());
-            return;
-        } else if (kind == Notice.Kind.DROP_INDEX) {
-            dropIndexes(source, notice, statement);
-            return;
+        switch (kind) {
+            case TRACK -> options.track(source.tableId(), notice, statement);
+            case OPTIONS -> options.changeTable(source.tableId(), notice);
+            case SCHEMA_OPTIONS -> options.changeSchema(notice);
+            case KEEP -> options.keepSecrets(source.tableId(), notice);
+            case DROP_INDEX -> dropIndexes(source, notice, statement);
+            default -> sealForTable(source, kind, notice, statement);
         }
+    }
+
+    private void sealForTable(Source source, Notice.Kind kind, Notice notice, Statement statement) throws SQLException {
         TableState state = states.get(source.tableId());
         if (state == null || state.status() == TableStatus.UNTRACKED) {
             return;
         }
         boolean sameHome = state.definition().home().equals(source.home());
         switch (kind) {
-            case OPTIONS -> schema.changeOptions(state, Objects.requireNonNull(notice.options()));
             case UNTRACK -> schema.untrack(state);
             case TRUNCATE -> truncate(state, source, notice);
             case REWRITE -> {

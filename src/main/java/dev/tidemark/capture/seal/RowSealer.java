@@ -56,7 +56,7 @@ final class RowSealer {
         if ((existed && !read(row.takeOldRow(), codec, before)) || (exists && !read(row.takeNewRow(), codec, after))) {
             return false;
         }
-        if (existed && exists && !codec.row().writeChanged(before, after, parts.changed())) {
+        if (existed && exists && !codec.compared().writeChanged(before, after, parts.changed())) {
             // It leaves no entry, but it links the row's other changes.
             addStep(codec, rowId(codec, keyOf(codec, after)), Step.NO_ENTRY, row.oldTid(), row.newTid());
         } else if (existed && exists && codec.key().sameIn(before, after)) {

@@ -5,6 +5,7 @@ import dev.tidemark.capture.schema.CaptureHealth;
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.DefinitionComparison;
 import dev.tidemark.capture.schema.DefinitionComparison.Reset;
+import dev.tidemark.capture.schema.Inheritance;
 import dev.tidemark.capture.schema.MaskedStatement;
 import dev.tidemark.capture.schema.Reshaping;
 import dev.tidemark.capture.schema.Statement;
@@ -13,8 +14,8 @@ import dev.tidemark.capture.schema.TableStates;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.TableOptions;
 import dev.tidemark.catalog.TableStatus;
-import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.ResetReason;
@@ -46,12 +47,10 @@ final class SchemaSealer {
     }
 
     /** Starts or resumes tracking. {@code created} says that the table is new and empty. */
-    void track(int tableId, Definition definition, TrackingOptions options, Statement statement, boolean created)
+    void track(int tableId, Definition definition, TableOptions options, Statement statement, boolean created)
             throws SQLException {
         TableState previous = states.get(tableId);
-        // A table that takes a dropped one's place keeps its exclusions, also those that were renamed.
-        boolean asked = previous == null || statement.command() == null;
-        var reshaping = new Reshaping(previous, definition.withoutFills(), asked ? options : null);
+        var reshaping = new Reshaping(previous, definition.withoutFills(), options);
         Shape.Body body = previous == null
                 ? reshaping.body()
                 : new DefinitionComparison(previous, definition, reshaping, Statement.UNKNOWN).body();
@@ -75,7 +74,7 @@ final class SchemaSealer {
         }
     }
 
-    void changeOptions(TableState previous, TrackingOptions options) throws SQLException {
+    void changeOptions(TableState previous, TableOptions options) throws SQLException {
         var reshaping = new Reshaping(previous, previous.definition(), options);
         var comparison = new DefinitionComparison(previous, previous.definition(), reshaping, Statement.UNKNOWN);
         var state = new TableState(
@@ -137,7 +136,8 @@ final class SchemaSealer {
             TableStatus status,
             @Nullable String problem)
             throws SQLException {
-        var reshaping = new Reshaping(previous, definition.withoutFills(), null);
+        Inheritance.Result inherited = new Inheritance(states, log).ofKnownTable(previous, definition);
+        var reshaping = new Reshaping(previous, definition.withoutFills(), inherited.options());
         var comparison = new DefinitionComparison(previous, definition, reshaping, statement);
         boolean wasCapturing = previous.status() == TableStatus.CAPTURING;
         boolean isCapturing = status == TableStatus.CAPTURING;
@@ -176,11 +176,16 @@ final class SchemaSealer {
                 reset(state, reset);
             }
         }
+        if (inherited.replaces()) {
+            reset(state, ResetReason.TABLE_REPLACED);
+        }
         // One reset would do for a reload, but gaps are worked out from these two: where each starts, and ends.
-        if (interrupted) {
+        // A replacement ends a gap too, so one that is not being captured starts the next.
+        boolean replaced = inherited.replaces() || resets.contains(new Reset(ResetReason.TABLE_REPLACED));
+        if (interrupted || (replaced && !isCapturing)) {
             reset(state, ResetReason.CAPTURE_INTERRUPTED);
         }
-        if (restored && (interrupted || !resets.contains(new Reset(ResetReason.TABLE_REPLACED)))) {
+        if (restored && (interrupted || !replaced)) {
             reset(state, ResetReason.CAPTURE_RESTORED);
         }
         return state;

@@ -1,6 +1,5 @@
 package dev.tidemark.feed.changes;
 
-import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
@@ -79,7 +78,9 @@ final class ColumnFilter implements Predicate<Entry> {
     private static Map<Integer, Integer> find(String name, List<Shape> shapes) {
         var found = new HashMap<Integer, Integer>();
         for (Shape shape : shapes) {
-            shape.column(name).filter(Column::captured).ifPresent(column -> found.put(shape.tableId(), column.id()));
+            shape.column(name)
+                    .filter(column -> column.captured() || shape.secretColumns().contains(column))
+                    .ifPresent(column -> found.put(shape.tableId(), column.id()));
         }
         return found;
     }

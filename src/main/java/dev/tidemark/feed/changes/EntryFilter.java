@@ -17,6 +17,7 @@ import dev.tidemark.problem.ErrorCode;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +37,10 @@ final class EntryFilter implements Predicate<Entry> {
     private final Coverage coverage;
     private final @Nullable ColumnFilter column;
     private final byte @Nullable [] actor;
-    private final @Nullable Row row;
+
+    /** The row that {@code key} names, in the table and in those that it replaced. Empty without that filter. */
+    private final List<Row> rows;
+
     private final @Nullable Sieve sieve;
 
     EntryFilter(FilterParameters parameters, Coverage coverage, @Nullable ColumnFilter column) {
@@ -44,7 +48,7 @@ final class EntryFilter implements Predicate<Entry> {
         this.coverage = coverage;
         this.column = column;
         actor = parameters.actor() == null ? null : parameters.actor().getBytes(StandardCharsets.UTF_8);
-        row = parameters.key() == null ? null : row(coverage, parameters.key());
+        rows = parameters.key() == null ? List.of() : rows(coverage, parameters.key());
         sieve = sieve(parameters.op(), column);
     }
 
@@ -53,7 +57,7 @@ final class EntryFilter implements Predicate<Entry> {
     public boolean test(Entry entry) {
         return (parameters.op().isEmpty() || parameters.op().contains(entry.op()))
                 && (actor == null || Arrays.equals(actor, entry.actor()))
-                && (row == null || concerns(row, entry))
+                && (rows.isEmpty() || rows.stream().anyMatch(row -> concerns(row, entry)))
                 && (column == null || column.test(entry))
                 && coverage.shows(entry);
     }
@@ -61,8 +65,9 @@ final class EntryFilter implements Predicate<Entry> {
     /** The entries that may match. */
     Entries open(LogStore log, Connection connection, LogQuery range) throws SQLException {
         var query = range.byActor(parameters.actor());
-        if (row != null) {
-            return log.openBoth(connection, query.ofRows(List.of(row.id())), query.events());
+        if (!rows.isEmpty()) {
+            return log.openBoth(
+                    connection, query.ofRows(rows.stream().map(Row::id).toList()), query.events());
         }
         boolean namesEvents = !parameters.op().stream().allMatch(Op::changesOneRow);
         if (sieve == null) {
@@ -75,7 +80,7 @@ final class EntryFilter implements Predicate<Entry> {
 
     /** What it cost to pass over an entry from {@link #open}, in bytes read. A sample stands for many. */
     long costOfSkipping(Entry entry) {
-        boolean sample = sieve != null && row == null && Sieve.isSample(entry);
+        boolean sample = sieve != null && rows.isEmpty() && Sieve.isSample(entry);
         return entry.size() + (sample ? Sieve.SAMPLE_EVERY * SIEVED_ENTRY_BYTES : 0);
     }
 
@@ -97,11 +102,23 @@ final class EntryFilter implements Predicate<Entry> {
         return row.id().equals(entry.rowId()) && entry.shape().body().key().equals(row.keyColumnIds());
     }
 
-    private static Row row(Coverage coverage, String key) {
+    private static List<Row> rows(Coverage coverage, String key) {
         if (coverage.scope().kind() != Scope.Kind.TABLES || coverage.tables().size() != 1) {
             throw new ApiException(ErrorCode.INVALID_REQUEST, "key needs a scope of one table.", "Give table once.");
         }
         Table table = coverage.tables().iterator().next();
+        var rows = new ArrayList<>(List.of(row(table, key)));
+        for (int tableId : coverage.departed().keySet()) {
+            try {
+                rows.add(row(coverage.catalog().byId(tableId).orElseThrow(), key));
+            } catch (ApiException otherKey) {
+                // The swap changed the key, so no row before it had this one. The swap's reset is in the answer.
+            }
+        }
+        return rows;
+    }
+
+    private static Row row(Table table, String key) {
         return new Row(
                 RowId.of(table.id(), TypedKey.parse(table, key)),
                 table.shape().body().key());

@@ -5,17 +5,26 @@ import dev.tidemark.db.TableName;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.token.Coverage;
+import dev.tidemark.log.token.Scope;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.stream.Collectors;
 
 /** SQL conditions for the log entries or tallies that a caller may count. They hold only numbers of our own. */
 public final class Visible {
-    private record Named(int id, int tableId, TableName name) {
-        /** A table that has left the scope's schema counts only under the names that it had there. */
+    private record Named(int id, int tableId, TableName name, Position since) {
+        /**
+         * A table that has left the scope's schema counts only under the names that it had there, and one that was
+         * swapped out only until then.
+         */
         boolean isElsewhere(Coverage coverage) {
             var departure = coverage.departed().get(tableId);
-            return departure != null && !departure.formerName().schema().equals(name.schema());
+            if (departure == null) {
+                return false;
+            }
+            return coverage.scope().kind() == Scope.Kind.SCHEMA
+                    ? !departure.formerName().schema().equals(name.schema())
+                    : !departure.mark().position().isAfter(since);
         }
     }
 
@@ -38,8 +47,12 @@ public final class Visible {
         // A table may have been in a schema that is not granted. Shapes tell both the table and its name.
         var shapes = Sql.list(
                 connection,
-                "select id, table_id, body ->> 'schema', body ->> 'name' from tidemark.shape where table_id = any (?)",
-                row -> new Named(row.getInt(1), row.getInt(2), new TableName(row.getString(3), row.getString(4))),
+                "select id, table_id, body ->> 'schema', body ->> 'name', version, position from tidemark.shape where table_id = any (?)",
+                row -> new Named(
+                        row.getInt(1),
+                        row.getInt(2),
+                        new TableName(row.getString(3), row.getString(4)),
+                        new Position(row.getLong(5), row.getInt(6))),
                 (Object) tableIds.toArray(Integer[]::new));
         return new Visible(
                 shapes.stream()

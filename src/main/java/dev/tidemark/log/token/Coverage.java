@@ -12,8 +12,10 @@ import dev.tidemark.log.Position;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The tables that a scope stands for in one catalog, as far as one caller may read them.
  *
- * @param departed by table id, the tables that are not among {@code tables} because they have left the scope's schema
+ * @param departed by table id, the tables that are not among {@code tables} because they have left the scope's schema,
+ *     or because one of those took their name
  */
 public record Coverage(
         Scope scope, Catalog catalog, Caller caller, Collection<Table> tables, Map<Integer, Departure> departed) {
@@ -67,7 +70,21 @@ public record Coverage(
             }
         }
         var tables = names.stream().distinct().map(catalog::require).toList();
-        return new Coverage(Scope.tables(tables), catalog, caller, tables);
+        var replaced = predecessors(catalog, tables)
+                .filter(departure -> caller.mayRead(departure.formerName()))
+                .collect(Collectors.toMap(
+                        Departure::tableId,
+                        departure -> departure,
+                        BinaryOperator.maxBy(Comparator.comparing(
+                                departure -> departure.mark().position()))));
+        return new Coverage(Scope.tables(tables), catalog, caller, tables, replaced);
+    }
+
+    private static Stream<Departure> predecessors(Catalog catalog, List<Table> tables) {
+        return tables.stream()
+                .flatMap(table -> catalog.predecessorsOf(table).stream())
+                .filter(predecessor -> tables.stream().noneMatch(table -> table.id() == predecessor.tableId()))
+                .map(Departure::of);
     }
 
     /** A collection's tables whole, without its rules, for a caller who may read all of them. */
@@ -80,8 +97,8 @@ public record Coverage(
 
     /** The oldest valid token of one table's scope. */
     public static String minToken(Catalog catalog, Table table) {
-        return Token.at(catalog, Scope.tables(List.of(table)), markOf(table.horizon()))
-                .toString();
+        Mark horizon = horizonOf(catalog, List.of(table), predecessors(catalog, List.of(table)));
+        return Token.at(catalog, Scope.tables(List.of(table)), horizon).toString();
     }
 
     /** The tables that are in the scope now. Null stands for every table. */
@@ -103,10 +120,12 @@ public record Coverage(
         return Stream.concat(present.stream(), leftLater).toList();
     }
 
-    /** Whether this is the entry that moved its table out of the scope. */
+    /** Whether this is the entry that moved its table out of the scope's schema. */
     public boolean endsWith(Entry entry) {
         var departure = departed.get(entry.tableId());
-        return departure != null && departure.mark().position().equals(entry.at());
+        return departure != null
+                && scope.kind() == Scope.Kind.SCHEMA
+                && departure.mark().position().equals(entry.at());
     }
 
     /** Whether an entry of one of the scope's tables belongs to the scope, and the caller may read it. */
@@ -130,9 +149,12 @@ public record Coverage(
 
     /** As of the catalog. A read checks again in its own snapshot, through {@link History}. */
     public Mark horizon() {
-        var ofDeparted = departed.values().stream()
-                .flatMap(departure -> catalog.byId(departure.tableId()).stream()
-                        .map(table -> departure.limit(markOf(table.horizon()))));
+        return horizonOf(catalog, tables, departed.values().stream());
+    }
+
+    private static Mark horizonOf(Catalog catalog, Collection<Table> tables, Stream<Departure> departures) {
+        var ofDeparted = departures.flatMap(departure ->
+                catalog.byId(departure.tableId()).stream().map(table -> departure.limit(markOf(table.horizon()))));
         return Stream.concat(tables.stream().map(table -> markOf(table.horizon())), ofDeparted)
                 .reduce(markOf(Horizon.NOTHING_PURGED), Mark::max);
     }

@@ -1,5 +1,6 @@
 package dev.tidemark.log.token;
 
+import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.log.Varints;
 import java.nio.ByteBuffer;
@@ -51,6 +52,21 @@ public record Scope(Kind kind, List<Long> ids) {
     /** Whether it stands for whatever tables there are, rather than for some that were asked for. */
     public boolean isWide() {
         return kind == Kind.DATABASE || kind == Kind.SCHEMA;
+    }
+
+    /** Whether a token of that scope goes on in this one: it is the same, but for tables that were swapped out since. */
+    boolean continues(Scope earlier, Catalog catalog) {
+        if (equals(earlier)) {
+            return true;
+        }
+        return kind == Kind.TABLES
+                && earlier.kind == Kind.TABLES
+                && ids.size() == earlier.ids.size()
+                && ids.stream()
+                        .filter(id -> !earlier.ids.contains(id))
+                        .allMatch(id -> catalog.byId(id.intValue()).stream()
+                                .flatMap(table -> catalog.predecessorsOf(table).stream())
+                                .anyMatch(predecessor -> earlier.ids.contains((long) predecessor.tableId())));
     }
 
     static Scope read(ByteBuffer in) {

@@ -112,7 +112,7 @@ public record Token(Purpose purpose, int databaseId, Scope scope, Mark mark, byt
             throw new ApiException(
                     ErrorCode.TOKEN_DIVERGED, "The token is from another database.", "Start again without it.");
         }
-        if (!scope.equals(expectedScope)) {
+        if (!expectedScope.continues(scope, catalog)) {
             throw new ApiException(
                     ErrorCode.TOKEN_SCOPE_MISMATCH,
                     "The token is for another scope.",

@@ -34,10 +34,7 @@ public final class SentColumns {
                 .map(column -> new Column(
                         column.id(), ruled.nameOf(column), column.type(), column.form(), true, column.generated()))
                 .toList();
-        return new Shape(
-                shape.id(),
-                shape.tableId(),
-                new Shape.Body(body.schema(), body.name(), body.partitioned(), body.capture(), columns, body.key()));
+        return new Shape(shape.id(), shape.tableId(), body.with(columns));
     }
 
     public List<Column> columns() {

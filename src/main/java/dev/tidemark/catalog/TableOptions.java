@@ -1,0 +1,180 @@
+package dev.tidemark.catalog;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that decides how one table is tracked, and the only place where it is weighed. The sealer keeps it with the
+ * table's state, so that it changes in order among the rows and follows the table through renames and swaps.
+ *
+ * @param own what admins asked of this table
+ * @param schema what they asked of its schema. It is a copy, which lasts if the schema is renamed or no longer tracked.
+ * @param inherited names that the table leaves out because another table did
+ * @param secrets the columns that are or were named like credentials, kept ones too
+ * @param aliases by a column's name, the other names by which the lists mean it: former ones, or another letter case
+ */
+public record TableOptions(
+        TrackingOptions own,
+        TrackingOptions schema,
+        Set<String> inherited,
+        Set<String> secrets,
+        Map<String, Set<String>> aliases) {
+
+    public static final TableOptions NONE =
+            new TableOptions(TrackingOptions.DEFAULTS, TrackingOptions.DEFAULTS, Set.of(), Set.of(), Map.of());
+
+    public TrackingOptions effective() {
+        return own.over(schema);
+    }
+
+    public CaptureMode captureOrDefault() {
+        return Objects.requireNonNullElse(effective().capture(), CaptureMode.ROWS);
+    }
+
+    /** Whether a column that is not part of the key is captured. */
+    public boolean captures(String column) {
+        return omission(column, false).isEmpty();
+    }
+
+    /**
+     * Why a column is left out, if it is.
+     *
+     * @param implied {@code includeColumns} need not list it, as with a key
+     */
+    public Optional<Omission> omission(String column, boolean implied) {
+        List<String> included = own.includeColumns() != null ? own.includeColumns() : schema.includeColumns();
+        if (lists(own.excludeColumns(), column)) {
+            return Optional.of(Omission.TABLE);
+        } else if (lists(schema.excludeColumns(), column)) {
+            return Optional.of(Omission.SCHEMA);
+        } else if (included != null && !implied && !lists(included, column)) {
+            return Optional.of(Omission.NOT_INCLUDED);
+        } else if (lists(own.keepColumns(), column) || lists(own.includeColumns(), column)) {
+            return Optional.empty();
+        } else if (lists(inherited, column)) {
+            // The schema's lists do not lift this: they apply to the other table too, which still leaves it out.
+            return Optional.of(Omission.INHERITED);
+        }
+        boolean named = lists(schema.keepColumns(), column) || lists(included, column);
+        return secrets.contains(column) && !named ? Optional.of(Omission.SECRET) : Optional.empty();
+    }
+
+    /** Whether a list means this column, by its name or an alias. */
+    public boolean lists(@Nullable Collection<String> names, String column) {
+        return names != null
+                && (names.contains(column) || aliasesOf(column).stream().anyMatch(names::contains));
+    }
+
+    public Set<String> aliasesOf(String column) {
+        return aliases.getOrDefault(column, Set.of());
+    }
+
+    /** Every name in every list. */
+    public Set<String> listedNames() {
+        return Stream.of(own.columnNames(), schema.columnNames(), inherited.stream())
+                .flatMap(names -> names)
+                .collect(Collectors.toSet());
+    }
+
+    /**
+     * After a PUT of the table. Its {@code excludeColumns} replaces the inherited exclusions too.
+     *
+     * @param schemaIsTracked if not, the schema's options can no longer be changed there, so the PUT has the say over them
+     */
+    public TableOptions patched(OptionsPatch patch, boolean schemaIsTracked) {
+        var base = schemaIsTracked || patch.equals(OptionsPatch.NONE) ? this : leavingSchema();
+        return new TableOptions(
+                patch.applyTo(base.own),
+                base.schema,
+                patch.setsExcludeColumns() ? Set.of() : inherited,
+                secrets,
+                aliases);
+    }
+
+    /** Adds to {@code keepColumns} those of the columns that are left out only for being secret. */
+    public TableOptions keepingSecrets(Collection<String> columns) {
+        var kept = columns.stream()
+                .filter(column -> omission(column, false).equals(Optional.of(Omission.SECRET)))
+                .toList();
+        return kept.isEmpty()
+                ? this
+                : new TableOptions(
+                        TrackingOptions.DEFAULTS.withColumns(null, null, kept).over(own),
+                        schema,
+                        inherited,
+                        secrets,
+                        aliases);
+    }
+
+    public TableOptions withSchema(TrackingOptions options) {
+        return new TableOptions(own, options.withExcludeTables(null), inherited, secrets, aliases);
+    }
+
+    /** For a table that no longer belongs to its tracked schema: what it had from there becomes its own. */
+    public TableOptions leavingSchema() {
+        return new TableOptions(effective(), TrackingOptions.DEFAULTS, inherited, secrets, aliases);
+    }
+
+    public TableOptions withKey(@Nullable String index) {
+        return new TableOptions(own.withKey(index), schema, inherited, secrets, aliases);
+    }
+
+    public TableOptions inheriting(Collection<String> names) {
+        return new TableOptions(own, schema, union(inherited.stream(), names.stream()), secrets, aliases);
+    }
+
+    public TableOptions withColumns(Set<String> secretColumns, Map<String, Set<String>> columnAliases) {
+        return new TableOptions(own, schema, inherited, secretColumns, columnAliases);
+    }
+
+    /**
+     * After this table has taken another's name. Where both have an option, the one that leaks or deletes less stays.
+     *
+     * @param isItsColumn the other table's options settle these names, whatever this one inherited
+     */
+    public TableOptions succeeding(TableOptions other, Predicate<String> isItsColumn) {
+        var theirs = other.schema.equals(schema) ? other.own : other.effective();
+        var both = theirs.over(own);
+        var merged = new TrackingOptions(
+                own.capture() == CaptureMode.KEYS ? CaptureMode.KEYS : both.capture(),
+                both.excludeColumns(),
+                own.includeColumns() != null ? own.includeColumns() : both.includeColumns(),
+                both.keepColumns(),
+                null,
+                own.key() != null ? own.key() : both.key(),
+                longest(own.retention(), theirs.retention()),
+                both.hold());
+        var allAliases = new HashMap<>(aliases);
+        other.aliases.forEach(
+                (column, names) -> allAliases.merge(column, names, (a, b) -> union(a.stream(), b.stream())));
+        return new TableOptions(
+                merged,
+                schema,
+                union(inherited.stream().filter(isItsColumn.negate()), other.inherited.stream()),
+                union(secrets.stream(), other.secrets.stream()),
+                allAliases);
+    }
+
+    private static @Nullable Retention longest(@Nullable Retention one, @Nullable Retention other) {
+        return Stream.of(one, other)
+                .flatMap(Stream::ofNullable)
+                .min(Comparator.comparing(
+                        retention -> retention.cutoff(Instant.EPOCH).orElse(Instant.MIN)))
+                .orElse(null);
+    }
+
+    private static Set<String> union(Stream<String> one, Stream<String> other) {
+        return Stream.concat(one, other).collect(Collectors.toSet());
+    }
+}

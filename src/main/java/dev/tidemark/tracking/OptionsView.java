@@ -1,0 +1,94 @@
+package dev.tidemark.tracking;
+
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Omission;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.TableOptions;
+import dev.tidemark.catalog.TrackingOptions;
+import dev.tidemark.tracking.TableInfo.ColumnInfo;
+import dev.tidemark.tracking.TableInfo.LeftOutColumn;
+import dev.tidemark.tracking.TableInfo.OptionSource;
+import dev.tidemark.tracking.TableInfo.OptionSources;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A table's options as an admin sees them. A listed column may have been renamed, so the lists are made anew. */
+record OptionsView(Shape shape, TableOptions options) {
+    List<ColumnInfo> columns() {
+        return shape.columns().stream()
+                .map(column -> new ColumnInfo(
+                        column.name(),
+                        column.type(),
+                        column.captured(),
+                        column.generated(),
+                        omission(column).orElse(null)))
+                .toList();
+    }
+
+    List<LeftOutColumn> leftOut() {
+        return shape.columns().stream()
+                .flatMap(column -> omission(column).map(why -> new LeftOutColumn(column.name(), why)).stream())
+                .toList();
+    }
+
+    TrackingOptions effective() {
+        var all = withTodaysNames(options.effective());
+        return new TrackingOptions(
+                options.captureOrDefault(),
+                all.excludeColumns(),
+                all.includeColumns(),
+                all.keepColumns(),
+                null,
+                all.key(),
+                all.retention(),
+                all.hold());
+    }
+
+    TrackingOptions own() {
+        return withTodaysNames(options.own());
+    }
+
+    OptionSources sources() {
+        return new OptionSources(
+                source(TrackingOptions::capture),
+                source(TrackingOptions::includeColumns),
+                source(TrackingOptions::key),
+                source(TrackingOptions::retention),
+                options.schema().holds() ? OptionSource.SCHEMA : source(TrackingOptions::hold));
+    }
+
+    private OptionSource source(Function<TrackingOptions, @Nullable Object> option) {
+        if (option.apply(options.own()) != null) {
+            return OptionSource.TABLE;
+        }
+        return option.apply(options.schema()) != null ? OptionSource.SCHEMA : OptionSource.DEFAULT;
+    }
+
+    /** A PUT takes exclusions or inclusions. Where a table has both, the inclusions that remain say it all. */
+    private TrackingOptions withTodaysNames(TrackingOptions asked) {
+        var excluded = names(column -> options.lists(asked.excludeColumns(), column.name())
+                || omission(column).equals(Optional.of(Omission.INHERITED)));
+        boolean includes = asked.includeColumns() != null;
+        return asked.withColumns(
+                includes || (asked.excludeColumns() == null && excluded.isEmpty()) ? null : excluded,
+                includes ? names(Column::captured) : null,
+                asked.keepColumns() == null
+                        ? null
+                        : names(column -> column.captured() && options.lists(asked.keepColumns(), column.name())));
+    }
+
+    private List<String> names(Predicate<Column> wanted) {
+        return shape.columns().stream().filter(wanted).map(Column::name).toList();
+    }
+
+    private Optional<Omission> omission(Column column) {
+        if (column.captured()) {
+            return Optional.empty();
+        }
+        boolean secret = shape.body().secret().contains(column.id());
+        return options.omission(column.name(), secret).or(() -> Optional.of(Omission.VIRTUAL));
+    }
+}
