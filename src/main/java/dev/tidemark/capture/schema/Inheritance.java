@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Gives a table the options that come with its place: its schema's, its neighbours' exclusions, and its name's. */
 public final class Inheritance {
-    /** @param replaces the table has just taken the name of another */
+    /** The options, and whether the table has just taken the name of another. */
     public record Result(TableOptions options, boolean replaces) {}
 
     private final TableStates states;
