@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 
 /** Admins' wishes to track all of a schema's tables, future ones included. */
 public final class TrackedSchemas {
-    /** @param wanted false once tracking was stopped. The options stay for when it resumes. */
+    /** A schema is not wanted once its tracking was stopped. The options stay for when it resumes. */
     public record Wish(TrackingOptions options, boolean wanted) {
         public static final Wish NONE = new Wish(TrackingOptions.DEFAULTS, false);
     }

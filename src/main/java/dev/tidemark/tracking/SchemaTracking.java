@@ -66,7 +66,7 @@ public class SchemaTracking {
         this.adminEvents = adminEvents;
     }
 
-    /** @param stopping the tables that the schema has tracked so far and now skips */
+    /** What a PUT will do. It stops the tables that the schema has tracked so far and now skips. */
     private record Plan(OptionsPatch patch, TrackingOptions options, List<Table> changed, List<Table> stopping) {}
 
     public TrackedSchemaInfo track(Caller caller, String schema, OptionsPatch asked) {

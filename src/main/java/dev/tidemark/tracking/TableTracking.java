@@ -95,7 +95,7 @@ class TableTracking {
         });
     }
 
-    /** @param bySchema only its schema is asked for */
+    /** With {@code bySchema}, only its schema was asked for. */
     void track(Caller caller, Catalog catalog, Candidate candidate, OptionsPatch asked, boolean bySchema) {
         long relation = candidate.relation();
         locks.onRelation(
@@ -197,7 +197,7 @@ class TableTracking {
         return name;
     }
 
-    /** @param bySchema its schema may resume it */
+    /** With {@code bySchema}, their schema may resume them. */
     void untrack(Caller caller, List<Table> tables, boolean purge, boolean bySchema) {
         for (Table table : tables) {
             if (table.status() != TableStatus.UNTRACKED) {
