@@ -43,7 +43,7 @@ public final class AdminRun {
         schema = db.createSchema();
     }
 
-    /** @param logReader a role that may read Tidemark's own tables */
+    /** The role of {@code logReader} must be able to read Tidemark's own tables. */
     public static void check(TestDatabase db, TestDatabase logReader, TestApi api, Random random) {
         var run = new AdminRun(db, api, random);
         try {
