@@ -8,7 +8,9 @@ import dev.tidemark.bench.work.FanOut;
 import dev.tidemark.bench.work.Idle;
 import dev.tidemark.bench.work.LiveLatency;
 import dev.tidemark.bench.work.LogBytes;
+import dev.tidemark.bench.work.MovingWindow;
 import dev.tidemark.bench.work.NetChanges;
+import dev.tidemark.bench.work.NewColumn;
 import dev.tidemark.bench.work.Pgbench;
 import dev.tidemark.bench.work.Push;
 import dev.tidemark.bench.work.Reading;
@@ -36,6 +38,8 @@ record Row(String group, String name, Work work) {
                             new Row(PEERS, "polls", EmptyPolls::run),
                             new Row(PEERS, "latency", LiveLatency::run),
                             new Row(PEERS, "fanout", FanOut::run),
+                            new Row(PEERS, "window", MovingWindow::run),
+                            new Row(PEERS, "column", NewColumn::run),
                             new Row(PEERS, "net", NetChanges::run),
                             new Row(PEERS, "push", Push::run),
                             new Row(PEERS, "bytes", LogBytes::run)),
