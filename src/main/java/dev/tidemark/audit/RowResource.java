@@ -69,7 +69,10 @@ public class RowResource {
             Object context,
 
             @Schema(description = "Columns that are null only because their values were erased") @Nullable
-            List<String> erased) {}
+            List<String> erased,
+
+            @Schema(description = "Columns that `row` leaves out: a migration took their values, and the log never had them") @Nullable
+            List<String> unknown) {}
 
     @Schema(
             name = "RowPage",
@@ -116,7 +119,7 @@ public class RowResource {
                 @Content(
                         mediaType = ExportFormat.CSV_TYPE,
                         schema = @Schema(type = SchemaType.STRING),
-                        example = "id,status,_version,_createdVersion,_context,_erased\n7,paid,42,3,,\n"),
+                        example = "id,status,_version,_createdVersion,_context,_erased,_unknown\n7,paid,42,3,,,\n"),
                 @Content(
                         mediaType = ExportFormat.NDJSON_TYPE,
                         schema = @Schema(implementation = RowDescription.class),
@@ -176,7 +179,7 @@ public class RowResource {
             var key = parameters.key();
             var page = key == null
                     ? pastRows.page(head, caller, table.id(), cursor, limit, maxBytes)
-                    : pastRows.one(head, caller, table.id(), cursor, TypedKey.parse(table, key));
+                    : pastRows.one(head, caller, table.id(), cursor, key, end.map(time -> time.minusNanos(1)).orElse(null));
             last = page;
             var items = new Items(limit);
             page.rows().forEach(row -> row.write(items.add()));
@@ -196,7 +199,7 @@ public class RowResource {
                                             column.name(),
                                             NUMBERS_AS_STRINGS.contains(
                                                     column.form().path("kind").asText()))),
-                            Stream.of("version", "createdVersion", "context", "erased")
+                            Stream.of("version", "createdVersion", "context", "erased", "unknown")
                                     .map(member -> new CsvColumn("_" + member, member, null, false)))
                     .toList();
         }

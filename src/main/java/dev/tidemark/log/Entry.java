@@ -126,6 +126,12 @@ public record Entry(
         return op == Op.RESET && detail != null && JsonRow.of(detail).indexOf("columns") >= 0;
     }
 
+    /** Empty unless it {@link #resetsColumns}. */
+    public List<Integer> resetColumnIds() {
+        String columns = op == Op.RESET && detail != null ? JsonRow.of(detail).raw("columns") : null;
+        return columns == null ? List.of() : columnIds(names(columns.getBytes(StandardCharsets.UTF_8)));
+    }
+
     /** A reset's reason, as its label. */
     public @Nullable String reason() {
         String quoted = detail == null ? null : JsonRow.of(detail).raw("reason");

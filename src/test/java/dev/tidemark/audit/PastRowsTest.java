@@ -117,15 +117,14 @@ class PastRowsTest extends ShopFixture {
         assertThat(rows(table, "version", version)).isEqualTo(then);
 
         shop.commit("alter table %s drop w", table);
-        assertIncomplete(table, "version", version);
-        assertThat(rows(table, "version", version, "key", "{\"id\": 2}")).containsExactly(then.get(1));
+        assertThat(rows(table, "version", version)).isEqualTo(then);
     }
 
     @Test // G4
     void refusesWhatTheLogCannotAnswer() {
         for (var event : List.of(
                 "truncate %s",
-                "alter table %s alter v type text using upper(v)",
+                "alter table %s alter id type int using id + 1",
                 "alter table %1$s disable trigger all; delete from %1$s; alter table %1$s enable trigger all")) {
             var table = db.createTable("id int primary key, v text");
             db.insert(table, 1, "a");

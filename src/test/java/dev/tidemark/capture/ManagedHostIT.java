@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
+import dev.tidemark.migration.Migrated;
 import dev.tidemark.testing.Fuzz;
 import dev.tidemark.testing.ServiceProcess;
 import dev.tidemark.testing.TestApi;
@@ -106,7 +107,7 @@ class ManagedHostIT {
             strings = {
                 "alter table @ disable trigger user; delete from @; alter table @ enable trigger user",
                 "alter table @ alter v type text using upper(v)",
-                "alter table @ add n int default 7",
+                "alter table @ add n serial",
                 "drop table @; create table @ (id int primary key); insert into @ values (5)"
             })
     void noticesAChangeThatLeftNoRowEvents(String migration) {
@@ -142,6 +143,50 @@ class ManagedHostIT {
             db.execute(migration.replace("@", schema + "."));
             assertThat(mirror.check()).as(migration).anyMatch(entry -> entry.hasNonNull("reason"));
         }
+    }
+
+    @Test
+    void keepsHistoryThroughDefaultsAndDropsThatNobodyReported() {
+        var t = new Migrated(db, api, "create table @t (id int primary key, v text, gone int); insert into @t values (1, 'a', 1), (2, 'b', 2)");
+        var start = t.copy();
+
+        t.run("""
+                begin; alter table @t add archived boolean not null default false, add at timestamptz default now();
+                alter table @t alter archived drop default; update @t set v = 'c' where id = 1; commit""");
+        var between = t.copy();
+        t.run("alter table @t drop gone, add n int default 7");
+
+        assertThat(t.resets()).isEmpty();
+        assertThat(t.unknownInPast(start)).containsExactly("2.gone");
+        assertThat(t.unknownInPast(between)).containsExactly("2.gone");
+    }
+
+    @Test // G4
+    void doubtsACastWhoseStatementItCannotSee() {
+        var t = new Migrated(db, api, "create table @t (id int primary key, v text, n int); insert into @t values (1, 'a', 1)");
+        t.run("alter table @t add kept int default 1");
+        var before = t.copy();
+
+        t.run("begin; alter table @t alter n type bigint using n + 1; update @t set v = 'b'; commit");
+
+        assertThat(t.resets()).containsExactly("values_rewritten n");
+        assertThat(t.unknownInPast(before)).containsExactly("1.n");
+    }
+
+    @Test
+    void takesAnEmptyPartitionWithoutAResetAndThenWatchesIt() {
+        var t = new Migrated(db, api, """
+                create table @t (id int primary key) partition by range (id);
+                create table @old partition of @t for values from (0) to (10)""");
+
+        t.run("create table @next (like @t); alter table @t attach partition @next for values from (10) to (20); drop table @old");
+        assertThat(t.ops()).containsExactly("ddl");
+        t.run("insert into @t values (11)");
+        await().until(() -> api.get("/v1/tables/" + t.table).ok().path("problem").isNull());
+        assertThat(t.ops()).containsExactly("insert");
+
+        t.run("truncate @next");
+        assertThat(t.resets()).contains("partitions_changed");
     }
 
     @Test // G7

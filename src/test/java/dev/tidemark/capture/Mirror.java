@@ -103,6 +103,11 @@ final class Mirror {
             }
         }
         row.setAll(renamed);
+        for (JsonNode column : diff.path("added")) {
+            if (column.hasNonNull("value")) {
+                row.set(column.get("name").asText(), comparable(column.get("value")));
+            }
+        }
     }
 
     /** Returns false for a table without a key, which cannot be synced. */

@@ -99,7 +99,7 @@ final class RandomSchema {
 
     private String migration() {
         int place = columns.isEmpty() ? -1 : random.nextInt(columns.size());
-        return switch (place < 0 ? 0 : random.nextInt(partitioned ? 13 : 10)) {
+        return switch (place < 0 ? 0 : random.nextInt(partitioned ? 16 : 13)) {
             case 0, 1 -> "alter table @t add " + newColumn();
             case 2 -> "alter table @t add " + newColumn() + " default " + value(types.get(types.size() - 1));
             case 3 -> {
@@ -120,8 +120,10 @@ final class RandomSchema {
                 "alter table @t drop constraint if exists t_pkey; alter table @t add constraint t_pkey primary key "
                         + Fuzz.pick(random, List.of("(id)", "(id, part)"));
             case 9 -> "create index on @t (hits)";
-            case 10 -> "truncate @t" + random.nextInt(2);
-            case 11 ->
+            case 10, 11 -> "alter table @t alter hits type " + Fuzz.pick(random, List.of("bigint", "int using hits::int", "numeric"));
+            case 12 -> partitioned ? "alter table @t alter part type varchar" : "alter table @t alter id type bigint";
+            case 13 -> "truncate @t" + random.nextInt(2);
+            case 14 ->
                 "create table @t%d partition of @t for values from (%d) to (%d); insert into @t (id) values (%2$d)"
                         .formatted(leaves, leaves * LEAF_WIDTH, ++leaves * LEAF_WIDTH);
             default -> """

@@ -26,12 +26,10 @@ class SchemaChangeTest extends CaptureCase {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "alter table @t add extra int default 7",
                 "alter table @t add extra uuid default gen_random_uuid()",
                 "alter table @t add extra int generated always as (id * 2) stored",
                 "alter table @t add extra int generated always as identity",
                 "alter table @t alter v type text using upper(v)",
-                "alter table @t alter n type bigint",
                 "alter table @t alter c type inet",
                 "alter type @mood rename value 'sad' to 'glum'",
                 "alter type @pair add attribute z int",
@@ -49,6 +47,8 @@ class SchemaChangeTest extends CaptureCase {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                     alter table @t add extra int                   | {"added":[{"name":"extra","type":"integer"}]}
+                    alter table @t add extra int default 7         | {"added":[{"name":"extra","type":"integer","value":7}]}
+                    alter table @t alter n type bigint             | {"retyped":[{"name":"n","from":"integer","to":"bigint","lossless":true}]}
                     alter table @t drop n                          | {"dropped":[{"name":"n","type":"integer"}]}
                     alter table @t rename v to w                   | {"renamed":[{"from":"v","to":"w"}]}
                     alter table @t rename id to code               | {"renamed":[{"from":"id","to":"code"}]}
@@ -170,7 +170,7 @@ class SchemaChangeTest extends CaptureCase {
             old.execute(sql("alter table @t add second int default 2"));
             old.commit();
         }
-        assertThat(mirror.checkOps()).contains("values_rewritten");
+        assertThat(mirror.check()).anyMatch(entry -> entry.at("/diff/added/0/value").asInt() == 2);
     }
 
     @Test

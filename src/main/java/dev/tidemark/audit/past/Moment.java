@@ -8,6 +8,9 @@ import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Op;
+import dev.tidemark.log.shape.Projection;
+import dev.tidemark.log.shape.Projections;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.read.History;
@@ -33,6 +36,9 @@ final class Moment {
     private static final Set<String> ENDINGS =
             Set.of(ResetReason.TRACKING_STOPPED.label(), ResetReason.TABLE_DROPPED.label());
 
+    private static final Set<String> NUMBERS = Set.of("int4", "int8", "numeric");
+    private static final int EVENTS_PER_FETCH = 64;
+
     final Table table;
     final Shape shape;
     final Position at;
@@ -41,13 +47,17 @@ final class Moment {
     /** Entries up to here say nothing about the rows of the moment: they are purged, or precede a truncate or reset. */
     final Position floor;
 
-    /** The first truncate or reset after the moment. */
+    /** The first truncate, or reset of the whole table, after the moment. */
     final @Nullable Entry nextBreak;
 
     /** Whether the log has no values to undo with, and the caller asked only for the present. */
     final boolean liveOnly;
 
-    private final Map<Integer, Optional<Projection>> projections = new HashMap<>();
+    /** Whether the table's changes were being captured at the moment. */
+    final boolean capturing;
+
+    private final List<Shapes.Since> shapeHistory;
+    private final Projections projections = new Projections();
 
     Moment(Connection connection, LogStore log, Shapes shapes, Head sealed, int tableId, RowCursor cursor)
             throws SQLException {
@@ -65,7 +75,8 @@ final class Moment {
         if (at.version() < table.startedVersion()) {
             throw incomplete("Tracking of " + table.name() + " began later.");
         }
-        shape = shapes.history(connection, tableId).stream()
+        shapeHistory = shapes.history(connection, tableId);
+        shape = shapeHistory.stream()
                 .filter(since -> !new Position(since.version(), since.position()).isAfter(at))
                 .reduce((older, newer) -> newer)
                 .orElseThrow(() -> incomplete("Tracking of " + table.name() + " began later."))
@@ -75,12 +86,9 @@ final class Moment {
                 firstBreak(connection, log, LogQuery.of(tableIds, purged, at).newestFirst());
         nextBreak = firstBreak(connection, log, LogQuery.of(tableIds, at.max(purged), head));
         floor = lastBreak == null ? purged : lastBreak.at();
-        boolean capturing = (nextBreak != null || table.status() == TableStatus.CAPTURING)
+        capturing = (nextBreak != null || table.status() == TableStatus.CAPTURING)
                 && (lastBreak == null || !stopsCapture(lastBreak));
         liveOnly = cursor.current() && (!capturing || shape.capture() == CaptureMode.KEYS);
-        if (!capturing && !liveOnly) {
-            throw incomplete("Changes to " + table.name() + " were not being captured at that moment.");
-        }
     }
 
     static ApiException incomplete(String why) {
@@ -90,20 +98,37 @@ final class Moment {
                 "Ask for a later moment, or read a row's entries with GET /v1/changes?key=.");
     }
 
-    /** Whether the log is whole from the moment up to the next break. Most resets come after the hole that they report. */
-    boolean isWholeUntilBreak() {
-        return nextBreak == null
-                || nextBreak.op() == Op.TRUNCATE
-                || ENDINGS.contains(Objects.toString(nextBreak.reason()));
+    /** Whether the present rows and the log together give the rows of the moment. */
+    boolean isUndoable() {
+        return nextBreak == null && (capturing || liveOnly);
     }
 
-    /** Requires that the present rows and the log together give the rows of the moment. */
     void requireUndoable() {
-        if (nextBreak != null) {
-            throw incomplete("The rows of " + table.name() + " changed at version " + nextBreak.version()
-                    + " in a way that the log does not list ("
-                    + Objects.requireNonNullElse(
-                            nextBreak.reason(), nextBreak.op().label()) + ").");
+        if (!isUndoable()) {
+            throw notUndoable();
+        }
+    }
+
+    ApiException notUndoable() {
+        if (nextBreak == null || !capturing) {
+            return incomplete("Changes to " + table.name() + " were not being captured at that moment.");
+        }
+        return incomplete("The rows of " + table.name() + " changed at version " + nextBreak.version()
+                + " in a way that the log does not list ("
+                + Objects.requireNonNullElse(nextBreak.reason(), nextBreak.op().label()) + ").");
+    }
+
+    /** A cursor holds a place in the order of the keys. A cast keeps that order only from one number to another. */
+    void requireSameKeyOrderSince(Position seen) {
+        Shape older = shape;
+        for (Shapes.Since since : shapeHistory) {
+            if (new Position(since.version(), since.position()).isAfter(seen) && !sortsAlike(older, since.shape())) {
+                throw new ApiException(
+                        ErrorCode.HISTORY_INCOMPLETE,
+                        "The key of " + table.name() + " has changed its type since the previous page.",
+                        "Start again without the cursor.");
+            }
+            older = since.shape();
         }
     }
 
@@ -115,25 +140,37 @@ final class Moment {
         return new Deletes(connection, table.id(), at, head);
     }
 
-    Optional<Projection> findProjection(Shape from) {
-        return projections.computeIfAbsent(from.id(), id -> Projection.of(from, shape));
+    Projection projection(Shape from) {
+        return projections.between(from, shape);
     }
 
-    Projection projection(Shape from) {
-        return findProjection(from)
-                .orElseThrow(
-                        () -> incomplete("A column that " + shape.name() + " had at that moment has been dropped."));
+    /** For comparing a logged key with the live table's. */
+    byte[] presentKey(Shape loggedAs, byte[] key) {
+        return projections.between(loggedAs, table.shape()).key(key);
+    }
+
+    static boolean endsTracking(Entry reset) {
+        return ENDINGS.contains(Objects.toString(reset.reason()));
     }
 
     private static boolean stopsCapture(Entry entry) {
-        var reason = Objects.toString(entry.reason());
-        return ENDINGS.contains(reason) || reason.equals(ResetReason.CAPTURE_INTERRUPTED.label());
+        return endsTracking(entry) || ResetReason.CAPTURE_INTERRUPTED.label().equals(entry.reason());
+    }
+
+    private static boolean sortsAlike(Shape older, Shape newer) {
+        return newer.keyColumns().stream().allMatch(now -> older.columnById(now.id())
+                .filter(was -> was.type().equals(now.type()) || (isNumber(was) && isNumber(now)))
+                .isPresent());
+    }
+
+    private static boolean isNumber(Column column) {
+        return NUMBERS.contains(column.form().path("kind").asText());
     }
 
     private static @Nullable Entry firstBreak(Connection connection, LogStore log, LogQuery query) throws SQLException {
-        try (var events = log.open(connection, query.events().expecting(8))) {
+        try (var events = log.open(connection, query.events().expecting(EVENTS_PER_FETCH))) {
             var event = events.next();
-            while (event != null && event.op() == Op.DDL) {
+            while (event != null && (event.op() == Op.DDL || event.resetsColumns())) {
                 event = events.next();
             }
             return event;

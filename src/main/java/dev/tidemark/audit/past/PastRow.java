@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A row as it was at one moment. The arrays are JSON.
  *
  * @param erased the columns that are null only because their values were erased
+ * @param unknown the columns that the row leaves out, since the log does not have their values
  * @param version of its last change until then; null if that lies beyond history, and so are the other two
  */
 @SuppressWarnings("ArrayRecordComponent") // Rows are copied into answers and never compared.
@@ -18,6 +19,7 @@ public record PastRow(
         byte[] key,
         byte[] row,
         List<String> erased,
+        List<String> unknown,
         @Nullable Long version,
         @Nullable Long createdVersion,
         byte @Nullable [] context) {
@@ -38,6 +40,13 @@ public record PastRow(
         }
         if (!erased.isEmpty()) {
             out.appendAscii(",\"erased\":").append(StoredJson.write(erased).getBytes(UTF_8));
+        }
+        if (!unknown.isEmpty()) {
+            out.appendAscii(",\"unknown\":[");
+            for (int i = 0; i < unknown.size(); i++) {
+                (i == 0 ? out : out.append(',')).appendString(unknown.get(i));
+            }
+            out.append(']');
         }
         out.append('}');
     }

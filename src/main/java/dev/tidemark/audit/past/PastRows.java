@@ -5,6 +5,12 @@ import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.gap.GapStore;
+import dev.tidemark.log.key.TypedKey;
+import dev.tidemark.log.shape.Projection;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.key.RowId;
@@ -44,19 +50,28 @@ public class PastRows {
     private final LogStore log;
     private final Shapes shapes;
     private final LiveRows liveRows;
+    private final GapStore gaps;
 
-    PastRows(Sealer sealer, LogStore log, Shapes shapes, LiveRows liveRows) {
+    PastRows(Sealer sealer, LogStore log, Shapes shapes, LiveRows liveRows, GapStore gaps) {
         this.sealer = sealer;
         this.log = log;
         this.shapes = shapes;
         this.liveRows = liveRows;
+        this.gaps = gaps;
     }
 
-    /** One row, by a key that is spelled as the log spells it. */
-    public RowPage one(Head head, Caller caller, int tableId, RowCursor cursor, byte[] key) {
+    /**
+     * One row, by its key as the caller typed it.
+     *
+     * @param asked the time that the cursor's moment was found by, if it was
+     */
+    public RowPage one(Head head, Caller caller, int tableId, RowCursor cursor, String typedKey, @Nullable Instant asked) {
         var before = log.snapshot(connection -> moment(connection, head, caller, tableId, cursor));
         var liveShape = before.table.shape();
-        var live = before.nextBreak == null
+        boolean sameKey = before.shape.body().key().equals(liveShape.body().key())
+                && Collections.disjoint(before.projection(liveShape).unknown(), before.shape.keyColumns());
+        byte[] key = TypedKey.parse(sameKey ? liveShape : before.shape, typedKey);
+        var live = before.isUndoable()
                 ? TypedKeys.findAny(liveRows, RowQuery.whole(liveShape), List.of(key))
                 : Optional.<LiveRow>empty();
         var rowId = RowId.of(tableId, live.map(LiveRow::key).orElse(key));
@@ -64,12 +79,13 @@ public class PastRows {
         return log.snapshot(connection -> {
             var moment = moment(connection, fresh, caller, tableId, cursor);
             requireSameShape(liveShape, moment);
-            if (!moment.isWholeUntilBreak()) {
-                moment.requireUndoable();
-            }
+            var unbroken = moment.isUndoable()
+                    ? Unbroken.toPresent(moment)
+                    : Unbroken.around(
+                            moment, cursor.moment(), asked, gaps.in(connection, fresh).ofWholeTable(tableId, cursor.moment()));
             var page = new RowPage(cursor, 1, Long.MAX_VALUE);
             page.describe(moment.shape);
-            try (var undo = new Undo(connection, log, shapes, moment, caller, List.of(rowId))) {
+            try (var undo = new Undo(connection, log, shapes, moment, unbroken, caller, List.of(rowId))) {
                 undo.rowOf(rowId, live.orElse(null)).ifPresent(page::add);
             }
             if (page.rows().isEmpty()) {
@@ -99,7 +115,8 @@ public class PastRows {
             caughtUp = step(sealer.awaitFresh(), caller, liveShape, page, live);
         }
         if (deleted > 0) {
-            var keys = page.rows().stream().map(PastRow::key).toList();
+            var toPresent = Projection.of(page.shape(), liveShape);
+            var keys = page.rows().stream().map(row -> toPresent.key(row.key())).toList();
             page.reorder(log.snapshot(connection -> LiveRows.rank(connection, liveShape, keys, null)));
         }
         return page;
@@ -111,7 +128,9 @@ public class PastRows {
             var moment = moment(connection, head, caller, liveShape.tableId(), page.cursor);
             moment.requireUndoable();
             requireSameShape(liveShape, moment);
-            moment.projection(liveShape);
+            if (page.cursor.lastKey() != null) {
+                moment.requireSameKeyOrderSince(page.cursor.seen().position());
+            }
             requireNoErasedKey(connection, moment);
             page.describe(moment.shape);
             var until = moment.liveOnly ? moment.head : addDeleted(connection, moment, caller, page);
@@ -129,7 +148,10 @@ public class PastRows {
         var found = moment.deletesSince(connection).firstOfEachRow(page.cursor.deletesUntil());
         var deletes = found.deletes();
         if (!deletes.isEmpty() && page.cursor.lastKey() != null) {
-            var keys = deletes.stream().map(Deletes.Delete::key).toList();
+            var keys = new ArrayList<byte[]>();
+            for (var delete : deletes) {
+                keys.add(moment.presentKey(shapes.byId(connection, delete.shapeId()), delete.key()));
+            }
             deletes = LiveRows.rank(connection, moment.table.shape(), keys, page.cursor.lastKey()).stream()
                     .sorted()
                     .map(found.deletes()::get)
@@ -140,7 +162,7 @@ public class PastRows {
         }
         var served = page.cursor.deletesUntil();
         var rowIds = deletes.stream().map(Deletes.Delete::rowId).toList();
-        try (var undo = new Undo(connection, log, shapes, moment, caller, rowIds)) {
+        try (var undo = new Undo(connection, log, shapes, moment, Unbroken.toPresent(moment), caller, rowIds)) {
             for (var delete : deletes) {
                 if (page.isFull()) {
                     return served;
@@ -159,7 +181,7 @@ public class PastRows {
                 .toList();
         var deleted = new RowHistory(connection, moment.at, moment.head)
                 .lastOfEach(moment.maybeChangedSince(connection, rowIds), Op.DELETE);
-        try (var undo = new Undo(connection, log, shapes, moment, caller, rowIds)) {
+        try (var undo = new Undo(connection, log, shapes, moment, Unbroken.toPresent(moment), caller, rowIds)) {
             for (int i = 0; i < rowIds.size(); i++) {
                 if (page.isFull()) {
                     return;

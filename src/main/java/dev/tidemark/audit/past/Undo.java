@@ -5,6 +5,7 @@ import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.store.RowHistory;
 import dev.tidemark.log.store.RowHistory.LastChange;
@@ -19,9 +20,13 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Works out rows as of a moment, in one snapshot. A row's first later entry has what the row was until then. */
+/**
+ * Works out rows as of a moment, in one snapshot. A row's next entry has what the row was until then, and its
+ * previous entry what it was from then on.
+ */
 final class Undo implements AutoCloseable {
     private final Moment moment;
+    private final Unbroken unbroken;
     private final Caller caller;
     private final Connection connection;
     private final Shapes shapes;
@@ -32,15 +37,15 @@ final class Undo implements AutoCloseable {
     private final InOrder earlier;
 
     /** Takes the rows that will be asked for, in that order. */
-    Undo(Connection connection, LogStore log, Shapes shapes, Moment moment, Caller caller, List<UUID> rowIds)
+    Undo(Connection connection, LogStore log, Shapes shapes, Moment moment, Unbroken unbroken, Caller caller, List<UUID> rowIds)
             throws SQLException {
         this.connection = connection;
         this.shapes = shapes;
         this.moment = moment;
+        this.unbroken = unbroken;
         this.caller = caller;
-        lastChanges = new RowHistory(connection, moment.floor, moment.at).lastChanges(rowIds);
-        boolean mayBeLost = moment.nextBreak != null
-                || moment.shape.id() != moment.table.shape().id();
+        lastChanges = new RowHistory(connection, unbroken.previousAfter(), moment.at).lastChanges(rowIds);
+        boolean mayBeLost = !unbroken.toPresent() || !moment.projection(moment.table.shape()).unknown().isEmpty();
         earlier = new InOrder(log.at(
                 connection,
                 rowIds.stream()
@@ -49,9 +54,8 @@ final class Undo implements AutoCloseable {
                         .map(LastChange::at)
                         .toList()));
         var changed = moment.maybeChangedSince(connection, rowIds);
-        var until = moment.nextBreak == null ? moment.head : moment.nextBreak.at();
         later = new InOrder(
-                log.firstOfEach(connection, changed, Collections.nCopies(changed.size(), moment.at), until));
+                log.firstOfEach(connection, changed, Collections.nCopies(changed.size(), moment.at), unbroken.nextUntil()));
     }
 
     /**
@@ -62,24 +66,29 @@ final class Undo implements AutoCloseable {
     Optional<PastRow> rowOf(UUID rowId, @Nullable LiveRow live) throws SQLException {
         var next = later.take(rowId);
         var last = earlier.take(rowId);
-        if (next != null && next.op() == Op.INSERT) {
+        if (last != null && !caller.mayRead(last.shape().name())) {
+            last = null;
+        }
+        boolean reachesLater = next != null || unbroken.toPresent();
+        if (!reachesLater && last == null) {
+            throw moment.notUndoable();
+        }
+        boolean existed = next != null
+                ? next.op() != Op.INSERT
+                : reachesLater ? live != null : last != null && last.op() != Op.DELETE;
+        if (!existed) {
             return Optional.empty();
         }
-        var source = next == null ? moment.table.shape() : next.shape();
-        boolean lost = (next == null && moment.nextBreak != null)
-                || moment.findProjection(source).isEmpty();
-        if (lost && last != null) {
-            return last.op() == Op.DELETE ? Optional.empty() : Optional.of(fromEntry(last, last.after(), rowId, last));
+        RowState state = last == null || moment.liveOnly ? null : stateIn(last, last.after());
+        if (reachesLater && (state == null || !state.unknown().isEmpty())) {
+            RowState undone = next != null ? stateIn(next, next.before()) : stateOf(Objects.requireNonNull(live));
+            state = undone == null ? state : state == null ? undone : undone.completedBy(state, moment.shape);
         }
-        if (next != null) {
-            return Optional.of(fromEntry(next, next.before(), rowId, last));
+        if (state == null) {
+            throw Moment.incomplete(
+                    "A row has changed since, and " + moment.shape.name() + " is tracked with \"capture\": \"keys\".");
         }
-        moment.requireUndoable();
-        if (live == null) {
-            return Optional.empty();
-        }
-        var projection = moment.projection(source);
-        return Optional.of(describe(projection.key(live.key()), projection.row(live.row()), List.of(), rowId, last));
+        return Optional.of(describe(state, rowId, last));
     }
 
     void skip(UUID rowId) throws SQLException {
@@ -93,30 +102,26 @@ final class Undo implements AutoCloseable {
         earlier.entries.close();
     }
 
-    private PastRow fromEntry(Entry entry, byte @Nullable [] image, UUID rowId, @Nullable Entry last)
-            throws SQLException {
-        if (image == null) {
-            throw Moment.incomplete(
-                    "A row has changed since, and " + moment.shape.name() + " is tracked with \"capture\": \"keys\".");
-        }
-        var projection = moment.projection(entry.shape());
-        return describe(
-                projection.key(Objects.requireNonNull(entry.key())),
-                projection.row(image),
-                projection.erasedColumns(entry.erased()),
-                rowId,
-                last);
+    /** Null for an entry without values. */
+    private @Nullable RowState stateIn(Entry entry, byte @Nullable [] image) {
+        return image == null
+                ? null
+                : RowState.of(
+                        moment.projection(entry.shape()), Objects.requireNonNull(entry.key()), image, entry.erasedColumnIds());
     }
 
-    private PastRow describe(byte[] key, byte[] row, List<String> erased, UUID rowId, @Nullable Entry lastEntry)
-            throws SQLException {
+    private RowState stateOf(LiveRow live) {
+        return RowState.of(moment.projection(moment.table.shape()), live.key(), live.row(), List.of());
+    }
+
+    private PastRow describe(RowState state, UUID rowId, @Nullable Entry lastEntry) throws SQLException {
+        var unknown = state.unknown().isEmpty() ? List.<String>of() : state.unknown().stream().map(Column::name).toList();
         var last = lastChanges.get(rowId);
-        if (last == null
-                || !caller.mayRead(shapes.byId(connection, last.shapeId()).name())) {
-            return new PastRow(key, row, erased, null, null, null);
+        if (last == null || !caller.mayRead(shapes.byId(connection, last.shapeId()).name())) {
+            return new PastRow(state.key(), state.row(), state.erased(), unknown, null, null, null);
         }
         byte[] context = lastEntry == null ? last.context() : lastEntry.context();
-        return new PastRow(key, row, erased, last.at().version(), last.createdVersion(), context);
+        return new PastRow(state.key(), state.row(), state.erased(), unknown, last.at().version(), last.createdVersion(), context);
     }
 
     /** Entries that come in the order of the rows, of which some have none. */

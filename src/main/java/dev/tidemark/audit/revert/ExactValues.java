@@ -48,21 +48,12 @@ final class ExactValues {
                 : StoredJson.read(new String(detail, UTF_8), JsonNode.class).path("beforeText");
     }
 
-    /** The present names of the columns in a JSON array of the entry's. */
-    static Set<String> namesNow(Entry entry, byte @Nullable [] names, Shape present) {
-        return names == null
-                ? Set.of()
-                : Arrays.stream(StoredJson.read(new String(names, UTF_8), String[].class))
-                        .flatMap(name -> columnNow(entry, name, present).stream())
-                        .map(Column::name)
-                        .collect(Collectors.toUnmodifiableSet());
-    }
-
     /** The columns that an update changed. A deleted row may have been replaced by one that only looks the same. */
     static Set<String> atStake(Entry entry, Shape present) {
-        return entry.changed() == null
-                ? lossyColumns(present).stream().map(Column::name).collect(Collectors.toUnmodifiableSet())
-                : namesNow(entry, entry.changed(), present);
+        var columns = entry.changed() == null
+                ? lossyColumns(present).stream()
+                : entry.changedColumnIds().stream().flatMap(id -> present.columnById(id).stream());
+        return columns.map(Column::name).collect(Collectors.toUnmodifiableSet());
     }
 
     /** The columns outside the key whose JSON may hide a difference. */

@@ -13,6 +13,7 @@ import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -41,8 +42,28 @@ final class HiddenChanges {
         return Position.endOf(sealer.awaitFresh().version());
     }
 
-    /** Those of the columns whose text is not known to be what the transaction left. */
+    /** The columns that are not known to be as the transaction left them. */
     List<String> in(RevertStep net, RevertTarget target, Position until) throws SQLException {
+        var changed = new LinkedHashSet<>(withOtherText(net, target, until));
+        var uncompared = target.uncomparedIn(net);
+        if (!uncompared.isEmpty()) {
+            try (var later = log.open(connection, laterEntries(net, until))) {
+                for (var entry = later.next(); entry != null; entry = later.next()) {
+                    var columnIds = entry.changedColumnIds();
+                    uncompared.stream().filter(column -> columnIds.contains(column.id())).map(Column::name).forEach(changed::add);
+                }
+            }
+        }
+        return List.copyOf(changed);
+    }
+
+    private LogQuery laterEntries(RevertStep net, Position until) {
+        return LogQuery.of(null, Position.endOf(version), until)
+                .ofRows(List.of(RowId.of(net.shape().tableId(), net.key())))
+                .expecting(1);
+    }
+
+    private List<String> withOtherText(RevertStep net, RevertTarget target, Position until) throws SQLException {
         var columns = target.lossyIn(net);
         var left = columns.isEmpty() ? Map.<Column, JsonNode>of() : replacedTexts(net, columns, until);
         if (left.isEmpty()) {
@@ -63,18 +84,15 @@ final class HiddenChanges {
             throws SQLException {
         var shape = net.shape();
         var texts = new HashMap<Column, JsonNode>();
-        var query = LogQuery.of(null, Position.endOf(version), until)
-                .ofRows(List.of(RowId.of(shape.tableId(), net.key())))
-                .expecting(1);
-        try (var later = log.open(connection, query)) {
+        try (var later = log.open(connection, laterEntries(net, until))) {
             for (var entry = later.next(); entry != null && texts.size() < columns.size(); entry = later.next()) {
-                var changed = ExactValues.namesNow(entry, entry.changed(), shape);
-                var erased = ExactValues.namesNow(entry, entry.erased(), shape);
+                var changed = entry.changedColumnIds();
+                var erased = entry.erasedColumnIds();
                 var before = ExactValues.textsBefore(entry, shape);
                 for (var column : columns) {
-                    if (erased.contains(column.name())) {
+                    if (erased.contains(column.id())) {
                         texts.putIfAbsent(column, UNKNOWN);
-                    } else if (entry.op() != Op.UPDATE || changed.contains(column.name())) {
+                    } else if (entry.op() != Op.UPDATE || changed.contains(column.id())) {
                         texts.putIfAbsent(
                                 column,
                                 !entry.hasBefore() ? UNKNOWN : before.getOrDefault(column, MissingNode.getInstance()));

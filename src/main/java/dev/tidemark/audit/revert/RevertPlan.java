@@ -1,7 +1,7 @@
 package dev.tidemark.audit.revert;
 
 import dev.tidemark.audit.count.Transactions;
-import dev.tidemark.audit.past.Projection;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Shape;
@@ -40,8 +40,11 @@ final class RevertPlan {
     private final long version;
     private final Catalog catalog;
     private final List<RevertStep> steps = new ArrayList<>();
-    private final Map<Integer, Projection> projections = new HashMap<>();
+    private final Map<Integer, PresentForm> forms = new HashMap<>();
     private @Nullable UUID justDeleted;
+
+    /** Why the row that was just deleted cannot be put back. That is no obstacle if the delete is half of a key change. */
+    private @Nullable ApiException unrestorable;
 
     RevertPlan(Connection connection, LogStore log, Head head, long version) throws SQLException {
         this.version = version;
@@ -74,6 +77,9 @@ final class RevertPlan {
                     ErrorCode.HISTORY_INCOMPLETE,
                     "Transaction " + version + " has been purged, wholly or in part.",
                     "");
+        }
+        if (unrestorable != null) {
+            throw unrestorable;
         }
         requireNoRewrite(connection, log, head);
         Collections.reverse(steps);
@@ -109,16 +115,17 @@ final class RevertPlan {
                     "it holds a " + entry.op().label() + " of " + entry.shape().name());
         }
         var table = catalog.byId(entry.tableId()).orElseThrow();
-        var projection = projections.get(entry.shape().id());
-        if (projection == null) {
-            projection = projection(entry.shape(), table, RevertTarget.computedColumns(connection, table.shape()));
-            projections.put(entry.shape().id(), projection);
+        var form = forms.get(entry.shape().id());
+        if (form == null) {
+            form = formOf(entry.shape(), table, RevertTarget.computedColumns(connection, table.shape()));
+            forms.put(entry.shape().id(), form);
         }
-        if (entry.key() == null || !projection.erasedColumns(entry.erased()).isEmpty()) {
+        if (entry.key() == null || !form.projection().names(entry.erasedColumnIds()).isEmpty()) {
             throw refusal("values of " + table.name() + " have been erased from it");
         }
-        var before = row(projection, entry.key(), entry.before());
-        var after = row(projection, entry.key(), entry.after());
+        requireOldValues(entry, table, form.lacking());
+        var before = form.row(entry.key(), entry.before());
+        var after = form.row(entry.key(), entry.after());
         var origin = RowId.of(table.id(), Objects.requireNonNullElse(entry.previousKey(), entry.key()));
         if (entry.op() == Op.INSERT && origin.equals(justDeleted)) {
             // A key change, or a row put back under its key. Undone by a delete, it would set off that delete's
@@ -135,7 +142,7 @@ final class RevertPlan {
         justDeleted = entry.op() == Op.DELETE ? entry.rowId() : null;
     }
 
-    private Projection projection(Shape shape, Table table, List<String> computed) {
+    private PresentForm formOf(Shape shape, Table table, List<String> computed) {
         if (table.status() != TableStatus.CAPTURING) {
             throw refusal("changes to " + table.name() + " are not being captured now");
         }
@@ -146,15 +153,28 @@ final class RevertPlan {
         if (shape.capture() == CaptureMode.KEYS) {
             throw refusal("the log lacks values of " + table.name() + ", which has keys capture");
         }
-        for (var column : table.shape().columns()) {
-            boolean excludedThen =
-                    shape.columnById(column.id()).filter(was -> !was.captured()).isPresent();
-            if ((excludedThen || !column.captured()) && !computed.contains(column.name())) {
-                throw refusal("the column " + column.name() + " of " + table.name() + " is or was excluded");
-            }
+        var form = PresentForm.of(shape, table.shape(), computed);
+        if (!Collections.disjoint(form.projection().unknown(), table.shape().keyColumns())) {
+            throw refusal("the keys of " + table.name() + " have been rewritten since");
         }
-        return Projection.of(shape, table.shape())
-                .orElseThrow(() -> refusal("a column of " + table.name() + " has changed its type since"));
+        return form;
+    }
+
+    /** An update is undone in the columns that it changed, an insert needs no values, and a delete needs them all. */
+    private void requireOldValues(Entry entry, Table table, List<Column> lacking) {
+        // A key change does not say what else it changed. Like an update, it is taken to leave excluded columns alone.
+        if (unrestorable != null && (entry.previousKey() == null || lacking.stream().anyMatch(Column::captured))) {
+            throw unrestorable;
+        }
+        var missing = lacking.stream()
+                .filter(column -> entry.op() == Op.DELETE || entry.changedColumnIds().contains(column.id()))
+                .findFirst();
+        unrestorable = missing.map(column -> refusal("the log lacks the old value of " + table.name() + "."
+                        + Identifier.display(column.name()) + ", which is or was excluded, or has been rewritten since"))
+                .orElse(null);
+        if (unrestorable != null && entry.op() != Op.DELETE) {
+            throw unrestorable;
+        }
     }
 
     private Map<String, String> texts(Entry entry, Shape present) {
@@ -182,16 +202,12 @@ final class RevertPlan {
         var later = LogQuery.of(tableIds, Position.endOf(version), Position.endOf(head.version()));
         try (var events = log.open(connection, later.events())) {
             for (var event = events.next(); event != null; event = events.next()) {
-                if (ResetReason.VALUES_REWRITTEN.label().equals(event.reason())) {
+                if (ResetReason.VALUES_REWRITTEN.label().equals(event.reason()) && !event.resetsColumns()) {
                     throw refusal("version " + event.version() + " rewrote the rows of "
                             + event.shape().name());
                 }
             }
         }
-    }
-
-    private static @Nullable LiveRow row(Projection projection, byte[] key, byte @Nullable [] image) {
-        return image == null ? null : new LiveRow(projection.key(key), projection.row(image));
     }
 
     private ApiException refusal(String why) {

@@ -10,6 +10,7 @@ import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.Pipeline;
 import dev.tidemark.rows.RowFilter;
 import dev.tidemark.rows.RowWriter;
+import dev.tidemark.value.json.JsonRow;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -88,6 +89,17 @@ final class RevertTarget {
         return exact.lossy().stream()
                 .filter(column ->
                         !computed.contains(column.name()) && (written == null || written.contains(column.name())))
+                .toList();
+    }
+
+    /** The columns that the step deletes with its row, and that the log has no values of to compare them with. */
+    List<Column> uncomparedIn(RevertStep step) {
+        if (step.from() == null || step.to() != null) {
+            return List.of();
+        }
+        var compared = Set.copyOf(JsonRow.of(step.from().row()).names());
+        return shape.columns().stream()
+                .filter(column -> !compared.contains(column.name()) && !computed.contains(column.name()))
                 .toList();
     }
 

@@ -149,7 +149,7 @@ public final class DefinitionComparison {
         if (history.filled() != null && reshaping.body().capture() == CaptureMode.KEYS) {
             history = history.rewritten();
         }
-        if (history.rewrites() > 0 || history.filled() != null) { // INTERIM
+        if (history.rewrites() > 0) {
             rewritten.add(column.name());
         }
         added.add(new SchemaDiff.AddedColumn(now.name(), now.type(), history.filled()));
@@ -181,9 +181,6 @@ public final class DefinitionComparison {
         } else if (casts.isEmpty()) {
             rewritten.add(column.name());
             return olderColumn.history().rewritten();
-        }
-        if (!casts.get().isEmpty()) { // INTERIM
-            rewritten.add(column.name());
         }
         return olderColumn.history().then(casts.get());
     }

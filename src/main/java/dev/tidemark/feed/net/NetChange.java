@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.delivery.page.Items;
-import dev.tidemark.log.ChangedColumns;
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.value.json.JsonRow;
+import java.util.ArrayList;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
@@ -23,6 +26,7 @@ final class NetChange {
     private static final byte[] AFTER = EntryJson.member("after");
     private static final byte[] CHANGED = EntryJson.member("changed");
     private static final byte[] ERASED = EntryJson.member("erased");
+    private static final byte[] UNKNOWN = EntryJson.member("unknown");
     private static final byte[] CREATED_VERSION = EntryJson.member("createdVersion");
     private static final byte[] VERSION = EntryJson.member("version");
     private static final byte[] COMMITTED_AT = EntryJson.member("committedAt");
@@ -90,18 +94,24 @@ final class NetChange {
         return last.size() + (first == null || isSingle() ? 0 : first.size());
     }
 
-    /** Adds its item, unless the entries cancel out. */
-    void writeTo(Items items) {
-        boolean existed = first != null;
+    /** Adds its item, in the columns of the range's end, unless the entries cancel out. */
+    void writeTo(Items items, RangeShapes shapes) {
         boolean exists = last.op() != Op.DELETE;
         if (last.op() == Op.TRUNCATE) {
-            write(Op.TRUNCATE, null, items.add());
-        } else if (existed != exists) {
-            write(exists ? Op.INSERT : Op.DELETE, null, items.add());
-        } else if (exists && first != null) {
-            byte[] changed = isSingle() ? last.changed() : changed(first);
+            write(Op.TRUNCATE, null, NetRows.NONE, items.add());
+        } else if (first == null) {
+            if (exists) {
+                write(Op.INSERT, null, NetRows.of(null, last, shapes), items.add());
+            }
+        } else if (!exists) {
+            write(Op.DELETE, null, NetRows.of(first, last, shapes), items.add());
+        } else {
+            var rows = NetRows.of(first, last, shapes);
+            byte[] changed = isSingle() && shapes.leavesAlone(first, last)
+                    ? last.changed()
+                    : changed(first, rows, shapes.endOf(last));
             if (changed != null) {
-                write(Op.UPDATE, changed, items.add());
+                write(Op.UPDATE, changed, rows, items.add());
             }
         }
     }
@@ -111,48 +121,58 @@ final class NetChange {
     }
 
     /** Null if the row is known to be as it was. */
-    private byte @Nullable [] changed(Entry oldest) {
-        byte[] before = oldest.before();
-        byte[] after = last.after();
-        var shape = last.shape();
-        if (before == null || after == null) {
-            var columnIds = new HashSet<>(listed == null ? Set.<Integer>of() : listed);
-            // A row that was deleted and inserted again may differ anywhere but in its key.
-            if (createdVersion != 0) {
-                shape.capturedColumns().forEach(column -> columnIds.add(column.id()));
-                shape.body().key().forEach(columnIds::remove);
+    private byte @Nullable [] changed(Entry oldest, NetRows rows, Shape shape) {
+        var named = new HashSet<>(listed == null ? Set.<Integer>of() : listed);
+        if (isSingle() || !rows.unknown().isEmpty()) {
+            named.addAll(oldest.changedColumnIds());
+            named.addAll(last.changedColumnIds());
+        }
+        var before = rows.before() == null || isSingle() ? null : JsonRow.of(rows.before());
+        var after = rows.after() == null || isSingle() ? null : JsonRow.of(rows.after());
+        var names = new ArrayList<String>();
+        int place = 0;
+        for (Column column : shape.columns()) {
+            int oldMember = before == null || !column.captured() ? -1 : memberOf(before, column, place);
+            int newMember = after == null || !column.captured() ? -1 : memberOf(after, column, place);
+            place += column.captured() ? 1 : 0;
+            boolean differs;
+            if (before != null && after != null && oldMember >= 0 && newMember >= 0) {
+                differs = !after.sameValue(newMember, before, oldMember);
+            } else {
+                // A row that was deleted and inserted again may differ anywhere but in its key.
+                boolean replaced = createdVersion != 0 && !shape.body().key().contains(column.id());
+                differs = isListable(column, shape) && (replaced || named.contains(column.id()));
             }
-            return ChangedColumns.names(shape, columnIds);
+            if (differs) {
+                names.add(column.name());
+            }
         }
-        var columnIds = ChangedColumns.between(oldest.shape(), before, shape, after);
         // Erased values read as null on both sides, whatever they were.
-        return columnIds.isEmpty() && erased() == null ? null : ChangedColumns.names(shape, columnIds);
+        boolean inDoubt = rows.erased() != null || !rows.unknown().isEmpty() || rows.after() == null;
+        return names.isEmpty() && !inDoubt ? null : NetRows.json(names);
     }
 
-    /** Of both ends, since a column may have been added or renamed in between. */
-    private byte @Nullable [] erased() {
-        if (first == null || first.erased() == null) {
-            return last.erased();
-        }
-        var names = Stream.concat(first.erasedNames().stream(), last.erasedNames().stream())
-                .distinct()
-                .toList();
-        return StoredJson.write(names).getBytes(UTF_8);
+    private static boolean isListable(Column column, Shape shape) {
+        return column.captured();
     }
 
-    private void write(Op op, byte @Nullable [] changed, JsonBuffer out) {
+    private static int memberOf(JsonRow row, Column column, int likely) {
+        return likely < row.size() && row.hasName(likely, column.name()) ? likely : row.indexOf(column.name());
+    }
+
+    private void write(Op op, byte @Nullable [] changed, NetRows rows, JsonBuffer out) {
         out.appendAscii("{\"table\":").append(last.shape().nameJson());
         EntryJson.writeOp(op, out);
-        EntryJson.writeJson(KEY, last.key(), out);
-        if (first == null) {
-            out.append(BEFORE).appendNull();
-        } else {
-            first.writeBefore(out.append(BEFORE));
-        }
-        EntryJson.writeJson(AFTER, last.after(), out);
+        EntryJson.writeJson(KEY, rows.key(), out);
+        EntryJson.writeJson(BEFORE, rows.before(), out);
+        EntryJson.writeJson(AFTER, rows.after(), out);
         EntryJson.writeJson(CHANGED, changed, out);
-        if (erased() != null) {
-            EntryJson.writeJson(ERASED, erased(), out);
+        byte[] erased = op == Op.TRUNCATE ? last.erased() : rows.erased();
+        if (erased != null) {
+            EntryJson.writeJson(ERASED, erased, out);
+        }
+        if (!rows.unknown().isEmpty()) {
+            EntryJson.writeJson(UNKNOWN, NetRows.json(rows.unknown()), out);
         }
         out.append(CREATED_VERSION);
         if (createdVersion == 0 || op == Op.DELETE) {

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Changes")
 public class NetChangeResource {
     private static final String CSV_HEADER =
-            "table,op,key,changed,before,after,erased,createdVersion,version,committedAt,actor,context";
+            "table,op,key,changed,before,after,erased,createdVersion,version,committedAt,actor,context,unknown";
     private static final List<CsvColumn> CSV_COLUMNS = CsvColumn.of(CSV_HEADER.split(","));
 
     private final LogStore log;

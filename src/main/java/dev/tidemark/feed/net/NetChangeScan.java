@@ -198,7 +198,7 @@ final class NetChangeScan {
                     change.add(range.requireShown(first));
                     first = firsts.next();
                 }
-                change.writeTo(items);
+                change.writeTo(items, range.shapes());
                 emitted = change.last().mark();
             }
         }

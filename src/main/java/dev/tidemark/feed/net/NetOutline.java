@@ -117,7 +117,7 @@ final class NetOutline {
                         change.beganWithInsert(key.first());
                     }
                     change.insertedAt(key.createdVersion);
-                    change.writeTo(items);
+                    change.writeTo(items, range.shapes());
                     readBytes += change.size();
                     reached = change.last().mark();
                 }

@@ -26,7 +26,8 @@ import java.util.UUID;
 
 /**
  * Which of a range's entries make its net changes. Each table counts from its horizon or its last truncate. A gap is
- * refused, unless the caller asked for a partial answer: then the entries on both sides of it are collapsed.
+ * refused, unless the caller asked for a partial answer: then the entries on both sides of it are collapsed. So they
+ * always are around a gap of single columns, which the items list as unknown.
  */
 final class NetRange {
     private static final String NO_KEY = "no_key";
@@ -39,6 +40,7 @@ final class NetRange {
     private final Position after;
     private final Map<Integer, Position> starts = new HashMap<>();
     private final Set<Gap> gaps = new LinkedHashSet<>();
+    private final RangeShapes shapes = new RangeShapes();
     private boolean showsEvents = true;
 
     private NetRange(Coverage coverage, Range range, boolean partial) {
@@ -62,6 +64,10 @@ final class NetRange {
 
     Coverage coverage() {
         return coverage;
+    }
+
+    RangeShapes shapes() {
+        return shapes;
     }
 
     Position after() {
@@ -175,7 +181,7 @@ final class NetRange {
     private boolean isRefused(Gap gap) {
         boolean stoppedEarlier = gap.until() == null
                 && (!gap.isNewAfter(range.after()) || gap.after().equals(range.horizonOf(gap.tableId())));
-        return !gap.precedesHistory() && !(stoppedEarlier && coverage.scope().isWide());
+        return !gap.precedesHistory() && gap.columns().isEmpty() && !(stoppedEarlier && coverage.scope().isWide());
     }
 
     private void take(Entry event) {
@@ -192,6 +198,7 @@ final class NetRange {
             startAfter(event.tableId(), event.at());
         }
         showsEvents &= coverage.shows(event);
+        shapes.take(event);
     }
 
     private void startAfter(int tableId, Position start) {

@@ -1,6 +1,7 @@
 package dev.tidemark.log.gap;
 
 import dev.tidemark.log.Mark;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,17 +10,22 @@ import org.jspecify.annotations.Nullable;
  * @param after the last place that is still whole; the origin if there is none
  * @param until from here on the log is whole again; null while the gap lasts
  * @param reason one of the constants here, or the label of a {@link ResetReason}
+ * @param columns the only ones whose values it concerns, by their names then; empty for the whole table
  */
-public record Gap(int tableId, Mark after, @Nullable Mark until, String reason) {
+public record Gap(int tableId, Mark after, @Nullable Mark until, String reason, List<String> columns) {
     public static final String PURGED = "purged";
     public static final String BEFORE_TRACKING = "before_tracking";
 
     /** The table was in a schema that the caller's key does not cover. */
     public static final String NOT_GRANTED = "not_granted";
 
+    public Gap(int tableId, Mark after, @Nullable Mark until, String reason) {
+        this(tableId, after, until, reason, List.of());
+    }
+
     /** Rows changed at this one entry, in a way that the log does not list. */
-    static Gap at(int tableId, Mark entry, String reason) {
-        return new Gap(tableId, entry.previous(), entry, reason);
+    static Gap at(int tableId, Mark entry, String reason, List<String> columns) {
+        return new Gap(tableId, entry.previous(), entry, reason, columns);
     }
 
     public boolean is(String otherReason) {
@@ -41,6 +47,6 @@ public record Gap(int tableId, Mark after, @Nullable Mark until, String reason) 
     }
 
     Gap endingBy(Mark limit) {
-        return new Gap(tableId, after, until == null ? limit : until.min(limit), reason);
+        return new Gap(tableId, after, until == null ? limit : until.min(limit), reason, columns);
     }
 }

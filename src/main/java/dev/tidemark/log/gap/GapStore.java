@@ -83,7 +83,10 @@ public class GapStore {
         return Sql.list(
                 connection,
                 """
-                select table_id, status, version, position, committed_at
+                select table_id, version, position, committed_at,
+                       -- Attached before it had a row, so that all its rows are logged under its root.
+                       case when status = 'SUSPENDED' and memory @> '{"empty": true, "definition": {"partition": true}}'
+                         then 'CAPTURING' else status end as status
                   from tidemark.table_state left join tidemark.horizon using (table_id)""",
                 row -> new State(
                         row.getInt("table_id"),
@@ -103,10 +106,8 @@ public class GapStore {
                   from tidemark.log reset where op = 'R' order by version, position""");
                 var row = statement.executeQuery()) {
             while (row.next()) {
-                var reason = ResetReason.valueOf(StoredJson.read(row.getString("detail"), JsonNode.class)
-                        .required("reason")
-                        .asText()
-                        .toUpperCase(Locale.ROOT));
+                var detail = StoredJson.read(row.getString("detail"), JsonNode.class);
+                var reason = ResetReason.valueOf(detail.required("reason").asText().toUpperCase(Locale.ROOT));
                 Mark entry = mark(row);
                 boolean lasted = row.getBoolean("noticed")
                         && (reason == ResetReason.CAPTURE_INTERRUPTED || reason == ResetReason.TABLE_REPLACED);
@@ -115,7 +116,8 @@ public class GapStore {
                                 reason,
                                 entry,
                                 lasted ? lastSealedBefore(connection, entry) : entry.previous(),
-                                row.getBoolean("created")));
+                                row.getBoolean("created"),
+ detail.path("columns").valueStream().map(JsonNode::asText).toList()));
             }
         }
         return byTable;

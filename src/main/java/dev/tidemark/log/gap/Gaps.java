@@ -73,6 +73,14 @@ public final class Gaps {
                 .toList();
     }
 
+    /** One table's gaps that end after the mark, but for those of single columns. */
+    public List<Gap> ofWholeTable(int tableId, Mark after) {
+        return lastEndingFirst.stream()
+                .takeWhile(gap -> gap.endsAfter(after))
+                .filter(gap -> gap.tableId() == tableId && gap.columns().isEmpty())
+                .toList();
+    }
+
     /** Nothing of the scope is kept up to here: the earliest of its tables' horizons. */
     public Mark keptAfter(Coverage coverage) {
         return Stream.concat(coverage.tables().stream().map(Table::id), coverage.departed().keySet().stream())

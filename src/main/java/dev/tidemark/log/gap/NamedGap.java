@@ -1,5 +1,8 @@
 package dev.tidemark.log.gap;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tidemark.catalog.StoredJson;
+import java.nio.charset.StandardCharsets;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.value.json.JsonBuffer;
@@ -26,7 +29,10 @@ public record NamedGap(
         @Schema(
                 description = "`purged`, `before_tracking`, `not_granted`, or the reason of the reset that began it."
                         + " In partial net changes also `no_key`, `key_erased` or `left_schema`.")
-        String reason) {
+        String reason,
+
+        @Schema(description = "If present, only the values of these columns are in doubt") @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<String> columns) {
 
     /** A table has its present name, or the last one that it had in the scope's schema. */
     public static List<NamedGap> of(Collection<Gap> gaps, Coverage coverage) {
@@ -41,13 +47,17 @@ public record NamedGap(
                         : coverage.catalog().byId(gap.tableId()).orElseThrow().name(),
                 gap.after().committedAtText(),
                 gap.until() == null ? null : gap.until().committedAtText(),
-                gap.reason());
+                gap.reason(), gap.columns());
     }
 
     /** For pages that are written as bytes. */
     public void write(JsonBuffer out) {
         out.appendAscii("{\"table\":").appendString(table.toString());
-        out.appendAscii(",\"from\":" + quoted(from) + ",\"to\":" + quoted(to) + ",\"reason\":" + quoted(reason) + "}");
+        out.appendAscii(",\"from\":" + quoted(from) + ",\"to\":" + quoted(to) + ",\"reason\":" + quoted(reason));
+        if (!columns.isEmpty()) {
+            out.appendAscii(",\"columns\":").append(StoredJson.write(columns).getBytes(StandardCharsets.UTF_8));
+        }
+        out.append('}');
     }
 
     private static String quoted(@Nullable String ascii) {

@@ -14,7 +14,7 @@ final class TableGaps {
      *     was only found by comparing the catalogs
      * @param created an event trigger saw the table being created, so it had no rows before
      */
-    record Reset(ResetReason reason, Mark entry, Mark since, boolean created) {}
+    record Reset(ResetReason reason, Mark entry, Mark since, boolean created, List<String> columns) {}
 
     private final int tableId;
     private final List<Gap> gaps = new ArrayList<>();
@@ -73,7 +73,7 @@ final class TableGaps {
                 }
                 end(reset.entry());
             }
-            default -> gaps.add(Gap.at(tableId, reset.entry(), reset.reason().label()));
+            default -> gaps.add(Gap.at(tableId, reset.entry(), reset.reason().label(), reset.columns()));
         }
         lastKnown = reset.entry().previous();
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,19 +41,25 @@ public final class Projection {
     private final Map<Integer, Origin> origins = new LinkedHashMap<>();
     private final List<Column> unknown = new ArrayList<>();
 
-    private Projection(Shape from, Shape to) {
+    private Projection(Shape from, Shape to, Set<Integer> doubted) {
         this.from = from;
         this.to = to;
         var members = new LinkedHashMap<Integer, Integer>();
         from.capturedColumns().forEach(column -> members.put(column.id(), members.size()));
         for (Column column : to.capturedColumns()) {
             originOf(column, members.get(column.id()))
+.filter(origin -> !doubted.contains(column.id()))
                     .ifPresentOrElse(origin -> origins.put(column.id(), origin), () -> unknown.add(column));
         }
     }
 
     public static Projection of(Shape from, Shape to) {
-        return new Projection(from, to);
+        return new Projection(from, to, Set.of());
+    }
+
+    /** The same, but with these columns {@link #unknown} too. */
+    public Projection doubting(Set<Integer> columnIds) {
+        return columnIds.isEmpty() ? this : new Projection(from, to, columnIds);
     }
 
     /** The target's columns whose values a stored row does not tell: they were dropped, excluded or rewritten. */
@@ -103,7 +110,7 @@ public final class Projection {
 
     /** A whole stored row in the target's columns. The {@link #unknown} ones are left out. */
     public byte[] row(byte[] stored) {
-        if (from.id() == to.id()) {
+        if (from.id() == to.id() && unknown.isEmpty()) {
             return stored;
         }
         var row = JsonRow.of(stored);

@@ -12,7 +12,7 @@ import java.util.UUID;
 /** Finds the rows of a table that were deleted after one position and up to another. */
 public record Deletes(Connection connection, int tableId, Position after, Position until) {
     @SuppressWarnings("ArrayRecordComponent")
-    public record Delete(Position at, UUID rowId, byte[] key) {}
+    public record Delete(Position at, UUID rowId, int shapeId, byte[] key) {}
 
     /** The log was searched up to {@code until}. */
     public record Found(List<Delete> deletes, Position until) {}
@@ -37,14 +37,14 @@ public record Deletes(Connection connection, int tableId, Position after, Positi
         var deletes = Sql.list(
                 connection,
                 """
-                select version, position, row_id, key from tidemark.log d
+                select version, position, row_id, shape_id, key from tidemark.log d
                  where table_id = any (array[?]) and op = 'D' and row_id is not null and %s
                    and (version, position) = (select version, position from tidemark.log
                                                where row_id = any (array[d.row_id]) and row_id is not null
                                                  and (version, position) > (?, ?) and op = 'D'
                                                order by row_id, version, position limit 1)
                  order by table_id, version, position limit ?""".formatted(LogSql.between(start, end)),
-                row -> new Delete(LogSql.position(row), row.getObject("row_id", UUID.class), row.getBytes("key")),
+                row -> new Delete(LogSql.position(row), row.getObject("row_id", UUID.class), row.getInt("shape_id"), row.getBytes("key")),
                 params(tableId, after, DELETES_PER_SEARCH));
         boolean full = deletes.size() == DELETES_PER_SEARCH;
         return new Found(deletes, full ? deletes.get(DELETES_PER_SEARCH - 1).at() : end);
