@@ -4,6 +4,7 @@ import dev.tidemark.audit.past.PastRows;
 import dev.tidemark.audit.past.RowPage;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Table;
 import dev.tidemark.delivery.export.CsvColumn;
 import dev.tidemark.delivery.export.Export;
 import dev.tidemark.delivery.export.ExportFormat;
@@ -11,8 +12,8 @@ import dev.tidemark.delivery.live.Delivery;
 import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.PageBudget;
+import dev.tidemark.log.Mark;
 import dev.tidemark.log.Times;
-import dev.tidemark.log.key.TypedKey;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.problem.ApiException;
@@ -29,6 +30,7 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,7 +73,10 @@ public class RowResource {
             @Schema(description = "Columns that are null only because their values were erased") @Nullable
             List<String> erased,
 
-            @Schema(description = "Columns that `row` leaves out: a migration took their values, and the log never had them") @Nullable
+            @Schema(
+                    description =
+                            "Columns that `row` leaves out: a migration took their values, and the log never had them")
+            @Nullable
             List<String> unknown) {}
 
     @Schema(
@@ -145,6 +150,15 @@ public class RowResource {
                                 maxBytes -> pages.next(maxBytes).toPage().json()));
     }
 
+    /** Before a swap, the name meant the table that was replaced, not the copy that was still being filled. */
+    private static Table holderOfName(Coverage coverage, Mark moment) {
+        return coverage.departed().values().stream()
+                .filter(departure -> departure.mark().isAfter(moment))
+                .min(Comparator.comparing(departure -> departure.mark().position()))
+                .flatMap(departure -> coverage.catalog().byId(departure.tableId()))
+                .orElse(coverage.tables().iterator().next());
+    }
+
     /** One request's pages. */
     private final class Pages implements Export.Source {
         private final Caller caller;
@@ -163,13 +177,13 @@ public class RowResource {
             var end = parameters.end();
             var head = sealer.awaitSettled(end.orElse(Instant.EPOCH));
             var coverage = Coverage.tables(List.of(parameters.tableName()), head.catalog(), caller);
-            var table = coverage.tables().iterator().next().requireKey();
-            if (last != null && last.shape().tableId() != table.id()) {
-                throw new TableChangedException(table.name());
-            }
             var cursor = last == null
                     ? log.snapshot(connection -> parameters.start(connection, head, coverage, end))
                     : last.next().orElseThrow();
+            var table = holderOfName(coverage, cursor.moment()).requireKey();
+            if (last != null && last.shape().tableId() != table.id()) {
+                throw new TableChangedException(table.name());
+            }
             if (cursor.current() && !table.isLive()) {
                 throw new ApiException(
                         ErrorCode.TABLE_NOT_TRACKED,
@@ -179,7 +193,13 @@ public class RowResource {
             var key = parameters.key();
             var page = key == null
                     ? pastRows.page(head, caller, table.id(), cursor, limit, maxBytes)
-                    : pastRows.one(head, caller, table.id(), cursor, key, end.map(time -> time.minusNanos(1)).orElse(null));
+                    : pastRows.one(
+                            head,
+                            caller,
+                            table.id(),
+                            cursor,
+                            key,
+                            end.map(time -> time.minusNanos(1)).orElse(null));
             last = page;
             var items = new Items(limit);
             page.rows().forEach(row -> row.write(items.add()));

@@ -338,7 +338,7 @@ class RevertTest extends ShopFixture {
         api.delete("/v1/tables/" + purged, "purge", true);
 
         revert(partial).assertProblem(410, "history_incomplete");
-        api.get("/v1/transactions/" + partial).assertProblem(410, "history_incomplete");
+        assertThat(api.get("/v1/transactions/" + partial).ok().get("gaps")).isNotEmpty();
         revert(whole).ok();
     }
 

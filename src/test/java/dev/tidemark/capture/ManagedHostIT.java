@@ -147,7 +147,10 @@ class ManagedHostIT {
 
     @Test
     void keepsHistoryThroughDefaultsAndDropsThatNobodyReported() {
-        var t = new Migrated(db, api, "create table @t (id int primary key, v text, gone int); insert into @t values (1, 'a', 1), (2, 'b', 2)");
+        var t = new Migrated(
+                db,
+                api,
+                "create table @t (id int primary key, v text, gone int); insert into @t values (1, 'a', 1), (2, 'b', 2)");
         var start = t.copy();
 
         t.run("""
@@ -163,7 +166,8 @@ class ManagedHostIT {
 
     @Test // G4
     void doubtsACastWhoseStatementItCannotSee() {
-        var t = new Migrated(db, api, "create table @t (id int primary key, v text, n int); insert into @t values (1, 'a', 1)");
+        var t = new Migrated(
+                db, api, "create table @t (id int primary key, v text, n int); insert into @t values (1, 'a', 1)");
         t.run("alter table @t add kept int default 1");
         var before = t.copy();
 
@@ -179,10 +183,12 @@ class ManagedHostIT {
                 create table @t (id int primary key) partition by range (id);
                 create table @old partition of @t for values from (0) to (10)""");
 
-        t.run("create table @next (like @t); alter table @t attach partition @next for values from (10) to (20); drop table @old");
+        t.run(
+                "create table @next (like @t); alter table @t attach partition @next for values from (10) to (20); drop table @old");
         assertThat(t.ops()).containsExactly("ddl");
         t.run("insert into @t values (11)");
-        await().until(() -> api.get("/v1/tables/" + t.table).ok().path("problem").isNull());
+        await().until(() ->
+                api.get("/v1/tables/" + t.table).ok().path("problem").isNull());
         assertThat(t.ops()).containsExactly("insert");
 
         t.run("truncate @next");

@@ -120,7 +120,9 @@ final class RandomSchema {
                 "alter table @t drop constraint if exists t_pkey; alter table @t add constraint t_pkey primary key "
                         + Fuzz.pick(random, List.of("(id)", "(id, part)"));
             case 9 -> "create index on @t (hits)";
-            case 10, 11 -> "alter table @t alter hits type " + Fuzz.pick(random, List.of("bigint", "int using hits::int", "numeric"));
+            case 10, 11 ->
+                "alter table @t alter hits type "
+                        + Fuzz.pick(random, List.of("bigint", "int using hits::int", "numeric"));
             case 12 -> partitioned ? "alter table @t alter part type varchar" : "alter table @t alter id type bigint";
             case 13 -> "truncate @t" + random.nextInt(2);
             case 14 ->

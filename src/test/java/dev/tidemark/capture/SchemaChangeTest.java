@@ -170,7 +170,8 @@ class SchemaChangeTest extends CaptureCase {
             old.execute(sql("alter table @t add second int default 2"));
             old.commit();
         }
-        assertThat(mirror.check()).anyMatch(entry -> entry.at("/diff/added/0/value").asInt() == 2);
+        assertThat(mirror.check())
+                .anyMatch(entry -> entry.at("/diff/added/0/value").asInt() == 2);
     }
 
     @Test

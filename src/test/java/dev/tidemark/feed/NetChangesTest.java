@@ -183,7 +183,7 @@ class NetChangesTest extends OneTable {
         db.insert(table, 1, "a");
         assertThat(Feed.summaries(feed.netChanges("from", "2001-01-01"))).containsExactly("insert 1");
 
-        write("alter table % alter v type text using upper(v)");
+        write("alter table % alter id type int using id + 1");
 
         feed.get("/v1/net-changes", "since", start).assertProblem(410, "history_incomplete");
     }

@@ -74,7 +74,9 @@ class DdlEntryTest extends MigrationCase {
         var t = track(TWO_ROWS);
 
         t.run("alter table @t alter id type bigint");
-        assertThat(t.entries()).singleElement().extracting(entry -> entry.at("/diff/retyped"))
+        assertThat(t.entries())
+                .singleElement()
+                .extracting(entry -> entry.at("/diff/retyped"))
                 .isEqualTo(json("[{'name':'id','from':'integer','to':'bigint','lossless':true}]"));
 
         t.run("alter table @t alter id type numeric(8, 2)");
@@ -92,12 +94,32 @@ class DdlEntryTest extends MigrationCase {
 
         var entries = t.entries();
         assertThat(entries.get(0).get("statement").asText())
-                .isEqualTo(t.sql("alter table @t add \"Card\" varchar(30) not null default ? ?, add pin int default ?"));
-        assertThat(entries).filteredOn(entry -> entry.has("reason")).singleElement()
-                .extracting(entry -> entry.get("columns")).isEqualTo(json("['v']"));
-        var kept = db.strings("select body::text from tidemark.shape union all select memory::text from tidemark.table_state");
-        assertThat(entries.toString() + kept.stream().filter(json -> json.contains(t.table.schema())).toList())
+                .isEqualTo(
+                        t.sql("alter table @t add \"Card\" varchar(30) not null default ? ?, add pin int default ?"));
+        assertThat(entries)
+                .filteredOn(entry -> entry.has("reason"))
+                .singleElement()
+                .extracting(entry -> entry.get("columns"))
+                .isEqualTo(json("['v']"));
+        var kept = db.strings(
+                "select body::text from tidemark.shape union all select memory::text from tidemark.table_state");
+        assertThat(entries.toString()
+                        + kept.stream()
+                                .filter(json -> json.contains(t.table.schema()))
+                                .toList())
                 .doesNotContain("hunter2", "987654321");
+    }
+
+    @Test // G7
+    void noDefaultLeaksASecret() {
+        var t = track(TWO_ROWS);
+
+        t.run("alter table @t add api_key text not null default 'hunter2'; update @t set v = 'c'");
+
+        assertThat(t.entries().toString()
+                        + t.get("/v1/sync", "features", "alter").body())
+                .contains("api_key")
+                .doesNotContain("hunter2");
     }
 
     @Test // G7

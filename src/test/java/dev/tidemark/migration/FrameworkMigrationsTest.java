@@ -92,7 +92,8 @@ class FrameworkMigrationsTest extends MigrationCase {
         var end = t.copy();
 
         assertThat(t.resets()).isEmpty();
-        assertThat(List.of(start, before, after)).allMatch(copy -> t.unknownInPast(copy).isEmpty());
+        assertThat(List.of(start, before, after))
+                .allMatch(copy -> t.unknownInPast(copy).isEmpty());
         // Row 1 is as it began, so its first entry must have been brought to the new columns exactly.
         assertThat(t.netChanges(start)).singleElement().satisfies(item -> {
             assertThat(item.get("before")).isEqualTo(after.rows().get(1));

@@ -72,7 +72,8 @@ public final class Migrated {
 
     public List<String> resets() {
         return ops().stream()
-                .filter(op -> !List.of("insert", "update", "delete", "truncate", "ddl").contains(op))
+                .filter(op -> !List.of("insert", "update", "delete", "truncate", "ddl")
+                        .contains(op))
                 .toList();
     }
 
@@ -105,7 +106,10 @@ public final class Migrated {
     }
 
     TestResponse row(int id, Object... moment) {
-        return get("/v1/rows", Stream.concat(Stream.of("key", "{\"id\": " + id + "}"), Stream.of(moment)).toArray());
+        return get(
+                "/v1/rows",
+                Stream.concat(Stream.of("key", "{\"id\": " + id + "}"), Stream.of(moment))
+                        .toArray());
     }
 
     TestResponse revert(long version) {

@@ -49,8 +49,11 @@ public final class PastCopies {
     }
 
     private boolean checkPastState(Copy copy) {
-        var later = api.get("/v1/changes", "table", table, "since", copy.token(), "limit", 50_000).items();
-        if (later.stream().anyMatch(entry -> resetsTable(entry) || entry.get("op").asText().equals("truncate"))) {
+        var later = api.get("/v1/changes", "table", table, "since", copy.token(), "limit", 50_000)
+                .items();
+        if (later.stream()
+                .anyMatch(
+                        entry -> resetsTable(entry) || entry.get("op").asText().equals("truncate"))) {
             api.get("/v1/rows", "table", table, "token", copy.token()).assertProblem(410, "history_incomplete");
             copy.rowsByKey().keySet().stream().limit(KEYS_ASKED).forEach(key -> {
                 var answer = api.get("/v1/rows", "table", table, "token", copy.token(), "key", key);
@@ -61,12 +64,16 @@ public final class PastCopies {
             return false;
         }
         var items = api.get("/v1/rows", "table", table, "token", copy.token()).items();
-        assertThat(items).map(item -> item.get("key")).containsExactlyInAnyOrderElementsOf(copy.rowsByKey().keySet());
+        assertThat(items)
+                .map(item -> item.get("key"))
+                .containsExactlyInAnyOrderElementsOf(copy.rowsByKey().keySet());
         items.forEach(item -> assertKnownPart(item, "row", copy));
         long lost = later.stream()
-                .mapToLong(entry -> entry.path("columns").size() + entry.at("/diff/dropped").size())
+                .mapToLong(entry ->
+                        entry.path("columns").size() + entry.at("/diff/dropped").size())
                 .sum();
-        assertThat(items).allMatch(item -> item.path("unknown").size() <= lost, "has no more unknown columns than were lost");
+        assertThat(items)
+                .allMatch(item -> item.path("unknown").size() <= lost, "has no more unknown columns than were lost");
         return true;
     }
 

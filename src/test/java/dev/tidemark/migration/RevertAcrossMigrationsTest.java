@@ -12,8 +12,10 @@ class RevertAcrossMigrationsTest extends MigrationCase {
 
     @Test
     void restoresRowsAsTheMigrationsWouldHaveLeftThem() {
-        var t = track("create table @t (id int primary key, v text, n int, gone int); insert into @t values (1, 'a', 1, 1), (2, 'b', 2, 2)");
-        long version = t.commit("update @t set n = 9, gone = 9 where id = 1; delete from @t where id = 2; insert into @t values (3)");
+        var t = track(
+                "create table @t (id int primary key, v text, n int, gone int); insert into @t values (1, 'a', 1, 1), (2, 'b', 2, 2)");
+        long version = t.commit(
+                "update @t set n = 9, gone = 9 where id = 1; delete from @t where id = 2; insert into @t values (3)");
         t.run("""
                 alter table @t add archived boolean not null default false; alter table @t alter archived drop default;
                 alter table @t alter id type bigint, alter n type numeric(5, 1), drop gone; alter table @t rename v to w;
@@ -26,7 +28,8 @@ class RevertAcrossMigrationsTest extends MigrationCase {
 
     @Test
     void refusesOnlyWhatNeedsARewrittenColumn() {
-        var t = track("create table @t (id int primary key, v text, n int); insert into @t values (1, 'a', 1), (2, 'b', 2)");
+        var t = track(
+                "create table @t (id int primary key, v text, n int); insert into @t values (1, 'a', 1), (2, 'b', 2)");
         long ofOther = t.commit("update @t set n = 9 where id = 1");
         long ofRewritten = t.commit("update @t set v = 'c' where id = 1");
         long delete = t.commit("delete from @t where id = 2");
@@ -34,9 +37,11 @@ class RevertAcrossMigrationsTest extends MigrationCase {
         long editedInsert = t.commit("insert into @t values (4, 'e', 4)");
         t.run("alter table @t alter v type text using upper(v); update @t set v = 'edited' where id = 4");
 
-        assertThat(t.revert(ofRewritten).assertProblem(409, "conflict").detail()).contains("t.v");
+        assertThat(t.revert(ofRewritten).assertProblem(409, "conflict").detail())
+                .contains("t.v");
         assertThat(t.revert(delete).assertProblem(409, "conflict").detail()).contains("t.v");
-        assertThat(t.revert(editedInsert).assertProblem(409, "conflict").json().at("/conflicts/0/columns")).hasToString("[\"v\"]");
+        assertThat(t.revert(editedInsert).assertProblem(409, "conflict").json().at("/conflicts/0/columns"))
+                .hasToString("[\"v\"]");
         t.revert(ofOther).ok();
         t.revert(insert).ok();
 
@@ -52,6 +57,18 @@ class RevertAcrossMigrationsTest extends MigrationCase {
         t.revert(version).ok();
 
         assertThat(t.stored()).containsExactly("(1,ann,x)", "(2,bob,y)");
+    }
+
+    @Test
+    void refusesAnUpdateThatChangedASecret() {
+        var t = track(USERS);
+        long ofName = t.commit("update @t set name = 'anne' where id = 1");
+        long ofBoth = t.commit("update @t set name = 'rob', password = 'z' where id = 2");
+
+        assertThat(t.revert(ofBoth).assertProblem(409, "conflict").detail()).contains("t.password");
+        t.revert(ofName).ok();
+
+        assertThat(t.stored()).containsExactly("(1,ann,x)", "(2,rob,z)");
     }
 
     @Test

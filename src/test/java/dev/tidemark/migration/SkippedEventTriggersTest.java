@@ -17,7 +17,8 @@ class SkippedEventTriggersTest extends MigrationCase {
 
     @Test
     void findsAConversionOfAColumnThatWasAddedWithADefault() {
-        var t = track("create table @t (id int primary key); insert into @t values (1); alter table @t add v text default 'a'");
+        var t = track(
+                "create table @t (id int primary key); insert into @t values (1); alter table @t add v text default 'a'");
         var synced = t.get("/v1/sync").ok().get("next").asText();
 
         t.run(unseen("alter table @t alter v type text using upper(v)"));
@@ -63,12 +64,15 @@ class SkippedEventTriggersTest extends MigrationCase {
         var t = track(TWO_ROWS);
         var before = t.copy();
 
-        t.run("begin; " + unseen("alter table @t add n int default 7") + "; update @t set v = 'c' where id = 1; commit");
+        t.run("begin; " + unseen("alter table @t add n int default 7")
+                + "; update @t set v = 'c' where id = 1; commit");
 
         var entries = t.entries();
         assertThat(entries.get(0).at("/diff/added/0/value").asInt()).isEqualTo(7);
         assertThat(entries).noneMatch(entry -> entry.has("reason"));
-        assertThat(t.netChanges(before)).singleElement().satisfies(item -> assertThat(item.get("changed")).hasToString("[\"v\"]"));
+        assertThat(t.netChanges(before))
+                .singleElement()
+                .satisfies(item -> assertThat(item.get("changed")).hasToString("[\"v\"]"));
     }
 
     @Test

@@ -78,7 +78,11 @@ public final class PastState {
     private static void readPages(Service service, Items items, long version, int rows) throws Exception {
         var arrivals = new Arrivals(1, rows);
         service.admin()
-                .pages(path(items) + Bench.LIMIT, "&version=" + version, "cursor", page -> arrivals.addPage(page, Arrivals.KEY));
+                .pages(
+                        path(items) + Bench.LIMIT,
+                        "&version=" + version,
+                        "cursor",
+                        page -> arrivals.addPage(page, Arrivals.KEY));
         arrivals.requireAll();
     }
 

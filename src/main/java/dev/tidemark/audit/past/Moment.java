@@ -1,6 +1,7 @@
 package dev.tidemark.audit.past;
 
 import dev.tidemark.catalog.CaptureMode;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
@@ -8,12 +9,11 @@ import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Op;
-import dev.tidemark.log.shape.Projection;
-import dev.tidemark.log.shape.Projections;
-import dev.tidemark.catalog.Column;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.read.History;
+import dev.tidemark.log.shape.Projection;
+import dev.tidemark.log.shape.Projections;
 import dev.tidemark.log.store.Deletes;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
@@ -22,11 +22,8 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -158,9 +155,10 @@ final class Moment {
     }
 
     private static boolean sortsAlike(Shape older, Shape newer) {
-        return newer.keyColumns().stream().allMatch(now -> older.columnById(now.id())
-                .filter(was -> was.type().equals(now.type()) || (isNumber(was) && isNumber(now)))
-                .isPresent());
+        return newer.keyColumns().stream()
+                .allMatch(now -> older.columnById(now.id())
+                        .filter(was -> was.type().equals(now.type()) || (isNumber(was) && isNumber(now)))
+                        .isPresent());
     }
 
     private static boolean isNumber(Column column) {

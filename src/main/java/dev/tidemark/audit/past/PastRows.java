@@ -5,16 +5,13 @@ import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Head;
-import dev.tidemark.log.gap.GapStore;
-import dev.tidemark.log.key.TypedKey;
-import dev.tidemark.log.shape.Projection;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.gap.GapStore;
 import dev.tidemark.log.key.RowId;
+import dev.tidemark.log.key.TypedKey;
 import dev.tidemark.log.read.History;
+import dev.tidemark.log.shape.Projection;
 import dev.tidemark.log.store.Deletes;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.store.RowHistory;
@@ -28,6 +25,9 @@ import dev.tidemark.rows.TypedKeys;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +65,8 @@ public class PastRows {
      *
      * @param asked the time that the cursor's moment was found by, if it was
      */
-    public RowPage one(Head head, Caller caller, int tableId, RowCursor cursor, String typedKey, @Nullable Instant asked) {
+    public RowPage one(
+            Head head, Caller caller, int tableId, RowCursor cursor, String typedKey, @Nullable Instant asked) {
         var before = log.snapshot(connection -> moment(connection, head, caller, tableId, cursor));
         var liveShape = before.table.shape();
         boolean sameKey = before.shape.body().key().equals(liveShape.body().key())
@@ -82,7 +83,10 @@ public class PastRows {
             var unbroken = moment.isUndoable()
                     ? Unbroken.toPresent(moment)
                     : Unbroken.around(
-                            moment, cursor.moment(), asked, gaps.in(connection, fresh).ofWholeTable(tableId, cursor.moment()));
+                            moment,
+                            cursor.moment(),
+                            asked,
+                            gaps.in(connection, fresh).ofWholeTable(tableId, cursor.moment()));
             var page = new RowPage(cursor, 1, Long.MAX_VALUE);
             page.describe(moment.shape);
             try (var undo = new Undo(connection, log, shapes, moment, unbroken, caller, List.of(rowId))) {

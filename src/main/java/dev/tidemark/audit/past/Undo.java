@@ -1,11 +1,11 @@
 package dev.tidemark.audit.past;
 
 import dev.tidemark.auth.Caller;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
-import dev.tidemark.catalog.Column;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.store.RowHistory;
 import dev.tidemark.log.store.RowHistory.LastChange;
@@ -37,7 +37,14 @@ final class Undo implements AutoCloseable {
     private final InOrder earlier;
 
     /** Takes the rows that will be asked for, in that order. */
-    Undo(Connection connection, LogStore log, Shapes shapes, Moment moment, Unbroken unbroken, Caller caller, List<UUID> rowIds)
+    Undo(
+            Connection connection,
+            LogStore log,
+            Shapes shapes,
+            Moment moment,
+            Unbroken unbroken,
+            Caller caller,
+            List<UUID> rowIds)
             throws SQLException {
         this.connection = connection;
         this.shapes = shapes;
@@ -45,7 +52,8 @@ final class Undo implements AutoCloseable {
         this.unbroken = unbroken;
         this.caller = caller;
         lastChanges = new RowHistory(connection, unbroken.previousAfter(), moment.at).lastChanges(rowIds);
-        boolean mayBeLost = !unbroken.toPresent() || !moment.projection(moment.table.shape()).unknown().isEmpty();
+        boolean mayBeLost = !unbroken.toPresent()
+                || !moment.projection(moment.table.shape()).unknown().isEmpty();
         earlier = new InOrder(log.at(
                 connection,
                 rowIds.stream()
@@ -54,8 +62,8 @@ final class Undo implements AutoCloseable {
                         .map(LastChange::at)
                         .toList()));
         var changed = moment.maybeChangedSince(connection, rowIds);
-        later = new InOrder(
-                log.firstOfEach(connection, changed, Collections.nCopies(changed.size(), moment.at), unbroken.nextUntil()));
+        later = new InOrder(log.firstOfEach(
+                connection, changed, Collections.nCopies(changed.size(), moment.at), unbroken.nextUntil()));
     }
 
     /**
@@ -107,7 +115,10 @@ final class Undo implements AutoCloseable {
         return image == null
                 ? null
                 : RowState.of(
-                        moment.projection(entry.shape()), Objects.requireNonNull(entry.key()), image, entry.erasedColumnIds());
+                        moment.projection(entry.shape()),
+                        Objects.requireNonNull(entry.key()),
+                        image,
+                        entry.erasedColumnIds());
     }
 
     private RowState stateOf(LiveRow live) {
@@ -115,13 +126,17 @@ final class Undo implements AutoCloseable {
     }
 
     private PastRow describe(RowState state, UUID rowId, @Nullable Entry lastEntry) throws SQLException {
-        var unknown = state.unknown().isEmpty() ? List.<String>of() : state.unknown().stream().map(Column::name).toList();
+        var unknown = state.unknown().isEmpty()
+                ? List.<String>of()
+                : state.unknown().stream().map(Column::name).toList();
         var last = lastChanges.get(rowId);
-        if (last == null || !caller.mayRead(shapes.byId(connection, last.shapeId()).name())) {
+        if (last == null
+                || !caller.mayRead(shapes.byId(connection, last.shapeId()).name())) {
             return new PastRow(state.key(), state.row(), state.erased(), unknown, null, null, null);
         }
         byte[] context = lastEntry == null ? last.context() : lastEntry.context();
-        return new PastRow(state.key(), state.row(), state.erased(), unknown, last.at().version(), last.createdVersion(), context);
+        return new PastRow(
+                state.key(), state.row(), state.erased(), unknown, last.at().version(), last.createdVersion(), context);
     }
 
     /** Entries that come in the order of the rows, of which some have none. */

@@ -8,7 +8,6 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.log.Entry;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -50,7 +50,10 @@ final class HiddenChanges {
             try (var later = log.open(connection, laterEntries(net, until))) {
                 for (var entry = later.next(); entry != null; entry = later.next()) {
                     var columnIds = entry.changedColumnIds();
-                    uncompared.stream().filter(column -> columnIds.contains(column.id())).map(Column::name).forEach(changed::add);
+                    uncompared.stream()
+                            .filter(column -> columnIds.contains(column.id()))
+                            .map(Column::name)
+                            .forEach(changed::add);
                 }
             }
         }

@@ -20,12 +20,15 @@ record PresentForm(Projection projection, List<Column> lacking) {
         return new PresentForm(
                 projection,
                 present.columns().stream()
-                        .filter(column -> !column.captured() || projection.unknown().contains(column))
-                        .filter(column -> logged.columnById(column.id()).isPresent() && !computed.contains(column.name()))
+                        .filter(column ->
+                                !column.captured() || projection.unknown().contains(column))
+                        .filter(column ->
+                                logged.columnById(column.id()).isPresent() && !computed.contains(column.name()))
                         .toList());
     }
 
-    @Nullable LiveRow row(byte[] key, byte @Nullable [] image) {
+    @Nullable
+    LiveRow row(byte[] key, byte @Nullable [] image) {
         return image == null ? null : new LiveRow(projection.key(key), projection.row(image));
     }
 }

@@ -1,9 +1,9 @@
 package dev.tidemark.audit.revert;
 
 import dev.tidemark.audit.count.Transactions;
-import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TableStatus;
@@ -19,7 +19,6 @@ import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
-import dev.tidemark.rows.LiveRow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -120,7 +119,8 @@ final class RevertPlan {
             form = formOf(entry.shape(), table, RevertTarget.computedColumns(connection, table.shape()));
             forms.put(entry.shape().id(), form);
         }
-        if (entry.key() == null || !form.projection().names(entry.erasedColumnIds()).isEmpty()) {
+        if (entry.key() == null
+                || !form.projection().names(entry.erasedColumnIds()).isEmpty()) {
             throw refusal("values of " + table.name() + " have been erased from it");
         }
         requireOldValues(entry, table, form.lacking());
@@ -163,14 +163,17 @@ final class RevertPlan {
     /** An update is undone in the columns that it changed, an insert needs no values, and a delete needs them all. */
     private void requireOldValues(Entry entry, Table table, List<Column> lacking) {
         // A key change does not say what else it changed. Like an update, it is taken to leave excluded columns alone.
-        if (unrestorable != null && (entry.previousKey() == null || lacking.stream().anyMatch(Column::captured))) {
+        if (unrestorable != null
+                && (entry.previousKey() == null || lacking.stream().anyMatch(Column::captured))) {
             throw unrestorable;
         }
         var missing = lacking.stream()
-                .filter(column -> entry.op() == Op.DELETE || entry.changedColumnIds().contains(column.id()))
+                .filter(column ->
+                        entry.op() == Op.DELETE || entry.changedColumnIds().contains(column.id()))
                 .findFirst();
-        unrestorable = missing.map(column -> refusal("the log lacks the old value of " + table.name() + "."
-                        + Identifier.display(column.name()) + ", which is or was excluded, or has been rewritten since"))
+        unrestorable = missing.map(column -> refusal(
+                        "the log lacks the old value of " + table.name() + "." + Identifier.display(column.name())
+                                + ", which is or was excluded, or has been rewritten since"))
                 .orElse(null);
         if (unrestorable != null && entry.op() != Op.DELETE) {
             throw unrestorable;

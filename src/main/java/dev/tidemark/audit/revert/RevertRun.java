@@ -82,7 +82,8 @@ final class RevertRun {
     private List<RevertConflict.Row> hiddenConflicts(Collection<RevertStep> net) throws SQLException {
         var atRisk = new ArrayList<RevertStep>();
         for (var step : net) {
-            if (!target(step).lossyIn(step).isEmpty() || !target(step).uncomparedIn(step).isEmpty()) {
+            if (!target(step).lossyIn(step).isEmpty()
+                    || !target(step).uncomparedIn(step).isEmpty()) {
                 atRisk.add(step);
             }
         }

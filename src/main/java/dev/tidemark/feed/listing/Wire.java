@@ -144,7 +144,9 @@ public final class Wire {
             @Schema(nullable = true) List<String> changed,
             @Schema(description = ERASED) List<String> erased,
 
-            @Schema(description = "Columns that `before` or `after` leaves out, since a migration in the range rewrote them")
+            @Schema(
+                    description =
+                            "Columns that `before` or `after` leaves out, since a migration in the range rewrote them")
             List<String> unknown,
 
             @Schema(nullable = true, description = "The version that inserted the row, if it is in the range")

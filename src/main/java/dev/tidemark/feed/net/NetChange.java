@@ -1,22 +1,18 @@
 package dev.tidemark.feed.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidemark.catalog.CaptureMode;
-import dev.tidemark.catalog.StoredJson;
-import dev.tidemark.delivery.page.Items;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
-import dev.tidemark.value.json.JsonRow;
-import java.util.ArrayList;
+import dev.tidemark.delivery.page.Items;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.read.EntryJson;
 import dev.tidemark.value.json.JsonBuffer;
+import dev.tidemark.value.json.JsonRow;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one key's entries add up to. The first entry has the state before them, and the last the state after. */
@@ -40,7 +36,7 @@ final class NetChange {
     /** Of the newest insert; 0 if none has been seen. */
     private long createdVersion;
 
-    /** For a table without images: every column that some update listed. */
+    /** Unless it {@link #hasImages}: every column that some update listed. */
     private @Nullable Set<Integer> listed;
 
     NetChange(Entry entry) {
@@ -82,7 +78,12 @@ final class NetChange {
     }
 
     boolean hasImages() {
-        return last.shape().capture() == CaptureMode.ROWS;
+        return hasImages(last.shape());
+    }
+
+    /** Whether two rows show all that changed between them. If not, each update's list of columns is needed. */
+    static boolean hasImages(Shape shape) {
+        return shape.capture() == CaptureMode.ROWS && shape.body().secret().isEmpty();
     }
 
     /** Whether an insert before the entries seen so far would show in the item. */
@@ -153,7 +154,7 @@ final class NetChange {
     }
 
     private static boolean isListable(Column column, Shape shape) {
-        return column.captured();
+        return column.captured() || shape.body().secret().contains(column.id());
     }
 
     private static int memberOf(JsonRow row, Column column, int likely) {

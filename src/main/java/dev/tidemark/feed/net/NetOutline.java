@@ -1,6 +1,5 @@
 package dev.tidemark.feed.net;
 
-import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
@@ -139,7 +138,7 @@ final class NetOutline {
         if (entry.op() == Op.INSERT) {
             key.createdVersion = entry.version();
         }
-        return entry.shape().capture() == CaptureMode.ROWS;
+        return NetChange.hasImages(entry.shape());
     }
 
     private static Entry expect(Entries entries, Position at, NetRange range) throws SQLException {

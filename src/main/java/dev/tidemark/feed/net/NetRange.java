@@ -181,7 +181,9 @@ final class NetRange {
     private boolean isRefused(Gap gap) {
         boolean stoppedEarlier = gap.until() == null
                 && (!gap.isNewAfter(range.after()) || gap.after().equals(range.horizonOf(gap.tableId())));
-        return !gap.precedesHistory() && gap.columns().isEmpty() && !(stoppedEarlier && coverage.scope().isWide());
+        return !gap.precedesHistory()
+                && gap.columns().isEmpty()
+                && !(stoppedEarlier && coverage.scope().isWide());
     }
 
     private void take(Entry event) {

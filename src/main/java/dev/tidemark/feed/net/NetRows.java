@@ -66,9 +66,13 @@ record NetRows(
         for (Entry entry : List.of(first, last)) {
             for (String name : entry.erasedNames()) {
                 // $key, $actor and $context are no columns.
-                entry.shape().column(name).ifPresentOrElse(
-                        column -> end.columnById(column.id()).map(Column::name).ifPresent(names::add),
-                        () -> names.add(name));
+                entry.shape()
+                        .column(name)
+                        .ifPresentOrElse(
+                                column -> end.columnById(column.id())
+                                        .map(Column::name)
+                                        .ifPresent(names::add),
+                                () -> names.add(name));
             }
         }
         return names.isEmpty() ? null : json(names.stream().distinct().toList());

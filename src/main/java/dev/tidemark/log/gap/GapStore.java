@@ -107,7 +107,8 @@ public class GapStore {
                 var row = statement.executeQuery()) {
             while (row.next()) {
                 var detail = StoredJson.read(row.getString("detail"), JsonNode.class);
-                var reason = ResetReason.valueOf(detail.required("reason").asText().toUpperCase(Locale.ROOT));
+                var reason =
+                        ResetReason.valueOf(detail.required("reason").asText().toUpperCase(Locale.ROOT));
                 Mark entry = mark(row);
                 boolean lasted = row.getBoolean("noticed")
                         && (reason == ResetReason.CAPTURE_INTERRUPTED || reason == ResetReason.TABLE_REPLACED);
@@ -117,7 +118,10 @@ public class GapStore {
                                 entry,
                                 lasted ? lastSealedBefore(connection, entry) : entry.previous(),
                                 row.getBoolean("created"),
- detail.path("columns").valueStream().map(JsonNode::asText).toList()));
+                                detail.path("columns")
+                                        .valueStream()
+                                        .map(JsonNode::asText)
+                                        .toList()));
             }
         }
         return byTable;

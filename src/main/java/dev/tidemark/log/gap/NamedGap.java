@@ -2,10 +2,10 @@ package dev.tidemark.log.gap;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tidemark.catalog.StoredJson;
-import java.nio.charset.StandardCharsets;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.value.json.JsonBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -31,7 +31,8 @@ public record NamedGap(
                         + " In partial net changes also `no_key`, `key_erased` or `left_schema`.")
         String reason,
 
-        @Schema(description = "If present, only the values of these columns are in doubt") @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Schema(description = "If present, only the values of these columns are in doubt")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
         List<String> columns) {
 
     /** A table has its present name, or the last one that it had in the scope's schema. */
@@ -47,7 +48,8 @@ public record NamedGap(
                         : coverage.catalog().byId(gap.tableId()).orElseThrow().name(),
                 gap.after().committedAtText(),
                 gap.until() == null ? null : gap.until().committedAtText(),
-                gap.reason(), gap.columns());
+                gap.reason(),
+                gap.columns());
     }
 
     /** For pages that are written as bytes. */

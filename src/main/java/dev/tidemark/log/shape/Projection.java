@@ -48,7 +48,7 @@ public final class Projection {
         from.capturedColumns().forEach(column -> members.put(column.id(), members.size()));
         for (Column column : to.capturedColumns()) {
             originOf(column, members.get(column.id()))
-.filter(origin -> !doubted.contains(column.id()))
+                    .filter(origin -> !doubted.contains(column.id()))
                     .ifPresentOrElse(origin -> origins.put(column.id(), origin), () -> unknown.add(column));
         }
     }

@@ -44,7 +44,11 @@ public record Deletes(Connection connection, int tableId, Position after, Positi
                                                  and (version, position) > (?, ?) and op = 'D'
                                                order by row_id, version, position limit 1)
                  order by table_id, version, position limit ?""".formatted(LogSql.between(start, end)),
-                row -> new Delete(LogSql.position(row), row.getObject("row_id", UUID.class), row.getInt("shape_id"), row.getBytes("key")),
+                row -> new Delete(
+                        LogSql.position(row),
+                        row.getObject("row_id", UUID.class),
+                        row.getInt("shape_id"),
+                        row.getBytes("key")),
                 params(tableId, after, DELETES_PER_SEARCH));
         boolean full = deletes.size() == DELETES_PER_SEARCH;
         return new Found(deletes, full ? deletes.get(DELETES_PER_SEARCH - 1).at() : end);
