@@ -10,7 +10,9 @@ public enum Op {
     DELETE('D'),
     TRUNCATE('T'),
     DDL('S'),
-    RESET('R');
+    RESET('R'),
+    /** Changes no row, so readers get it only if they ask. */
+    ERASE('E');
 
     private static final Op[] ALL = values();
 
@@ -37,6 +39,10 @@ public enum Op {
     @JsonValue
     public String label() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    public boolean concernsWholeTable() {
+        return this == TRUNCATE || this == DDL || this == RESET;
     }
 
     public boolean changesOneRow() {

@@ -248,7 +248,7 @@ final class IndependentVerifier {
                     ? List.<Map<String, Object>>of()
                     : db.query("""
                     select commitment, body from tidemark.chain_redaction join tidemark.chain using (link)
-                     where version = ? and position = ? and field = ? and kind = 'erasure' and ref = ?""", row.get("version"), row.get("position"), field, row.get("table_id"));
+                     where version = ? and position = ? and field = ? and kind = 'erasure' and ref = ?""", row.get("version"), row.get("position"), field, row.get("segment"));
             if (!redactions.isEmpty()) {
                 assertThat(blank).isTrue();
                 assertThat(TestJson.parse((String) redactions.get(0).get("body"))

@@ -227,6 +227,33 @@ class IntegrityIT {
     }
 
     @Test
+    void staysVerifiableAfterAPersonIsForgotten() throws IOException {
+        var people = shop.tracked("id int primary key, email text");
+        var orders = shop.tracked("id int primary key, address text, buyer int references " + people);
+        String asCyd = "select set_config('tidemark.actor', 'cyd', true);";
+        shop.commit(asCyd + "insert into %s values (1, 'cyd@example.com'), (2, 'bo@example.com')", people);
+        shop.commit("insert into %s select n, 'Oak Street', 1 + n %% 2 from generate_series(1, 300) n", orders);
+        shop.commit(asCyd + "alter table %1$s add paid boolean; update %1$s set paid = true where id <= 4", orders);
+        var kept = digest();
+        var request = Shop.json(
+                "{'table': '%s', 'key': {'id': 1}, 'columns': ['email'], 'actor': 'cyd', 'related': {'%s': ['address']}}"
+                        .formatted(people, orders));
+
+        api.post("/v1/erasures", request, "dryRun", true).ok();
+        assertThat(verify(kept).get("erasures")).isEmpty();
+        var erasure = api.post("/v1/erasures", request).ok();
+
+        var verdict = verify(kept);
+        assertThat(verdict.get("intact").asBoolean()).as("%s", verdict).isTrue();
+        assertThat(verdict.get("erasures").findValues("id"))
+                .hasSize(3)
+                .isEqualTo(erasure.get("tables").findValues("id"));
+        assertThat(erasure.get("entries").asInt()).isEqualTo(2 + 150 + 1 + 4);
+        assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText()))
+                .isEqualTo(verdict.get("entries").asInt());
+    }
+
+    @Test
     void anErasureHidesWhetherItsColumnChangedButNotWhetherOthersDid() throws IOException {
         for (var capture : List.of("rows", "keys")) {
             var table = db.createTable("id int primary key, secret json, kept json, same int");

@@ -6,52 +6,58 @@ import dev.tidemark.catalog.Table;
 import dev.tidemark.log.chain.Redactor;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
 
 /** The fields that an erasure asks for, under the names that each of a table's shapes gave them. */
 final class Selection {
-    private final Set<String> fixedNames = new HashSet<>();
+    /** Stands for every column outside the key. */
+    static final String ALL = "$all";
+
+    private static final Set<String> NO_COLUMNS = Set.of(ALL, Redactor.KEY, Redactor.ACTOR, Redactor.CONTEXT);
+
+    /** Also the columns' names as they were given, since a dropped column may have had the same. */
+    private final Set<String> fixedNames;
+
     private final Set<Integer> columnIds = new HashSet<>();
     private final boolean allColumns;
     private final List<Integer> keyIds;
+    private final Map<Integer, Set<String>> namesByShape = new HashMap<>();
 
-    Selection(ErasureRequest request, Table table, List<Shape> history) {
+    Selection(List<String> names, Table table, List<Shape> history) {
         keyIds = table.shape().body().key();
-        allColumns = Boolean.TRUE.equals(request.allColumns());
-        for (var name : Objects.requireNonNullElse(request.columns(), List.<String>of())) {
+        fixedNames = new HashSet<>(names);
+        allColumns = fixedNames.remove(ALL);
+        for (var name : fixedNames) {
             var shapes = table.shape().column(name).isPresent() ? List.of(table.shape()) : history;
             shapes.stream()
                     .flatMap(shape -> shape.column(name).stream())
                     .map(Column::id)
                     .forEach(columnIds::add);
-            // A dropped column may have had the same name.
-            fixedNames.add(name);
         }
-        if (Boolean.TRUE.equals(request.eraseKey())
-                || table.shape().keyColumns().stream().map(Column::id).anyMatch(columnIds::contains)) {
+        if (keyIds.stream().anyMatch(columnIds::contains)) {
             fixedNames.add(Redactor.KEY);
-        }
-        if (Boolean.TRUE.equals(request.eraseActor())) {
-            fixedNames.add(Redactor.ACTOR);
-        }
-        if (Boolean.TRUE.equals(request.eraseContext())) {
-            fixedNames.add(Redactor.CONTEXT);
         }
     }
 
     /** Refuses a column that none of the shapes has, since a misspelt name must not pass for an erasure. */
-    static void requireKnown(ErasureRequest request, List<Shape> shapes) {
-        for (var name : Objects.requireNonNullElse(request.columns(), List.<String>of())) {
-            if (shapes.stream().allMatch(shape -> shape.column(name).isEmpty())) {
+    static void requireKnown(List<String> names, Table table, List<Shape> shapes) {
+        for (var name : names) {
+            if (!NO_COLUMNS.contains(name)
+                    && shapes.stream().allMatch(shape -> shape.column(name).isEmpty())) {
                 throw new ApiException(
                         ErrorCode.INVALID_REQUEST,
-                        request.table() + " never had a column named \"" + name + "\".",
+                        table.name() + " never had a column named \"" + name + "\".",
                         "Nothing was erased. Spell it as the table's entries do.");
             }
         }
+    }
+
+    boolean isEmpty() {
+        return fixedNames.isEmpty() && !allColumns;
     }
 
     boolean includesKey() {
@@ -59,6 +65,10 @@ final class Selection {
     }
 
     Set<String> namesIn(Shape shape) {
+        return namesByShape.computeIfAbsent(shape.id(), id -> choose(shape));
+    }
+
+    private Set<String> choose(Shape shape) {
         var names = new HashSet<>(fixedNames);
         for (var column : shape.columns()) {
             boolean inKeyThen = shape.keyColumns().contains(column);

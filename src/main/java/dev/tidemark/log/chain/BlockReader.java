@@ -43,15 +43,6 @@ final class BlockReader {
         Sql.list(
                         connection,
                         """
-                        select version, committed_at, sealed_at, entries from tidemark.commit
-                         where version between ? and ?""",
-                        row -> Map.entry(row.getLong("version"), commit(row)),
-                        block.firstVersion(),
-                        block.until().version())
-                .forEach(commit -> commits.put(commit.getKey(), commit.getValue()));
-        Sql.list(
-                        connection,
-                        """
                         select id, array(select jsonb_path_query(body, '$.columns[*] ? (@.captured == true).name') #>> '{}')
                           from tidemark.shape
                          where id = any (array(select distinct shape_id from tidemark.log
@@ -60,6 +51,20 @@ final class BlockReader {
                         row -> Map.entry(
                                 row.getInt(1), rowOf((String[]) row.getArray(2).getArray())))
                 .forEach(shape -> shapeColumns.put(shape.getKey(), shape.getValue()));
+    }
+
+    /** For hashing whole entries. */
+    BlockReader withCommits() throws SQLException {
+        Sql.list(
+                        connection,
+                        """
+                        select version, committed_at, sealed_at, entries from tidemark.commit
+                         where version between ? and ?""",
+                        row -> Map.entry(row.getLong("version"), commit(row)),
+                        block.firstVersion(),
+                        block.until().version())
+                .forEach(commit -> commits.put(commit.getKey(), commit.getValue()));
+        return this;
     }
 
     /** For a block that is already in the chain, and so may have erased entries. */
@@ -150,10 +155,6 @@ final class BlockReader {
     /** COPY takes no parameters, and these are only numbers. */
     private String range() {
         return LogSql.between(block.after(), block.until());
-    }
-
-    static String sql(Position place) {
-        return "('" + place.version() + "'::bigint, '" + place.position() + "'::integer)";
     }
 
     private static JsonRow rowOf(String[] names) {

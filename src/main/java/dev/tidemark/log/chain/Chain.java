@@ -119,7 +119,7 @@ public class Chain {
     private static void appendBlock(Connection connection, ChainStore store, Block range) throws SQLException {
         var hasher = new EntryHasher();
         var segments = new TreeMap<Integer, Segment>();
-        var reader = new BlockReader(connection, range);
+        var reader = new BlockReader(connection, range).withCommits();
         reader.forEach("true", entry -> {
             var segment = segments.computeIfAbsent(entry.segment(), table -> Segment.begin(table, range, hasher));
             reader.hash(reader.fieldsOf(entry), segment);

@@ -79,7 +79,7 @@ final class EntryCheck {
                 expected.put(summary.table(), summary);
             }
         }
-        var reader = new BlockReader(connection, block).withErasures();
+        var reader = new BlockReader(connection, block).withCommits().withErasures();
         var erasures = new HashMap<Long, Link>();
         for (long number : reader.erasureLinks()) {
             store.byNumber(number)

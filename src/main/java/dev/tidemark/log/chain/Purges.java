@@ -71,7 +71,7 @@ class Purges {
         if (segment == null || block.firstVersion() > horizon) {
             return;
         }
-        var reader = new BlockReader(connection, block).withErasures();
+        var reader = new BlockReader(connection, block).withCommits().withErasures();
         reader.forEach(
                 "op <> 'S' and table_id = " + tableId + " and version > " + previous + " and version <= " + horizon,
                 entry -> reader.hash(reader.fieldsOf(entry), segment));

@@ -1,7 +1,5 @@
 package dev.tidemark.log.chain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
@@ -12,20 +10,26 @@ import dev.tidemark.log.store.LogSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** Blanks fields of log entries so that the chain still verifies. One instance does one erasure, in one transaction. */
+/**
+ * Erases from one table's entries so that the chain still verifies, in the caller's transaction. It collects the entries
+ * and works through them block by block, since each block has its own salts to load and save.
+ */
 public final class Redactor {
     public static final String KEY = "$key";
     public static final String ACTOR = "$actor";
     public static final String CONTEXT = "$context";
+
+    /** In place of a table's id: the ddl entries of all tables, which the chain keeps apart. */
+    public static final int SCHEMA_CHANGES = StoredEntry.DDL_SEGMENT;
 
     /**
      * What was done.
@@ -35,191 +39,178 @@ public final class Redactor {
      */
     public record Outcome(long link, Instant at, long entries, long bareUpdates, List<String> erased) {}
 
-    /** An entry to erase from, and the names to erase. */
-    public record Target(Position place, Set<String> names) {}
-
     /** Chooses what to erase from the entries of each shape. */
     public interface NamesByShape {
         Set<String> of(int shapeId) throws SQLException;
     }
 
-    private static final int ENTRIES_PER_QUERY = 1000;
+    /** An entry's index among the kept entries of its segment, and the size of its values. */
+    private record Slot(Position place, int index, long bytes) {}
+
+    private static final int ENTRIES_IN_MEMORY = 20_000;
+    private static final long BYTES_PER_BATCH = 4 << 20;
 
     private final Connection connection;
     private final ChainStore store;
     private final int tableId;
+    private final String inSegment;
+    private final long headVersion;
     private final long horizon;
     private final long link;
-    private final EntryHasher hasher = new EntryHasher();
-    private final Set<String> erased = new TreeSet<>();
-    private long entries;
-    private long bareUpdates;
-    private long firstVersion;
-    private long lastVersion;
+    private final Blanking blanking;
+    private final NavigableMap<Position, Set<String>> pending = new TreeMap<>();
 
     /** Holds the chain, and so keeps purges and other erasures out, until the transaction ends. */
     public Redactor(Connection connection, int tableId, long headVersion) throws SQLException {
         Chain.lockAndCatchUp(connection, headVersion);
         this.connection = connection;
         this.tableId = tableId;
+        this.headVersion = headVersion;
+        inSegment = tableId == SCHEMA_CHANGES ? "op = 'S'" : "op <> 'S' and table_id = " + tableId;
         store = new ChainStore(connection);
         horizon = store.purgedVersion(tableId);
         link = store.last().number() + 1;
+        blanking = new Blanking(connection, link);
     }
 
-    public void eraseRow(Lineage.Stretch stretch, NamesByShape names) throws SQLException {
-        var after = stretch.after();
-        while (true) {
-            var targets = Sql.list(
-                    connection,
-                    """
-                    select version, position, shape_id from tidemark.log
-                     where row_id = any (array[?]) and row_id is not null and %s
-                     order by row_id, version, position limit ?""".formatted(LogSql.IN_RANGE),
-                    row -> new Target(LogSql.position(row), names.of(row.getInt("shape_id"))),
-                    LogSql.params(stretch.rowId(), after, stretch.until(), ENTRIES_PER_QUERY));
-            erase(targets);
-            if (targets.size() < ENTRIES_PER_QUERY) {
-                return;
-            }
-            after = targets.get(ENTRIES_PER_QUERY - 1).place();
-        }
-    }
-
-    /** Takes entries in log order, none of them after the head version. */
-    public void erase(List<Target> targets) throws SQLException {
-        Link holder = null;
-        Segment segment = null;
-        BlockReader reader = null;
-        Position reached = Block.START;
-        Position until = Block.START;
-        for (var target : targets) {
-            var place = target.place();
-            if (place.version() <= horizon) {
-                // Purged already, and waiting for cleanup to get to it.
-                update("delete from tidemark.log", place);
-                continue;
-            }
-            if (holder == null || segment == null || reader == null || place.compareTo(until) > 0) {
-                save(holder, segment);
-                holder = store.blockAt(place);
-                var block = holder.read(Block.class);
-                segment = store.segments(holder, block, hasher).get(tableId);
-                if (segment == null) {
-                    throw new Tampering("The chain has no salts for version " + place.version() + ".", place.version());
-                }
-                reader = new BlockReader(connection, block).withErasures();
-                reached = block.after();
-                until = block.until();
-            }
-            segment.skip(countBetween(reached, place));
-            var found = new ArrayList<StoredEntry>();
-            reader.forEach("(version, position) = " + BlockReader.sql(place), found::add);
-            erase(reader.fieldsOf(found.get(0)), target.names(), reader, segment);
-            segment.skip(1);
-            reached = place;
-        }
-        save(holder, segment);
-    }
-
-    public Outcome finish(String actor) throws SQLException {
-        TallyRedaction.run(connection, tableId, link, erased);
-        var body = new ErasureRecord(
-                store.now(),
-                actor,
-                List.copyOf(erased),
-                entries,
-                firstVersion,
-                lastVersion,
-                store.hashRedactions(link));
-        store.append(Link.ERASURE, tableId, StoredJson.write(body));
-        return new Outcome(link, Times.instant(body.at()), entries, bareUpdates, body.erased());
-    }
-
-    private void erase(Fields fields, Set<String> names, BlockReader reader, Segment segment) throws SQLException {
-        var entry = fields.entry;
-        if (fields.cells == null && (entry.after != null || entry.before != null || entry.changed != null)) {
-            throw new Tampering(
-                    "An entry of version " + entry.place.version() + " is malformed.", entry.place.version());
-        }
-        var earlier = reader.redactionsOf(entry).stream()
-                .map(BlockReader.Redaction::field)
-                .collect(Collectors.toSet());
-        byte[] salts = reader.fieldSalts(fields, segment);
-        var listed = new LinkedHashSet<String>();
-        boolean any = false;
-        for (int field = 0; field < fields.count; field++) {
-            if (earlier.contains(field)) {
-                listed.add(fields.name(field));
-            } else if (names.contains(fields.name(field)) && !fields.isImplied(field)) {
-                Sql.update(
-                        connection,
-                        "insert into tidemark.chain_redaction values (?, ?, ?, ?, ?)",
-                        entry.place.version(),
-                        entry.place.position(),
-                        field,
-                        link,
-                        hasher.commit(fields, field, salts));
-                Arrays.fill(salts, field * EntryHasher.SALT_BYTES, (field + 1) * EntryHasher.SALT_BYTES, (byte) 0);
-                listed.add(fields.name(field));
-                erased.add(fields.name(field));
-                any = true;
-            }
-        }
-        if (any) {
-            segment.destroySalts(segment.index(), segment.index() + 1);
-            rewrite(fields, listed, salts);
-            firstVersion = entries++ == 0 ? entry.place.version() : Math.min(firstVersion, entry.place.version());
-            lastVersion = Math.max(lastVersion, entry.place.version());
-        }
-    }
-
-    private void rewrite(Fields fields, Set<String> names, byte[] salts) throws SQLException {
-        var place = fields.entry.place;
-        Sql.update(connection, """
-                insert into tidemark.chain_salt values (?, ?, ?, ?)
-                on conflict (version, position) do update set salts = excluded.salts""", place.version(), place.position(), tableId, salts);
-        var cells = fields.cells;
-        if (cells != null) {
-            // The old row is stored whole, since the length of what it shared with the new one says something about
-            // both.
-            update(
-                    """
-                    update tidemark.log
-                       set after = ?, before = ?, shared_head = null, shared_tail = null, changed = ?, detail = ?""",
-                    place,
-                    Cells.imageWithout(cells.after, names),
-                    Cells.imageWithout(cells.before, names),
-                    cells.changedWithout(names),
-                    cells.detailWithout(names));
-            bareUpdates += cells.changesOnly(names) ? 1 : 0;
-        }
-        update(
-                "update tidemark.log set erased = ?"
-                        + (names.contains(KEY) ? ", key = null, previous_key = null, row_id = null" : "")
-                        + (names.contains(ACTOR) ? ", actor = null" : "")
-                        + (names.contains(CONTEXT) ? ", context = null" : ""),
+    /** The entry must not lie after the head version. */
+    public void erase(Position place, Set<String> names) throws SQLException {
+        pending.merge(
                 place,
-                StoredJson.write(names).getBytes(UTF_8));
-    }
-
-    private int countBetween(Position after, Position before) throws SQLException {
-        return Sql.one(
-                connection,
-                "select count(*) from tidemark.log where table_id = ? and op <> 'S' and version > ? and "
-                        + LogSql.between(after, new Position(before.version(), before.position() - 1)),
-                row -> row.getInt(1),
-                tableId,
-                horizon);
-    }
-
-    private void save(@Nullable Link holder, @Nullable Segment segment) throws SQLException {
-        if (holder != null && segment != null) {
-            store.saveSalts(holder, segment);
+                names,
+                (some, more) -> Stream.concat(some.stream(), more.stream()).collect(Collectors.toSet()));
+        if (pending.size() >= ENTRIES_IN_MEMORY) {
+            flush();
         }
     }
 
-    private void update(String statement, Position place, @Nullable Object... params) throws SQLException {
-        Sql.update(connection, statement + " where (version, position) = " + BlockReader.sql(place), params);
+    /** Returns whether the stretch has entries. */
+    public boolean eraseRow(Lineage.Stretch stretch, NamesByShape names) throws SQLException {
+        String condition = "row_id = any (array[?]) and row_id is not null";
+        return eraseAll("row_id", condition, stretch.after(), stretch.until(), names, stretch.rowId());
+    }
+
+    public void eraseAuthor(String actor, Set<String> names) throws SQLException {
+        var until = Position.endOf(headVersion);
+        eraseAll(
+                "left(actor, 128)",
+                LogSql.BY_ACTOR + " and " + inSegment,
+                Position.ORIGIN,
+                until,
+                shapeId -> names,
+                actor,
+                actor);
+    }
+
+    /** Erases what has been collected, and returns whether any entry has lost something so far. */
+    public boolean flush() throws SQLException {
+        // These are purged already, and wait for cleanup to get to them.
+        var purged = pending.headMap(Position.endOf(horizon), true);
+        for (var place : purged.keySet()) {
+            Sql.update(connection, "delete from tidemark.log where version = ? and position = ?", LogSql.params(place));
+        }
+        purged.clear();
+        while (!pending.isEmpty()) {
+            var holder = store.blockAt(pending.firstKey());
+            var block = holder.read(Block.class);
+            var segment = store.segments(holder, block, new EntryHasher()).get(tableId);
+            var targets = pending.headMap(block.until(), true);
+            if (segment == null || targets.isEmpty()) {
+                long version = pending.firstKey().version();
+                throw new Tampering("The chain has no salts for version " + version + ".", version);
+            }
+            eraseIn(block, segment, targets);
+            store.saveSalts(holder, segment);
+            targets.clear();
+        }
+        return !blanking.erased.isEmpty();
+    }
+
+    /** Puts the erasure on record, in the chain and for those who follow the log. */
+    public Outcome finish(String actor) throws SQLException {
+        flush();
+        TallyRedaction.run(connection, tableId, link, blanking.erased);
+        long at = store.now();
+        String redactions = store.hashRedactions(link);
+        var body = Sql.one(
+                connection,
+                """
+                select count(*), min(version), max(version)
+                  from (select distinct version, position from tidemark.chain_redaction where link = ?) entry""",
+                row -> new ErasureRecord(
+                        at,
+                        actor,
+                        List.copyOf(blanking.erased),
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getLong(3),
+                        redactions),
+                link);
+        store.append(Link.ERASURE, tableId, StoredJson.write(body));
+        return new Outcome(link, Times.instant(at), body.entries(), blanking.bareUpdates, body.erased());
+    }
+
+    /** Goes through the entries that meet a condition, by the index that starts with {@code leading}. */
+    private boolean eraseAll(
+            String leading, String condition, Position start, Position until, NamesByShape names, Object... params)
+            throws SQLException {
+        String sql =
+                "select version, position, shape_id from tidemark.log where %s and %s order by %s, version, position limit %s"
+                        .formatted(LogSql.IN_RANGE, condition, leading, ENTRIES_IN_MEMORY);
+        var after = start;
+        List<Map.Entry<Position, Integer>> found;
+        do {
+            found = Sql.list(
+                    connection,
+                    sql,
+                    row -> Map.entry(LogSql.position(row), row.getInt("shape_id")),
+                    Stream.concat(Stream.of(LogSql.params(after, until)), Stream.of(params))
+                            .toArray());
+            for (var entry : found) {
+                after = entry.getKey();
+                erase(after, names.of(entry.getValue()));
+            }
+        } while (found.size() == ENTRIES_IN_MEMORY);
+        return !after.equals(start);
+    }
+
+    private void eraseIn(Block block, Segment segment, NavigableMap<Position, Set<String>> targets)
+            throws SQLException {
+        var reader = new BlockReader(connection, block).withErasures();
+        int purged = segment.index();
+        var slots = slotsOf(block, targets);
+        for (int next = 0; next < slots.size(); ) {
+            var batch = new TreeMap<Position, Integer>();
+            for (long bytes = 0; next < slots.size() && bytes < BYTES_PER_BATCH; next++) {
+                batch.put(slots.get(next).place(), purged + slots.get(next).index());
+                bytes += slots.get(next).bytes();
+            }
+            var before =
+                    new Position(batch.firstKey().version(), batch.firstKey().position() - 1);
+            reader.forEach(inSegment + " and " + LogSql.between(before, batch.lastKey()), entry -> {
+                Integer index = batch.get(entry.place);
+                if (index != null) {
+                    segment.moveTo(index);
+                    blanking.add(entry, Objects.requireNonNull(targets.get(entry.place)), reader, segment);
+                }
+            });
+            blanking.flush();
+        }
+    }
+
+    private List<Slot> slotsOf(Block block, NavigableMap<Position, Set<String>> targets) throws SQLException {
+        return Sql.list(
+                        connection,
+                        """
+                        select version, position, row_number() over (order by version, position) - 1 as index,
+                               2::int8 * coalesce(octet_length(after), 0) + coalesce(octet_length(before), 0)
+                                 + coalesce(octet_length(detail), 0) as bytes
+                          from tidemark.log where %s and version > ? and %s
+                         order by version, position""".formatted(inSegment, LogSql.between(block.after(), targets.lastKey())),
+                        row -> new Slot(LogSql.position(row), row.getInt("index"), row.getLong("bytes")),
+                        horizon)
+                .stream()
+                .filter(slot -> targets.containsKey(slot.place()))
+                .toList();
     }
 }

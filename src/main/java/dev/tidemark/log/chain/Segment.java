@@ -97,8 +97,9 @@ final class Segment {
         index++;
     }
 
-    void skip(int count) {
-        index += count;
+    /** Makes the entry at this index the next, without hashing. */
+    void moveTo(int next) {
+        index = next;
     }
 
     /** Destroys the salts of these entries, and the seed that they came from. */

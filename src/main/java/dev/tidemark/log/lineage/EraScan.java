@@ -3,7 +3,6 @@ package dev.tidemark.log.lineage;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
-import dev.tidemark.log.Position;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /** Picks a row's entries by their values, from the entries of a time when the table had another key, newest first. */
-public final class EraScan {
+final class EraScan {
     /** A row that exists at the point that the scan has reached. */
     static final class Sought {
         final KnownRow row;
@@ -38,14 +37,11 @@ public final class EraScan {
         }
     }
 
-    /** An entry that has no key to find it by. */
-    public record Keyless(Position at, int shapeId) {}
-
     /** Those not met yet, and those met only in entries without a key. */
     final List<Sought> sought;
 
     final List<Lineage.KeyAt> keyed = new ArrayList<>();
-    final List<Keyless> keyless = new ArrayList<>();
+    final List<FoundRows.Keyless> keyless = new ArrayList<>();
 
     private final Sought named;
     private final Set<UUID> met = new HashSet<>();
@@ -87,7 +83,7 @@ public final class EraScan {
 
     private void take(Entry entry, KnownRow before, List<Column> key) {
         if (entry.key() == null) {
-            keyless.add(new Keyless(entry.at(), entry.shape().id()));
+            keyless.add(new FoundRows.Keyless(entry.at(), entry.shape().id()));
             if (entry.op() != Op.INSERT) {
                 sought.add(new Sought(before, key));
             }

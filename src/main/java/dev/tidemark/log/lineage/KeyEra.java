@@ -88,7 +88,11 @@ public record KeyEra(Shape shape, Position after, Position until, boolean endsIn
                 List.of(table.id()), after.max(Position.endOf(table.horizon().version())), until);
     }
 
-    Lineage lineage(Connection connection) throws SQLException {
+    public boolean contains(Position place) {
+        return place.isAfter(after) && !place.isAfter(until);
+    }
+
+    public Lineage lineage(Connection connection) throws SQLException {
         return new Lineage(connection, shape, after, until);
     }
 

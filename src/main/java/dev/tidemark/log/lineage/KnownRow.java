@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values JSON by column id, without erased values
  */
-record KnownRow(Shape shape, Map<Integer, String> values) {
+public record KnownRow(Shape shape, Map<Integer, String> values) {
 
-    static KnownRow of(Shape shape, byte @Nullable [] json) {
+    public static KnownRow of(Shape shape, byte @Nullable [] json) {
         var values = new HashMap<Integer, String>();
         if (json != null) {
             var row = JsonRow.of(json);
@@ -38,7 +39,7 @@ record KnownRow(Shape shape, Map<Integer, String> values) {
     }
 
     /** From one of the entry's images, or from its key if the table keeps no images. */
-    static KnownRow in(Entry entry, byte @Nullable [] image) {
+    public static KnownRow in(Entry entry, byte @Nullable [] image) {
         var row = of(entry.shape(), image == null ? entry.key() : image);
         entry.erasedColumnIds().forEach(row.values::remove);
         return row;
@@ -67,13 +68,20 @@ record KnownRow(Shape shape, Map<Integer, String> values) {
                 });
     }
 
+    /** The JSON of these columns, or empty if one is not known. */
+    public Optional<List<String>> valuesOf(List<Integer> columnIds) {
+        return values.keySet().containsAll(columnIds)
+                ? Optional.of(columnIds.stream().map(values::get).toList())
+                : Optional.empty();
+    }
+
     /** Its key under a shape whose key columns it {@link #fills}. */
     byte[] keyUnder(Shape keyed) {
         return ColumnValues.toObject(keyed.keyColumns(), column -> Objects.requireNonNull(values.get(column.id())));
     }
 
     /** A bigint has quotes, and the integer that it once was has none. */
-    private static String unquoted(String json) {
+    public static String unquoted(String json) {
         return json.startsWith("\"") && !json.equals("\"null\"") ? json.substring(1, json.length() - 1) : json;
     }
 }

@@ -18,9 +18,9 @@ import java.util.UUID;
 
 /** Follows a row through its key changes, both ways, within a part of the log in which its table kept one key. */
 public final class Lineage {
-    /** One key's entries after one place and up to another. */
+    /** One key's entries after one place and up to another. The shape is one with that key. */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Stretch(UUID rowId, byte[] key, Position after, Position until) {
+    public record Stretch(Shape shape, UUID rowId, byte[] key, Position after, Position until) {
         boolean covers(Stretch other) {
             return rowId.equals(other.rowId) && !after.isAfter(other.after) && !until.isBefore(other.until);
         }
@@ -35,30 +35,29 @@ public final class Lineage {
     private static final String OF_ROW = "row_id = any (array[?]) and row_id is not null";
 
     private final Connection connection;
-    private final int tableId;
-    private final boolean partitioned;
+    private final Shape shape;
     private final Position after;
     private final Position until;
     private final PartitionMoves moves;
 
-    public Lineage(Connection connection, Shape shape, Position after, Position until) throws SQLException {
+    Lineage(Connection connection, Shape shape, Position after, Position until) throws SQLException {
         this.connection = connection;
         this.after = after;
         this.until = until;
-        tableId = shape.tableId();
-        partitioned = shape.body().partitioned();
+        this.shape = shape;
         moves = PartitionMoves.of(connection, shape);
     }
 
     /** All entries of the key, whichever rows had it. */
-    public Stretch whole(byte[] key) {
-        return new Stretch(RowId.of(tableId, key), key, after, until);
+    Stretch whole(byte[] key) {
+        return new Stretch(shape, RowId.of(shape.tableId(), key), key, after, until);
     }
 
     /** From the key's last insert at or before the place, up to its next one. */
     public Stretch lifetime(KeyAt place) throws SQLException {
-        var rowId = RowId.of(tableId, place.key());
+        var rowId = RowId.of(shape.tableId(), place.key());
         return new Stretch(
+                shape,
                 rowId,
                 place.key(),
                 beforeInsert(rowId, place.at(), "<=", " desc")
@@ -76,7 +75,7 @@ public final class Lineage {
             for (var other : keyChanges(stretch)) {
                 found.add(lifetime(other));
             }
-            if (partitioned) {
+            if (shape.body().partitioned()) {
                 neighbours(stretch).stream()
                         .filter(doubt ->
                                 moves.mayLink(stretch.key(), doubt.other().key()))

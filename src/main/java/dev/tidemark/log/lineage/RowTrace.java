@@ -12,7 +12,6 @@ import dev.tidemark.value.json.JsonRow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,16 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds all entries of one row of one table, back through every key that the table has had. */
 public final class RowTrace {
-    public final List<Stretch> stretches = new ArrayList<>();
-
-    /** In log order. */
-    public final List<EraScan.Keyless> keyless = new ArrayList<>();
-
-    public final List<Lineage.Doubt> doubts = new ArrayList<>();
-
-    /** Sentences about entries that may be the row's and were not found. */
-    public final List<String> gaps = new ArrayList<>();
-
+    private final FoundRows result;
     private final Connection connection;
     private final LogStore log;
     private final Table table;
@@ -38,13 +28,15 @@ public final class RowTrace {
     private boolean nameGivenUp;
 
     /**
+     * Adds what it finds to the result.
+     *
      * @param keyBefore the key is one that the row had before this version
      * @param live the row as the table held it before the last era's end, if it has the key
      */
     public RowTrace(
             Connection connection,
             LogStore log,
-            Table table,
+            FoundRows result,
             List<KeyEra> eras,
             byte[] key,
             long keyBefore,
@@ -52,7 +44,8 @@ public final class RowTrace {
             throws SQLException {
         this.connection = connection;
         this.log = log;
-        this.table = table;
+        this.result = result;
+        table = result.table();
         var names = JsonRow.of(key).names();
         int begun = (int)
                 eras.stream().filter(each -> each.after().version() < keyBefore).count();
@@ -77,11 +70,10 @@ public final class RowTrace {
             }
             alive = underEarlierKey(eras.get(earlier), alive, named);
         }
-        Collections.reverse(keyless);
     }
 
     public boolean hasEntries() {
-        return logged || !keyless.isEmpty();
+        return logged;
     }
 
     /** Returns the rows that came from before the era, as they were then. */
@@ -121,7 +113,8 @@ public final class RowTrace {
             }
         }
         nameGivenUp = scan.givenUp();
-        keyless.addAll(scan.keyless);
+        result.keyless().addAll(scan.keyless);
+        logged |= !scan.keyless.isEmpty();
         for (var place : scan.keyed) {
             seeds.add(lineage.lifetime(place));
         }
@@ -133,9 +126,10 @@ public final class RowTrace {
 
         var unmet = scan.sought.stream().filter(row -> !placed.contains(row)).toList();
         if (unmet.stream().anyMatch(row -> row.inDoubt)) {
-            gaps.add("Up to version " + era.until().version() + ", " + table.name() + " had " + keyOf(era)
-                    + ", and those entries do not tell which are this row's."
-                    + (key.isEmpty() ? "" : " Erase by the key that it had then."));
+            result.gaps()
+                    .add("Up to version " + era.until().version() + ", " + table.name() + " had " + keyOf(era)
+                            + ", and those entries do not tell which are this row's."
+                            + (key.isEmpty() ? "" : " Erase by the key that it had then."));
         }
         var earlier = new ArrayList<>(aliveAtStart(era, found, known));
         unmet.forEach(row -> earlier.add(new Sought(row.row, row.key)));
@@ -143,8 +137,8 @@ public final class RowTrace {
     }
 
     private List<Stretch> follow(Lineage lineage, List<Stretch> seeds) throws SQLException {
-        var found = lineage.from(seeds, doubts);
-        stretches.addAll(found);
+        var found = lineage.from(seeds, result.doubts());
+        result.stretches().addAll(found);
         return found;
     }
 
@@ -170,9 +164,10 @@ public final class RowTrace {
                 && edgeOf(era.lineage(connection).whole(named.keyUnder(era.shape())), false) != null;
         if (!alive.isEmpty() || nameWasUsed) {
             long version = era.until().version();
-            gaps.add("Version " + version + " may have rewritten the key values of " + table.name()
-                    + ", and earlier entries were left. Erase by the key that the row had then, with \"keyBeforeVersion\": "
-                    + version + ".");
+            result.gaps()
+                    .add("Version " + version + " may have rewritten the key values of " + table.name()
+                            + ", and earlier entries were left. Erase by the key that the row had then, with \"keyBeforeVersion\": "
+                            + version + ".");
         }
     }
 
@@ -180,8 +175,9 @@ public final class RowTrace {
         for (var stretch : found) {
             var last = stretch.until().equals(era.until()) ? edgeOf(stretch, true) : null;
             if (last != null && last.op() != Op.DELETE) {
-                gaps.add("The row was still in " + table.name() + " when version "
-                        + era.until().version() + " replaced " + keyOf(era) + ". Erase by its later key too.");
+                result.gaps()
+                        .add("The row was still in " + table.name() + " when version "
+                                + era.until().version() + " replaced " + keyOf(era) + ". Erase by its later key too.");
                 return;
             }
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param tableIds null for every table
  * @param rowIds if given, entries come row by row, and in log order within each row
  * @param eventsOnly only truncate, ddl and reset entries
- * @param sieve if given, only row changes, and few beside those that it wants
+ * @param sieve if given, only row changes, and few beside those that it wants. Only a sieve finds erase entries.
  * @param lastOfRows leaves out entries whose row has a later one in the range, but for those of {@link Sieve#isSample}
  * @param expected about how many entries the caller will take, which only sizes the fetches
  */

@@ -20,6 +20,9 @@ public final class LogSql {
     /** The entries of the row {@code asked.id}. The index by row is partial, so its condition must be repeated. */
     public static final String OF_ASKED_ROW = "row_id = any (array[asked.id]) and row_id is not null";
 
+    /** The entries of an actor, who is both parameters. The index holds only the start of a name. */
+    public static final String BY_ACTOR = "left(actor, 128) = any (array[left(?, 128)]) and actor = ?";
+
     private LogSql() {}
 
     /**

@@ -208,6 +208,12 @@ public class LogStore {
                 LogSql.params(array(tableIds), after, until));
     }
 
+    /** The tables in which the actor has entries: ddl entries, or else all others. */
+    public List<Integer> writtenBy(Connection connection, String actor, boolean ddl) throws SQLException {
+        String sql = "select distinct table_id from tidemark.log where " + LogSql.BY_ACTOR + " and (op = 'S') = ?";
+        return Sql.list(connection, sql, row -> row.getInt(1), actor, actor, ddl);
+    }
+
     public static int[] array(List<Integer> ids) {
         return ids.stream().mapToInt(Integer::intValue).toArray();
     }

@@ -55,9 +55,7 @@ final class ScanSql {
             List<Object> params) {
         var sql = new StringBuilder("select " + EntryScan.COLUMNS + " from tidemark.log where " + range);
         Sieve sieve = query.sieve();
-        if (sieve != null) {
-            sql.append(sieve.onEntries(params));
-        }
+        sql.append(sieve == null ? " and op <> 'E'" : sieve.onEntries(params));
         if (tableIds != null) {
             sql.append(" and table_id = any (?)");
             params.add(LogStore.array(tableIds));
@@ -67,7 +65,7 @@ final class ScanSql {
             params.add(query.rowIds().toArray(UUID[]::new));
         }
         if (query.actor() != null) {
-            sql.append(" and left(actor, 128) = any (array[left(?, 128)]) and actor = ?");
+            sql.append(" and " + LogSql.BY_ACTOR);
             Collections.addAll(params, query.actor(), query.actor());
         }
         if (query.eventsOnly()) {

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
  * The row changes that a reader wants, so that the database can pass over the others. Some of those still come
  * through: a sample, which lets the reader end its page during a long search, and columns with a name like one listed.
  *
- * @param ops inserts, updates or deletes
+ * @param ops inserts, updates, deletes or erasures
  * @param columns if not empty, only entries that changed a column with one of these names
  */
 public record Sieve(Set<Op> ops, List<String> columns) {
