@@ -36,4 +36,4 @@ select l.version,
  cross join lateral (select case when s.id = l.shape_id then 'UTF8'::name end as encoding) e
  cross join lateral (select pg_catalog.convert_from(l.detail, e.encoding)::json as detail) d
  -- Entries below a horizon are being deleted, so what is left of them has holes.
- where l.op = 'S' or l.version > coalesce(h.version, 0);
+ where (l.op = 'S' or l.version > coalesce(h.version, 0)) and l.op <> 'E';

@@ -4,11 +4,13 @@ import static dev.tidemark.audit.Shop.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestResponse;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -197,6 +199,77 @@ class ForgettingTest extends ErasureFixture {
     }
 
     @Test
+    void tellsCopiesDownstreamWhichEntriesToBlankAndNobodyWhoDidNotAsk() {
+        write(
+                "update %1$s set email = 'SECRET' where id = 1; insert into %2$s select n, 'SECRET', 1 from generate_series(100, 1299) n");
+        var copy = new HashMap<String, JsonNode>();
+        var scope = List.<Object>of("table", people, "table", orders, "limit", 5000);
+        changes(scope).forEach(entry -> copy.put(placeOf(entry), entry));
+        String since = api.get("/v1/token", "table", people, "table", orders)
+                .ok()
+                .get("token")
+                .asText();
+        var waiting = api.getAsync(
+                "/v1/changes", "table", people, "table", orders, "since", since, "op", "erase", "wait", 30);
+        String request = "'key': {'id': 1}, 'columns': ['email'], 'related': {'%2$s': ['address']}";
+
+        erase(request, "dryRun", true).ok();
+        var done = erase(request).ok();
+
+        var erasures = waiting.join().items();
+        assertThat(erasures)
+                .extracting(entry -> entry.get("table").asText() + " " + entry.get("erasure") + " "
+                        + entry.get("targets").size())
+                .containsExactly(
+                        people + " " + done.at("/tables/0/id") + " 1",
+                        orders + " " + done.at("/tables/1/id") + " 1000",
+                        orders + " " + done.at("/tables/1/id") + " 200");
+        for (var erasure : erasures) {
+            for (var target : erasure.get("targets")) {
+                var entry = (ObjectNode) copy.get(placeOf(target));
+                target.get("erased").forEach(name -> entry.withObject("/after").putNull(name.asText()));
+            }
+        }
+        assertThat(changes(scope))
+                .hasSameSizeAs(copy.values())
+                .allSatisfy(entry -> assertThat(entry.get("after"))
+                        .isEqualTo(copy.get(placeOf(entry)).get("after")));
+        for (String path : List.of("/v1/changes", "/v1/net-changes", "/v1/transactions")) {
+            assertThat(api.get(path, "table", people, "table", orders, "since", since)
+                            .items())
+                    .isEmpty();
+        }
+        assertThat(api.get("/v1/activity", "table", people, "table", orders, "since", since)
+                        .ok()
+                        .get("total")
+                        .asInt())
+                .isZero();
+        assertThat(db.number(
+                        "select count(*) from tidemark.changes where version = ?",
+                        erasures.get(0).get("version").asLong()))
+                .isZero();
+        write("delete from %2$s where id = 100");
+        assertThat(api.get("/v1/changes", "table", orders, "op", "erase", "op", "delete", "order", "desc")
+                        .items())
+                .extracting(entry -> entry.get("op").asText())
+                .containsExactly("delete", "erase", "erase");
+        assertThat(shop.auditorOf(people).get("/v1/changes", "op", "erase").items())
+                .hasSize(1);
+    }
+
+    @Test
+    void reachesTheTableThatASwappedInCopyReplaced() {
+        write("insert into %2$s values (11, 'SECRET', 1); delete from %2$s where id = 11");
+        write("""
+                create table %2$s_copy (like %2$s including all, foreign key (buyer) references %1$s);
+                alter table %2$s rename to NAME_old; alter table %2$s_copy rename to NAME""".replace("NAME", orders.name()));
+
+        erase("'key': {'id': 1}, 'related': {'%2$s': ['address']}").ok();
+
+        assertNowhereInTidemark();
+    }
+
+    @Test
     void erasesNothingIfOneOfItsTablesIsOnHold() {
         write(
                 "set local tidemark.actor = 'SECRET'; update %1$s set email = 'SECRET' where id = 1; update %2$s set address = 'x'");
@@ -266,6 +339,14 @@ class ForgettingTest extends ErasureFixture {
 
     private TestResponse erase(String fields, Object... params) {
         return api.post("/v1/erasures", json(fill("{'table': '%1$s', " + fields + "}")), params);
+    }
+
+    private List<JsonNode> changes(List<Object> params) {
+        return api.get("/v1/changes", params.toArray()).items();
+    }
+
+    private static String placeOf(JsonNode entry) {
+        return entry.get("version") + "/" + entry.get("position");
     }
 
     private String fill(String text) {

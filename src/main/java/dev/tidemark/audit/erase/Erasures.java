@@ -31,7 +31,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Removes a person's values from history, wherever the service keeps them, in one transaction. */
@@ -137,13 +136,15 @@ public class Erasures {
     /** Never empty, so that even an erasure that finds nothing is on record. */
     private static List<Share> shares(ErasurePlanner.Plan plan) {
         var shares = new LinkedHashMap<Integer, Share>();
-        Function<Table, Share> shareOf =
-                table -> shares.computeIfAbsent(table.id(), id -> new Share(table, new ArrayList<>()));
-        plan.targets().stream()
-                .filter(target -> shares.isEmpty() || !target.selection().isEmpty())
-                .forEach(
-                        target -> shareOf.apply(target.rows().table()).targets().add(target));
-        plan.writtenByActor().forEach(shareOf::apply);
+        for (var target : plan.targets()) {
+            var table = target.rows().table();
+            if (shares.isEmpty() || !target.selection().isEmpty()) {
+                shares.computeIfAbsent(table.id(), id -> new Share(table, new ArrayList<>()))
+                        .targets()
+                        .add(target);
+            }
+        }
+        plan.writtenByActor().forEach(table -> shares.putIfAbsent(table.id(), new Share(table, List.of())));
         if (!plan.alteredByActor().isEmpty() || shares.isEmpty()) {
             shares.put(Redactor.SCHEMA_CHANGES, new Share(null, List.of()));
         }

@@ -45,7 +45,7 @@ final class LiveValues {
 
     @Nullable
     Boolean any() {
-        return rows.isEmpty() && unreadable ? null : Boolean.valueOf(!rows.isEmpty());
+        return (rows.isEmpty() && unreadable) ? null : Boolean.valueOf(!rows.isEmpty());
     }
 
     List<Erasure.LiveValue> listed() {

@@ -37,6 +37,8 @@ public record Notice(
         /** Secret columns to add to a table's keepColumns. */
         KEEP,
         UNTRACK,
+        /** An erasure blanked some entries. Its details are no notice, and go into the log as they are. */
+        ERASE,
         TRUNCATE,
         /** The DDL event that follows gave the table's rows new values. */
         REWRITE,

@@ -1,5 +1,6 @@
 package dev.tidemark.capture.seal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.capture.intake.Backlog;
 import dev.tidemark.capture.intake.BacklogBatches;
 import dev.tidemark.capture.intake.IntakeBatches.Transaction;
@@ -27,6 +28,7 @@ import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.Op;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.Times;
 import dev.tidemark.log.write.Author;
@@ -229,6 +231,12 @@ final class SealingRound {
         Source source = row.source();
         var kind = Notice.Kind.valueOf(source.kind());
         var json = new String(Objects.requireNonNull(row.takeNewRow()), StandardCharsets.UTF_8);
+        if (kind == Notice.Kind.ERASE) {
+            byte[] compact =
+                    StoredJson.write(StoredJson.read(json, JsonNode.class)).getBytes(StandardCharsets.UTF_8);
+            log.addEvent(Objects.requireNonNull(states.get(source.tableId())).shape(), Op.ERASE, compact);
+            return;
+        }
         if (kind != Notice.Kind.TRUNCATE) {
             notices.endStatement();
             noteSchemaChange(source.tableId());

@@ -55,7 +55,9 @@ final class EntryFilter implements Predicate<Entry> {
     /** For an entry of one of the scope's tables. */
     @Override
     public boolean test(Entry entry) {
-        return (parameters.op().isEmpty() || parameters.op().contains(entry.op()))
+        return (parameters.op().isEmpty()
+                        ? entry.op() != Op.ERASE
+                        : parameters.op().contains(entry.op()))
                 && (actor == null || Arrays.equals(actor, entry.actor()))
                 && (rows.isEmpty() || rows.stream().anyMatch(row -> concerns(row, entry)))
                 && (column == null || column.test(entry))
@@ -69,7 +71,7 @@ final class EntryFilter implements Predicate<Entry> {
             return log.openBoth(
                     connection, query.ofRows(rows.stream().map(Row::id).toList()), query.events());
         }
-        boolean namesEvents = !parameters.op().stream().allMatch(Op::changesOneRow);
+        boolean namesEvents = parameters.op().stream().anyMatch(Op::concernsWholeTable);
         if (sieve == null) {
             return log.open(connection, namesEvents ? query.events() : query);
         }
@@ -89,7 +91,7 @@ final class EntryFilter implements Predicate<Entry> {
         if (column != null) {
             return new Sieve(Set.of(Op.UPDATE), column.names());
         }
-        var ofRows = ops.stream().filter(Op::changesOneRow).collect(Collectors.toSet());
+        var ofRows = ops.stream().filter(op -> !op.concernsWholeTable()).collect(Collectors.toSet());
         return ofRows.isEmpty() ? null : new Sieve(ofRows, List.of());
     }
 

@@ -147,6 +147,7 @@ public final class Redactor {
                         redactions),
                 link);
         store.append(Link.ERASURE, tableId, StoredJson.write(body));
+        ErasureEntries.announce(connection, link);
         return new Outcome(link, Times.instant(at), body.entries(), blanking.bareUpdates, body.erased());
     }
 

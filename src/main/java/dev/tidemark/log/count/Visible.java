@@ -34,7 +34,7 @@ public final class Visible {
     private final long purgedUntil;
 
     private Visible(String granted, long purgedUntil) {
-        this.granted = granted;
+        this.granted = "op <> 'E' and " + granted;
         this.purgedUntil = purgedUntil;
     }
 
@@ -66,7 +66,7 @@ public final class Visible {
         return purgedUntil > 0;
     }
 
-    /** In scope and granted. It names no column but {@code shape_id}. */
+    /** In scope, granted, and no erase entry. It names no columns but {@code shape_id} and {@code op}. */
     String granted() {
         return granted;
     }

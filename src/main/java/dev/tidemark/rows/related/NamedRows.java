@@ -16,7 +16,9 @@ import dev.tidemark.value.json.JsonRow;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Finds the entries of the rows that a caller names by their keys. Every method blocks. */
@@ -39,9 +41,12 @@ public class NamedRows {
 
     /** The table, then those that lost their name to it, as in a migration that swaps in a copy. */
     public static List<Table> withNamesakes(Catalog catalog, Table table) {
-        var others = catalog.tables().stream()
-                .filter(other -> other.id() != table.id() && other.name().equals(table.name()));
-        return Stream.concat(Stream.of(table), others).toList();
+        var predecessors =
+                catalog.predecessorsOf(table).stream().flatMap(earlier -> catalog.byId(earlier.tableId()).stream());
+        var sameName = catalog.tables().stream().filter(other -> other.name().equals(table.name()));
+        var byId = new LinkedHashMap<>(Map.of(table.id(), table));
+        Stream.concat(predecessors, sameName).forEach(other -> byId.putIfAbsent(other.id(), other));
+        return List.copyOf(byId.values());
     }
 
     /** The keys are those that the rows had before the version {@code keyBefore}. {@link Long#MAX_VALUE} is any time. */
