@@ -20,8 +20,9 @@ begin
              proowner, coalesce(proacl, pg_catalog.acldefault('f', proowner)), '{}'
         from pg_catalog.pg_proc
        where pronamespace = 'tidemark'::regnamespace
-         -- Adding a partition copies the trigger, which takes EXECUTE. The sealer ignores rows of untracked tables.
-         and proname <> 'capture_row'
+         -- Adding a partition copies a trigger, and so does a swap tool, which takes EXECUTE. The sealer ignores what
+         -- a trigger reports from any table but the tracked one.
+         and proname not in ('capture_row', 'capture_truncate')
       union all
       select 'schema', 'tidemark', nspowner, nspacl, '{}' from pg_catalog.pg_namespace where nspname = 'tidemark'),
     change (template, privilege, kind, name, grantee) as (

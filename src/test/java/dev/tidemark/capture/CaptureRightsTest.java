@@ -99,7 +99,9 @@ class CaptureRightsTest extends CaptureCase {
             outsider.execute(sql("""
                     create table @lookalike (id int primary key, v text);
                     create trigger tidemark_ID_row after insert on @lookalike for each row execute function tidemark.capture_row(ID);
-                    insert into @lookalike values (1, 'forged'); alter table @lookalike add n int; drop table @lookalike""".replace("ID", Long.toString(id))));
+                    create trigger tidemark_ID_truncate after truncate on @lookalike execute function tidemark.capture_truncate(ID);
+                    insert into @lookalike values (1, 'forged'); truncate @lookalike;
+                    alter table @lookalike add n int; drop table @lookalike""".replace("ID", Long.toString(id))));
         }
         assertThat(reader.poll()).isEmpty();
     }

@@ -85,7 +85,7 @@ class SecretColumnsTest extends TrackingCase {
 
     @ParameterizedTest
     @ValueSource(strings = {"rows", "keys"})
-    void changedNamesASecretAndItsEntriesCanBeErasedAndVerified(String capture) {
+    void changedNamesASecretAndItsEntriesCanBeErased(String capture) {
         run("alter table @t add password text, add n int; insert into @t values (1, 'ann', 'hunter2', 0)");
         var reader = api.track(t, Map.of("capture", capture)).readerFromNow();
 

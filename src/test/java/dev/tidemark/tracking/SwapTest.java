@@ -109,6 +109,22 @@ class SwapTest extends TrackingCase {
         assertThat(history()).contains("still as archive").doesNotContain("hunter2");
     }
 
+    @Test // G5
+    void anOwnerWhoMayUseOurSchemaCanCopyTheTriggersAsPgOscDoes() {
+        String owner = db.createRole();
+        run("grant usage on schema tidemark to %1$s; grant all on schema %2$s to %1$s; alter table @t owner to %1$s"
+                .formatted(owner, schema));
+        put("t", "{'excludeColumns': ['v']}");
+
+        try (var migrator = db.as(owner)) {
+            Swap.PG_OSC.run(migrator, schema, () -> {});
+        }
+        run("insert into @t values (1, 'hunter2', 'once')");
+
+        assertThat(notes()).containsExactly("once");
+        assertThat(leftOut("t")).containsExactly("v table");
+    }
+
     @Test
     void netChangesOverASwapAreRefused() {
         putSchema("{}");
