@@ -18,11 +18,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jboss.logging.Logger;
 
 /** The stored keys, and this replica's knowledge of which of them were revoked. */
 @Singleton
-class ApiKeys {
+public class ApiKeys {
     private static final Logger LOG = Logger.getLogger(ApiKeys.class);
     private static final long RECHECK_MILLIS = 500;
 
@@ -39,23 +40,24 @@ class ApiKeys {
         this.events = events;
     }
 
-    ApiKey create(Caller admin, KeyRequest request) {
+    /** The names in the request mean the tables that have them at {@code version}, the newest of the log. */
+    public ApiKey create(Caller admin, KeyRequest request, long version) {
         var secret = Secrets.newKey();
-        var key = StoredKey.of(request, secret);
+        var key = StoredKey.of(request, secret, version);
         return database.catalogTransaction(connection -> {
             key.persist();
-            events.record(connection, admin, "key.create", key.id.toString(), key.describe(null));
-            return key.describe(secret);
+            events.record(connection, admin, "key.create", key.id.toString(), key.describe(key.tables, null));
+            return key.describe(key.tables, secret);
         });
     }
 
-    List<ApiKey> list() {
+    public List<ApiKey> list(Function<Caller, List<String>> presentTableNames) {
         return database.catalogTransaction(connection -> StoredKey.<StoredKey>listAll(Sort.by("createdAt")).stream()
-                .map(key -> key.describe(null))
+                .map(key -> key.describe(presentTableNames.apply(key.toCaller()), null))
                 .toList());
     }
 
-    void revoke(Caller admin, UUID id) {
+    public void revoke(Caller admin, UUID id) {
         database.catalogTransaction(connection -> {
             if (StoredKey.delete("id", id) == 0) {
                 throw new ApiException(

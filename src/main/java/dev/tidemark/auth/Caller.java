@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the key's name, or the JWT's subject
  * @param keyId null for a JWT user and for the admin key of the configuration
- * @param tables with {@code schemas}, all that a restricted auditor may read; both empty for everyone else
+ * @param tables with {@code schemas}, all that a restricted auditor may read; both empty for everyone else.
+ *     Only a {@code Grant} can tell which tables these names mean now.
+ * @param namedAtVersion the version of the log at which {@code tables} had those names
  * @param claims a JWT's payload as maps, lists, strings, booleans and exact numbers; empty for a key
  * @param expiresAt when a JWT ends; null for a key
  * @param signedBy the key that verified a JWT
@@ -30,6 +32,7 @@ public record Caller(
         @Nullable UUID keyId,
         Set<TableName> tables,
         Set<String> schemas,
+        long namedAtVersion,
         Map<String, Object> claims,
         @Nullable Instant expiresAt,
         @Nullable Key signedBy)
@@ -37,15 +40,15 @@ public record Caller(
 
     /** An admin that has no stored key: the configured one, or the service acting by itself. */
     public static Caller admin(String name) {
-        return new Caller(name, Role.ADMIN, null, Set.of(), Set.of(), Map.of(), null, null);
+        return new Caller(name, Role.ADMIN, null, Set.of(), Set.of(), 0, Map.of(), null, null);
     }
 
     public static Caller user(String subject, Map<String, Object> claims, Instant expiresAt) {
-        return new Caller(subject, Role.USER, null, Set.of(), Set.of(), claims, expiresAt, null);
+        return new Caller(subject, Role.USER, null, Set.of(), Set.of(), 0, claims, expiresAt, null);
     }
 
     Caller signedBy(Key key) {
-        return new Caller(name, role, keyId, tables, schemas, claims, expiresAt, key);
+        return new Caller(name, role, keyId, tables, schemas, namedAtVersion, claims, expiresAt, key);
     }
 
     public static Caller of(SecurityContext security) {
@@ -62,11 +65,6 @@ public record Caller(
     /** Whether this caller may read the history of every table. */
     public boolean unrestricted() {
         return role != Role.USER && tables.isEmpty() && schemas.isEmpty();
-    }
-
-    /** Whether this caller may read the table's whole history. Never true of an end user. */
-    public boolean mayRead(TableName table) {
-        return mayReadSchema(table.schema()) || tables.contains(table);
     }
 
     public boolean mayReadSchema(String schema) {

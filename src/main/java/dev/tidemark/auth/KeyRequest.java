@@ -21,7 +21,9 @@ public record KeyRequest(
                 enumeration = {"admin", "auditor"})
         Role role,
 
-        @Nullable List<String> tables,
+        @Schema(description = "The key stays with these tables when they are renamed") @Nullable
+        List<String> tables,
+
         @Nullable List<String> schemas) {
 
     public KeyRequest {

@@ -34,9 +34,10 @@ class StoredKey extends PanacheEntityBase {
     String secretHash;
     List<String> tables;
     List<String> schemas;
+    long namedAtVersion;
     Instant createdAt;
 
-    static StoredKey of(KeyRequest request, String secret) {
+    static StoredKey of(KeyRequest request, String secret, long version) {
         var key = new StoredKey();
         key.id = UUID.randomUUID();
         key.role = request.role();
@@ -46,6 +47,7 @@ class StoredKey extends PanacheEntityBase {
         key.secretHash = Secrets.hash(secret);
         key.tables = request.tableNames();
         key.schemas = request.schemaNames();
+        key.namedAtVersion = version;
         key.createdAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
         return key;
     }
@@ -53,10 +55,10 @@ class StoredKey extends PanacheEntityBase {
     Caller toCaller() {
         Set<TableName> readableTables = tables.stream().map(TableName::parse).collect(Collectors.toUnmodifiableSet());
         Set<String> readableSchemas = schemas.stream().map(Identifier::parse).collect(Collectors.toUnmodifiableSet());
-        return new Caller(name, role, id, readableTables, readableSchemas, Map.of(), null, null);
+        return new Caller(name, role, id, readableTables, readableSchemas, namedAtVersion, Map.of(), null, null);
     }
 
-    ApiKey describe(@Nullable String secret) {
-        return new ApiKey(id, name, role, List.copyOf(tables), List.copyOf(schemas), createdAt, secret);
+    ApiKey describe(List<String> tableNames, @Nullable String secret) {
+        return new ApiKey(id, name, role, List.copyOf(tableNames), List.copyOf(schemas), createdAt, secret);
     }
 }

@@ -110,6 +110,19 @@ public final class Catalog {
                 List.copyOf(tables.values()));
     }
 
+    /** As it would be with another retention for the database. */
+    public Catalog withRetention(Retention changed) {
+        return new Catalog(
+                generation,
+                databaseId,
+                changed,
+                autoCleanup,
+                schemas,
+                succession,
+                hasVacantNames,
+                List.copyOf(tables()));
+    }
+
     public boolean autoCleanup() {
         return autoCleanup;
     }
@@ -129,6 +142,11 @@ public final class Catalog {
 
     public Optional<Table> find(TableName name) {
         return Optional.ofNullable(byName.get(name));
+    }
+
+    /** The table that had the name at this version of the log, or else the first to get it since. */
+    Optional<Table> firstToHave(TableName name, long version) {
+        return succession.firstToLeave(name, version).flatMap(this::byId).or(() -> find(name));
     }
 
     public Table require(TableName name) {

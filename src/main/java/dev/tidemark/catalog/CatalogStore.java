@@ -40,10 +40,16 @@ public class CatalogStore {
                   left join tidemark.horizon h on h.table_id = t.id
                  order by t.id""", row -> table(connection, row));
         var schemas = TrackedSchemas.allTracked(connection);
-        var succession = new Succession(Sql.list(
-                connection,
-                "select * from tidemark.former_name where successor_id <> table_id",
-                CatalogStore::predecessor));
+        var succession = new Succession(
+                Sql.list(
+                        connection,
+                        "select * from tidemark.former_name where successor_id <> table_id",
+                        CatalogStore::predecessor),
+                Sql.list(
+                        connection,
+                        "select * from tidemark.former_name order by version, position",
+                        row -> new Succession.FormerName(
+                                row.getInt("table_id"), formerName(row), row.getLong("version"))));
         return Sql.one(
                 connection,
                 """
@@ -74,11 +80,15 @@ public class CatalogStore {
                 new Horizon(row.getLong("horizon"), Sql.instant(row, "horizon_at")));
     }
 
+    private static TableName formerName(ResultSet row) throws SQLException {
+        return new TableName(row.getString("schema_name"), row.getString("table_name"));
+    }
+
     private static Predecessor predecessor(ResultSet row) throws SQLException {
         return new Predecessor(
                 row.getInt("table_id"),
                 row.getInt("successor_id"),
-                new TableName(row.getString("schema_name"), row.getString("table_name")),
+                formerName(row),
                 row.getLong("version"),
                 row.getInt("position"),
                 Sql.instant(row, "committed_at"));

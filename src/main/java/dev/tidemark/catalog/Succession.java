@@ -1,25 +1,40 @@
 package dev.tidemark.catalog;
 
+import dev.tidemark.db.TableName;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
-/** Which tables took which others' names. A swap that is undone makes a circle. */
+/** Which tables gave up which names, and which took them. A swap that is undone makes a circle. */
 final class Succession {
+    record FormerName(int tableId, TableName name, long version) {}
+
     private static final BinaryOperator<Predecessor> LATER = BinaryOperator.maxBy(
             Comparator.comparingLong(Predecessor::version).thenComparingInt(Predecessor::position));
 
     private final Map<Integer, List<Predecessor>> bySuccessor;
     private final Map<Integer, Predecessor> lastByTable;
+    private final Map<TableName, List<FormerName>> formerHolders;
 
-    Succession(List<Predecessor> links) {
+    /** @param formerNames oldest first */
+    Succession(List<Predecessor> links, List<FormerName> formerNames) {
+        formerHolders = formerNames.stream().collect(Collectors.groupingBy(FormerName::name));
         bySuccessor = links.stream().collect(Collectors.groupingBy(Predecessor::successorId));
         lastByTable = links.stream().collect(Collectors.toMap(Predecessor::tableId, link -> link, LATER));
+    }
+
+    /** The first table that gave this name up after the version. */
+    Optional<Integer> firstToLeave(TableName name, long afterVersion) {
+        return formerHolders.getOrDefault(name, List.of()).stream()
+                .filter(former -> former.version() > afterVersion)
+                .map(FormerName::tableId)
+                .findFirst();
     }
 
     /** The tables whose names it took, and theirs in turn, each once. */

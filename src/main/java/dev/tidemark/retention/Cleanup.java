@@ -8,7 +8,6 @@ import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.HorizonMove;
-import dev.tidemark.log.PurgeRequest;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.write.PurgeStore;
 import dev.tidemark.log.write.PurgeStore.Cut;
@@ -84,12 +83,6 @@ public class Cleanup {
                     .toList();
         });
         sweep(List.of());
-    }
-
-    void purge(@Observes PurgeRequest request) {
-        purge(
-                request.caller(),
-                List.of(sealer.awaitFresh().catalog().byId(request.tableId()).orElseThrow()));
     }
 
     @Scheduled(every = "10s", delayed = "10s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)

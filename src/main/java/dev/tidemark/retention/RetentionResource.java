@@ -21,6 +21,7 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
+import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -92,11 +93,19 @@ public class RetentionResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = RetentionPolicy.class),
                             example = EXAMPLE))
-    public Object put(@Context SecurityContext security, @Nullable RetentionPolicy change) {
+    public Object put(
+            @Context SecurityContext security,
+            @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = CleanupReport.DRY_RUN) boolean dryRun,
+            @Nullable RetentionPolicy change) {
         if (change == null || (change.retention() == null && change.autoCleanup() == null)) {
             throw new ApiException(ErrorCode.INVALID_REQUEST, "The body changes nothing.", "Send " + EXAMPLE + ".");
         }
         Catalog catalog = sealer.awaitFresh().catalog();
+        if (dryRun) {
+            Catalog changed =
+                    catalog.withRetention(Objects.requireNonNullElse(change.retention(), catalog.retention()));
+            return dryRuns.of(changed, table -> changed.retentionOf(table).equals(changed.retention()));
+        }
         graces.note(catalog);
         return database.catalogTransaction(connection -> {
             var settings = Settings.load();

@@ -3,9 +3,13 @@ package dev.tidemark.tracking;
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import dev.tidemark.auth.Caller;
+import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Identifier;
+import dev.tidemark.retention.CleanupReport;
+import dev.tidemark.retention.DryRuns;
+import dev.tidemark.retention.Graces;
 import dev.tidemark.tracking.SchemaTracking.TrackedSchemaInfo;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
@@ -39,9 +43,15 @@ public class SchemaResource {
              "leftOut": [{"table": "public.orders", "column": "access_token", "reason": "secret"}]}""";
 
     private final SchemaTracking tracking;
+    private final Sealer sealer;
+    private final Graces graces;
+    private final DryRuns dryRuns;
 
-    SchemaResource(SchemaTracking tracking) {
+    SchemaResource(SchemaTracking tracking, Sealer sealer, Graces graces, DryRuns dryRuns) {
         this.tracking = tracking;
+        this.sealer = sealer;
+        this.graces = graces;
+        this.dryRuns = dryRuns;
     }
 
     @Schema(
@@ -86,12 +96,20 @@ public class SchemaResource {
                             example = EXAMPLE))
     @APIResponse(responseCode = "404", description = "not_found: there is no such schema")
     @APIResponse(responseCode = "409", description = "conflict: a collection needs a table's old options")
-    public TrackedSchemaInfo track(
+    public Object track(
             @Context SecurityContext security,
             @PathParam("schema") @Parameter(description = NAME, example = "public") String schema,
+            @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = CleanupReport.DRY_RUN) boolean dryRun,
             @Nullable OptionsPatch options) {
-        return tracking.track(
-                Caller.of(security), Identifier.parse(schema), Objects.requireNonNullElse(options, OptionsPatch.NONE));
+        String name = Identifier.parse(schema);
+        var patch = Objects.requireNonNullElse(options, OptionsPatch.NONE);
+        if (dryRun) {
+            var changed = tracking.preview(name, patch);
+            return dryRuns.of(
+                    changed, table -> changed.heirOf(table).name().schema().equals(name));
+        }
+        graces.note(sealer.awaitFresh().catalog());
+        return tracking.track(Caller.of(security), name, patch);
     }
 
     @DELETE
@@ -99,7 +117,10 @@ public class SchemaResource {
     @Operation(operationId = "untrackSchema", summary = "Stop tracking a schema and all its tables")
     @APIResponse(responseCode = "204", description = "Their triggers are gone")
     @APIResponse(responseCode = "404", description = "not_found: nothing in this schema is tracked")
-    @APIResponse(responseCode = "409", description = "conflict: a collection needs one of its tables")
+    @APIResponse(
+            responseCode = "409",
+            description =
+                    "conflict: a collection needs one of its tables. on_hold: the history of one may not be purged.")
     public void untrack(
             @Context SecurityContext security,
             @PathParam("schema") @Parameter(description = NAME, example = "public") String schema,

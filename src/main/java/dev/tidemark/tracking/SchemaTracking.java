@@ -181,6 +181,9 @@ public class SchemaTracking {
                     "Nothing in the schema " + Identifier.display(schema) + " is tracked.",
                     "GET /v1/schemas lists the tracked schemas.");
         }
+        if (purge) {
+            TableTracking.checkPurge(catalog, tablesOf(catalog, schema));
+        }
         database.catalogTransaction(connection -> {
             tables.checkUntrack(connection, tablesOf(catalog, schema));
             TrackedSchemas.setWanted(connection, schema, false);

@@ -1,5 +1,6 @@
 package dev.tidemark.tracking;
 
+import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.schema.CaptureHealth;
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.DefinitionStore;
@@ -7,6 +8,7 @@ import dev.tidemark.capture.schema.Reshaping;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Grant;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
@@ -14,8 +16,13 @@ import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.Head;
 import dev.tidemark.log.count.LogSize;
 import dev.tidemark.log.token.Coverage;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.retention.Grace;
+import dev.tidemark.retention.Graces;
 import dev.tidemark.tracking.TableInfo.DdlSource;
 import dev.tidemark.tracking.TableInfo.HistorySize;
 import jakarta.inject.Singleton;
@@ -24,6 +31,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,25 +44,33 @@ class TableDirectory {
 
     private final Database database;
     private final Sealer sealer;
+    private final Graces graces;
 
-    TableDirectory(Database database, Sealer sealer) {
+    TableDirectory(Database database, Sealer sealer, Graces graces) {
         this.database = database;
         this.sealer = sealer;
+        this.graces = graces;
     }
 
-    TableInfo describe(TableName name) {
-        Catalog catalog = sealer.awaitFresh().catalog();
-        return describe(catalog, List.of(catalog.require(name))).get(0);
+    TableInfo describe(Caller caller, TableName name) {
+        Head head = sealer.awaitFresh();
+        if (!Grant.of(caller, head.catalog()).covers(name)) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN, "This key may not read " + name + ".", "Use a key that lists it.");
+        }
+        return describe(head, List.of(head.catalog().require(name))).get(0);
     }
 
     /** With dropped tables, whose tracking waits for a table of the same name. */
-    List<TableInfo> tracked(boolean stoppedToo) {
-        Catalog catalog = sealer.awaitFresh().catalog();
+    List<TableInfo> tracked(Caller caller, boolean stoppedToo) {
+        Head head = sealer.awaitFresh();
+        Catalog catalog = head.catalog();
         var named = catalog.tables().stream()
+                .filter(Grant.of(caller, catalog)::covers)
                 .filter(table -> catalog.require(table.name()).id() == table.id())
                 .filter(table -> stoppedToo || table.status() != TableStatus.UNTRACKED)
                 .toList();
-        return describe(catalog, named);
+        return describe(head, named);
     }
 
     /** Each as a PUT without options would track it. */
@@ -74,13 +90,15 @@ class TableDirectory {
         });
     }
 
-    private List<TableInfo> describe(Catalog catalog, List<Table> tables) {
-        return database.autoCommit(connection -> describe(connection, catalog, tables)).stream()
+    private List<TableInfo> describe(Head head, List<Table> tables) {
+        var running = graces.at(head);
+        return database.autoCommit(connection -> describe(connection, head.catalog(), tables, running)).stream()
                 .sorted(Comparator.comparing(info -> info.table().toString()))
                 .toList();
     }
 
-    private static List<TableInfo> describe(Connection connection, Catalog catalog, List<Table> tables)
+    private static List<TableInfo> describe(
+            Connection connection, Catalog catalog, List<Table> tables, Map<Integer, Grace> graces)
             throws SQLException {
         int[] ids = tables.stream().mapToInt(Table::id).toArray();
         var sizes = LogSize.ofTables(connection, ids);
@@ -103,6 +121,7 @@ class TableDirectory {
                             options.sources(),
                             options.leftOut(),
                             catalog.retentionOf(table),
+                            graces.get(table.id()),
                             row.getBoolean("watched") ? DdlSource.EVENT_TRIGGERS : DdlSource.CATALOGS,
                             StoredJson.read(row.getString("health"), CaptureHealth.class),
                             new HistorySize(size.entries(), size.bytes()),
@@ -126,6 +145,7 @@ class TableDirectory {
                 stopped ? options.own() : null,
                 stopped ? options.sources() : null,
                 options.leftOut(),
+                null,
                 null,
                 null,
                 null,

@@ -8,6 +8,7 @@ import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.TableName;
+import dev.tidemark.retention.Grace;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public record TableInfo(
         List<LeftOutColumn> leftOut,
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Retention effectiveRetention,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Grace grace,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DdlSource ddlSource,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CaptureHealth health,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable HistorySize size,

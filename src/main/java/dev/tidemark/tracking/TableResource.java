@@ -9,6 +9,9 @@ import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.TableName;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.retention.CleanupReport;
+import dev.tidemark.retention.DryRuns;
+import dev.tidemark.retention.Graces;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
@@ -53,11 +56,15 @@ public class TableResource {
     private final TableTracking tracking;
     private final TableDirectory directory;
     private final Sealer sealer;
+    private final Graces graces;
+    private final DryRuns dryRuns;
 
-    TableResource(TableTracking tracking, TableDirectory directory, Sealer sealer) {
+    TableResource(TableTracking tracking, TableDirectory directory, Sealer sealer, Graces graces, DryRuns dryRuns) {
         this.tracking = tracking;
         this.directory = directory;
         this.sealer = sealer;
+        this.graces = graces;
+        this.dryRuns = dryRuns;
     }
 
     @Schema(
@@ -91,10 +98,7 @@ public class TableResource {
             throw new ApiException(
                     ErrorCode.FORBIDDEN, "Only an admin may list untracked tables.", "Use an admin key.");
         }
-        var caller = Caller.of(security);
-        var tables = tracked ? directory.tracked(history) : directory.untracked();
-        return new TableList(
-                tables.stream().filter(info -> caller.mayRead(info.table())).toList(), false);
+        return new TableList(tracked ? directory.tracked(Caller.of(security), history) : directory.untracked(), false);
     }
 
     @GET
@@ -113,12 +117,7 @@ public class TableResource {
     public TableInfo get(
             @Context SecurityContext security,
             @PathParam("table") @Parameter(description = NAME, example = "public.orders") String table) {
-        var name = TableName.parse(table);
-        if (!Caller.of(security).mayRead(name)) {
-            throw new ApiException(
-                    ErrorCode.FORBIDDEN, "This key may not read " + name + ".", "Use a key that lists it.");
-        }
-        return directory.describe(name);
+        return directory.describe(Caller.of(security), TableName.parse(table));
     }
 
     @PUT
@@ -143,13 +142,20 @@ public class TableResource {
     @APIResponse(
             responseCode = "409",
             description = "conflict: the service's role lacks a grant, or a collection needs the old options")
-    public TableInfo track(
+    public Object track(
             @Context SecurityContext security,
             @PathParam("table") @Parameter(description = NAME, example = "public.orders") String table,
+            @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = CleanupReport.DRY_RUN) boolean dryRun,
             @Nullable OptionsPatch options) {
         var name = TableName.parse(table);
-        tracking.track(Caller.of(security), name, Objects.requireNonNullElse(options, OptionsPatch.NONE));
-        return directory.describe(name);
+        var patch = Objects.requireNonNullElse(options, OptionsPatch.NONE);
+        if (dryRun) {
+            var changed = tracking.preview(name, patch);
+            return dryRuns.of(changed, each -> changed.heirOf(each).name().equals(name));
+        }
+        graces.note(sealer.awaitFresh().catalog());
+        tracking.track(Caller.of(security), name, patch);
+        return directory.describe(Caller.of(security), name);
     }
 
     @DELETE
@@ -157,7 +163,9 @@ public class TableResource {
     @Operation(operationId = "untrackTable", summary = "Stop tracking a table")
     @APIResponse(responseCode = "204", description = "Its triggers are gone")
     @APIResponse(responseCode = "404", description = NOT_TRACKED)
-    @APIResponse(responseCode = "409", description = "conflict: a collection needs this table")
+    @APIResponse(
+            responseCode = "409",
+            description = "conflict: a collection needs this table. on_hold: its history may not be purged.")
     public void untrack(
             @Context SecurityContext security,
             @PathParam("table") @Parameter(description = NAME, example = "public.orders") String table,

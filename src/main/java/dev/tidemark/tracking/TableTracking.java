@@ -20,9 +20,10 @@ import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Head;
-import dev.tidemark.log.PurgeRequest;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.retention.Cleanup;
+import dev.tidemark.retention.Holds;
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
 import jakarta.persistence.LockModeType;
@@ -32,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Starts, changes and stops the tracking of one table. Each call locks one table, in a transaction of its own. */
 @Singleton
@@ -43,7 +43,7 @@ class TableTracking {
     private final TableLocks locks;
     private final AdminEvents adminEvents;
     private final Event<TrackingChange> trackingChanges;
-    private final Event<PurgeRequest> purges;
+    private final Cleanup cleanup;
 
     TableTracking(
             Database database,
@@ -52,14 +52,14 @@ class TableTracking {
             TableLocks locks,
             AdminEvents adminEvents,
             Event<TrackingChange> trackingChanges,
-            Event<PurgeRequest> purges) {
+            Cleanup cleanup) {
         this.database = database;
         this.sealer = sealer;
         this.upkeep = upkeep;
         this.locks = locks;
         this.adminEvents = adminEvents;
         this.trackingChanges = trackingChanges;
-        this.purges = purges;
+        this.cleanup = cleanup;
     }
 
     void track(Caller caller, TableName name, OptionsPatch patch) {
@@ -199,6 +199,9 @@ class TableTracking {
 
     /** With {@code bySchema}, their schema may resume them. */
     void untrack(Caller caller, List<Table> tables, boolean purge, boolean bySchema) {
+        if (purge) {
+            checkPurge(sealer.awaitFresh().catalog(), tables);
+        }
         for (Table table : tables) {
             if (table.status() != TableStatus.UNTRACKED) {
                 locks.onTable(
@@ -208,16 +211,21 @@ class TableTracking {
         }
         Head head = sealer.awaitFresh();
         if (purge) {
-            withDroppedPredecessors(head.catalog(), tables)
-                    .forEach(table -> purges.fire(new PurgeRequest(table.id(), head.version(), caller)));
+            cleanup.purge(caller, withDroppedPredecessors(head.catalog(), tables));
         }
     }
 
-    private static Stream<Table> withDroppedPredecessors(Catalog catalog, List<Table> tables) {
+    /** A purge that a hold refuses must not have stopped tracking on the way. */
+    static void checkPurge(Catalog catalog, List<Table> tables) {
+        Holds.requireNone(catalog, withDroppedPredecessors(catalog, tables));
+    }
+
+    private static List<Table> withDroppedPredecessors(Catalog catalog, List<Table> tables) {
         var ids = tables.stream().map(Table::id).collect(Collectors.toSet());
         return catalog.tables().stream()
                 .filter(table -> ids.contains(table.id())
-                        || ids.contains(catalog.heirOf(table).id()));
+                        || ids.contains(catalog.heirOf(table).id()))
+                .toList();
     }
 
     /** Lets whatever depends on these tables object before the first of them is touched. */

@@ -142,7 +142,8 @@ class RetentionTest extends OneTable {
                     .isEqualTo(TestJson.parse("{\"retention\": \"P60D\", \"autoCleanup\": false}"));
             api.track(table, "{\"retention\": \"PT0S\"}");
             cleanup.runIfDue();
-            db.execute("update tidemark.retention_seen set replaced_at = replaced_at - interval '25 hours'");
+            SafeguardsTest.letPass(db, table, "25 hours");
+            cleanup.runIfDue();
             assertThat(storedEntries()).isEqualTo(2);
         } finally {
             api.put("/v1/retention", "{\"retention\": \" p60d \", \"autoCleanup\": true}")

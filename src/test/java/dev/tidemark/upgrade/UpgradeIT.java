@@ -225,6 +225,22 @@ class UpgradeIT {
                 .isNotEmpty();
     }
 
+    @Test // G7
+    void aStoredKeyIsBoundToTheTablesThatItCouldRead() {
+        var finance = api.as(text("/keys/finance/key"));
+        assertThat(finance.get("/v1/changes").items())
+                .as("refunds was created later, and purchases renamed before the upgrade")
+                .extracting(entry -> entry.get("table").asText())
+                .containsOnly("public.customers", "public.refunds");
+
+        db.execute("alter table customers rename to clients");
+        try {
+            assertThat(finance.get("/v1/changes", "table", "clients").body()).contains("ann@example.com");
+        } finally {
+            db.execute("alter table clients rename to customers");
+        }
+    }
+
     private static String text(String pointer) {
         return released.requiredAt(pointer).asText();
     }

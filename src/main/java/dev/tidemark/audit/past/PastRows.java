@@ -2,6 +2,7 @@ package dev.tidemark.audit.past;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Grant;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Head;
@@ -67,7 +68,8 @@ public class PastRows {
      */
     public RowPage one(
             Head head, Caller caller, int tableId, RowCursor cursor, String typedKey, @Nullable Instant asked) {
-        var before = log.snapshot(connection -> moment(connection, head, caller, tableId, cursor));
+        var grant = Grant.of(caller, head.catalog());
+        var before = log.snapshot(connection -> moment(connection, head, grant, tableId, cursor));
         var liveShape = before.table.shape();
         boolean sameKey = before.shape.body().key().equals(liveShape.body().key())
                 && Collections.disjoint(before.projection(liveShape).unknown(), before.shape.keyColumns());
@@ -78,7 +80,7 @@ public class PastRows {
         var rowId = RowId.of(tableId, live.map(LiveRow::key).orElse(key));
         var fresh = sealer.awaitFresh();
         return log.snapshot(connection -> {
-            var moment = moment(connection, fresh, caller, tableId, cursor);
+            var moment = moment(connection, fresh, grant, tableId, cursor);
             requireSameShape(liveShape, moment);
             var unbroken = moment.isUndoable()
                     ? Unbroken.toPresent(moment)
@@ -89,7 +91,7 @@ public class PastRows {
                             gaps.in(connection, fresh).ofWholeTable(tableId, cursor.moment()));
             var page = new RowPage(cursor, 1, Long.MAX_VALUE);
             page.describe(moment.shape);
-            try (var undo = new Undo(connection, log, shapes, moment, unbroken, caller, List.of(rowId))) {
+            try (var undo = new Undo(connection, log, shapes, moment, unbroken, grant, List.of(rowId))) {
                 undo.rowOf(rowId, live.orElse(null)).ifPresent(page::add);
             }
             if (page.rows().isEmpty()) {
@@ -101,10 +103,11 @@ public class PastRows {
     }
 
     public RowPage page(Head head, Caller caller, int tableId, RowCursor cursor, int limit, long maxBytes) {
+        var grant = Grant.of(caller, head.catalog());
         var page = new RowPage(cursor, limit, maxBytes);
         var liveShape =
                 head.catalog().byId(tableId).orElseThrow(History::diverged).shape();
-        boolean caughtUp = step(head, caller, liveShape, page, null);
+        boolean caughtUp = step(head, grant, liveShape, page, null);
         int deleted = page.rows().size();
         for (int step = 0;
                 step < STEPS_PER_PAGE && !page.isFull() && page.next().isPresent();
@@ -116,7 +119,7 @@ public class PastRows {
                             step == 0 ? page.room() : Math.max(page.room(), LATER_STEP_ROWS),
                             page.bytesLeft())
                     : null;
-            caughtUp = step(sealer.awaitFresh(), caller, liveShape, page, live);
+            caughtUp = step(sealer.awaitFresh(), grant, liveShape, page, live);
         }
         if (deleted > 0) {
             var toPresent = Projection.of(page.shape(), liveShape);
@@ -127,9 +130,9 @@ public class PastRows {
     }
 
     /** Returns whether the deletes up to the head are served. Only then are the live rows used. */
-    private boolean step(Head head, Caller caller, Shape liveShape, RowPage page, LiveRows.@Nullable Page live) {
+    private boolean step(Head head, Grant grant, Shape liveShape, RowPage page, LiveRows.@Nullable Page live) {
         return log.snapshot(connection -> {
-            var moment = moment(connection, head, caller, liveShape.tableId(), page.cursor);
+            var moment = moment(connection, head, grant, liveShape.tableId(), page.cursor);
             moment.requireUndoable();
             requireSameShape(liveShape, moment);
             if (page.cursor.lastKey() != null) {
@@ -137,18 +140,18 @@ public class PastRows {
             }
             requireNoErasedKey(connection, moment);
             page.describe(moment.shape);
-            var until = moment.liveOnly ? moment.head : addDeleted(connection, moment, caller, page);
+            var until = moment.liveOnly ? moment.head : addDeleted(connection, moment, grant, page);
             page.cursor = page.cursor.withDeletes(head, until);
             boolean caughtUp = !until.isBefore(moment.head);
             if (caughtUp && live != null) {
-                addLive(connection, moment, caller, page, live);
+                addLive(connection, moment, grant, page, live);
             }
             return caughtUp;
         });
     }
 
     /** Returns how far the log's deletes are served. */
-    private Position addDeleted(Connection connection, Moment moment, Caller caller, RowPage page) throws SQLException {
+    private Position addDeleted(Connection connection, Moment moment, Grant grant, RowPage page) throws SQLException {
         var found = moment.deletesSince(connection).firstOfEachRow(page.cursor.deletesUntil());
         var deletes = found.deletes();
         if (!deletes.isEmpty() && page.cursor.lastKey() != null) {
@@ -166,7 +169,7 @@ public class PastRows {
         }
         var served = page.cursor.deletesUntil();
         var rowIds = deletes.stream().map(Deletes.Delete::rowId).toList();
-        try (var undo = new Undo(connection, log, shapes, moment, Unbroken.toPresent(moment), caller, rowIds)) {
+        try (var undo = new Undo(connection, log, shapes, moment, Unbroken.toPresent(moment), grant, rowIds)) {
             for (var delete : deletes) {
                 if (page.isFull()) {
                     return served;
@@ -178,14 +181,14 @@ public class PastRows {
         return found.until();
     }
 
-    private void addLive(Connection connection, Moment moment, Caller caller, RowPage page, LiveRows.Page live)
+    private void addLive(Connection connection, Moment moment, Grant grant, RowPage page, LiveRows.Page live)
             throws SQLException {
         var rowIds = live.rows().stream()
                 .map(row -> RowId.of(moment.table.id(), row.key()))
                 .toList();
         var deleted = new RowHistory(connection, moment.at, moment.head)
                 .lastOfEach(moment.maybeChangedSince(connection, rowIds), Op.DELETE);
-        try (var undo = new Undo(connection, log, shapes, moment, Unbroken.toPresent(moment), caller, rowIds)) {
+        try (var undo = new Undo(connection, log, shapes, moment, Unbroken.toPresent(moment), grant, rowIds)) {
             for (int i = 0; i < rowIds.size(); i++) {
                 if (page.isFull()) {
                     return;
@@ -204,13 +207,13 @@ public class PastRows {
         }
     }
 
-    private Moment moment(Connection connection, Head head, Caller caller, int tableId, RowCursor cursor)
+    private Moment moment(Connection connection, Head head, Grant grant, int tableId, RowCursor cursor)
             throws SQLException {
         var moment = new Moment(connection, log, shapes, head, tableId, cursor);
-        if (!caller.mayRead(moment.shape.name())) {
+        if (!grant.covers(moment.shape)) {
             throw new ApiException(
                     ErrorCode.FORBIDDEN,
-                    "At that moment the table had a name that this key may not read.",
+                    "At that moment the table was in a schema that this key may not read.",
                     "Ask for a later moment.");
         }
         if (moment.shape.keyColumns().isEmpty()) {

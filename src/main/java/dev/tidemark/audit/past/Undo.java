@@ -1,7 +1,7 @@
 package dev.tidemark.audit.past;
 
-import dev.tidemark.auth.Caller;
 import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Grant;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Undo implements AutoCloseable {
     private final Moment moment;
     private final Unbroken unbroken;
-    private final Caller caller;
+    private final Grant grant;
     private final Connection connection;
     private final Shapes shapes;
     private final Map<UUID, LastChange> lastChanges;
@@ -43,14 +43,14 @@ final class Undo implements AutoCloseable {
             Shapes shapes,
             Moment moment,
             Unbroken unbroken,
-            Caller caller,
+            Grant grant,
             List<UUID> rowIds)
             throws SQLException {
         this.connection = connection;
         this.shapes = shapes;
         this.moment = moment;
         this.unbroken = unbroken;
-        this.caller = caller;
+        this.grant = grant;
         lastChanges = new RowHistory(connection, unbroken.previousAfter(), moment.at).lastChanges(rowIds);
         boolean mayBeLost = !unbroken.toPresent()
                 || !moment.projection(moment.table.shape()).unknown().isEmpty();
@@ -74,7 +74,7 @@ final class Undo implements AutoCloseable {
     Optional<PastRow> rowOf(UUID rowId, @Nullable LiveRow live) throws SQLException {
         var next = later.take(rowId);
         var last = earlier.take(rowId);
-        if (last != null && !caller.mayRead(last.shape().name())) {
+        if (last != null && !grant.covers(last.shape())) {
             last = null;
         }
         boolean reachesLater = next != null || unbroken.toPresent();
@@ -130,8 +130,7 @@ final class Undo implements AutoCloseable {
                 ? List.<String>of()
                 : state.unknown().stream().map(Column::name).toList();
         var last = lastChanges.get(rowId);
-        if (last == null
-                || !caller.mayRead(shapes.byId(connection, last.shapeId()).name())) {
+        if (last == null || !grant.covers(shapes.byId(connection, last.shapeId()))) {
             return new PastRow(state.key(), state.row(), state.erased(), unknown, null, null, null);
         }
         byte[] context = lastEntry == null ? last.context() : lastEntry.context();

@@ -2,6 +2,7 @@ package dev.tidemark.log.token;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.catalog.Catalog;
+import dev.tidemark.catalog.Grant;
 import dev.tidemark.catalog.Horizon;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Identifier;
@@ -26,21 +27,21 @@ import org.jspecify.annotations.Nullable;
  * @param departed by table id, the tables that are not among {@code tables} because they have left the scope's schema,
  *     or because one of those took their name
  */
-public record Coverage(
-        Scope scope, Catalog catalog, Caller caller, Collection<Table> tables, Map<Integer, Departure> departed) {
-    private Coverage(Scope scope, Catalog catalog, Caller caller, Collection<Table> tables) {
-        this(scope, catalog, caller, tables, Map.of());
+public record Coverage(Scope scope, Grant grant, Collection<Table> tables, Map<Integer, Departure> departed) {
+    private Coverage(Scope scope, Grant grant, Collection<Table> tables) {
+        this(scope, grant, tables, Map.of());
     }
 
     /** A restricted auditor gets the tables that its key grants. */
     public static Coverage database(Catalog catalog, Caller caller) {
-        return new Coverage(Scope.DATABASE, catalog, caller, readable(catalog.tables(), caller));
+        var grant = Grant.of(caller, catalog);
+        return new Coverage(Scope.DATABASE, grant, readable(catalog.tables(), grant));
     }
 
     /** The tables that are or were in the schema. A restricted auditor gets those that its key grants. */
     public static Coverage schema(String schema, List<Departure> departures, Catalog catalog, Caller caller) {
-        if (!caller.mayReadSchema(schema)
-                && caller.tables().stream().noneMatch(table -> table.schema().equals(schema))) {
+        var grant = Grant.of(caller, catalog);
+        if (!grant.reachesInto(schema)) {
             throw forbidden("the schema " + Identifier.display(schema));
         }
         var tables = catalog.tables().stream()
@@ -57,27 +58,28 @@ public record Coverage(
                     "Check the name against GET /v1/tables, or track it with PUT /v1/schemas/{schema}.");
         }
         var granted = departed.stream()
-                .filter(departure -> caller.mayRead(departure.formerName()))
+                .filter(departure -> grant.covers(departure.tableId(), departure.formerName()))
                 .collect(Collectors.toMap(Departure::tableId, departure -> departure));
-        return new Coverage(Scope.schema(schema), catalog, caller, readable(tables, caller), granted);
+        return new Coverage(Scope.schema(schema), grant, readable(tables, grant), granted);
     }
 
     public static Coverage tables(Collection<TableName> names, Catalog catalog, Caller caller) {
+        var grant = Grant.of(caller, catalog);
         // Access comes first, so that a refusal does not tell which other tables are tracked.
         for (var name : names) {
-            if (!caller.mayRead(name)) {
+            if (!grant.covers(name)) {
                 throw forbidden(name.toString());
             }
         }
         var tables = names.stream().distinct().map(catalog::require).toList();
         var replaced = predecessors(catalog, tables)
-                .filter(departure -> caller.mayRead(departure.formerName()))
+                .filter(departure -> grant.covers(departure.tableId(), departure.formerName()))
                 .collect(Collectors.toMap(
                         Departure::tableId,
                         departure -> departure,
                         BinaryOperator.maxBy(Comparator.comparing(
                                 departure -> departure.mark().position()))));
-        return new Coverage(Scope.tables(tables), catalog, caller, tables, replaced);
+        return new Coverage(Scope.tables(tables), grant, tables, replaced);
     }
 
     private static Stream<Departure> predecessors(Catalog catalog, List<Table> tables) {
@@ -89,10 +91,11 @@ public record Coverage(
 
     /** A collection's tables whole, without its rules, for a caller who may read all of them. */
     public static Coverage collection(String name, Collection<Table> tables, Catalog catalog, Caller caller) {
-        if (readable(tables, caller).size() < tables.size()) {
+        var grant = Grant.of(caller, catalog);
+        if (readable(tables, grant).size() < tables.size()) {
             throw forbidden("every table of the collection " + name);
         }
-        return new Coverage(Scope.collection(name), catalog, caller, tables);
+        return new Coverage(Scope.collection(name), grant, tables);
     }
 
     /** The oldest valid token of one table's scope. */
@@ -101,9 +104,17 @@ public record Coverage(
         return Token.at(catalog, Scope.tables(List.of(table)), horizon).toString();
     }
 
+    public Catalog catalog() {
+        return grant.catalog();
+    }
+
+    public Caller caller() {
+        return grant.caller();
+    }
+
     /** The tables that are in the scope now. Null stands for every table. */
     public @Nullable List<Integer> tableIds() {
-        return scope.kind() == Scope.Kind.DATABASE && caller.unrestricted()
+        return scope.kind() == Scope.Kind.DATABASE && caller().unrestricted()
                 ? null
                 : tables.stream().map(Table::id).toList();
     }
@@ -136,20 +147,14 @@ public record Coverage(
                 : endsWith(entry);
     }
 
-    /**
-     * Whether the caller may read what a table held while it had this name. A key that lists the table reaches all of
-     * its history. One that lists a schema does not reach what the table held in another.
-     */
+    /** See {@link Grant#covers(int, TableName)}. */
     public boolean grants(int tableId, TableName nameThen) {
-        return caller.mayRead(nameThen)
-                || catalog.byId(tableId)
-                        .filter(table -> caller.tables().contains(table.name()))
-                        .isPresent();
+        return grant.covers(tableId, nameThen);
     }
 
     /** As of the catalog. A read checks again in its own snapshot, through {@link History}. */
     public Mark horizon() {
-        return horizonOf(catalog, tables, departed.values().stream());
+        return horizonOf(catalog(), tables, departed.values().stream());
     }
 
     private static Mark horizonOf(Catalog catalog, Collection<Table> tables, Stream<Departure> departures) {
@@ -160,17 +165,17 @@ public record Coverage(
     }
 
     public Token token(Mark mark) {
-        return Token.at(catalog, scope, mark);
+        return Token.at(catalog(), scope, mark);
     }
 
     private static Mark markOf(Horizon horizon) {
         return Mark.endOf(horizon.version(), horizon.committedAt());
     }
 
-    private static Collection<Table> readable(Collection<Table> tables, Caller caller) {
-        return caller.unrestricted()
+    private static Collection<Table> readable(Collection<Table> tables, Grant grant) {
+        return grant.caller().unrestricted()
                 ? tables
-                : tables.stream().filter(table -> caller.mayRead(table.name())).toList();
+                : tables.stream().filter(grant::covers).toList();
     }
 
     private static ApiException forbidden(String what) {

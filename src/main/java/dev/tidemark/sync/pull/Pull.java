@@ -169,7 +169,7 @@ final class Pull {
             return false;
         }
         var shape = sources.shape(progress.tables().takeClear());
-        if (view.mayName().test(shape.name())) {
+        if (view.mayName().test(shape)) {
             page.clear(shape);
         }
         return true;

@@ -1,5 +1,6 @@
 package dev.tidemark.sync.view;
 
+import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.token.Scope;
 import dev.tidemark.rules.condition.Params;
@@ -27,14 +28,14 @@ public record View(
         Map<Integer, Long> fingerprints,
         @Nullable Params params,
         List<TableName> withoutKey,
-        Predicate<TableName> mayName) {
+        Predicate<Shape> mayName) {
 
     static View of(
             Scope scope,
             List<TableView> tables,
             @Nullable Params params,
             List<TableName> withoutKey,
-            Predicate<TableName> mayName) {
+            Predicate<Shape> mayName) {
         var byId = new LinkedHashMap<Integer, TableView>();
         var fingerprints = new HashMap<Integer, Long>();
         for (var table : tables) {

@@ -1,6 +1,7 @@
 package dev.tidemark.sync.view;
 
 import dev.tidemark.auth.Role;
+import dev.tidemark.catalog.Grant;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.TableName;
@@ -66,7 +67,9 @@ public class Views {
         if (collection == null) {
             return scopes.cover(request.scope(), head, caller).thenApply(coverage -> whole(request, coverage));
         }
-        var ruled = collections.at(head).thenApply(all -> ruled(request, all.require(collection)));
+        var ruled = collections
+                .at(head)
+                .thenApply(all -> ruled(request, all.require(collection), Grant.of(caller, head.catalog())));
         // Covering the scope refuses a key that may not read all of the collection's tables.
         return caller.role() == Role.USER
                 ? ruled
@@ -84,10 +87,10 @@ public class Views {
                 withoutKey.add(table.name());
             }
         }
-        return View.of(coverage.scope(), tables, Params.NONE, withoutKey, request.caller()::mayRead);
+        return View.of(coverage.scope(), tables, Params.NONE, withoutKey, coverage.grant()::covers);
     }
 
-    private static View ruled(SyncRequest request, SyncCollection collection) {
+    private static View ruled(SyncRequest request, SyncCollection collection, Grant grant) {
         var caller = request.caller();
         var preview = request.previewClaims();
         var tables = collection.ruledTables().stream()
@@ -104,7 +107,7 @@ public class Views {
                 tables,
                 params,
                 List.of(),
-                name -> caller.role() == Role.USER || caller.mayRead(name));
+                shape -> caller.role() == Role.USER || grant.covers(shape));
     }
 
     /**

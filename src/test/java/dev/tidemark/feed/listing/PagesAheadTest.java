@@ -154,7 +154,7 @@ class PagesAheadTest extends OneTable {
     }
 
     private static Caller granted(String... schemas) {
-        return new Caller("reader", Role.AUDITOR, null, Set.of(), Set.of(schemas), Map.of(), null, null);
+        return new Caller("reader", Role.AUDITOR, null, Set.of(), Set.of(schemas), 0, Map.of(), null, null);
     }
 
     private View view(Head head, Caller caller) {

@@ -1,8 +1,11 @@
-package dev.tidemark.auth;
+package dev.tidemark.keys;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tidemark.auth.Caller;
+import dev.tidemark.auth.Role;
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Grant;
 import dev.tidemark.db.Identifier;
-import dev.tidemark.db.TableName;
 import io.smallrye.common.annotation.NonBlocking;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.GET;
@@ -12,6 +15,8 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -38,6 +43,12 @@ public class CallerResource {
             List<String> tables,
             List<String> schemas) {}
 
+    private final Sealer sealer;
+
+    CallerResource(Sealer sealer) {
+        this.sealer = sealer;
+    }
+
     @GET
     @NonBlocking
     @Operation(operationId = "getIdentity", summary = "Tell whose credential this is")
@@ -51,13 +62,21 @@ public class CallerResource {
                             example = """
                     {"name": "finance", "role": "auditor", "tables": ["public.orders"], "schemas": []}
                     """))
-    public Identity get(@Context SecurityContext security) {
+    public CompletionStage<Identity> get(@Context SecurityContext security) {
         var caller = Caller.of(security);
+        return caller.tables().isEmpty()
+                ? CompletableFuture.completedStage(identityOf(caller, List.of()))
+                : sealer.fresh()
+                        .thenApply(head -> identityOf(
+                                caller, Grant.of(caller, head.catalog()).tableNames()));
+    }
+
+    private static Identity identityOf(Caller caller, List<String> tables) {
         return new Identity(
                 caller.name(),
                 caller.role(),
                 caller.keyId(),
-                caller.tables().stream().map(TableName::toString).sorted().toList(),
+                tables,
                 caller.schemas().stream().map(Identifier::display).sorted().toList());
     }
 }

@@ -1,5 +1,11 @@
-package dev.tidemark.auth;
+package dev.tidemark.keys;
 
+import dev.tidemark.auth.ApiKey;
+import dev.tidemark.auth.ApiKeys;
+import dev.tidemark.auth.Caller;
+import dev.tidemark.auth.KeyRequest;
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Grant;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.annotation.security.RolesAllowed;
@@ -34,9 +40,11 @@ public class KeyResource {
             """;
 
     private final ApiKeys keys;
+    private final Sealer sealer;
 
-    KeyResource(ApiKeys keys) {
+    KeyResource(ApiKeys keys, Sealer sealer) {
         this.keys = keys;
+        this.sealer = sealer;
     }
 
     @Schema(
@@ -64,7 +72,7 @@ public class KeyResource {
         if (request == null) {
             throw new ApiException(ErrorCode.INVALID_REQUEST, "The body is empty.", "Send {\"role\": \"auditor\"}.");
         }
-        return keys.create(Caller.of(security), request);
+        return keys.create(Caller.of(security), request, sealer.awaitFresh().version());
     }
 
     @GET
@@ -78,7 +86,8 @@ public class KeyResource {
                             schema = @Schema(implementation = KeyList.class),
                             example = "{\"items\": [{" + EXAMPLE_FIELDS + "}], \"hasMore\": false}"))
     public KeyList list() {
-        return new KeyList(keys.list(), false);
+        var catalog = sealer.awaitFresh().catalog();
+        return new KeyList(keys.list(holder -> Grant.of(holder, catalog).tableNames()), false);
     }
 
     @DELETE
