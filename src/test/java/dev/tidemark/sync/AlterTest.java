@@ -37,8 +37,8 @@ class AlterTest extends WorkspaceFixture {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             alter table $.todos add done bool not null default false; alter table $.todos alter done drop default | "set":{"done":false}
             alter table $.todos rename title to heading | "rename":{"title":"heading"}
-            alter table $.todos drop secret | "drop":["secret"]
-            alter table $.todos drop title; alter table $.todos rename secret to title; alter table $.todos add secret int default 7 | "drop":["title"],"rename":{"secret":"title"},"set":{"secret":7}
+            alter table $.todos drop memo | "drop":["memo"]
+            alter table $.todos drop title; alter table $.todos rename memo to title; alter table $.todos add memo int default 7 | "drop":["title"],"rename":{"memo":"title"},"set":{"memo":7}
             """)
     void aClientWithTheFeatureGetsOneItemWhereOthersReload(String migration, String members) {
         var able = able();
@@ -87,8 +87,8 @@ class AlterTest extends WorkspaceFixture {
             strings = {
                 "alter table $.todos add n int default 7; alter table $.members add n int default 7",
                 "alter table $.todos add n serial; alter table $.members add n serial",
-                "alter table $.todos alter secret type int using length(secret); alter table $.members alter role type int using 0",
-                "alter table $.todos drop secret; alter table $.members drop role",
+                "alter table $.todos alter memo type int using length(memo); alter table $.members alter role type int using 0",
+                "alter table $.todos drop memo; alter table $.members drop role",
                 "alter table $.todos rename owner to assignee; alter table $.members rename member to who"
             })
     void aColumnThatTheCallerDoesNotGetReloadsNothing(String migration) {
@@ -118,7 +118,7 @@ class AlterTest extends WorkspaceFixture {
         app.define(rule("todos", IS_MANAGER, ALL_COLUMNS), rule("todos", OWN, PLAIN_COLUMNS));
         var ann = able();
         app.run("update $.todos set title = 'new' where id = 1");
-        app.run("alter table $.todos add cost int default 7; alter table $.todos alter secret type text using 'x'");
+        app.run("alter table $.todos add cost int default 7; alter table $.todos alter memo type text using 'x'");
         assertThat(summary(ann.sync())).containsExactly("upsert 1");
 
         app.run("update $.members set role = 'manager'");
@@ -129,13 +129,13 @@ class AlterTest extends WorkspaceFixture {
 
     @Test
     void aRenameDoesNotReachDevicesThatKnowTheColumnsByAMap() {
-        app.define(rule("todos", OWN, "\"columns\": {\"id\": \"id\", \"label\": \"title\", \"note\": \"secret\"}"));
+        app.define(rule("todos", OWN, "\"columns\": {\"id\": \"id\", \"label\": \"title\", \"note\": \"memo\"}"));
         var ann = able();
         app.run("update $.todos set title = 'new' where id = 1; delete from $.todos where id = 2");
         app.run("alter table $.todos rename id to todo_id; alter table $.todos rename title to heading");
 
         assertThat(summary(ann.sync())).containsExactly("upsert 1", "delete 2");
-        app.run("alter table $.todos drop secret");
+        app.run("alter table $.todos drop memo");
         ann.sync();
         assertThat(ann.rowsByKey(app.todos)).hasToString("{{\"id\":1}={\"id\":1,\"label\":\"new\"}}");
     }

@@ -19,7 +19,7 @@ class RolesTest extends WorkspaceFixture {
     static final String IS_MANAGER = """
             {"exists": {"table": "$.members", "where": {"member": {"claim": "sub"}, "role": {"equals": "manager"}}}}""";
     static final String PLAIN_COLUMNS = "\"columns\": [\"id\", \"title\"]";
-    private static final String MORE_COLUMNS = "\"columns\": [\"id\", \"title\", \"secret\"]";
+    private static final String MORE_COLUMNS = "\"columns\": [\"id\", \"title\", \"memo\"]";
 
     @BeforeEach
     void insertRows() {
@@ -39,14 +39,14 @@ class RolesTest extends WorkspaceFixture {
             assertThat(stream.next()).containsExactly("upsert 1", "upsert 2");
             ann.sync();
             assertThat(ann.rows(app.todos))
-                    .isEqualTo(app.rows("select id, title, secret from $.todos"))
+                    .isEqualTo(app.rows("select id, title, memo from $.todos"))
                     .isEqualTo(app.synced("ann").rows(app.todos));
 
-            app.run("update $.todos set secret = 'new'");
+            app.run("update $.todos set memo = 'new'");
             app.run("delete from $.members");
             var items = ann.sync("limit", 1);
             assertThat(summary(items)).containsExactlyInAnyOrder("upsert 1", "delete 2");
-            assertThat(items.toString()).doesNotContain("secret");
+            assertThat(items.toString()).doesNotContain("memo");
         }
     }
 
@@ -55,11 +55,11 @@ class RolesTest extends WorkspaceFixture {
         app.define(rule("todos", IS_MANAGER, MORE_COLUMNS), rule("todos", "\"all\"", PLAIN_COLUMNS));
         app.run("insert into $.members values ('ann', 0, 'manager')");
         var ann = app.synced("ann");
-        app.run("update $.todos set secret = 'new'");
+        app.run("update $.todos set memo = 'new'");
         ann.page("limit", 1);
         app.run("delete from $.members");
 
-        assertThat(ann.sync("limit", 1).toString()).doesNotContain("secret");
+        assertThat(ann.sync("limit", 1).toString()).doesNotContain("memo");
         assertThat(ann.rows(app.todos)).isEqualTo(app.rows("select id, title from $.todos"));
     }
 
@@ -70,7 +70,7 @@ class RolesTest extends WorkspaceFixture {
                 rule("todos", OWN, PLAIN_COLUMNS));
         var ann = app.client("ann").through(api.asUser("ann", Map.of("role", "manager")));
         ann.sync();
-        assertThat(ann.rows(app.todos)).isEqualTo(app.rows("select id, title, secret from $.todos"));
+        assertThat(ann.rows(app.todos)).isEqualTo(app.rows("select id, title, memo from $.todos"));
 
         ann.through(api.asUser("ann")).sync();
 
@@ -80,11 +80,11 @@ class RolesTest extends WorkspaceFixture {
     @Test
     void eachRowHasTheColumnsOfTheFirstRuleThatItMeets() {
         app.define(rule("todos", OWN, MORE_COLUMNS), rule("todos", "\"all\"", PLAIN_COLUMNS));
-        String expected = "select id, title, case owner when 'ann' then secret end as secret from $.todos";
+        String expected = "select id, title, case owner when 'ann' then memo end as memo from $.todos";
         var ann = app.synced("ann");
         assertThat(ann.rows(app.todos)).isEqualTo(app.rows(expected));
 
-        app.run("update $.todos set secret = 'new'");
+        app.run("update $.todos set memo = 'new'");
         assertThat(summary(ann.sync())).containsExactly("upsert 1");
         app.run("update $.todos set owner = case id when 1 then 'bob' else 'ann' end");
         ann.sync();
@@ -120,15 +120,15 @@ class RolesTest extends WorkspaceFixture {
 
     @Test
     void devicesKnowRowsAndKeysByTheNamesOfTheMap() {
-        app.define(rule("todos", OWN, "\"columns\": {\"todoId\": \"id\", \"secret\": \"title\"}"));
+        app.define(rule("todos", OWN, "\"columns\": {\"todoId\": \"id\", \"memo\": \"title\"}"));
         var ann = app.client("ann");
         var loaded = ann.sync().get(0);
         assertThat(loaded.get("key") + " " + loaded.get("row"))
-                .isEqualTo("{\"todoId\":1} {\"todoId\":1,\"secret\":\"one\"}");
+                .isEqualTo("{\"todoId\":1} {\"todoId\":1,\"memo\":\"one\"}");
 
         app.run("update $.todos set owner = case id when 1 then 'bob' else 'ann' end");
         ann.sync();
 
-        assertThat(ann.rowsByKey(app.todos)).hasToString("{{\"todoId\":2}={\"todoId\":2,\"secret\":\"two\"}}");
+        assertThat(ann.rowsByKey(app.todos)).hasToString("{{\"todoId\":2}={\"todoId\":2,\"memo\":\"two\"}}");
     }
 }

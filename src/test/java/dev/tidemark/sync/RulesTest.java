@@ -38,7 +38,20 @@ class RulesTest extends WorkspaceFixture {
     @Test
     void saysNothingWhenOnlyAHiddenColumnChanges() {
         var ann = app.synced("ann");
-        app.run("update $.todos set secret = 'changed'");
+        app.run("update $.todos set memo = 'changed'");
+
+        assertThat(ann.sync()).isEmpty();
+    }
+
+    @Test // G7
+    void saysNothingWhenOnlyAnUncapturedColumnChangesEvenToAUserWhoGetsAllTheOthers() {
+        app.run("alter table $.todos add password text, add draft text");
+        api.put("/v1/tables/" + app.todos, "{\"excludeColumns\": [\"draft\"]}").ok();
+        app.define(Workspace.rule("todos", Workspace.OWN, "\"columns\": \"all\""));
+        var ann = app.synced("ann");
+
+        app.run("update $.todos set password = 'changed'");
+        app.run("update $.todos set draft = 'changed'");
 
         assertThat(ann.sync()).isEmpty();
     }
@@ -138,7 +151,7 @@ class RulesTest extends WorkspaceFixture {
     @Test
     void reloadsNothingForColumnsThatTheUserNeverHad() {
         var ann = app.synced("ann");
-        app.run("alter table $.todos drop secret; alter table $.docs add note text; alter table $.members drop role");
+        app.run("alter table $.todos drop memo; alter table $.docs add note text; alter table $.members drop role");
 
         assertThat(ann.sync()).isEmpty();
     }

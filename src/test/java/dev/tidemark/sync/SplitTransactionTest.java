@@ -42,7 +42,7 @@ class SplitTransactionTest extends WorkspaceFixture {
 
     @Test
     void deletesARowThatLeavesInALaterStep() {
-        app.run("update $.todos set secret = 's' where id = 1" + PAGE_BREAK
+        app.run("update $.todos set memo = 's' where id = 1" + PAGE_BREAK
                 + "update $.todos set owner = 'bob' where id = 1");
 
         assertThat(summary(catchUp())).contains("delete 1");
@@ -51,7 +51,7 @@ class SplitTransactionTest extends WorkspaceFixture {
     @Test
     void keepsAnEditWhoseLastStepIsToAHiddenColumn() {
         app.run("update $.todos set title = 'new' where id = 1" + PAGE_BREAK
-                + "update $.todos set secret = 's' where id = 1");
+                + "update $.todos set memo = 's' where id = 1");
 
         assertThat(catchUp()).asString().contains("new");
     }

@@ -59,7 +59,7 @@ class WindowTest extends WorkspaceFixture {
         var ann = app.client("ann");
         ann.sync("params", from(7));
         app.run(
-                "update $.todos set title = 'new' where id in (1, 2, 7, 8); update $.todos set secret = 'x' where id in (3, 9)");
+                "update $.todos set title = 'new' where id in (1, 2, 7, 8); update $.todos set memo = 'x' where id in (3, 9)");
 
         assertThat(summary(ann.sync("params", from(8, 2, 3), "limit", 1)))
                 .containsExactlyInAnyOrder("upsert 2", "upsert 3", "delete 7", "upsert 8");

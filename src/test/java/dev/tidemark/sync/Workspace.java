@@ -26,7 +26,7 @@ final class Workspace {
         todos = new TableName(name, "todos");
         docs = new TableName(name, "docs");
         run("""
-                create table $.todos (id int primary key, owner text, title text, secret text);
+                create table $.todos (id int primary key, owner text, title text, memo text);
                 create table $.docs (id int primary key, project int, title text);
                 create table $.members (member text, project int, role text, primary key (member, project));
                 create table $.teams (id int primary key, team text, project int)""");

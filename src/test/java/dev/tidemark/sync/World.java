@@ -97,7 +97,7 @@ final class World {
                     case 4 ->
                         "alter table $.docs add old%1$d int; alter table $.docs rename old%1$d to new%1$d"
                                 .formatted(step);
-                    case 5 -> "alter table $.todos alter secret type text using upper(secret)";
+                    case 5 -> "alter table $.todos alter memo type text using upper(memo)";
                     case 6 -> "alter table $.members add m%d text".formatted(step);
                     default -> "create index on $.docs (project, id)";
                 });
@@ -177,7 +177,7 @@ final class World {
             case 5 -> "update $.docs set project = " + project() + some;
             case 6 -> "delete from $.docs" + some;
             case 7 -> "update $.todos set owner = '" + user() + "'" + some;
-            case 8 -> "update $.todos set secret = 'secret " + newId() + "'" + some;
+            case 8 -> "update $.todos set memo = 'memo " + newId() + "'" + some;
             default -> "delete from $.todos where id % 11 = " + random.nextInt(11);
         };
     }
@@ -203,7 +203,7 @@ final class World {
     }
 
     private String insertTodo() {
-        return "insert into $.todos values (%d, '%s', 'new', 'secret')".formatted(newId(), user());
+        return "insert into $.todos values (%d, '%s', 'new', 'memo')".formatted(newId(), user());
     }
 
     private String user() {

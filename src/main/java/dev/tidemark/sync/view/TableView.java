@@ -164,7 +164,8 @@ public final class TableView {
     public boolean notices(Entry update, int columnList) {
         var sent = columnLists.get(columnList).columns();
         // An erased column may have changed, and is not listed as such.
-        return sent.size() == shape().capturedColumns().size()
+        return ruled == null
+                || update.changed() == null
                 || Stream.concat(update.changedColumnIds().stream(), update.erasedColumnIds().stream())
                         .anyMatch(id -> sent.stream().anyMatch(column -> column.id() == id) || tests(id));
     }
