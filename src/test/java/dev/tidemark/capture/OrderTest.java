@@ -258,6 +258,21 @@ class OrderTest extends CaptureCase {
         assertThat(mirror.checkOps()).containsExactly("insert", "insert", "delete", "update");
     }
 
+    @Test // G2
+    void ordersANestedWriteThatReachesASecondPartitionAfterARewrite() {
+        run("""
+                drop table @t; create table @t (id int primary key, v text, n int) partition by range (id);
+                create table @low partition of @t for values from (0) to (10); create table @high partition of @t default""");
+        addRewritingTrigger("insert", "update @t set v = v || '+' where id in (new.id, new.id + 1)");
+        var mirror = mirror(t);
+
+        run("""
+                begin; insert into @t values (1, 'a'), (10, 'b'); alter table @t alter n type bigint;
+                insert into @t values (9, 'c'); commit""");
+
+        assertThat(mirror.checkOps()).endsWith("ddl", "insert", "update", "update");
+    }
+
     private void addRewritingTrigger(String events, String body) {
         run("create function @rewrite() returns trigger language plpgsql as $$ begin " + body
                 + "; return null; end $$");

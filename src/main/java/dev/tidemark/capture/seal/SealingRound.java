@@ -36,10 +36,8 @@ import dev.tidemark.log.write.LogWriter;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -56,7 +54,6 @@ final class SealingRound {
     private final NoticeSealer notices;
     private final RowSealer rows;
     private final SetAsideSealer setAside;
-    private final Map<Long, String> storageByRelation = new HashMap<>();
     private final Set<Integer> unreadableTables = new HashSet<>();
     private final Set<Integer> misprintedTables = new TreeSet<>();
     private long sealedRows;
@@ -252,14 +249,11 @@ final class SealingRound {
             return;
         }
         notices.endStatement();
-        String storage = storageByRelation.put(row.relation(), source.kind());
-        if (storage != null && !storage.equals(source.kind())) {
-            steps.beginEra(state.id());
-        }
         if (firstSeq <= state.memory().reprintedAt()) {
             misprintedTables.add(state.id());
         }
         RowCodec codec = codecFor(state, source, row.relation());
+        steps.noteFileNode(state.id(), row.relation(), source.kind());
         sawNewLayout |= codec != null && source.spellsOutLayout();
         if (codec != null && !rows.seal(codec, row)) {
             resetUnreadable(state.id());
@@ -289,7 +283,9 @@ final class SealingRound {
             noteSchemaChange(known.id());
             Definition inferred = evidence.infer(log.connection(), known.id(), known.definition());
             state = schema.amend(known, inferred, Statement.UNKNOWN);
-            steps.beginEra(state.id());
+            if (!layout.matches(known.definition())) {
+                steps.beginEra(state.id());
+            }
         }
         Definition written = evidence.addTo(state.definition());
         if (state.memory().empty() || !written.equals(state.definition())) {

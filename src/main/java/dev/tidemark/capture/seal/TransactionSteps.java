@@ -25,6 +25,7 @@ final class TransactionSteps {
     private final SpilledSteps spilled;
     private final List<Step> steps = new ArrayList<>();
     private final Map<Integer, Integer> eraByTable = new HashMap<>();
+    private final Map<Integer, Map<Long, String>> fileNodesByTable = new HashMap<>();
     private final List<LogWriter.Move> moves = new ArrayList<>();
     private boolean mayRevisitKeys;
 
@@ -37,10 +38,28 @@ final class TransactionSteps {
     void begin(boolean mayRevisit) {
         mayRevisitKeys = mayRevisit;
         eraByTable.clear();
+        fileNodesByTable.clear();
     }
 
     void beginEra(int tableId) {
         eraByTable.merge(tableId, 1, Integer::sum);
+        fileNodesByTable.remove(tableId);
+    }
+
+    /**
+     * A rewrite gives rows new ctids, and so begins an era. It must not begin one for each partition that it rewrote:
+     * a nested statement may reach a second partition before the outer statement's row is captured.
+     */
+    void noteFileNode(int tableId, long relation, String fileNode) {
+        if (mayRevisitKeys) {
+            String earlier = fileNodesByTable
+                    .computeIfAbsent(tableId, id -> new HashMap<>())
+                    .put(relation, fileNode);
+            if (earlier != null && !earlier.equals(fileNode)) {
+                beginEra(tableId);
+                noteFileNode(tableId, relation, fileNode);
+            }
+        }
     }
 
     void add(int tableId, long relation, @Nullable UUID rowId, int position, long oldTid, long newTid)
