@@ -122,15 +122,15 @@ record ClientTable(RuledTable ruled, Shape shape) {
     }
 
     Mutation insert(String id, Map<String, String> values) {
-        return new Mutation(name(), WriteOp.INSERT, key(id), values, null, false, false);
+        return Mutation.insert(name(), key(id), values);
     }
 
     Mutation update(String id, Map<String, String> values, Map<String, String> base) {
-        return new Mutation(name(), WriteOp.UPDATE, key(id), values, base, false, false);
+        return Mutation.update(name(), key(id), values, base);
     }
 
     Mutation delete(String id, Map<String, String> base) {
-        return new Mutation(name(), WriteOp.DELETE, key(id), null, base, false, false);
+        return Mutation.delete(name(), key(id), base);
     }
 
     private ApiException misfit() {

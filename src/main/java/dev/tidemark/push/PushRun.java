@@ -1,69 +1,71 @@
 package dev.tidemark.push;
 
+import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.DatabaseException;
-import dev.tidemark.db.TableName;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
 import dev.tidemark.push.TransactionChain.CommitFailed;
-import dev.tidemark.push.message.Mutation;
-import dev.tidemark.push.message.PushConflict;
 import dev.tidemark.push.message.PushResult;
 import dev.tidemark.push.message.PushTransaction;
 import dev.tidemark.push.message.PushedRow;
 import dev.tidemark.push.receipt.KeptRows;
 import dev.tidemark.push.receipt.Receipt;
 import dev.tidemark.push.receipt.ReceiptStore;
+import dev.tidemark.push.step.Edit;
+import dev.tidemark.push.step.StepReader;
+import dev.tidemark.push.step.StepReader.Plan;
+import dev.tidemark.push.step.Targets;
 import dev.tidemark.push.write.Attempt;
-import dev.tidemark.push.write.Edit;
 import dev.tidemark.push.write.Merge;
 import dev.tidemark.push.write.PriorMemberships;
-import dev.tidemark.push.write.Target;
+import dev.tidemark.rows.DatabaseDefaults.WriteSettings;
 import dev.tidemark.rows.Pipeline;
-import dev.tidemark.rows.RowFilter;
-import dev.tidemark.rows.RowWriter;
-import dev.tidemark.rules.TableRule;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works through one push on one auto-commit connection, with a database transaction for each of its transactions. */
 final class PushRun {
-    /** A transaction whose commit is on its way. */
-    private record Committing(PushTransaction transaction, List<Edit> edits) {}
-
-    private static final String UNIQUE_VIOLATION = "23505";
-
     private final Connection connection;
     private final Pipeline pipeline;
     private final TransactionChain chain;
     private final Sender sender;
+    private final Targets targets;
+    private final Refs refs;
     private final Merge merge = new Merge();
-    private final Map<Integer, Target> targets = new HashMap<>();
     private final Map<UUID, Receipt> receipts = new HashMap<>();
-    private @Nullable Committing committing;
+    /** The transaction whose commit is on its way. */
+    private @Nullable Plan committing;
 
-    PushRun(Connection connection, Sender sender) {
+    PushRun(Connection connection, Sender sender, Shapes shapes, WriteSettings defaults) {
         this.connection = connection;
         this.sender = sender;
         pipeline = new Pipeline(connection);
-        chain = new TransactionChain(connection, pipeline, sender.caller().name());
+        chain = new TransactionChain(connection, pipeline, sender, defaults);
+        targets = new Targets(connection, pipeline, shapes, sender.collection(), sender.caller());
+        refs = new Refs(connection, sender, targets);
     }
 
     /** A transaction that applied just now has no version yet. */
     List<PushResult> apply(List<PushTransaction> transactions) throws SQLException {
         lookUpReceipts(transactions.stream()
                 .flatMap(each -> Stream.concat(Stream.of(each.id()), each.dependencies().stream())));
-        var results = new Results(transactions);
+        refs.lookUp(transactions);
+        var reader = new StepReader(connection, targets, sender.collection().functions());
+        var plans = new ArrayList<Plan>();
+        for (var transaction : transactions) {
+            plans.add(reader.read(transaction));
+        }
+        var results = new Results(plans);
         while (true) {
             try {
                 for (var next = results.next(); next.isPresent(); next = results.next()) {
@@ -78,174 +80,157 @@ final class PushRun {
         }
     }
 
-    private PushResult resultOf(PushTransaction transaction) throws CommitFailed {
+    private PushResult resultOf(Plan plan) throws CommitFailed {
         try {
-            return settle(transaction);
+            return settle(plan);
         } catch (SQLException failure) {
-            return unsettled(transaction, failure);
+            return unsettled(plan, failure);
         }
     }
 
-    private PushResult settle(PushTransaction transaction) throws SQLException, CommitFailed {
-        if (hasApplied(transaction.id())) {
+    private PushResult settle(Plan plan) throws SQLException, CommitFailed {
+        if (hasApplied(plan.id())) {
             chain.finish();
-            return repeat(transaction);
+            return repeat(plan);
         }
-        for (String dependency : transaction.dependencies()) {
-            if (!hasApplied(dependency)) {
-                chain.finish();
-                return PushResult.skipped(transaction.id(), dependency);
-            }
+        var missing = plan.transaction().dependencies().stream()
+                .filter(id -> !hasApplied(id))
+                .findFirst()
+                .map(id -> "The transaction " + id)
+                .or(() -> refs.missingFor(plan.transaction()).map(ref -> "The insert with the ref \"" + ref + "\""));
+        if (missing.isPresent()) {
+            chain.finish();
+            return PushResult.skipped(plan.id(), missing.get());
         }
-        var result = firstResultOf(transaction);
-        return result.status() == PushResult.PushStatus.APPLIED ? result : unlessRepeated(transaction, result);
+        var result = firstResultOf(plan);
+        return result.status() == PushResult.PushStatus.APPLIED ? result : unlessRepeated(plan, result);
     }
 
     /** Takes back what {@link #commit} assumed. */
-    private PushResult uncommitted(Committing failed, DatabaseException failure) {
-        var transaction = failed.transaction();
-        receipts.remove(sender.receiptId(transaction.id()));
-        merge.takeBackLast(failed.edits().size());
+    private PushResult uncommitted(Plan plan, DatabaseException failure) {
+        receipts.remove(sender.receiptId(plan.id()));
+        refs.takeBack(plan.transaction());
+        merge.takeBackLast(plan.edits().size());
         try {
-            return unlessRepeated(transaction, Failures.explain(transaction.id(), failure, failed.edits()));
+            return unlessRepeated(plan, Failures.explain(plan.id(), failure, plan.edits()));
         } catch (SQLException lookUp) {
-            return unsettled(transaction, lookUp);
+            return unsettled(plan, lookUp);
         }
     }
 
     /** What stood in the way may be this very transaction, sent twice at once. */
-    private PushResult unlessRepeated(PushTransaction transaction, PushResult unapplied) throws SQLException {
-        lookUpReceipts(Stream.of(transaction.id()));
-        return hasApplied(transaction.id()) ? repeat(transaction) : unapplied;
+    private PushResult unlessRepeated(Plan plan, PushResult unapplied) throws SQLException {
+        lookUpReceipts(Stream.of(plan.id()));
+        if (!hasApplied(plan.id())) {
+            return unapplied;
+        }
+        refs.lookUp(List.of(plan.transaction()));
+        return repeat(plan);
     }
 
     /** Not the write but a read around it failed, so the transaction may have applied and is not rejected. */
-    private static PushResult unsettled(PushTransaction transaction, SQLException failure) {
-        return Failures.retry(transaction.id(), new DatabaseException(failure));
+    private static PushResult unsettled(Plan plan, SQLException failure) {
+        return Failures.retry(plan.id(), new DatabaseException(failure));
     }
 
-    private PushResult firstResultOf(PushTransaction transaction) throws SQLException, CommitFailed {
-        var mutations = transaction.mutations();
+    private PushResult firstResultOf(Plan plan) throws SQLException, CommitFailed {
         try {
-            var edits = new ArrayList<Edit>();
-            for (Mutation mutation : mutations) {
-                edits.add(Edit.of(edits.size(), target(mutation.table()), mutation));
+            if (plan.refusal() != null) {
+                throw plan.refusal();
             }
+            refs.requireUnused(plan.transaction());
             try {
-                return attempt(transaction, edits, false);
+                return attempt(plan, false);
             } catch (PriorMemberships.AskedTooLate late) {
                 chain.finish();
-                return attempt(transaction, edits, true);
+                return attempt(plan, true);
             }
         } catch (ApiException refusal) {
             chain.finish();
-            return PushResult.rejected(transaction.id(), null, refusal.problem());
+            return refusal.code().retryable()
+                    ? PushResult.retry(plan.id(), refusal.problem())
+                    : PushResult.rejected(plan.id(), null, refusal.problem());
         }
     }
 
-    private PushResult attempt(PushTransaction transaction, List<Edit> edits, boolean wholeMemberships)
-            throws SQLException, CommitFailed {
-        var memberships = new PriorMemberships(pipeline);
-        var attempt = new Attempt(pipeline, merge, memberships);
+    private PushResult attempt(Plan plan, boolean wholeMemberships) throws SQLException, CommitFailed {
+        var attempt =
+                new Attempt(pipeline, merge, refs.applied(), sender.collection().runAs());
         try {
             chain.begin();
-            if (wholeMemberships) {
-                edits.forEach(edit -> memberships.loadWhole(edit.target().writable()));
-            }
-            var rows = attempt.apply(edits);
-            commit(transaction, edits, rows, attempt.touched());
-            return PushResult.applied(transaction.id(), null, rows);
+            return commit(plan, attempt.apply(plan, wholeMemberships));
         } catch (Attempt.Conflicted conflicted) {
             chain.finish();
-            return conflict(transaction, conflicted.edit, conflicted.conflict);
+            return FailedAttempt.conflict(plan, conflicted.edit, conflicted.conflict);
         } catch (SQLException failure) {
-            return failed(transaction, edits, attempt, new DatabaseException(failure));
+            return failed(plan, attempt, new DatabaseException(failure));
         } catch (DatabaseException failure) {
-            return failed(transaction, edits, attempt, failure);
+            return failed(plan, attempt, failure);
         }
     }
 
-    private void commit(PushTransaction transaction, List<Edit> edits, List<PushedRow> rows, Set<UUID> touched)
-            throws SQLException {
-        var receiptId = sender.receiptId(transaction.id());
-        var body = sender.bodyDigest(transaction);
-        var kept = new ArrayList<Receipt.KeptRow>();
-        for (Edit edit : edits) {
-            kept.add(KeptRows.keep(edit.target(), rows.get(edit.index())));
-        }
-        ReceiptStore.add(pipeline, receiptId, body, touched, kept);
-        chain.commitLater();
-        committing = new Committing(transaction, edits);
-        receipts.put(receiptId, new Receipt(body, null));
-        for (Edit edit : edits) {
-            merge.noteOwn(edit.target(), edit.mutation(), rows.get(edit.index()));
-        }
-    }
-
-    private PushResult failed(PushTransaction transaction, List<Edit> edits, Attempt attempt, DatabaseException failure)
-            throws SQLException, CommitFailed {
+    private PushResult failed(Plan plan, Attempt attempt, DatabaseException failure) throws SQLException, CommitFailed {
         chain.finish();
-        var insert = attempt.pendingInsert().orElse(null);
-        if (insert != null && failure.sqlState().equals(UNIQUE_VIOLATION) && keyExists(insert)) {
-            return conflict(
-                    transaction, insert, new PushConflict(insert.index(), PushConflict.ConflictType.EXISTS, List.of()));
+        return new FailedAttempt(connection, plan, attempt, failure)
+                .result(sender.collection().runAs() != null);
+    }
+
+    private PushResult commit(Plan plan, Attempt.Outcome outcome) throws SQLException {
+        var receiptId = sender.receiptId(plan.id());
+        var body = sender.bodyDigest(plan.transaction());
+        var edits = plan.edits();
+        var kept = new ArrayList<Receipt.KeptRow>();
+        var rows = new ArrayList<PushedRow>();
+        // A function may have read any table.
+        var tableIds = new HashSet<>(
+                outcome.calls().isEmpty()
+                        ? List.<Integer>of()
+                        : sender.collection().tableIds());
+        for (int i = 0; i < edits.size(); i++) {
+            var target = edits.get(i).target();
+            kept.add(KeptRows.keep(target, outcome.rows().get(i)));
+            rows.add(target.forDevice(outcome.rows().get(i)));
+            tableIds.add(target.shape().tableId());
         }
-        var keyless = attempt.pendingKeylessInsert().orElse(null);
-        if (keyless != null
-                && failure.sqlState().equals(UNIQUE_VIOLATION)
-                && DrawnKeys.collided(connection, keyless, failure)) {
-            return PushResult.retry(
-                    transaction.id(),
-                    Problem.of(
-                            ErrorCode.UNAVAILABLE,
-                            "The key that the table's sequence gave was taken. Send the transaction again."));
+        ReceiptStore.add(
+                pipeline, receiptId, body, outcome.touched(), tableIds, new Receipt.KeptAnswer(kept, outcome.calls()));
+        refs.store(pipeline, outcome.newRows());
+        chain.commitLater();
+        committing = plan;
+        receipts.put(receiptId, new Receipt(body, null));
+        refs.applied().putAll(outcome.newRows());
+        for (int i = 0; i < edits.size(); i++) {
+            merge.noteOwn(edits.get(i), outcome.rows().get(i));
         }
-        return Failures.explain(transaction.id(), failure, edits);
+        return PushResult.applied(plan.id(), rows, refs.answerFor(plan.transaction()), outcome.calls());
     }
 
-    private boolean keyExists(Edit insert) throws SQLException {
-        return insert.target()
-                .writer()
-                .read(insert.row(), List.of(), RowFilter.ALL)
-                .first()
-                .isPresent();
-    }
-
-    /** Reads the row after the rollback, so that the answer has nothing that this transaction wrote. */
-    private PushResult conflict(PushTransaction transaction, Edit edit, PushConflict conflict) throws SQLException {
-        byte[] key = Objects.requireNonNull(edit.sentKey());
-        var row = new PushedRow(
-                edit.index(),
-                edit.mutation().table(),
-                new String(key, StandardCharsets.UTF_8),
-                edit.target().visibleRow(RowWriter.members(key)).orElse(null),
-                List.of());
-        return PushResult.conflict(transaction.id(), conflict, row);
-    }
-
-    private PushResult repeat(PushTransaction transaction) throws SQLException {
-        var receiptId = sender.receiptId(transaction.id());
+    private PushResult repeat(Plan plan) throws SQLException {
+        var receiptId = sender.receiptId(plan.id());
         var receipt = Objects.requireNonNull(receipts.get(receiptId));
-        if (receipt.body() != null && !receipt.body().equals(sender.bodyDigest(transaction))) {
+        if (receipt.body() != null && !receipt.body().equals(sender.bodyDigest(plan.transaction()))) {
             return PushResult.rejected(
-                    transaction.id(),
+                    plan.id(),
                     null,
                     Problem.of(
                             ErrorCode.CONFLICT,
                             "This id belongs to another transaction, which applied. Use a new id."));
         }
+        var answer = ReceiptStore.answer(connection, receiptId);
         var rows = new ArrayList<PushedRow>();
-        for (var kept : ReceiptStore.rows(connection, receiptId)) {
-            var target =
-                    sender.collection().table(kept.tableId()).map(this::target).orElse(null);
+        for (var kept : answer.rows()) {
+            var target = targets.byId(kept.tableId()).orElse(null);
             if (target != null) {
                 KeptRows.recall(target, kept).ifPresent(row -> {
-                    rows.add(row);
-                    merge.noteOwn(target, transaction.mutations().get(row.mutation()), row);
+                    rows.add(target.forDevice(row));
+                    if (plan.refusal() == null && plan.steps().get(row.mutation()) instanceof Edit edit) {
+                        merge.noteOwn(edit, row);
+                    }
                 });
             }
         }
-        return PushResult.applied(transaction.id(), receipt.version(), rows);
+        return PushResult.applied(plan.id(), rows, refs.answerFor(plan.transaction()), answer.calls())
+                .at(receipt.version());
     }
 
     private boolean hasApplied(String transactionId) {
@@ -255,19 +240,5 @@ final class PushRun {
     private void lookUpReceipts(Stream<String> transactionIds) throws SQLException {
         receipts.putAll(ReceiptStore.find(
                 connection, transactionIds.map(sender::receiptId).toList()));
-    }
-
-    /** A table outside the collection gets the same answer as one that does not exist. */
-    private Target target(TableName name) {
-        for (TableRule rule : sender.collection().tables()) {
-            if (rule.table().name().equals(name)) {
-                return target(rule);
-            }
-        }
-        throw new ApiException(ErrorCode.FORBIDDEN, "The collection gives no access to " + name + ".", "");
-    }
-
-    private Target target(TableRule rule) {
-        return targets.computeIfAbsent(rule.table().id(), id -> new Target(rule.bind(sender.caller()), pipeline));
     }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.push;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Database;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
@@ -9,6 +10,7 @@ import dev.tidemark.push.message.PushRequest;
 import dev.tidemark.push.message.PushResponse;
 import dev.tidemark.push.message.PushResult;
 import dev.tidemark.push.receipt.ReceiptStore;
+import dev.tidemark.rows.DatabaseDefaults;
 import dev.tidemark.rules.CollectionCache;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
@@ -22,12 +24,22 @@ public class Pusher {
     private final Database database;
     private final Sealer sealer;
     private final CollectionCache collections;
+    private final Shapes shapes;
+    private final DatabaseDefaults defaults;
     private final MeterRegistry metrics;
 
-    Pusher(Database database, Sealer sealer, CollectionCache collections, MeterRegistry metrics) {
+    Pusher(
+            Database database,
+            Sealer sealer,
+            CollectionCache collections,
+            Shapes shapes,
+            DatabaseDefaults defaults,
+            MeterRegistry metrics) {
         this.database = database;
         this.sealer = sealer;
         this.collections = collections;
+        this.shapes = shapes;
+        this.defaults = defaults;
         this.metrics = metrics;
     }
 
@@ -37,7 +49,8 @@ public class Pusher {
         var sender = new Sender(caller, request.clientId(), collection);
         var results = confirm(
                 sender,
-                database.autoCommit(connection -> new PushRun(connection, sender).apply(request.transactions())));
+                database.autoCommit(connection -> new PushRun(connection, sender, shapes, defaults.read(connection))
+                        .apply(request.transactions())));
         results.stream()
                 .collect(Collectors.groupingBy(PushResult::status, Collectors.counting()))
                 .forEach((status, count) -> metrics.counter(
@@ -67,9 +80,7 @@ public class Pusher {
                     ErrorCode.UNAVAILABLE, "The database restarted during the push.", "Send the same push again.");
         }
         return results.stream()
-                .map(result -> lacksVersion(result)
-                        ? PushResult.applied(result.id(), versions.get(sender.receiptId(result.id())), result.rows())
-                        : result)
+                .map(result -> lacksVersion(result) ? result.at(versions.get(sender.receiptId(result.id()))) : result)
                 .toList();
     }
 

@@ -2,8 +2,9 @@ package dev.tidemark.push;
 
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
+import dev.tidemark.push.message.CallResult;
 import dev.tidemark.push.message.PushResult;
-import dev.tidemark.push.message.PushTransaction;
+import dev.tidemark.push.step.StepReader.Plan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,17 +17,17 @@ final class Results {
     private static final Duration MAX_TIME = Duration.ofSeconds(20);
     private static final long MAX_ANSWER_CHARS = 16 << 20;
 
-    private final List<PushTransaction> transactions;
+    private final List<Plan> transactions;
     private final List<PushResult> results = new ArrayList<>();
     private final long deadline = System.nanoTime() + MAX_TIME.toNanos();
     private long answerChars;
 
-    Results(List<PushTransaction> transactions) {
+    Results(List<Plan> transactions) {
         this.transactions = transactions;
     }
 
     /** The transaction whose turn it is. Empty at the end, after a retry and at a limit. */
-    Optional<PushTransaction> next() {
+    Optional<Plan> next() {
         boolean stops = results.size() == transactions.size()
                 || (!results.isEmpty()
                         && (lastIsRetry() || answerChars > MAX_ANSWER_CHARS || System.nanoTime() - deadline > 0));
@@ -55,6 +56,9 @@ final class Results {
         long chars = 0;
         for (var row : result.rows()) {
             chars += row.row() == null ? 0 : row.row().length();
+        }
+        for (var call : Objects.requireNonNullElse(result.calls(), List.<CallResult>of())) {
+            chars += call.result().length();
         }
         return chars;
     }

@@ -3,6 +3,7 @@ package dev.tidemark.push;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Loan;
 import dev.tidemark.db.Sql;
+import dev.tidemark.rows.DatabaseDefaults.WriteSettings;
 import dev.tidemark.rows.Pipeline;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,18 +32,19 @@ final class TransactionChain {
     private static final String SETTINGS = """
             select pg_catalog.pg_current_xact_id(), pg_catalog.set_config('tidemark.actor', ?, true),
                    pg_catalog.set_config('row_security', 'off', true), pg_catalog.set_config('lock_timeout', '5s', true),
-                   pg_catalog.set_config('synchronous_commit', 'off', true)""";
+                   pg_catalog.set_config('synchronous_commit', 'off', true),
+                   pg_catalog.set_config('request.jwt.claims', ?, true),\s""" + WriteSettings.SET;
 
     private final Connection connection;
     private final Pipeline pipeline;
-    private final String actor;
+    private final List<String> settings;
     private Pipeline.@Nullable Result<String> openXid;
     private @Nullable Commit last;
 
-    TransactionChain(Connection connection, Pipeline pipeline, String actor) {
+    TransactionChain(Connection connection, Pipeline pipeline, Sender sender, WriteSettings defaults) {
         this.connection = connection;
         this.pipeline = pipeline;
-        this.actor = actor;
+        settings = List.of(sender.caller().name(), sender.claimsJson(), defaults.searchPath(), defaults.timeZone());
     }
 
     /** The commit before it, if there is one, has begun the transaction. */
@@ -50,7 +52,7 @@ final class TransactionChain {
         if (last == null) {
             pipeline.execute("begin isolation level read committed");
         }
-        openXid = pipeline.query(SETTINGS, row -> row.getString(1), List.of(actor));
+        openXid = pipeline.query(SETTINGS, row -> row.getString(1), settings);
     }
 
     /** The commit has succeeded once a later statement has answered, or {@link #finish} has returned. */

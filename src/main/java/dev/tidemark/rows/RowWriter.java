@@ -10,6 +10,8 @@ import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
 import dev.tidemark.value.type.RowImage;
 import dev.tidemark.value.type.ValueType;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -67,6 +70,16 @@ public final class RowWriter {
         return members;
     }
 
+    /** The opposite of {@link #members}. */
+    public static String object(Map<String, String> members) {
+        var json = new JsonBuffer().append('{');
+        members.forEach((name, value) -> (json.size() > 1 ? json.append(',') : json)
+                .appendString(name)
+                .append(':')
+                .append(value.getBytes(StandardCharsets.UTF_8)));
+        return json.append('}').toString();
+    }
+
     public Pipeline.Result<LiveRow> read(Map<String, String> key, List<Column> wanted, RowFilter filter)
             throws SQLException {
         var params = keyParams(key);
@@ -105,9 +118,21 @@ public final class RowWriter {
 
     public Pipeline.Result<LiveRow> update(Map<String, String> key, Map<String, String> values, List<Column> wanted)
             throws SQLException {
+        return update(key, values, Map.of(), wanted);
+    }
+
+    /** Also adds an amount to each of some number columns. A null there counts as zero. */
+    public Pipeline.Result<LiveRow> update(
+            Map<String, String> key, Map<String, String> values, Map<String, BigDecimal> amounts, List<Column> wanted)
+            throws SQLException {
         var params = params(values);
+        var changes = new StringJoiner(", ");
+        values.keySet().forEach(name -> changes.add(Identifier.quote(name) + " = ?"));
+        amounts.forEach((name, amount) -> {
+            changes.add(Identifier.quote(name) + " = " + sum(shape.column(name).orElseThrow()));
+            params.add(amount);
+        });
         params.addAll(keyParams(key));
-        String changes = each(values, name -> Identifier.quote(name) + " = ?");
         return queue("update " + table + " set " + changes + " where " + keyTest + " returning ", wanted, "", params);
     }
 
@@ -213,6 +238,16 @@ public final class RowWriter {
     private static String comparand(Column column) {
         String kind = column.form().path("kind").asText();
         return kind.equals("composite") || kind.equals("reg") ? cast(column) : "?";
+    }
+
+    /**
+     * Adds in numeric, which is exact and lets no amount overflow a small type before the sum does. A float goes by
+     * way of its text, since its own cast keeps only 15 digits.
+     */
+    private static String sum(Column column) {
+        boolean floating = column.form().path("kind").asText().startsWith("float");
+        return "coalesce(" + RowFilter.ALIAS + "." + Identifier.quote(column.name())
+                + (floating ? "::pg_catalog.text" : "") + "::pg_catalog.numeric, 0) operator(pg_catalog.+) ?";
     }
 
     private static String cast(Column column) {

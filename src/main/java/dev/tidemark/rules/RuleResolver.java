@@ -53,7 +53,13 @@ public final class RuleResolver {
             }
         });
         return new SyncCollection(
-                stored.id, stored.name, List.copyOf(byTable.keySet()), List.copyOf(open), Map.copyOf(closed));
+                stored.id,
+                stored.name,
+                List.copyOf(byTable.keySet()),
+                List.copyOf(open),
+                Map.copyOf(closed),
+                stored.runAs,
+                stored.readFunctions());
     }
 
     /** The rule under today's names. Throws a conflict that says why, if it does not hold. */

@@ -1,7 +1,9 @@
 package dev.tidemark.rules;
 
 import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.db.TableName;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
+import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
@@ -9,6 +11,7 @@ import jakarta.persistence.Id;
 import java.util.List;
 import java.util.Optional;
 import org.hibernate.annotations.ColumnTransformer;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @jakarta.persistence.Table(name = "collection")
@@ -23,11 +26,22 @@ public class StoredCollection extends PanacheEntityBase {
     @ColumnTransformer(write = "?::jsonb")
     public String rules = "[]";
 
+    @Column(name = "run_as")
+    public @Nullable String runAs;
+
+    /** An array of names as JSON. */
+    @ColumnTransformer(write = "?::jsonb")
+    public String functions = "[]";
+
     public static Optional<StoredCollection> named(String name) {
         return find("name", name).firstResultOptional();
     }
 
     public List<Rule> readRules() {
         return List.of(StoredJson.read(rules, Rule[].class));
+    }
+
+    public List<TableName> readFunctions() {
+        return List.of(StoredJson.read(functions, TableName[].class));
     }
 }

@@ -1,7 +1,5 @@
 package dev.tidemark.rules;
 
-import dev.tidemark.auth.Caller;
-import dev.tidemark.auth.Role;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Table;
@@ -23,13 +21,6 @@ public final class TableRule {
         this.table = table;
         this.rule = rule;
         this.deviceNames = deviceNames;
-    }
-
-    /** An end user gets the rows that the claims admit. Rules do not narrow the rows of admins and auditors. */
-    public TableRule bind(Caller caller) {
-        return caller.role() == Role.USER
-                ? bind(caller.claims())
-                : new TableRule(table, Rule.widest(List.of(rule)), deviceNames);
     }
 
     public TableRule bind(Map<String, Object> claims) {
@@ -93,6 +84,11 @@ public final class TableRule {
         return shape.capturedColumns().stream().filter(this::shows).toList();
     }
 
+    /** Whether a rule gives the column without naming it. A credential may be captured for auditors or a condition alone. */
+    public static boolean goesUnnamed(Column column, Table table) {
+        return !table.options().secrets().contains(column.name());
+    }
+
     /** What devices call the column. */
     public String nameOf(Column column) {
         return deviceNames.getOrDefault(column.id(), column.name());
@@ -100,7 +96,12 @@ public final class TableRule {
 
     /** Whether the rule names this column or takes all. The column may since have been dropped. */
     public boolean lists(int columnId) {
-        return rule.columnIds() == null || rule.columnIds().contains(columnId);
+        return rule.columnIds() == null
+                ? table.shape()
+                        .columnById(columnId)
+                        .map(column -> goesUnnamed(column, table))
+                        .orElse(true)
+                : rule.columnIds().contains(columnId);
     }
 
     /** Whether a value may be pushed for this column. An insert may name its key, unless a sequence fills that. */

@@ -16,6 +16,7 @@ import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -145,15 +146,14 @@ class PushAccessTest {
     }
 
     @Test
-    void usesTheMembershipsThatStoodBeforeTheTransaction() {
+    void usesTheMembershipsThatStoodBeforeTheTransactionOrThatItInserted() {
         var ann = memberDevice();
         var join = on(members, insert("'project': 2, 'who': 'ann'"));
         var edit = update(2, "'title': 'x'", "'title': 'private'");
 
-        ann.expect("conflict", join, edit);
-        ann.expect("rejected", join, insert("'id': 3, 'project': 2"));
-        assertThat(ann.statuses(transaction("join", join), transaction("edit", edit)))
-                .containsExactly("applied", "applied");
+        ann.expect("conflict", edit, join);
+        ann.expect("rejected", join, insert("'id': 3, 'project': 1"));
+        ann.expect("applied", join, edit);
 
         var leave = on(members, with("'force': true", delete(db.number("select id from " + members.sql()), "")));
         ann.expect("applied", leave, insert("'id': 3, 'project': 2"));
@@ -173,6 +173,66 @@ class PushAccessTest {
         ann.expect("rejected", insert("'id': 3"));
         db.insert(members, 99, 2, "ann");
         ann.expect("applied", insert("'id': 3"));
+    }
+
+    @Test
+    void checkDoesNotOpenARoleToOtherUsersInserts() {
+        var ann = Device.of(
+                api,
+                docs,
+                "{'table': '@T', 'where': {'claims': {'role': 'manager'}}, 'write': ['insert'], 'check': 'all'}");
+
+        ann.expect("rejected", insert("'id': 3"));
+        ann.as(api.asUser("meg", Map.of("role", List.of("staff", "manager")))).expect("applied", insert("'id': 3"));
+    }
+
+    @Test
+    void aLaterRuleCannotWriteARowThatAnEarlierOneDecides() {
+        var ann = Device.of(
+                api, docs, "{'table': '@T', 'where': {'project': {'lte': 1}}, 'columns': ['owner']}, " + OWN_ROWS);
+
+        ann.expect("rejected", update(1, "'title': 'x'", "'title': 'mine'"));
+        ann.expect("rejected", insert("'id': 3, 'owner': 'ann', 'project': 1"));
+        ann.expect("applied", insert("'id': 3, 'owner': 'ann', 'project': 2"));
+        var moved = ann.expect("applied", update(3, "'project': 0", "'project': 2"));
+
+        assertThat(moved.at("/rows/0/row")).hasToString("{\"id\":3,\"owner\":\"ann\"}");
+    }
+
+    @Test
+    void aSubsetDoesNotLimitWrites() {
+        var ann = Device.of(api, docs, with("'subset': {'project': {'param': 'open'}}", OWN_ROWS));
+
+        var result = ann.expect("applied", update(1, "'title': 'x'", "'title': 'mine'"));
+
+        assertThat(result.at("/rows/0/row/title").asText()).isEqualTo("x");
+    }
+
+    @Test
+    void aRuleMayAskThatAValueIsNotInASet() {
+        db.insert(members, 1, 2, "ann");
+        api.track(members);
+        var ann = Device.of(api, docs, """
+                {'table': '@T', 'write': ['insert', 'update'], 'where':
+                  {'project': {'not': {'in': {'table': '%s', 'column': 'project', 'where': {'who': {'claim': 'sub'}}}}}}}""".formatted(members));
+
+        ann.expect("rejected", insert("'id': 3, 'project': 2"));
+        ann.expect("rejected", insert("'id': 3"));
+        ann.expect("conflict", insert("'id': 3, 'project': 3"), update(2, "'title': 'x'", "'title': 'private'"));
+        ann.expect("applied", insert("'id': 3, 'project': 3"), update(1, "'title': 'x'", "'title': 'mine'"));
+    }
+
+    @Test
+    void aKeyThatADefaultGivesIsStillLookedUp() {
+        var profiles = db.createTable("id text primary key default current_setting('tidemark.actor')");
+        db.insert(members, 1, 2, "ann");
+        api.track(members);
+        var ann = Device.of(api, profiles, """
+                {'table': '@T', 'write': ['insert'],
+                 'where': {'id': {'not': {'in': {'table': '%s', 'column': 'who', 'where': 'all'}}}}}""".formatted(members));
+
+        ann.expect("rejected", insert(""));
+        ann.as(api.asUser("bob")).expect("applied", insert(""));
     }
 
     @Test

@@ -157,7 +157,7 @@ class PushTest extends PushFixture {
     void checksDeferredConstraintsAtTheEnd() {
         db.execute("alter table %1$s add parent int constraint has_parent references %1$s deferrable initially deferred"
                 .formatted(todos.sql()));
-        ann.saveRules(api, Device.OWN_ROWS);
+        ann.saveRules(api, with("'writeColumns': ['id', 'owner', 'parent']", Device.OWN_ROWS));
 
         ann.expect("applied", insert("'id': 1, 'owner': 'ann', 'parent': 2"), insert("'id': 2, 'owner': 'ann'"));
         var orphan = ann.expect("rejected", insert("'id': 3, 'owner': 'ann', 'parent': 9"));

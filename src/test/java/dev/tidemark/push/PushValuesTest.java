@@ -165,7 +165,7 @@ class PushValuesTest {
     @Test
     void keepsAnInsertWhoseSequenceDrewATakenKey() {
         var ann = Device.of(api, db.createTable("id serial primary key, name text unique"), EVERYTHING);
-        ann.expect("applied", insert("'id': 1, 'name': 'chosen'"));
+        db.insert(ann.table(), 1, "chosen");
         var work = transaction("drawn", insert("'name': 'drawn'"));
 
         assertThat(ann.statuses(work)).containsExactly("retry");

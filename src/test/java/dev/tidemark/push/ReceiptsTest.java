@@ -20,6 +20,8 @@ import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class ReceiptsTest {
+    private static final String DELETE_BY_REF = "{'table': '@T', 'op': 'delete', 'ref': 'r', 'force': true}";
+
     @Inject
     TestDatabase db;
 
@@ -30,7 +32,8 @@ class ReceiptsTest {
     ReceiptCleanup cleanup;
 
     private final String secret = TestDatabase.uniqueName("secret");
-    private final String create = transaction("t1", insert("'owner': 'ann', 'title': '" + secret + "'"));
+    private final String create =
+            transaction("t1", Device.with("'ref': 'r'", insert("'owner': 'ann', 'title': '" + secret + "'")));
     private TableName table;
     private Device ann;
 
@@ -52,6 +55,21 @@ class ReceiptsTest {
         assertThat(receiptsWithSecret()).isZero();
         assertThat(ann.statuses(create)).containsExactly("applied");
         assertThat(rows()).isOne();
+        ann.expect("skipped", DELETE_BY_REF);
+    }
+
+    @Test
+    void aRefLastsAsLongAsItsReceipt() {
+        ann.push(create);
+        cleanup.sweep();
+        ann.expect("applied", DELETE_BY_REF);
+
+        db.execute(
+                "update tidemark.push_ref set applied_at = '1960-01-01' where new_row::jsonb ->> 'tableId' = "
+                        + "(select table_ids[1]::text from tidemark.push_receipt where strpos(result, ?) > 0)",
+                secret);
+        cleanup.sweep();
+        ann.expect("skipped", DELETE_BY_REF);
     }
 
     @Test

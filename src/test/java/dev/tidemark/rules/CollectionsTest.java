@@ -157,6 +157,26 @@ class CollectionsTest {
                 .allMatch(problem -> problem.contains("two columns"));
     }
 
+    @Test // G7
+    void namingASecretColumnCapturesItAndOnlyNamingItSendsIt() {
+        db.execute("alter table " + docs.sql() + " add api_key text, add reset_token text, add password text");
+        var rules = """
+                {'table': '@docs', 'where': {'id': {'equals': 1}}, 'columns': ['api_key']},
+                {'table': '@docs', 'where': {'id': {'equals': 2}}, 'columns': 'all'},
+                {'table': '@docs', 'where': {'reset_token': {'claim': 'sub'}}}""";
+        save("{'table': '@docs', 'where': 'all', 'columns': ['password', 'absent']}")
+                .assertProblem(400, "invalid_request");
+        assertThat(save(rules).ok()).isEqualTo(save(rules).ok());
+        var reader = api.readerFromNow("table", docs);
+
+        db.execute("insert into " + docs.sql() + " (id, owner, api_key, reset_token, password)"
+                + " select n, 'x', 'key-' || n, 'holder', 'hunter2' from generate_series(1, 3) n");
+
+        assertThat(reader.poll().toString()).contains("key-3", "holder").doesNotContain("hunter2");
+        var pulled = api.asUser("holder").get("/v1/sync", "collection", path.substring(path.lastIndexOf('/') + 1));
+        assertThat(pulled.body()).contains("key-1", "\"id\":3").doesNotContain("key-2", "key-3", "holder", "hunter2");
+    }
+
     @Test
     void aColumnMayBeNamedLikeAWordOfTheLanguage() {
         db.execute("alter table " + docs.sql() + " add claims text, add update bool");

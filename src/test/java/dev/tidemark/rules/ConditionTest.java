@@ -126,7 +126,9 @@ class ConditionTest {
         return collections
                 .await(sealer.awaitFresh())
                 .require("conditions")
-                .tables()
+                .ruledTables()
+                .get(0)
+                .rules()
                 .get(0);
     }
 }

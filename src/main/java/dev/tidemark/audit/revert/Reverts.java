@@ -15,6 +15,7 @@ import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rows.DatabaseDefaults;
 import jakarta.inject.Singleton;
 import java.util.Arrays;
 import java.util.Optional;
@@ -32,12 +33,14 @@ public class Reverts {
     private final LogStore log;
     private final Sealer sealer;
     private final AdminEvents adminEvents;
+    private final DatabaseDefaults defaults;
 
-    Reverts(Database database, LogStore log, Sealer sealer, AdminEvents adminEvents) {
+    Reverts(Database database, LogStore log, Sealer sealer, AdminEvents adminEvents, DatabaseDefaults defaults) {
         this.database = database;
         this.log = log;
         this.sealer = sealer;
         this.adminEvents = adminEvents;
+        this.defaults = defaults;
     }
 
     /** A dry run makes the same writes and rolls them back, so it meets the same constraints. */
@@ -53,6 +56,7 @@ public class Reverts {
                         "select set_config('tidemark.actor', ?, true), set_config('tidemark.context', ?, true)",
                         caller.name(),
                         context);
+                defaults.apply(connection);
                 new RevertRun(connection, plan, new HiddenChanges(connection, log, sealer, version)).run();
                 if (dryRun) {
                     connection.rollback();

@@ -21,6 +21,7 @@ public record PushRequest(
     private static final int MAX_TRANSACTIONS = 1_000;
     private static final int MAX_MUTATIONS = 10_000;
     private static final int MAX_DEPENDENCIES = 10_000;
+    private static final int MAX_REFS = 20_000;
     private static final int MAX_ID_LENGTH = 200;
 
     public PushRequest {
@@ -35,6 +36,13 @@ public record PushRequest(
                 "ids in dependsOn",
                 transactions.stream()
                         .mapToInt(each -> each.dependencies().size())
+                        .sum());
+        requireAtMost(
+                MAX_REFS,
+                "entries in refs",
+                transactions.stream()
+                        .flatMap(each -> each.mutations().stream())
+                        .mapToInt(each -> each.givenRefs().size())
                         .sum());
     }
 

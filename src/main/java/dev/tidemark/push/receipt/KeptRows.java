@@ -3,7 +3,7 @@ package dev.tidemark.push.receipt;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.push.message.PushedRow;
-import dev.tidemark.push.write.Target;
+import dev.tidemark.push.step.Target;
 import dev.tidemark.rows.RowWriter;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -32,8 +32,9 @@ public final class KeptRows {
 
     /** The first answer again, as far as the sender may still see it. Where that was not kept, the row as it is now. */
     public static Optional<PushedRow> recall(Target target, Receipt.KeptRow kept) throws SQLException {
-        var key = RowWriter.members(kept.key().getBytes(StandardCharsets.UTF_8));
-        if (!target.hasKey(key) || key.size() != target.shape().keyColumns().size()) {
+        var key = target.keyFrom(kept.shapeId(), kept.key().getBytes(StandardCharsets.UTF_8))
+                .orElse(null);
+        if (key == null) {
             return Optional.empty();
         }
         var table = target.shape().name();
@@ -46,13 +47,16 @@ public final class KeptRows {
         if (now == null
                 || kept.row() == null
                 || kept.shapeId() != target.shape().id()) {
-            return Optional.of(new PushedRow(kept.mutation(), table, kept.key(), now, List.of()));
+            return Optional.of(new PushedRow(kept.mutation(), table, RowWriter.object(key), now, List.of()));
         }
+        var visible = RowWriter.members(now.getBytes(StandardCharsets.UTF_8)).keySet();
+        var row = RowWriter.members(kept.row().getBytes(StandardCharsets.UTF_8));
+        row.keySet().retainAll(visible);
         return Optional.of(new PushedRow(
                 kept.mutation(),
                 table,
                 kept.key(),
-                target.show(kept.row().getBytes(StandardCharsets.UTF_8)),
-                kept.changed().stream().filter(target.visible()::containsKey).toList()));
+                RowWriter.object(row),
+                kept.changed().stream().filter(visible::contains).toList()));
     }
 }

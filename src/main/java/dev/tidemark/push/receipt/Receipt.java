@@ -1,5 +1,6 @@
 package dev.tidemark.push.receipt;
 
+import dev.tidemark.push.message.CallResult;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param version null until the transaction is known to be durable
  */
 public record Receipt(@Nullable UUID body, @Nullable Long version) {
+    /** What a repeat is answered from. Both lists are empty once they were erased or purged. */
+    public record KeptAnswer(List<KeptRow> rows, List<CallResult> calls) {}
+
     /**
      * A mutation's answer, kept for a repeat.
      *

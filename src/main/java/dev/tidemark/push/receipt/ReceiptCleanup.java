@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Forgets what receipts may no longer hold. */
@@ -31,6 +32,7 @@ public class ReceiptCleanup {
     void erase(@Observes RowsErased erasure) {
         try {
             ReceiptStore.erase(erasure.connection(), erasure.rowIds());
+            RefStore.erase(erasure.connection(), erasure.rowIds());
         } catch (SQLException failure) {
             throw new DatabaseException(failure);
         }
@@ -40,10 +42,14 @@ public class ReceiptCleanup {
     public void sweep() {
         var head = sealer.awaitFresh();
         var cutoff = cutoff(head.catalog(), head.checkedAt());
+        inBatches(after -> database.transaction(connection -> ReceiptStore.sweep(connection, after, cutoff)));
+        inBatches(after -> database.transaction(connection -> RefStore.sweep(connection, after, cutoff)));
+    }
+
+    private static void inBatches(Function<UUID, Optional<UUID>> sweepAfter) {
         var last = Optional.of(new UUID(0, 0));
         while (last.isPresent()) {
-            var after = last.get();
-            last = database.transaction(connection -> ReceiptStore.sweep(connection, after, cutoff));
+            last = sweepAfter.apply(last.get());
         }
     }
 

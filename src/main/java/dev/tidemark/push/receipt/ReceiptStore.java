@@ -2,12 +2,12 @@ package dev.tidemark.push.receipt;
 
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
+import dev.tidemark.push.message.CallResult;
 import dev.tidemark.rows.Pipeline;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,10 +15,14 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.postgresql.util.PGobject;
 
 /** The table that makes a push idempotent. */
 public final class ReceiptStore {
+    /** Stands for whatever rows a function's result came from, so that every erasure clears it. No table has id 0. */
+    private static final UUID ANY_ROW = new UUID(0, 0);
+
     private ReceiptStore() {}
 
     public static Map<UUID, Receipt> find(Connection connection, Collection<UUID> ids) throws SQLException {
@@ -31,28 +35,39 @@ public final class ReceiptStore {
                 (Object) ids.toArray(UUID[]::new)));
     }
 
-    /** Empty once they were erased or purged. */
-    public static List<Receipt.KeptRow> rows(Connection connection, UUID id) throws SQLException {
+    public static Receipt.KeptAnswer answer(Connection connection, UUID id) throws SQLException {
         return Sql.first(
                         connection,
-                        "select result from tidemark.push_receipt where id = ? and result is not null",
-                        row -> List.of(StoredJson.read(row.getString(1), Receipt.KeptRow[].class)),
+                        "select result, coalesce(calls, '[]') from tidemark.push_receipt where id = ? and result is not null",
+                        row -> new Receipt.KeptAnswer(
+                                List.of(StoredJson.read(row.getString(1), Receipt.KeptRow[].class)),
+                                List.of(StoredJson.read(row.getString(2), CallResult[].class))),
                         id)
-                .orElse(List.of());
+                .orElse(new Receipt.KeptAnswer(List.of(), List.of()));
     }
 
-    /** Fails with a unique violation, after waiting for it if need be, if another request applied the transaction. */
-    public static void add(Pipeline pipeline, UUID id, UUID body, Set<UUID> rowIds, List<Receipt.KeptRow> rows)
+    /**
+     * Fails with a unique violation, after waiting for it if need be, if another request applied the transaction.
+     *
+     * @param tableIds the tables whose purge clears the answer
+     */
+    public static void add(
+            Pipeline pipeline, UUID id, UUID body, Set<UUID> rowIds, Set<Integer> tableIds, Receipt.KeptAnswer answer)
             throws SQLException {
-        var tableIds = new HashSet<Integer>();
-        rows.forEach(row -> tableIds.add(row.tableId()));
+        boolean hasResults =
+                answer.calls().stream().anyMatch(call -> !call.result().equals("null"));
         pipeline.execute(
-                "insert into tidemark.push_receipt (id, body, row_ids, table_ids, result) values (?, ?, ?, ?, ?)",
+                "insert into tidemark.push_receipt (id, body, row_ids, table_ids, result, calls) values (?, ?, ?, ?, ?, ?)",
                 id,
                 body,
-                array(rowIds),
+                array(
+                        hasResults
+                                ? Stream.concat(rowIds.stream(), Stream.of(ANY_ROW))
+                                        .toList()
+                                : rowIds),
                 array(tableIds),
-                StoredJson.write(rows));
+                StoredJson.write(answer.rows()),
+                Pipeline.untyped(answer.calls().isEmpty() ? null : StoredJson.write(answer.calls())));
     }
 
     /** Gives a version to each receipt that has none, in a commit that waits for the disk. Returns their versions. */
@@ -78,8 +93,13 @@ public final class ReceiptStore {
     static void erase(Connection connection, Set<UUID> rowIds) throws SQLException {
         Sql.update(
                 connection,
-                "update tidemark.push_receipt set body = null, result = null, row_ids = '{}' where row_ids && ?",
+                "update tidemark.push_receipt set body = null, result = null, calls = null, row_ids = '{}' where row_ids && ?",
                 (Object) rowIds.toArray(UUID[]::new));
+        Sql.update(
+                connection,
+                "update tidemark.push_receipt set calls = null, row_ids = array_remove(row_ids, ?) where row_ids @> array[?]",
+                ANY_ROW,
+                ANY_ROW);
     }
 
     /**
@@ -94,7 +114,7 @@ public final class ReceiptStore {
                 deleted as (
                   delete from tidemark.push_receipt where id = any (array(select id from batch where old))),
                 emptied as (
-                  update tidemark.push_receipt r set result = null
+                  update tidemark.push_receipt r set result = null, calls = null
                    where id = any (array(select id from batch where not old)) and result is not null
                      and exists (select from tidemark.horizon h
                                   where h.table_id = any (r.table_ids) and h.committed_at >= r.applied_at))
@@ -102,7 +122,7 @@ public final class ReceiptStore {
     }
 
     /** Untyped, so that PostgreSQL reads it as the column's type with no cast. */
-    private static PGobject array(Set<?> elements) throws SQLException {
+    private static PGobject array(Collection<?> elements) throws SQLException {
         var literal = new StringJoiner(",", "{", "}");
         elements.forEach(element -> literal.add(element.toString()));
         return Pipeline.untyped(literal.toString());

@@ -1,33 +1,34 @@
 package dev.tidemark.push.write;
 
-import dev.tidemark.catalog.Column;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.push.message.CallResult;
 import dev.tidemark.push.message.PushConflict;
 import dev.tidemark.push.message.PushedRow;
+import dev.tidemark.push.step.Call;
+import dev.tidemark.push.step.Edit;
+import dev.tidemark.push.step.NewRow;
+import dev.tidemark.push.step.PushStep;
+import dev.tidemark.push.step.StepReader.Plan;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.Pipeline;
-import dev.tidemark.rows.RowFilter;
-import dev.tidemark.rows.RowWriter;
 import dev.tidemark.rules.WriteOp;
-import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.value.json.JsonRow;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One try at a transaction's edits, inside a database transaction that the caller begins and ends. */
+/** One try at a transaction's steps, inside a database transaction that the caller begins and ends. */
 public final class Attempt {
     /** Ends an attempt that met a row other than the one it expected. */
     public static final class Conflicted extends RuntimeException {
@@ -37,36 +38,23 @@ public final class Attempt {
         Conflicted(Edit edit, PushConflict.ConflictType type, List<String> columns) {
             super(null, null, false, false);
             this.edit = edit;
-            conflict = new PushConflict(edit.index(), type, columns);
+            conflict = new PushConflict(
+                    edit.index(),
+                    type,
+                    columns.stream().map(edit.target()::deviceName).toList());
         }
     }
 
-    /** An edit's write. Its statement stays queued as long as possible, to share a round trip with what follows. */
-    private static final class Write {
-        final Edit edit;
-        final @Nullable LiveRow before;
-        /** Where the row is expected, and once the statement has answered, where it is. */
-        byte @Nullable [] key;
+    /**
+     * What an attempt did.
+     *
+     * @param rows one for each edit, under the tables' own column names
+     * @param touched the rows that the edits named or wrote
+     */
+    public record Outcome(
+            List<PushedRow> rows, List<CallResult> calls, Map<String, NewRow> newRows, Set<UUID> touched) {}
 
-        Pipeline.@Nullable Result<LiveRow> statement;
-
-        Write(
-                Edit edit,
-                @Nullable LiveRow before,
-                byte @Nullable [] key,
-                Pipeline.@Nullable Result<LiveRow> statement) {
-            this.edit = edit;
-            this.before = before;
-            this.key = key;
-            this.statement = statement;
-        }
-
-        boolean inserts() {
-            return before == null && statement != null;
-        }
-    }
-
-    private static final long MAX_ROW_BYTES = 32 << 20;
+    private static final long MAX_BYTES = 32 << 20;
 
     // A plan made while a table was nearly empty would scan it for each new row. No trigger runs after this is set.
     private static final String USE_INDEXES =
@@ -74,227 +62,273 @@ public final class Attempt {
 
     private final Pipeline pipeline;
     private final Merge merge;
-    private final PriorMemberships memberships;
+    private final Map<String, NewRow> earlierRows;
+    private final RunAs runAs;
+    private final PriorMemberships prior;
+    private final Parents parents;
     private final List<Write> writes = new ArrayList<>();
+    private final List<CallResult> calls = new ArrayList<>();
+    private final Map<String, NewRow> newRows = new LinkedHashMap<>();
+    /** By ref, the keys that a sequence gave in this transaction. */
+    private final Map<String, String> drawnKeys = new HashMap<>();
+
     private final Set<UUID> touched = new HashSet<>();
     private final Set<UUID> inserted = new HashSet<>();
-    private @Nullable Edit inserting;
-    private long rowBytes;
+    /** The write whose statement has yet to answer. */
+    private @Nullable Write pending;
+    /** The writes before this one were checked for the last time before a call. */
+    private int firstUnchecked;
 
-    public Attempt(Pipeline pipeline, Merge merge, PriorMemberships memberships) {
+    private long bytes;
+
+    /** Takes the rows that the sender's earlier transactions inserted, by ref. */
+    public Attempt(Pipeline pipeline, Merge merge, Map<String, NewRow> earlierRows, @Nullable String role) {
         this.pipeline = pipeline;
         this.merge = merge;
-        this.memberships = memberships;
+        this.earlierRows = earlierRows;
+        runAs = new RunAs(pipeline, role);
+        prior = new PriorMemberships(pipeline);
+        parents = new Parents(prior);
     }
 
-    /** Applies the edits and checks the rows that they leave. Returns one answer for each. */
-    public List<PushedRow> apply(List<Edit> edits) throws SQLException {
-        for (Edit edit : edits) {
-            settleLast();
-            writes.add(edit.mutation().op() == WriteOp.INSERT ? insert(edit) : change(edit));
+    /** Applies the steps and checks the rows that they leave. Throws {@link PriorMemberships.AskedTooLate} only if not whole. */
+    public Outcome apply(Plan plan, boolean wholeMemberships) throws SQLException {
+        if (wholeMemberships) {
+            prior.loadWhole(plan.edits());
+        } else {
+            prior.askAhead(plan.edits().stream().map(this::resolvedIfEarlier).toList());
+        }
+        for (PushStep step : plan.steps()) {
+            settle();
+            var resolved = step.resolve(ref -> Objects.requireNonNull(newRows.getOrDefault(ref, earlierRows.get(ref))));
+            if (resolved instanceof Edit edit) {
+                noteNewKeys(edit);
+                var check = new RuleCheck(edit, parents.soFar());
+                pending = edit.op() == WriteOp.INSERT ? insert(check) : change(check);
+                writes.add(pending);
+            } else {
+                call((Call) resolved);
+            }
         }
         // Deferred triggers can still change rows, so they run before the last look.
+        runAs.collectionRole();
         pipeline.execute("set constraints all immediate");
         if (writes.stream().anyMatch(Write::inserts)) {
             pipeline.execute(USE_INDEXES);
         }
-        var keys = new ArrayList<byte @Nullable []>();
-        var looks = new ArrayList<Pipeline.@Nullable Result<LiveRow>>();
-        for (Write write : writes) {
-            keys.add(write.key);
-            looks.add(look(write));
-        }
-        settleLast();
+        var after = lookAndCheck(0);
         var rows = new ArrayList<PushedRow>();
-        for (int i = 0; i < writes.size(); i++) {
-            var write = writes.get(i);
-            boolean asExpected = Arrays.equals(keys.get(i), write.key);
-            var look = asExpected ? looks.get(i) : look(write);
-            rows.add(answer(write, look == null ? null : look.first().orElse(null)));
+        for (Write write : writes) {
+            rows.add(write.answer(after.get(write), parents.soFar()));
         }
-        return rows;
-    }
-
-    /** The rows that the edits named or wrote. */
-    public Set<UUID> touched() {
-        return touched;
+        return new Outcome(rows, calls, newRows, touched);
     }
 
     /** The insert whose answer was awaited, unless this attempt has itself written a row with its key. */
     public Optional<Edit> pendingInsert() {
-        return Optional.ofNullable(inserting);
+        return Optional.ofNullable(pending)
+                .filter(write -> write.inserts() && write.key != null && !touched.contains(write.rowId()))
+                .map(write -> write.edit);
     }
 
     /** The insert whose answer was awaited, if it left its key to the database. */
     public Optional<Edit> pendingKeylessInsert() {
-        var last = writes.isEmpty() ? null : writes.get(writes.size() - 1);
-        return last != null && last.key == null ? Optional.of(last.edit) : Optional.empty();
+        return Optional.ofNullable(pending).filter(write -> write.key == null).map(write -> write.edit);
     }
 
-    private Write insert(Edit edit) throws SQLException {
-        var target = edit.target();
-        requireWritableOnceSet(edit, edit.row());
+    private Edit resolvedIfEarlier(Edit edit) {
+        return !earlierRows.isEmpty() && edit.mutation().usedRefs().allMatch(earlierRows::containsKey)
+                ? edit.resolve(ref -> Objects.requireNonNull(earlierRows.get(ref)))
+                : edit;
+    }
+
+    private void noteNewKeys(Edit edit) {
+        edit.valueRefs().forEach((column, ref) -> {
+            if (drawnKeys.containsKey(ref)) {
+                prior.noteNewKey(edit.target(), column, drawnKeys.get(ref));
+            }
+        });
+    }
+
+    private Write insert(RuleCheck check) throws SQLException {
+        var edit = check.edit();
+        var row = edit.row();
+        check.requireInsertMayPass(row);
         byte[] key = edit.sentKey();
-        inserting = key == null || touched.contains(target.rowId(key)) ? null : edit;
-        memberships.beforeWrite();
-        return new Write(edit, null, key, target.writer().insert(edit.row(), target.tested()));
+        beforeWrite();
+        return new Write(
+                check,
+                null,
+                key,
+                edit.target().writer().insert(row, edit.target().tested()));
     }
 
-    private Write change(Edit edit) throws SQLException {
+    private Write change(RuleCheck check) throws SQLException {
+        var edit = check.edit();
         var target = edit.target();
-        var mutation = edit.mutation();
-        var before = target.writer()
-                .lock(mutation.givenKey(), target.needed())
-                .first()
-                .filter(row -> meets(target.rule().where(), target, row.row()))
-                .orElse(null);
-        if (before == null) {
-            return changeMissing(edit);
+        runAs.service();
+        var before = target.writer().lock(edit.key(), target.needed()).first().orElse(null);
+        var stored = before == null ? null : JsonRow.of(before.row());
+        var grant = stored == null ? null : check.grantFor(stored).orElse(null);
+        if (before == null || stored == null || grant == null) {
+            return changeMissing(check);
         }
-        count(before);
-        requireWritable(target, before.row());
+        count(before.row().length);
+        check.requireMayChange(grant, stored);
         // Nobody else can have written a row that this transaction inserted.
-        if (!mutation.force() && !inserted.contains(target.rowId(before.key()))) {
-            var columns = merge.conflicts(edit, before);
+        if (!edit.mutation().force() && !inserted.contains(target.rowId(before.key()))) {
+            var columns = merge.conflicts(edit, grant, before);
             if (!columns.isEmpty()) {
                 throw new Conflicted(edit, PushConflict.ConflictType.CHANGED, columns);
             }
         }
         touched.add(target.rowId(before.key()));
-        if (mutation.op() == WriteOp.DELETE) {
-            memberships.beforeWrite();
-            return new Write(edit, before, before.key(), target.writer().delete(mutation.givenKey()));
+        // A trigger may turn a delete into an update, which is free to take the row out of view.
+        if (edit.op() == WriteOp.DELETE) {
+            beforeWrite();
+            return new Write(check, before, before.key(), target.writer().delete(edit.key()));
         }
-        if (mutation.givenValues().isEmpty()) {
-            return new Write(edit, before, before.key(), null);
+        check.requireUpdateMayPass(grant, stored);
+        Pipeline.Result<LiveRow> update = null;
+        if (!edit.values().isEmpty() || !edit.add().isEmpty()) {
+            beforeWrite();
+            update = target.writer().update(edit.key(), edit.values(), edit.add(), target.tested());
         }
-        var stored = JsonRow.of(before.row());
-        var expected = new HashMap<>(mutation.givenValues());
-        target.tested().forEach(column -> expected.computeIfAbsent(column.name(), stored::raw));
-        requireWritableOnceSet(edit, expected);
-        memberships.beforeWrite();
-        var update = target.writer().update(mutation.givenKey(), mutation.givenValues(), target.tested());
-        return new Write(edit, before, before.key(), update);
+        var write = new Write(check, before, before.key(), update);
+        write.required = grant.after(WriteOp.UPDATE);
+        return write;
     }
 
     /** A hidden row counts as missing, so that no answer tells the two apart. */
-    private Write changeMissing(Edit edit) throws SQLException {
+    private Write changeMissing(RuleCheck check) throws SQLException {
+        var edit = check.edit();
         if (edit.mutation().upsert()) {
-            edit.requireAllowed(WriteOp.INSERT);
-            return insert(edit);
+            return insert(check);
         }
-        if (edit.mutation().op() == WriteOp.UPDATE) {
+        if (edit.op() == WriteOp.UPDATE) {
             throw new Conflicted(edit, PushConflict.ConflictType.MISSING, List.of());
         }
-        return new Write(edit, null, edit.sentKey(), null);
+        return new Write(check, null, edit.sentKey(), null);
     }
 
-    private void settleLast() throws SQLException {
-        if (writes.isEmpty()) {
+    /** A function may take a row out of its rule, as by closing an order. So the rows are checked before it runs. */
+    private void call(Call call) throws SQLException {
+        lookAndCheck(firstUnchecked);
+        firstUnchecked = writes.size();
+        beforeWrite();
+        var result = call.run(pipeline);
+        count(result.result().length());
+        calls.add(result);
+    }
+
+    private void beforeWrite() throws SQLException {
+        prior.beforeWrite();
+        runAs.collectionRole();
+    }
+
+    /** Waits for the last write's statement, and checks the row that it gave back. */
+    private void settle() throws SQLException {
+        var write = pending;
+        if (write == null) {
             return;
         }
-        var write = writes.get(writes.size() - 1);
-        var target = write.edit.target();
-        // A trigger may skip the write, and then no row comes back.
         var written = write.statement == null ? null : write.statement.first().orElse(null);
-        inserting = null;
-        if (written == null && write.inserts()) {
-            throw new ApiException(
-                    ErrorCode.FORBIDDEN, "A trigger on " + target.shape().name() + " skipped the insert.", "");
+        pending = null;
+        if (written == null && write.statement != null) {
+            requireSkipIsHarmless(write);
         }
-        if (written != null && write.edit.mutation().op() != WriteOp.DELETE) {
-            requireWritable(target, written.row());
+        if (written != null && write.edit.op() != WriteOp.DELETE) {
+            var row = JsonRow.of(written.row());
             write.key = written.key();
+            if (write.inserts()) {
+                admit(write, row, written.key());
+            } else {
+                write.check.require(Objects.requireNonNull(write.required), row);
+            }
         }
-        var rowId = target.rowId(Objects.requireNonNull(write.key));
-        touched.add(rowId);
-        if (write.inserts()) {
-            inserted.add(rowId);
-        }
+        touched.add(write.rowId());
     }
 
-    private Pipeline.@Nullable Result<LiveRow> look(Write write) throws SQLException {
-        if (write.key == null || (write.before == null && !write.inserts())) {
-            return null;
+    private void admit(Write write, JsonRow row, byte[] key) {
+        var shape = write.edit.target().shape();
+        var made = NewRow.of(shape, key, write.edit.row().keySet());
+        var first = made.key().get(0);
+        // Another default, such as the user's id, may give a value that earlier rows already refer to.
+        boolean drawn = made.key().size() == 1
+                && first.generated()
+                && write.edit.sequenceKeys().contains(first.name());
+        if (drawn) {
+            prior.noteNewKey(write.edit.target(), first.name(), first.json());
         }
-        var target = write.edit.target();
-        return target.writer().read(RowWriter.members(write.key), target.needed(), RowFilter.ALL);
-    }
-
-    private PushedRow answer(Write write, @Nullable LiveRow after) {
-        var target = write.edit.target();
-        boolean deletes = write.edit.mutation().op() == WriteOp.DELETE;
-        // A trigger may turn a delete into an update, which is free to take the row out of view.
-        if (after != null && !deletes) {
-            requireWritable(target, after.row());
+        write.required = write.check.grantForInserted(row).after(WriteOp.INSERT);
+        inserted.add(write.rowId());
+        parents.add(shape, row);
+        String ref = write.edit.mutation().madeRef();
+        if (ref != null) {
+            newRows.put(ref, made);
+            if (drawn) {
+                drawnKeys.put(ref, first.json());
+            }
         }
-        String key = new String(Objects.requireNonNull(write.key), StandardCharsets.UTF_8);
-        if (after == null || (deletes && !meets(target.rule().where(), target, after.row()))) {
-            return new PushedRow(write.edit.index(), target.shape().name(), key, null, List.of());
-        }
-        return new PushedRow(
-                write.edit.index(),
-                target.shape().name(),
-                key,
-                target.show(after.row()),
-                changed(target, write.before, after));
-    }
-
-    private static List<String> changed(Target target, @Nullable LiveRow before, LiveRow after) {
-        if (before == null) {
-            return target.visibleNames();
-        }
-        var old = JsonRow.of(before.row());
-        var now = JsonRow.of(after.row());
-        return IntStream.range(0, now.size())
-                .filter(i -> !old.sameValue(i, now, i))
-                .mapToObj(now::name)
-                .filter(target.visible()::containsKey)
-                .toList();
     }
 
     /**
-     * Refuses before the write what would be refused after it. Otherwise a constraint would answer first, and tell a
-     * user which values other users' rows have.
+     * No row comes back if a trigger skips the write, perhaps to do something else in its place. None comes back either
+     * if a policy hides the row from the collection's role, and that must not pass for success.
      */
-    private void requireWritableOnceSet(Edit edit, Map<String, String> values) {
-        var target = edit.target();
-        var known = new ArrayList<>(target.tested());
-        var decidable = target.writable();
-        if (known.removeIf(column -> !values.containsKey(column.name()))) {
-            var knownIds = known.stream().map(Column::id).toList();
-            decidable = decidable.mapTests(
-                    test -> test.columnIds().allMatch(knownIds::contains) ? test : new Condition.All());
+    private void requireSkipIsHarmless(Write write) throws SQLException {
+        var table = write.edit.target().shape().name();
+        if (write.before == null) {
+            throw new ApiException(ErrorCode.FORBIDDEN, "A trigger on " + table + " skipped the insert.", "");
         }
-        if (!meets(decidable, target, target.canonical(known, values))) {
-            throw outsideRule(target);
-        }
-    }
-
-    private void requireWritable(Target target, byte[] row) {
-        if (!meets(target.writable(), target, row)) {
-            throw outsideRule(target);
+        if (runAs.hasRole()) {
+            runAs.service();
+            var now = Objects.requireNonNull(write.look()).first().orElse(null);
+            if (now != null && Arrays.equals(now.row(), write.before.row()) && Merge.wouldChange(write.edit, now)) {
+                throw new ApiException(
+                        ErrorCode.FORBIDDEN,
+                        "A policy or trigger on " + table + " does not let this user write the row.",
+                        "");
+            }
         }
     }
 
-    private boolean meets(Condition condition, Target target, byte[] row) {
-        return condition.matches(target.shape(), JsonRow.of(row), memberships);
+    /** Reads the rows of the writes from that one on. Each row must meet what its last write requires. */
+    private Map<Write, JsonRow> lookAndCheck(int from) throws SQLException {
+        runAs.service();
+        var some = writes.subList(from, writes.size());
+        var keys = new ArrayList<byte @Nullable []>();
+        var looks = new ArrayList<Pipeline.@Nullable Result<LiveRow>>();
+        for (Write write : some) {
+            keys.add(write.key);
+            looks.add(write.look());
+        }
+        settle();
+        var rows = new HashMap<Write, JsonRow>();
+        var checked = new HashSet<UUID>();
+        for (int i = some.size() - 1; i >= 0; i--) {
+            var write = some.get(i);
+            var look = Arrays.equals(keys.get(i), write.key) ? looks.get(i) : write.look();
+            var row = look == null
+                    ? null
+                    : look.first().map(found -> JsonRow.of(found.row())).orElse(null);
+            if (row != null) {
+                rows.put(write, row);
+                if (checked.add(write.rowId()) && write.required != null && from + i >= firstUnchecked) {
+                    write.check.require(write.required, row);
+                }
+            }
+        }
+        return rows;
     }
 
-    private void count(LiveRow row) {
-        rowBytes += row.row().length;
-        if (rowBytes > MAX_ROW_BYTES) {
+    private void count(long size) {
+        bytes += size;
+        if (bytes > MAX_BYTES) {
             throw new ApiException(
                     ErrorCode.TOO_LARGE,
-                    "The rows of this transaction hold more than " + (MAX_ROW_BYTES >> 20) + " MB.",
+                    "The rows of this transaction hold more than " + (MAX_BYTES >> 20) + " MB.",
                     "Change fewer rows at once, or leave the large column out of the collection.");
         }
-    }
-
-    private static ApiException outsideRule(Target target) {
-        return new ApiException(
-                ErrorCode.FORBIDDEN,
-                "The collection's rule for " + target.shape().name() + " does not let this user write the row.",
-                "The row must satisfy the rule both before and after the change.");
     }
 }

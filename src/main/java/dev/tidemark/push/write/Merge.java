@@ -6,8 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.push.message.Mutation;
 import dev.tidemark.push.message.PushedRow;
+import dev.tidemark.push.step.Amounts;
+import dev.tidemark.push.step.Edit;
+import dev.tidemark.push.step.Grant;
+import dev.tidemark.push.step.Target;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rules.WriteOp;
 import dev.tidemark.value.json.JsonRow;
@@ -32,7 +35,7 @@ public final class Merge {
      */
     private record Own(@Nullable String sent, String stored) {}
 
-    private record Applied(Target target, Mutation mutation, PushedRow row) {}
+    private record Applied(Edit edit, PushedRow row) {}
 
     private static final ObjectMapper JSON =
             new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
@@ -47,8 +50,8 @@ public final class Merge {
     private final List<Applied> unread = new ArrayList<>();
 
     /** Later transactions of this push were written before the client could learn what this one's triggers did. */
-    public void noteOwn(Target target, Mutation mutation, PushedRow row) {
-        unread.add(new Applied(target, mutation, row));
+    public void noteOwn(Edit edit, PushedRow row) {
+        unread.add(new Applied(edit, row));
     }
 
     /** For a transaction whose commit failed. */
@@ -56,48 +59,64 @@ public final class Merge {
         unread.subList(unread.size() - notes, unread.size()).clear();
     }
 
-    private void read(Target target, Mutation mutation, PushedRow applied) {
+    private void read(Edit edit, PushedRow applied) {
         if (applied.row() == null) {
             return;
         }
         var row = JsonRow.of(applied.row().getBytes(StandardCharsets.UTF_8));
         var own = ownValues.computeIfAbsent(
-                target.rowId(applied.key().getBytes(StandardCharsets.UTF_8)), id -> new HashMap<>());
+                edit.target().rowId(applied.key().getBytes(StandardCharsets.UTF_8)), id -> new HashMap<>());
         for (int i = 0; i < row.size(); i++) {
             String name = row.name(i);
-            if (applied.changed().contains(name)) {
-                own.put(name, new Own(mutation.givenValues().get(name), row.raw(i)));
+            // A sum holds other users' changes too, which the sender has not seen.
+            if (edit.add().containsKey(name)) {
+                own.remove(name);
+            } else if (applied.changed().contains(name)) {
+                own.put(name, new Own(edit.values().get(name), row.raw(i)));
             }
         }
     }
 
     /** The columns of the locked row that the edit must not overwrite. */
-    List<String> conflicts(Edit edit, LiveRow locked) throws SQLException {
-        unread.forEach(applied -> read(applied.target(), applied.mutation(), applied.row()));
+    List<String> conflicts(Edit edit, Grant grant, LiveRow locked) throws SQLException {
+        unread.forEach(applied -> read(applied.edit(), applied.row()));
         unread.clear();
-        var mutation = edit.mutation();
+        var target = edit.target();
         var conflicts = new ArrayList<String>();
         var row = JsonRow.of(locked.row());
-        var own = ownValues.getOrDefault(edit.target().rowId(locked.key()), Map.of());
-        var atStake = mutation.op() == WriteOp.DELETE
-                ? edit.target().visible().keySet()
-                : mutation.givenValues().keySet();
-        for (String name : atStake) {
-            var column = edit.column(name);
-            if (column.generated() || mutation.givenKey().containsKey(name)) {
+        var own = ownValues.getOrDefault(target.rowId(locked.key()), Map.of());
+        for (String name :
+                edit.op() == WriteOp.DELETE ? grant.visible() : edit.values().keySet()) {
+            var column = Objects.requireNonNull(target.visible().get(name));
+            if (column.generated()
+                    || edit.key().containsKey(name)
+                    || edit.unseen().contains(name)) {
                 continue;
             }
             String now = Objects.requireNonNull(row.raw(name));
-            // A client that names no value has not seen one: the column may be newer than its copy.
-            String base = mutation.givenBase().getOrDefault(name, "null");
-            String wanted = mutation.givenValues().get(name);
+            // Many JSON libraries leave nulls out.
+            String base = edit.base().getOrDefault(name, "null");
+            // Two devices that each count 10 down to 9 have not made the same change.
+            String wanted = Amounts.isNumber(column) ? null : edit.values().get(name);
             if (!isOwn(own.get(name), now, base)
-                    && !same(edit.target(), column, now, base)
-                    && !(wanted != null && same(edit.target(), column, now, wanted))) {
+                    && !same(target, column, now, base)
+                    && !(wanted != null && same(target, column, now, wanted))) {
                 conflicts.add(name);
             }
         }
         return conflicts;
+    }
+
+    /** Whether the edit asks for anything that the row does not hold already. */
+    static boolean wouldChange(Edit edit, LiveRow stored) throws SQLException {
+        var row = JsonRow.of(stored.row());
+        for (var value : edit.values().entrySet()) {
+            var column = Objects.requireNonNull(edit.target().visible().get(value.getKey()));
+            if (!same(edit.target(), column, Objects.requireNonNull(row.raw(column.name())), value.getValue())) {
+                return true;
+            }
+        }
+        return edit.op() == WriteOp.DELETE || edit.add().values().stream().anyMatch(amount -> amount.signum() != 0);
     }
 
     private static boolean isOwn(@Nullable Own own, String now, String base) {

@@ -7,6 +7,7 @@ import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.Table;
 import dev.tidemark.catalog.TrackingChange;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
@@ -18,8 +19,10 @@ import dev.tidemark.rules.Rule;
 import dev.tidemark.rules.RuleResolver;
 import dev.tidemark.rules.StoredCollection;
 import dev.tidemark.rules.condition.Membership;
+import dev.tidemark.tracking.SecretColumns;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -29,24 +32,41 @@ class CollectionAdmin {
     private final Database database;
     private final Sealer sealer;
     private final AdminEvents events;
+    private final SecretColumns secrets;
 
-    CollectionAdmin(Database database, Sealer sealer, AdminEvents events) {
+    CollectionAdmin(Database database, Sealer sealer, AdminEvents events, SecretColumns secrets) {
         this.database = database;
         this.sealer = sealer;
         this.events = events;
+        this.secrets = secrets;
     }
 
     CollectionDescription save(Caller admin, String name, CollectionRequest request) {
-        var catalog = sealer.awaitFresh().catalog();
+        var before = sealer.awaitFresh().catalog();
         return database.catalogTransaction(connection -> {
             // Two collections that are each safe could together let users grant themselves access.
             Sql.execute(connection, "lock table tidemark.collection in exclusive mode");
-            var resolver = RuleResolver.of(connection, catalog);
-            var rules = new RuleReader(catalog, new ColumnFacts(connection))
-                    .read(request).stream().map(resolver::resolve).toList();
+            var reader = new RuleReader(before, new ColumnFacts(connection));
+            var asked = reader.read(request);
+            var capturing = new ArrayList<Table>();
+            for (var named : reader.secretsNamed().entrySet()) {
+                capturing.add(secrets.keep(
+                        connection, admin, before.byId(named.getKey()).orElseThrow(), named.getValue()));
+            }
+            var catalog = before.with(capturing);
+            RuleReader.requireCoherent(asked, catalog);
+            var rules = asked.stream()
+                    .map(RuleResolver.of(connection, catalog)::resolve)
+                    .toList();
+            var problems = PushGrants.problems(connection, request.runAs(), request.givenFunctions());
+            if (!problems.isEmpty()) {
+                throw new ApiException(ErrorCode.CONFLICT, problems.get(0), "");
+            }
             var stored = StoredCollection.named(name).orElseGet(StoredCollection::new);
             stored.name = name;
             stored.rules = StoredJson.write(rules.toArray(Rule[]::new));
+            stored.runAs = request.runAs();
+            stored.functions = StoredJson.write(request.givenFunctions());
             stored.persist();
             requireGuardedMemberships(catalog);
             events.record(connection, admin, "collection.save", name, request);
@@ -57,9 +77,14 @@ class CollectionAdmin {
 
     List<CollectionDescription> list() {
         var catalog = sealer.awaitFresh().catalog();
-        return database.catalogTransaction(connection -> all().stream()
-                .map(new CollectionDescriber(connection, catalog)::describe)
-                .toList());
+        return database.catalogTransaction(connection -> {
+            var describer = new CollectionDescriber(connection, catalog);
+            var descriptions = new ArrayList<CollectionDescription>();
+            for (var stored : all()) {
+                descriptions.add(describer.describe(stored));
+            }
+            return descriptions;
+        });
     }
 
     CollectionDescription describe(String name) {

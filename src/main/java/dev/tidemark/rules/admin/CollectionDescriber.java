@@ -10,6 +10,7 @@ import dev.tidemark.rules.ColumnFacts;
 import dev.tidemark.rules.Rule;
 import dev.tidemark.rules.RuleResolver;
 import dev.tidemark.rules.RuledTable;
+import dev.tidemark.rules.SequenceKeys;
 import dev.tidemark.rules.StoredCollection;
 import dev.tidemark.rules.SyncCollection;
 import dev.tidemark.rules.TableRule;
@@ -17,6 +18,7 @@ import dev.tidemark.rules.WriteOp;
 import dev.tidemark.rules.condition.Condition;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -26,37 +28,46 @@ import org.jspecify.annotations.Nullable;
 final class CollectionDescriber {
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
+    private final Connection connection;
     private final Catalog catalog;
     private final RuleResolver resolver;
     private final ColumnFacts facts;
 
     CollectionDescriber(Connection connection, Catalog catalog) throws SQLException {
+        this.connection = connection;
         this.catalog = catalog;
         resolver = RuleResolver.of(connection, catalog);
         facts = new ColumnFacts(connection);
     }
 
-    CollectionDescription describe(StoredCollection stored) {
+    CollectionDescription describe(StoredCollection stored) throws SQLException {
         var collection = resolver.resolve(stored);
-        var tables = stored.readRules().stream()
-                .map(rule -> describe(rule, collection))
-                .toList();
+        var tables = new ArrayList<CollectionDescription.CollectionTable>();
+        for (Rule rule : stored.readRules()) {
+            tables.add(describe(rule, collection));
+        }
         var advice = new IndexAdvice(catalog, facts);
         var warnings = collection.ruledTables().stream()
                 .flatMap(ruled -> ruled.rules().stream())
                 .flatMap(rule -> Stream.concat(advice.on(rule), ParamProbes.warnings(rule, collection, catalog)))
-                .distinct()
-                .toList();
-        return new CollectionDescription(stored.name, tables, warnings);
+                .distinct();
+        var missing = PushGrants.problems(connection, collection.runAs(), collection.functions());
+        return new CollectionDescription(
+                stored.name,
+                tables,
+                collection.runAs(),
+                collection.functions(),
+                Stream.concat(missing.stream(), warnings).toList());
     }
 
-    private CollectionDescription.CollectionTable describe(Rule saved, SyncCollection collection) {
+    private CollectionDescription.CollectionTable describe(Rule saved, SyncCollection collection) throws SQLException {
         String problem = collection.closed().get(saved.tableId());
         var rule = problem == null ? resolver.resolve(saved) : saved;
         var table = catalog.byId(rule.tableId()).orElseThrow();
         var deviceNames =
                 collection.ruledTable(table.id()).map(RuledTable::deviceNames).orElse(Map.of());
         var access = new TableRule(table, rule, deviceNames);
+        var sequenceKeys = SequenceKeys.of(connection, table.shape());
         var writeColumnIds = rule.writeColumnIds();
         return new CollectionDescription.CollectionTable(
                 table.name(),
@@ -71,11 +82,13 @@ final class CollectionDescriber {
                 writeWhere(rule),
                 rule.check() == null ? null : json(rule.check()),
                 table.shape().keyColumns().stream().map(access::nameOf).toList(),
-                access.columns().stream().map(column -> field(column, access)).toList(),
+                access.columns().stream()
+                        .map(column -> field(column, access, sequenceKeys))
+                        .toList(),
                 problem);
     }
 
-    private CollectionDescription.CollectionField field(Column column, TableRule access) {
+    private CollectionDescription.CollectionField field(Column column, TableRule access, List<Column> sequenceKeys) {
         var known = facts.of(access.table(), column.name());
         return new CollectionDescription.CollectionField(
                 access.nameOf(column),
@@ -84,6 +97,7 @@ final class CollectionDescriber {
                 known.map(ColumnFactStore.Facts::nullable).orElse(true),
                 known.map(ColumnFactStore.Facts::hasDefault).orElse(false),
                 !column.generated()
+                        && (!sequenceKeys.contains(column) || access.listsAsWritable(column))
                         && Stream.of(WriteOp.INSERT, WriteOp.UPDATE)
                                 .anyMatch(op -> access.allows(op) && access.mayWrite(column, op)));
     }

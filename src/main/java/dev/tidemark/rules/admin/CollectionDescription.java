@@ -10,12 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 @Schema(
         description = "A collection under its tables' and columns' present names",
-        requiredProperties = {"name", "tables", "warnings"})
+        requiredProperties = {"name", "tables", "functions", "warnings"})
 public record CollectionDescription(
         String name,
         List<CollectionTable> tables,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String runAs,
+        List<TableName> functions,
 
-        @Schema(description = "Rules that work but cannot use an index, or that let a param probe a hidden column")
+        @Schema(
+                description =
+                        "Rules that cannot use an index, params that probe a hidden column, and a missing role or function")
         List<String> warnings) {
 
     @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -7,6 +7,7 @@ import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rules.WriteOp;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,16 @@ import org.jspecify.annotations.Nullable;
 @Schema(description = "What end users may read and write", requiredProperties = "tables")
 public record CollectionRequest(
         @Schema(description = "A table may be listed several times. The first rule that a row meets decides.")
-        List<TableGrant> tables) {
+        List<TableGrant> tables,
+
+        @Schema(
+                description =
+                        "The database role that pushes run as, so that its grants and row-level security apply too")
+        @Nullable
+        String runAs,
+
+        @Schema(description = "The SQL functions that devices may call") @Nullable
+        List<TableName> functions) {
     static final String CONDITION =
             "`\"all\"`, or an object of column names to tests, which must all hold. The tests are"
                     + " `equals`, `claim`, `lt`, `lte`, `gt`, `gte`, `not` and `in` (with `table`, `column` and `where`)."
@@ -22,6 +32,8 @@ public record CollectionRequest(
     static final String COLUMNS = "The columns that a user sees beside the key: a list, an object of the names that"
             + " devices use to columns, or `\"all\"`, which takes later ones too.";
     private static final int MAX_TABLES = 200;
+    private static final int MAX_FUNCTIONS = 200;
+    private static final Set<String> OFF_LIMITS = Set.of("pg_catalog", "tidemark");
 
     public CollectionRequest {
         if (tables == null || tables.isEmpty() || tables.stream().anyMatch(Objects::isNull)) {
@@ -34,6 +46,26 @@ public record CollectionRequest(
             throw new ApiException(
                     ErrorCode.TOO_LARGE, "A collection has at most " + MAX_TABLES + " rules.", "Split it.");
         }
+        if (functions != null && functions.size() > MAX_FUNCTIONS) {
+            throw new ApiException(
+                    ErrorCode.TOO_LARGE, "A collection has at most " + MAX_FUNCTIONS + " functions.", "Split it.");
+        }
+        if (functions != null
+                && functions.stream().anyMatch(name -> name == null || OFF_LIMITS.contains(name.schema()))) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    "'functions' holds null, or a function of PostgreSQL's or Tidemark's own.",
+                    "List only the application's functions.");
+        }
+        if (runAs != null && (runAs.isBlank() || runAs.contains("\0"))) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST, "'runAs' is no role's name.", "Name a role, or leave it out.");
+        }
+        runAs = runAs == null ? null : runAs.strip();
+    }
+
+    List<TableName> givenFunctions() {
+        return functions == null ? List.of() : functions.stream().distinct().toList();
     }
 
     @Schema(requiredProperties = {"table", "where"})

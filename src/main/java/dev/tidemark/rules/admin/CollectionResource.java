@@ -25,18 +25,20 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1/collections")
 @RolesAllowed("admin")
-@Tag(name = "Collections", description = "The tables, rows and columns that end users may sync and push")
+@Tag(name = "Collections", description = CollectionResource.TAG)
 public class CollectionResource {
     private static final String EXAMPLE_RULE = """
             "table": "public.todos", "where": {"owner": {"claim": "sub"}}, "write": ["insert", "update", "delete"]
             """;
-    private static final String EXAMPLE = "{\"name\": \"app\", \"warnings\": [], \"tables\": [{" + EXAMPLE_RULE + """
+    private static final String EXAMPLE =
+            "{\"name\": \"app\", \"warnings\": [], \"functions\": [], \"tables\": [{" + EXAMPLE_RULE + """
             , "columns": ["id", "owner"], "history": false, "key": ["id"], "fields": [
               {"name": "id", "type": "uuid", "form": {"kind": "uuid"},
                "nullable": false, "hasDefault": false, "writable": true},
               {"name": "owner", "type": "text", "form": {"kind": "text"},
                "nullable": false, "hasDefault": false, "writable": true}]}]}""";
-    private static final String NOT_FOUND = "not_found: no collection has this name";
+    static final String TAG = "The tables, rows and columns that end users may sync and push";
+    static final String NOT_FOUND = "not_found: no collection has this name";
 
     private final CollectionAdmin collections;
 
@@ -67,7 +69,8 @@ public class CollectionResource {
                             example = EXAMPLE))
     @APIResponse(
             responseCode = "409",
-            description = "conflict: a table or column is not captured, or users could grant themselves access")
+            description =
+                    "conflict: a table or column is not captured, the role or a function is missing, or users could grant themselves access")
     @APIResponse(responseCode = "413", description = "too_large: too many tables or conditions")
     @APIResponse(responseCode = "422", description = "key_required: a table has no key")
     public CollectionDescription save(

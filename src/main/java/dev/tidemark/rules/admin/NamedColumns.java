@@ -10,17 +10,28 @@ import dev.tidemark.rules.ColumnFactStore;
 import dev.tidemark.rules.ColumnFacts;
 import dev.tidemark.rules.condition.TestedTable;
 import dev.tidemark.rules.condition.ValueKind;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Looks up the names in a rule that is being saved, among a tracked table's present columns. */
-record NamedColumns(Table table, Catalog catalog, ColumnFacts facts) implements TestedTable {
-    static NamedColumns of(TableName name, Catalog catalog, ColumnFacts facts) {
-        var table = catalog.find(name)
+record NamedColumns(Table table, Context context) implements TestedTable {
+    /**
+     * What all the tables of one request share.
+     *
+     * @param secretsNamed gains, by table id, each named column that is left out only for being secret
+     */
+    record Context(Catalog catalog, ColumnFacts facts, Map<Integer, Set<String>> secretsNamed) {}
+
+    static NamedColumns of(TableName name, Context context) {
+        var table = context.catalog()
+                .find(name)
                 .filter(Table::isLive)
                 .orElseThrow(() -> new ApiException(
                         ErrorCode.CONFLICT, name + " is not tracked.", "Track it first with PUT /v1/tables/{table}."));
-        return new NamedColumns(table.requireKey(), catalog, facts);
+        return new NamedColumns(table.requireKey(), context);
     }
 
     @Override
@@ -43,7 +54,11 @@ record NamedColumns(Table table, Catalog catalog, ColumnFacts facts) implements 
                         table.shape().columns().stream()
                                 .map(Column::name)
                                 .collect(Collectors.joining(", ", "Use one of: ", "."))));
-        if (!column.captured()) {
+        if (table.shape().secretColumns().contains(column)) {
+            context.secretsNamed()
+                    .computeIfAbsent(table.id(), id -> new HashSet<>())
+                    .add(name);
+        } else if (!column.captured()) {
             throw new ApiException(
                     ErrorCode.CONFLICT,
                     describe(name) + " is not captured.",
@@ -55,7 +70,8 @@ record NamedColumns(Table table, Catalog catalog, ColumnFacts facts) implements 
     @Override
     public Optional<ValueKind> kindOf(Column column) {
         return ValueKind.of(column)
-                .or(() -> facts.of(table, column.name())
+                .or(() -> context.facts()
+                        .of(table, column.name())
                         .map(ColumnFactStore.Facts::baseType)
                         .flatMap(base ->
                                 base.equals("enum") ? Optional.of(ValueKind.LABEL) : ValueKind.ofTextType(base)));
@@ -63,7 +79,7 @@ record NamedColumns(Table table, Catalog catalog, ColumnFacts facts) implements 
 
     @Override
     public Other other(TableName name) {
-        var other = of(name, catalog, facts);
+        var other = of(name, context);
         return new Other(other.table.shape(), other);
     }
 }

@@ -7,6 +7,7 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rules.ColumnFacts;
 import dev.tidemark.rules.Rule;
+import dev.tidemark.rules.RuleResolver;
 import dev.tidemark.rules.RuledTable;
 import dev.tidemark.rules.TableRule;
 import dev.tidemark.rules.WriteOp;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,22 +31,31 @@ import org.jspecify.annotations.Nullable;
 final class RuleReader {
     private static final int MAX_NAME_LENGTH = 200;
 
-    private final Catalog catalog;
-    private final ColumnFacts facts;
+    private final NamedColumns.Context context;
 
     RuleReader(Catalog catalog, ColumnFacts facts) {
-        this.catalog = catalog;
-        this.facts = facts;
+        context = new NamedColumns.Context(catalog, facts, new HashMap<>());
     }
 
     List<Rule> read(CollectionRequest request) {
-        var rules = request.tables().stream().map(this::read).toList();
-        rules.stream().collect(Collectors.groupingBy(Rule::tableId)).values().forEach(this::requireCoherent);
-        return rules;
+        return request.tables().stream().map(this::read).toList();
+    }
+
+    /** By table id, the columns that the rules read so far name, and that are left out only for being secret. */
+    Map<Integer, Set<String>> secretsNamed() {
+        return context.secretsNamed();
+    }
+
+    /** Checks what spans a table's rules, against a catalog that captures all that they name. */
+    static void requireCoherent(List<Rule> rules, Catalog catalog) {
+        rules.stream()
+                .collect(Collectors.groupingBy(Rule::tableId))
+                .forEach((id, ofTable) ->
+                        requireCoherent(RuledTable.of(catalog.byId(id).orElseThrow(), ofTable)));
     }
 
     private Rule read(CollectionRequest.TableGrant grant) {
-        var table = NamedColumns.of(grant.table(), catalog, facts);
+        var table = NamedColumns.of(grant.table(), context);
         var conditions = new ConditionReader(table);
         List<WriteOp> write = grant.write() == null
                 ? List.of()
@@ -77,6 +88,7 @@ final class RuleReader {
     private static @Nullable List<Integer> columnIds(@Nullable JsonNode json, NamedColumns table) {
         if (json == null) {
             return table.table().shape().capturedColumns().stream()
+                    .filter(column -> TableRule.goesUnnamed(column, table.table()))
                     .map(Column::id)
                     .toList();
         }
@@ -152,9 +164,9 @@ final class RuleReader {
                 .findFirst();
     }
 
-    private void requireCoherent(List<Rule> rules) {
-        var ruled = RuledTable.of(catalog.byId(rules.get(0).tableId()).orElseThrow(), rules);
-        var table = new NamedColumns(ruled.table(), catalog, facts);
+    private static void requireCoherent(RuledTable ruled) {
+        var table = ruled.table();
+        var rules = ruled.rules();
         for (TableRule rule : ruled.rules()) {
             ParamProbes.requireVisible(rule);
             var ownNames = Objects.requireNonNullElse(rule.rule().deviceNames(), Map.<Integer, String>of());
@@ -165,7 +177,7 @@ final class RuleReader {
                             "Add it to 'columns'.");
                 }
                 if (!ownNames.getOrDefault(column.id(), ruled.nameOf(column)).equals(ruled.nameOf(column))) {
-                    throw twoNames(table.describe(column.name()));
+                    throw twoNames(RuleResolver.describe(column.name(), table));
                 }
             }
         }

@@ -1,0 +1,86 @@
+package dev.tidemark.rows;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tidemark.db.Sql;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The settings under which the application's own writes run, for ours to run under too. The service's sessions differ
+ * in two: the driver forces the JVM's time zone, and for a role named tidemark, "$user" finds our schema first.
+ */
+@Singleton
+public class DatabaseDefaults {
+    public record WriteSettings(String searchPath, String timeZone) {
+        /** Expressions for a select list, which take the two values in order. They last until the transaction ends. */
+        public static final String SET =
+                "pg_catalog.set_config('search_path', ?, true), pg_catalog.set_config('TimeZone', ?, true)";
+    }
+
+    private record Session(String searchPath, String role, String timeZone) {}
+
+    private static final String OWN_SCHEMA = "tidemark";
+    private static final Pattern PATH_ITEM = Pattern.compile("(?:\"[^\"]*\")+|[^,\\s]+");
+
+    /** Reading the server's configuration parses its files. */
+    private final Cache<String, String> serverSettings =
+            Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(10)).build();
+
+    public WriteSettings read(Connection connection) throws SQLException {
+        // As at login: a setting for the role comes before one for the database, and one for both before either.
+        var session =
+                Sql.one(connection, """
+                select pg_catalog.current_setting('search_path'), current_user, coalesce((
+                  select pg_catalog.substr(setting, pg_catalog.strpos(setting, '=') + 1)
+                    from pg_catalog.pg_db_role_setting s, pg_catalog.unnest(s.setconfig) setting
+                   where s.setrole in (0, (select oid from pg_catalog.pg_roles where rolname = session_user))
+                     and s.setdatabase in (
+                           0, (select oid from pg_catalog.pg_database where datname = pg_catalog.current_database()))
+                     and setting ilike 'timezone=%'
+                   order by s.setrole = 0, s.setdatabase = 0 limit 1), '')""", row -> new Session(row.getString(1), row.getString(2), row.getString(3)));
+        return new WriteSettings(
+                withoutOwnSchema(session), session.timeZone().isEmpty() ? serverZone(connection) : session.timeZone());
+    }
+
+    /** For the rest of the connection's open transaction. */
+    public void apply(Connection connection) throws SQLException {
+        var settings = read(connection);
+        Sql.update(connection, "select " + WriteSettings.SET, settings.searchPath(), settings.timeZone());
+    }
+
+    /**
+     * RESET would give the driver's zone again, since a session forgets the server's once a client has named its own.
+     * Only a privileged role can read the files. Others get log_timezone, which initdb sets to the same zone.
+     */
+    private String serverZone(Connection connection) throws SQLException {
+        String zone = serverSettings.getIfPresent("timezone");
+        if (zone == null) {
+            boolean mayReadFiles = Sql.one(connection, """
+                    select pg_catalog.has_table_privilege('pg_catalog.pg_file_settings', 'select')
+                       and pg_catalog.has_function_privilege('pg_catalog.pg_show_all_file_settings()', 'execute')""", row -> row.getBoolean(1));
+            String query = mayReadFiles ? """
+                    select coalesce((select setting from pg_catalog.pg_file_settings
+                                      where name ilike 'timezone' and error is null order by seqno desc limit 1),
+                                    pg_catalog.current_setting('log_timezone'))""" : "select pg_catalog.current_setting('log_timezone')";
+            zone = Sql.one(connection, query, row -> row.getString(1));
+            serverSettings.put("timezone", zone);
+        }
+        return zone;
+    }
+
+    private static String withoutOwnSchema(Session session) {
+        return PATH_ITEM
+                .matcher(session.searchPath())
+                .results()
+                .map(MatchResult::group)
+                .filter(item ->
+                        !item.replace("\"", "").replace("$user", session.role()).equals(OWN_SCHEMA))
+                .collect(Collectors.joining(", "));
+    }
+}
