@@ -96,7 +96,7 @@ class ManualExamplesIT {
 
     /** Several pages create a table of the same name. */
     private static String cleanUpAfter(String script) {
-        return Pattern.compile("create table (\\w+)")
+        return Pattern.compile("create table ([\\w.]+)")
                 .matcher(script)
                 .results()
                 .map(table -> "sql -c 'drop table " + table.group(1) + " cascade'\n")
