@@ -19,9 +19,9 @@ public final class TriggerStore {
                                      then '{}' else tidemark.members_of(located) end as keep) kept
              where located is not null and not relations <@ keep
             union all
-            -- A swap tool copied the trigger to a table that has its own, and then dropped the original.
+            -- A swap tool copied the trigger to another table, and then dropped the original.
             select table_id, '{}' from carried join tidemark.table_state s using (table_id)
-             where s.status = 'DROPPED' and (select bool_and(tidemark.attached_id(r) <> table_id) from unnest(relations) r)""";
+             where s.status = 'DROPPED' and (select bool_and(tidemark.attached_id(r) is distinct from table_id) from unnest(relations) r)""";
 
     private TriggerStore() {}
 

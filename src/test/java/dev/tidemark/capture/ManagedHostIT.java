@@ -53,7 +53,9 @@ class ManagedHostIT {
 
     @Test // G4, G7
     void noAdminActionLeaksAValueOrHidesAChange() {
-        Fuzz.run(5, random -> AdminRun.check(db, root, api, random));
+        // One of the swaps copies our triggers, as pg-osc does.
+        root.execute("grant usage on schema tidemark to " + db.string("select current_user"));
+        Fuzz.run(6, random -> AdminRun.check(db, root, api, random));
     }
 
     @ParameterizedTest // G4, G7
