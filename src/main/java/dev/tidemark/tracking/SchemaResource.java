@@ -10,7 +10,7 @@ import dev.tidemark.db.Identifier;
 import dev.tidemark.retention.CleanupReport;
 import dev.tidemark.retention.DryRuns;
 import dev.tidemark.retention.Graces;
-import dev.tidemark.tracking.SchemaTracking.TrackedSchemaInfo;
+import dev.tidemark.tracking.SchemaDirectory.TrackedSchemaInfo;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
@@ -43,12 +43,14 @@ public class SchemaResource {
              "leftOut": [{"table": "public.orders", "column": "access_token", "reason": "secret"}]}""";
 
     private final SchemaTracking tracking;
+    private final SchemaDirectory directory;
     private final Sealer sealer;
     private final Graces graces;
     private final DryRuns dryRuns;
 
-    SchemaResource(SchemaTracking tracking, Sealer sealer, Graces graces, DryRuns dryRuns) {
+    SchemaResource(SchemaTracking tracking, SchemaDirectory directory, Sealer sealer, Graces graces, DryRuns dryRuns) {
         this.tracking = tracking;
+        this.directory = directory;
         this.sealer = sealer;
         this.graces = graces;
         this.dryRuns = dryRuns;
@@ -70,7 +72,7 @@ public class SchemaResource {
                             schema = @Schema(implementation = SchemaList.class),
                             example = "{\"items\": [" + EXAMPLE + "], \"hasMore\": false}"))
     public SchemaList list() {
-        return new SchemaList(tracking.list(), false);
+        return new SchemaList(directory.list(), false);
     }
 
     @PUT

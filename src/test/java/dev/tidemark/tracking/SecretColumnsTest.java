@@ -113,6 +113,43 @@ class SecretColumnsTest extends TrackingCase {
     }
 
     @Test
+    void aChangedSecretIsInNetChangesAndCannotBeReverted() {
+        run("alter table @t add password text; insert into @t values (1, 'ann', 'hunter2')");
+        var reader = api.track(t).readerFromNow();
+        String before = reader.token();
+
+        run("update @t set password = 'hunter3', v = 'bob'");
+        run("update @t set v = 'ann'");
+
+        assertThat(api.get("/v1/net-changes", "table", t, "since", before).items())
+                .extracting(item -> item.get("changed").toString())
+                .containsExactly(json("['password']"));
+        var entries = reader.poll();
+        api.post("/v1/transactions/" + entries.get(1).get("version") + "/revert", null)
+                .ok();
+        assertThat(api.post("/v1/transactions/" + entries.get(0).get("version") + "/revert", null)
+                        .assertStatus(409)
+                        .detail())
+                .contains("password");
+    }
+
+    @Test
+    void aCredentialThatWasLoggedCanBeErasedOnceItIsLeftOut() {
+        run("alter table @t add password text");
+        put("t", "{'keepColumns': ['password']}");
+        run("insert into @t values (1, 'ann', 'hunter2'), (2, 'bob', 'hunter3'); delete from @t where id = 2");
+        put("t", "{'keepColumns': null}");
+        assertThat(history()).contains("hunter2", "hunter3");
+
+        api.post(
+                        "/v1/erasures",
+                        json("{'table': '%s', 'keys': [{'id': 1}, {'id': 2}], 'columns': ['password']}".formatted(t)))
+                .ok();
+
+        assertThat(history()).contains("ann", "bob").doesNotContain("hunter");
+    }
+
+    @Test
     void aSecretStaysSecretUnderAnotherNameAndInACopy() {
         run("alter table @t add password text");
         putSchema(null);

@@ -126,6 +126,21 @@ class SwapTest extends TrackingCase {
     }
 
     @Test
+    void aHoldAndAnErasureReachTheHistoryBeforeASwap() {
+        putSchema("{}");
+        run("insert into @t values (1, '', 'personal')");
+        Swap.RENAME_STEP_BY_STEP.run(db, schema, () -> {});
+        String erasure = json("{'table': '%s', 'key': {'id': 1}, 'columns': ['note']}".formatted(t));
+
+        put("t", "{'hold': true}");
+        api.delete(path(table("t_old")), "purge", true).assertStatus(409);
+        put("t", "{'hold': null}");
+        api.post("/v1/erasures", erasure).ok();
+
+        assertThat(history()).contains("insert").doesNotContain("personal");
+    }
+
+    @Test
     void netChangesOverASwapAreRefused() {
         putSchema("{}");
         String before = api.readerFromNow("table", t).token();
