@@ -5,6 +5,7 @@ import dev.tidemark.bench.wide.Input;
 import dev.tidemark.bench.work.Backlog;
 import dev.tidemark.bench.work.EmptyPolls;
 import dev.tidemark.bench.work.FanOut;
+import dev.tidemark.bench.work.Harm;
 import dev.tidemark.bench.work.Idle;
 import dev.tidemark.bench.work.LiveLatency;
 import dev.tidemark.bench.work.LogBytes;
@@ -14,6 +15,7 @@ import dev.tidemark.bench.work.NewColumn;
 import dev.tidemark.bench.work.Pgbench;
 import dev.tidemark.bench.work.Push;
 import dev.tidemark.bench.work.Reading;
+import dev.tidemark.bench.work.WalBytes;
 import dev.tidemark.bench.work.WriterCost;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -42,7 +44,9 @@ record Row(String group, String name, Work work) {
                             new Row(PEERS, "column", NewColumn::run),
                             new Row(PEERS, "net", NetChanges::run),
                             new Row(PEERS, "push", Push::run),
-                            new Row(PEERS, "bytes", LogBytes::run)),
+                            new Row(PEERS, "bytes", LogBytes::run),
+                            new Row(PEERS, "wal", WalBytes::run),
+                            new Row(PEERS, "harm", Harm::run)),
                     Arrays.stream(Input.values())
                             .map(input -> new Row("wide", "wide-" + input, bench -> Growth.run(bench, input))))
             .toList();
