@@ -1,5 +1,7 @@
 package dev.tidemark.tail;
 
+import java.util.List;
+import java.util.stream.Collectors;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Sql;
@@ -14,7 +16,6 @@ import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -97,7 +98,11 @@ public class RecentEntries {
         Tail next = Tail.emptyAt(head, null);
         if (previous != null && previous.leadsTo(head) && previous.head().version() < head.version()) {
             try {
-                next = log.snapshot(connection -> extend(connection, previous, head));
+                next = sealer.sealedBetween(previous.head(), head)
+                        .filter(added -> added.size() <= MAX_STEP_ENTRIES
+                                && added.stream().mapToLong(Entry::size).sum() <= MAX_BYTES / 2)
+                        .map(added -> previous.extendedTo(head, added, tablesOf(added), MAX_BYTES))
+                        .orElseGet(() -> log.snapshot(connection -> extend(connection, previous, head)));
             } catch (RuntimeException | OutOfMemoryError failure) {
                 // Clients then read the log themselves, and get the failure if it lasts.
                 LOG.debug("The log's tail could not be read.", failure);
@@ -142,7 +147,6 @@ public class RecentEntries {
     /** Null if the step is too large to keep. */
     private @Nullable Tail read(Connection connection, LogQuery step, Tail previous, Head head) throws SQLException {
         var added = new ArrayList<Entry>();
-        var tables = new HashSet<Integer>();
         long bytes = 0;
         try (var entries = log.open(connection, step)) {
             for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
@@ -151,9 +155,12 @@ public class RecentEntries {
                     return null;
                 }
                 added.add(entry);
-                tables.add(entry.tableId());
             }
         }
-        return previous.extendedTo(head, added, tables, MAX_BYTES);
+        return previous.extendedTo(head, added, tablesOf(added), MAX_BYTES);
+    }
+
+    private static Set<Integer> tablesOf(List<Entry> entries) {
+        return entries.stream().map(Entry::tableId).collect(Collectors.toSet());
     }
 }

@@ -43,6 +43,7 @@ public class Rounds {
     private final AtomicLong sealedRows = new AtomicLong();
     private final AtomicBoolean newLayouts = new AtomicBoolean();
     private @Nullable Checkpoint last;
+    private volatile @Nullable Slice lastRound;
     private String incarnation = "";
     private String comparedSnapshot = "";
 
@@ -79,7 +80,13 @@ public class Rounds {
         return newLayouts.getAndSet(false);
     }
 
-    Head catchUp(Connection connection, Instant settleUntil) throws SQLException {
+    /** What the last whole round sealed, with its entries if it was watched. Any thread may ask. */
+    @Nullable
+    Slice lastRound() {
+        return lastRound;
+    }
+
+    Head catchUp(Connection connection, Instant settleUntil, boolean watched) throws SQLException {
         Checkpoint previous = last;
         // Whatever fails below, the next call starts from what the database says.
         last = null;
@@ -102,7 +109,7 @@ public class Rounds {
             }
             RoundStart start =
                     previous == null ? new RoundStart(memory, null, probe.floor(), true) : goOnFrom(previous, probe);
-            next = runRound(connection, probe, backlog, start, settleUntil);
+            next = runRound(connection, probe, backlog, start, settleUntil, watched);
             planner.succeeded();
         }
         last = next;
@@ -158,7 +165,7 @@ public class Rounds {
 
     /** Null if more is left: the round took only a part, or gave way to another replica. */
     private @Nullable Checkpoint runRound(
-            Connection connection, Probe opening, Backlog backlog, RoundStart start, Instant settleUntil)
+            Connection connection, Probe opening, Backlog backlog, RoundStart start, Instant settleUntil, boolean watched)
             throws SQLException {
         SealerMemory memory = start.memory();
         memory.catchUpWith(connection, opening.sealerGeneration());
@@ -179,6 +186,9 @@ public class Rounds {
                 probe = slicer.seal(round, log, opening, backlog, start.catalog())
                         .orElse(null);
             } else if (opening.backlog()) {
+                if (watched) {
+                    log.keepEntries();
+                }
                 round.sealIntake(backlog);
             }
             if (probe == null) {
@@ -206,6 +216,7 @@ public class Rounds {
                 readEverythingNanos = System.nanoTime();
             }
             var head = new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), incarnation, catalog);
+            lastRound = new Slice(end, head, log.keptEntries());
             return new Checkpoint(memory, probe, head);
         }
     }

@@ -1,5 +1,7 @@
 package dev.tidemark.capture.seal;
 
+import java.util.List;
+import dev.tidemark.log.Entry;
 import dev.tidemark.capture.recovery.RoundPlanner;
 import dev.tidemark.db.Database;
 import dev.tidemark.log.Head;
@@ -115,6 +117,15 @@ public class Sealer {
         return Optional.ofNullable(latest);
     }
 
+    /** All entries from one head to another, if this replica has just sealed exactly those while it was watched. */
+    public Optional<List<Entry>> sealedBetween(Head earlier, Head later) {
+        return Optional.ofNullable(rounds.lastRound())
+                .filter(round -> round.after().version() == earlier.version()
+                        && round.head().version() == later.version()
+                        && round.head().epoch().equals(later.epoch()))
+                .map(Slice::entries);
+    }
+
     /** Seals promptly, and calls the watcher whenever the version, catalog or incarnation has moved. */
     public Watch watch(Consumer<Head> watcher) {
         watchers.add(watcher);
@@ -199,7 +210,7 @@ public class Sealer {
     private Head catchUp(Instant settleUntil) {
         while (true) {
             try {
-                return database.sealing(connection -> rounds.catchUp(connection, settleUntil));
+                return database.sealing(connection -> rounds.catchUp(connection, settleUntil, !watchers.isEmpty()));
             } catch (RuntimeException | Error failure) {
                 if (!planner.failed(failure) || stopped) {
                     throw failure;

@@ -7,7 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A committed part of a large backlog. More is waiting, so its head is never fresh and must not end a list.
+ * What one commit added to the log. Of a large backlog more is waiting, so there its head is never fresh and must not
+ * end a list.
  *
  * @param after where the log ended before it
  * @param entries all from there to the head, or null if they are only in the database
