@@ -23,6 +23,8 @@ begin
          -- Adding a partition copies a trigger, and so does a swap tool, which takes EXECUTE. The sealer ignores what
          -- a trigger reports from any table but the tracked one.
          and proname not in ('capture_row', 'capture_truncate')
+         -- Reading tidemark.changes takes it too.
+         and proname <> 'assembled'
       union all
       select 'schema', 'tidemark', nspowner, nspacl, '{}' from pg_catalog.pg_namespace where nspname = 'tidemark'),
     change (template, privilege, kind, name, grantee) as (

@@ -7,7 +7,10 @@ language plpgsql as $$
 -- PL/pgSQL prepares the expression below once in a transaction, and the INSERT for each row. So all the work is in the
 -- former, and it is one expression, since each costs a short transaction 3 microseconds.
 declare
-  v_change tidemark.captured := tidemark.capture(p_relation, p_old_tid, p_new_tid, p_source, p_body);
+  v_change tidemark.captured := tidemark.capture(
+    p_relation, p_old_tid, p_new_tid, p_source,
+    case when pg_catalog.octet_length(p_body) operator(pg_catalog.>) 16000 and p_old_tid is not null and p_new_tid is not null
+      then tidemark.without_repeats(p_body) else p_body end);
 begin
   insert into tidemark.intake values (pg_catalog.pg_current_xact_id(), v_change);
 end $$;

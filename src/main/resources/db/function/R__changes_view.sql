@@ -24,12 +24,12 @@ select l.version,
        pg_catalog.convert_from(l.context, e.encoding)::json as context,
        l.db_user,
        l.db_role,
-       not exists (select from tidemark.log later where later.version = l.version and later.position > l.position) as last,
+       l.position = (select max(position) from tidemark.log where version = l.version) as last,
        d.detail -> 'beforeText' as before_text
-  from tidemark.log l
+  from tidemark.assembled_log l
   -- The table id lets a query for one "table" use the index by table. With "=", the planner would expect an average
-  -- table, and read the whole log for a small table beside a large one. It takes a range to be narrow.
-  join tidemark.shape s on s.id = l.shape_id and l.table_id between s.table_id and s.table_id
+  -- table, and read the whole log for a small table beside a large one. It takes each bound to keep a third.
+  join tidemark.shape s on s.id = l.shape_id and l.table_id between s.table_id and s.table_id and l.version >= s.version
   left join tidemark.horizon h on h.table_id = l.table_id
  -- With a constant here, a condition such as (after ->> 'n')::int > 0 would depend on the log alone, and could be
  -- tested on other tables' entries before the join drops them. This way it waits for the join, or sees null.

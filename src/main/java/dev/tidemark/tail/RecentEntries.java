@@ -1,7 +1,5 @@
 package dev.tidemark.tail;
 
-import java.util.List;
-import java.util.stream.Collectors;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Sql;
@@ -16,12 +14,14 @@ import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 

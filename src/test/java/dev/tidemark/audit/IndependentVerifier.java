@@ -101,7 +101,7 @@ final class IndependentVerifier {
                         select l.*, case op when 'S' then 0 else l.table_id end::bigint as segment, uuid_send(row_id) as row_bytes,
                                %s as time, %s as sealed, c.entries, s.salts,
                                (select body::text from tidemark.shape where id = shape_id) as shape
-                          from tidemark.log l left join tidemark.commit c using (version)
+                          from tidemark.assembled_log l left join tidemark.commit c using (version)
                           left join tidemark.chain_salt s using (version, position)
                          where (version, position) > (?, ?) and (version, position) <= (?, ?)
                          order by version, position""".formatted(MICROS.formatted("l.committed_at"), MICROS.formatted("sealed_at")),

@@ -103,7 +103,7 @@ class DatabaseTest {
         assertThat(db.strings("""
                 select proname from pg_proc
                  where pronamespace = 'tidemark'::regnamespace and has_function_privilege(?, oid, 'execute')
-                   and proname not in ('capture_row', 'capture_truncate')
+                   and proname not in ('capture_row', 'capture_truncate', 'assembled')
                 """, db.createRole())).isEmpty();
         assertThat(db.strings("""
                 select relname from pg_class c

@@ -51,7 +51,7 @@ class InstallationTest {
                 union all
                 select proname from pg_proc
                  where pronamespace = 'tidemark'::regnamespace and has_function_privilege(?, oid, 'execute')
-                   and proname not in ('capture_row', 'capture_truncate')
+                   and proname not in ('capture_row', 'capture_truncate', 'assembled')
                 """;
 
         migrate(fresh);

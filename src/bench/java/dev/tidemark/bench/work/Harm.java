@@ -51,7 +51,9 @@ public final class Harm {
         }
         compareMemory(
                 "%,d tables".formatted(tables),
-                IntStream.rangeClosed(1, tables).mapToObj("insert into t%d values (1)"::formatted).toList());
+                IntStream.rangeClosed(1, tables)
+                        .mapToObj("insert into t%d values (1)"::formatted)
+                        .toList());
     }
 
     private void manyPartitions() throws Exception {
@@ -66,25 +68,40 @@ public final class Harm {
         bench.report().figure("The same beside %,d".formatted(partitions), "ms", addedMillisForAPartition(-200));
         compareMemory(
                 "%,d partitions".formatted(partitions),
-                IntStream.rangeClosed(1, partitions).mapToObj("insert into parted values (%d)"::formatted).toList());
+                IntStream.rangeClosed(1, partitions)
+                        .mapToObj("insert into parted values (%d)"::formatted)
+                        .toList());
     }
 
     private void wideTables() throws Exception {
         for (int width : List.of(400, 1_600)) {
             create("wide" + width, columns(width));
-            bench.report().figure("A connection's first write to %,d columns".formatted(width), "ms", firstWrite("ours", width));
+            bench.report()
+                    .figure(
+                            "A connection's first write to %,d columns".formatted(width),
+                            "ms",
+                            firstWrite("ours", width));
         }
         create("wide1000", columns(1_000));
-        double[] millis = Timing.medians(REPEATS, List.of(() -> firstWrite("ours", 1_000), () -> firstWrite("audited", 1_000)));
-        bench.report().compare("A connection's first write to 1,000 columns", "ms", millis[0], PEER, millis[1], Target.atMost(3));
+        double[] millis =
+                Timing.medians(REPEATS, List.of(() -> firstWrite("ours", 1_000), () -> firstWrite("audited", 1_000)));
+        bench.report()
+                .compare(
+                        "A connection's first write to 1,000 columns",
+                        "ms",
+                        millis[0],
+                        PEER,
+                        millis[1],
+                        Target.atMost(3));
     }
 
     private void create(String table, String definition) throws Exception {
         for (String schema : SCHEMAS) {
             service.sql().run("create table " + schema + "." + table + definition);
         }
-        service.sql().run("create trigger audit after insert or update or delete on audited." + table
-                + " for each row execute function audit()");
+        service.sql()
+                .run("create trigger audit after insert or update or delete on audited." + table
+                        + " for each row execute function audit()");
         service.track("ours." + table);
     }
 
@@ -101,7 +118,14 @@ public final class Harm {
         }
         service.seal();
         Check.count("log entries", writes.size(), service.entriesAfter(version));
-        bench.report().compare("Connection memory after writing " + what, "MB", megabytes[0], PEER, megabytes[1], Target.atMost(1));
+        bench.report()
+                .compare(
+                        "Connection memory after writing " + what,
+                        "MB",
+                        megabytes[0],
+                        PEER,
+                        megabytes[1],
+                        Target.atMost(1));
     }
 
     /** The peer's figure is PostgreSQL's own work, which does grow with the partitions. */
@@ -139,6 +163,8 @@ public final class Harm {
     }
 
     private static String columns(int count) {
-        return IntStream.rangeClosed(1, count).mapToObj("c%d int"::formatted).collect(Collectors.joining(", ", " (", ")"));
+        return IntStream.rangeClosed(1, count)
+                .mapToObj("c%d int"::formatted)
+                .collect(Collectors.joining(", ", " (", ")"));
     }
 }

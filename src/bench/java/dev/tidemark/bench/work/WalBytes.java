@@ -42,7 +42,14 @@ public final class WalBytes {
         long version = service.seal();
         double tracked = perUpdate(ours.updateWhere() + "id = ?", rows);
         Check.count("log entries", rows, service.entriesAfter(version));
-        bench.report().compare("WAL for a single-row update, sealed and chained", "B", tracked, "untracked", untracked, Target.atMost(3.5));
+        bench.report()
+                .compare(
+                        "WAL for a single-row update, sealed and chained",
+                        "B",
+                        tracked,
+                        "untracked",
+                        untracked,
+                        Target.atMost(3.5));
     }
 
     private void largeValue(Bench bench) throws Exception {
@@ -55,7 +62,14 @@ public final class WalBytes {
         double wal = perUpdate(update, updates);
         String work = " for an update beside an unchanged 100 KB column";
         bench.report().compare("WAL" + work, "KB", wal / 1e3, "whole rows", WHOLE_ROWS_KILOBYTES, Target.atMost(0.4));
-        bench.report().compare("Log" + work, "B", (logBytes() - logBytes) / (double) updates, "the target", 2_000, Target.atMost(1));
+        bench.report()
+                .compare(
+                        "Log" + work,
+                        "B",
+                        (logBytes() - logBytes) / (double) updates,
+                        "the target",
+                        2_000,
+                        Target.atMost(1));
     }
 
     /** The statement's parameter counts from 1. */

@@ -112,6 +112,9 @@ public final class IntakeRow {
         newRow = null;
         if (body == null) {
             return;
+        } else if (RepeatedStretches.areCutFrom(body, from)) {
+            readBody(RepeatedStretches.restore(body, from), 0);
+            return;
         }
         int middle = oldTid == Step.NO_ROW ? from : newTid == Step.NO_ROW ? body.length : endOfImage(body, from);
         // The database knows only the sum of the two.

@@ -12,14 +12,16 @@ record RoundFailure(Blame blame, String cause) {
     enum Blame {
         /** No round of any size could have worked. */
         DATABASE,
+        /** A purge or an erasure deleted a large value just as the round used it again. */
+        COLLISION,
         /** Nearly always chance. But some hosts end a session whose transaction is too long. */
         CONNECTION,
         /** The round's size, or something in it. */
         WORK
     }
 
-    /** Read-only, a full disk, no connections left, a lock, a collision. */
-    private static final Set<String> DATABASE_STATES = Set.of("25006", "53100", "53300", "55P03", "40001", "40P01");
+    /** Read-only, a full disk, no connections left, a lock. */
+    private static final Set<String> DATABASE_STATES = Set.of("25006", "53100", "53300", "55P03");
 
     private static final String TEMP_FILE_LIMIT = "53400";
 
@@ -42,6 +44,8 @@ record RoundFailure(Blame blame, String cause) {
         String state = failure.sqlState();
         if (state.startsWith("08") || state.startsWith("57")) {
             return new RoundFailure(Blame.CONNECTION, "The database ends the session or its statement each time.");
+        } else if (state.startsWith("40")) {
+            return new RoundFailure(Blame.COLLISION, String.valueOf(failure.getMessage()));
         }
         return new RoundFailure(
                 DATABASE_STATES.contains(state) ? Blame.DATABASE : Blame.WORK,

@@ -95,13 +95,15 @@ public class RoundPlanner {
         running = null;
     }
 
-    /** Returns whether there is something smaller to try at once. */
+    /** Returns whether to try again at once. */
     public boolean failed(Throwable thrown) {
         RoundPlan plan = running;
         running = null;
         failedLast = true;
         var failure = RoundFailure.of(thrown);
-        if (plan == null || failure.blame() == Blame.DATABASE) {
+        if (failure.blame() == Blame.COLLISION) {
+            return true;
+        } else if (plan == null || failure.blame() == Blame.DATABASE) {
             return false;
         }
         int strikes = failure.blame() == Blame.WORK ? WORK_STRIKES : 1;

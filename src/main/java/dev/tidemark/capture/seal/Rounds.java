@@ -165,7 +165,12 @@ public class Rounds {
 
     /** Null if more is left: the round took only a part, or gave way to another replica. */
     private @Nullable Checkpoint runRound(
-            Connection connection, Probe opening, Backlog backlog, RoundStart start, Instant settleUntil, boolean watched)
+            Connection connection,
+            Probe opening,
+            Backlog backlog,
+            RoundStart start,
+            Instant settleUntil,
+            boolean watched)
             throws SQLException {
         SealerMemory memory = start.memory();
         memory.catchUpWith(connection, opening.sealerGeneration());

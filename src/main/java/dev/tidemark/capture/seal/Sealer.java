@@ -1,9 +1,8 @@
 package dev.tidemark.capture.seal;
 
-import java.util.List;
-import dev.tidemark.log.Entry;
 import dev.tidemark.capture.recovery.RoundPlanner;
 import dev.tidemark.db.Database;
+import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
@@ -13,6 +12,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;

@@ -2,17 +2,21 @@ package dev.tidemark.log.chain;
 
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.write.LargeValues;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,7 @@ final class Blanking {
     private final long link;
     private final EntryHasher hasher = new EntryHasher();
     private final Map<String, List<Object[]>> batches = new LinkedHashMap<>();
+    private final Set<UUID> rewrittenRows = new HashSet<>();
 
     Blanking(Connection connection, long link) {
         this.connection = connection;
@@ -72,7 +77,13 @@ final class Blanking {
         if (lastBlanked >= 0) {
             segment.destroySalts(segment.index(), segment.index() + 1);
             write(SALTS, version, position, entry.segment(), salts);
-            rewrite(entry.place, lastBlanked >= Fields.FIRST_COLUMN ? fields.cells : null, listed);
+            // A large value is found by its row's id, so an entry that loses that id must hold its values itself.
+            boolean rewritesImages = lastBlanked >= Fields.FIRST_COLUMN || listed.contains(Redactor.KEY);
+            rewrite(entry.place, rewritesImages ? fields.cells : null, listed);
+            if (rewritesImages && entry.rowId != null) {
+                var id = ByteBuffer.wrap(entry.rowId);
+                rewrittenRows.add(new UUID(id.getLong(), id.getLong()));
+            }
         }
     }
 
@@ -89,6 +100,8 @@ final class Blanking {
             }
         }
         batches.clear();
+        LargeValues.dropUnused(connection, rewrittenRows);
+        rewrittenRows.clear();
     }
 
     private void rewrite(Position place, @Nullable Cells cells, Set<String> names) {
@@ -105,6 +118,7 @@ final class Blanking {
         // The old row is stored whole, since the length of what it shared with the new one says something about both.
         write(
                 update + ", after = ?, before = ?, shared_head = null, shared_tail = null, changed = ?, detail = ?"
+                        + ", large_parts = null"
                         + where,
                 list,
                 Cells.imageWithout(cells.after, names),

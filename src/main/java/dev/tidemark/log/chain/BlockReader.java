@@ -92,8 +92,8 @@ final class BlockReader {
         var copy = connection
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
-                .copyOut("copy (select " + StoredEntry.COLUMNS + " from tidemark.log where " + range() + " and "
-                        + condition + " order by version, position) to stdout (format binary)");
+                .copyOut("copy (select " + StoredEntry.COLUMNS + " from tidemark.assembled_log where " + range()
+                        + " and " + condition + " order by version, position) to stdout (format binary)");
         try {
             int skip = COPY_HEADER_BYTES;
             for (byte[] message = copy.readFromCopy(); message != null; message = copy.readFromCopy()) {

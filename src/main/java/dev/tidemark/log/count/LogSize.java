@@ -31,6 +31,7 @@ public final class LogSize {
                          + coalesce(pg_column_size(context), 0)) as value_bytes
                 from tidemark.log tablesample system (100 * (select sampled from share)) group by table_id)
             select table_id, known.entries, (known.entries * (? + coalesce(value_bytes, 0)))::int8
+                   + (select coalesce(sum(pg_column_size(value)), 0) from tidemark.log_value where table_id = asked.table_id)
               from unnest(?::integer[]) asked (table_id) left join sample using (table_id),
                    lateral (select greatest(sample.entries, count(*))::int8 as entries
                               from (select from tidemark.log where table_id = asked.table_id
@@ -50,11 +51,12 @@ public final class LogSize {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** With its indexes, its commits and its free space. */
+    /** With its indexes, its commits, its large values and its free space. */
     public static long onDisk(Connection connection) throws SQLException {
         return Sql.one(
                 connection,
-                "select pg_total_relation_size('tidemark.log') + pg_total_relation_size('tidemark.commit')",
+                "select pg_total_relation_size('tidemark.log') + pg_total_relation_size('tidemark.commit')"
+                        + " + pg_total_relation_size('tidemark.log_value')",
                 row -> row.getLong(1));
     }
 }

@@ -8,6 +8,7 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.write.LargeValues;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.nio.ByteBuffer;
@@ -30,7 +31,7 @@ final class EntryScan implements Entries {
     /** A little over a default page, which looks past its last entry and would otherwise fetch twice its size. */
     static final int MAX_FETCHED_ROWS = 1024;
 
-    private static final int INLINE_BYTES = 8192;
+    private static final int INLINE_BYTES = LargeValues.SMALL_BYTES;
 
     /** A request holds several copies of a value. Scans that meet one this large take turns, so that the heap lasts. */
     private static final long HUGE_BYTES = Runtime.getRuntime().maxMemory() / 128;
@@ -43,7 +44,7 @@ final class EntryScan implements Entries {
 
     private static final String LARGEST_SIZE = UNBOUNDED.stream()
             .map(column -> "octet_length(" + column + ")")
-            .collect(Collectors.joining(", ", "greatest(", ")"));
+            .collect(Collectors.joining(", ", "greatest(", ") + " + LargeValues.BYTES));
 
     /** The select list that a scan's statement must have. */
     static final String COLUMNS = "version, position, timestamptz_send(committed_at), shape_id, op, row_id, key,"
@@ -54,8 +55,8 @@ final class EntryScan implements Entries {
                     .collect(Collectors.joining());
 
     private static final int SIZE_COLUMN = 15;
-    private static final String LARGE_VALUES =
-            "select " + String.join(", ", UNBOUNDED) + " from tidemark.log where version = ? and position = ?";
+    private static final String LARGE_VALUES = "select " + String.join(", ", UNBOUNDED)
+            + " from tidemark.assembled_log where version = ? and position = ?";
 
     private final Connection connection;
     private final Shapes shapes;

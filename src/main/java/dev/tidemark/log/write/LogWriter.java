@@ -26,6 +26,7 @@ public final class LogWriter implements AutoCloseable {
     private final Connection connection;
     private final CopyStream copy;
     private final Anchors anchors;
+    private final LargeValues largeValues = new LargeValues();
     private long earliestMicros;
     private @Nullable List<Entry> kept;
     private long keptBytes;
@@ -100,7 +101,10 @@ public final class LogWriter implements AutoCloseable {
     }
 
     public void add(NewEntry entry) throws SQLException {
-        entry.write(copy, version(), position, micros, author);
+        var stored = LargeValues.concern(entry)
+                ? largeValues.store(connection(), entry, version())
+                : new LargeValues.Stored(entry.before(), entry.after(), null);
+        entry.write(copy, version(), position, micros, author, stored);
         // Asked before the copy is made, which a very large row must be spared.
         if (keptBytes + entry.valueBytes() > MAX_KEPT_BYTES) {
             kept = null;
@@ -149,6 +153,9 @@ public final class LogWriter implements AutoCloseable {
     }
 
     public void flush() throws SQLException {
+        if (largeValues.hasPending()) {
+            largeValues.flush(connection());
+        }
         if (bufferedCommits > 0) {
             Sql.update(
                     connection(),

@@ -44,6 +44,10 @@ public record NewEntry(
             return wanted && buffer.size() > 0 ? new Part(buffer.array(), head, buffer.size() - tail) : NONE;
         }
 
+        int length() {
+            return to - from;
+        }
+
         void write(CopyStream copy) throws SQLException {
             if (array == null) {
                 copy.nothing();
@@ -57,7 +61,8 @@ public record NewEntry(
         }
     }
 
-    private static final int LOG_COLUMNS = 20;
+    private static final int LOG_COLUMNS = 21;
+    private static final byte JSONB_VERSION = 1;
 
     static NewEntry ofEvent(Shape shape, Op op, byte @Nullable [] detail) {
         return new NewEntry(shape, op, null, null, null, 0, 0, Part.NONE, Part.NONE, Part.NONE, Part.of(detail));
@@ -94,7 +99,8 @@ public record NewEntry(
                 Part.of(op != Op.INSERT, parts.detail(), 0, 0));
     }
 
-    void write(CopyStream copy, long version, int position, long micros, Author author) throws SQLException {
+    void write(CopyStream copy, long version, int position, long micros, Author author, LargeValues.Stored stored)
+            throws SQLException {
         copy.beginRow(LOG_COLUMNS)
                 .int8(version)
                 .int8(micros - Times.POSTGRES_EPOCH_MICROS)
@@ -109,20 +115,26 @@ public record NewEntry(
         copy.out().appendInt32(1).append(op.code());
         copy.uuid(rowId).bytes(key).bytes(previousKey);
         changed.write(copy);
-        before.write(copy);
-        after.write(copy);
+        stored.before().write(copy);
+        stored.after().write(copy);
         detail.write(copy);
         // Nothing is erased yet.
         copy.nothing()
                 .bytes(author.actor)
                 .bytes(author.context)
                 .bytes(author.user)
-                .bytes(author.role)
-                .endRow();
+                .bytes(author.role);
+        String parts = stored.largeParts();
+        if (parts == null) {
+            copy.nothing();
+        } else {
+            copy.out().appendInt32(1 + parts.length()).append(JSONB_VERSION).appendAscii(parts);
+        }
+        copy.endRow();
     }
 
     long valueBytes() {
-        return (long) before.to() - before.from() + after.to() - after.from() + detail.to() - detail.from();
+        return (long) before.length() + after.length() + detail.length();
     }
 
     /** The same as it would be read back, with arrays of its own. */

@@ -126,11 +126,16 @@ public final class PurgeStore {
                 batch.until().version(),
                 batch.until().position(),
                 tableId);
+        boolean done = batch.until().equals(rest.until());
+        // A horizon is the table's last entry in its version, so the last batch ends that version.
+        LargeValues.purge(
+                connection,
+                tableId,
+                done ? rest.until().version() : batch.until().wholeVersion());
         long entries = versions.size();
         // The commit of the horizon before this one was kept for as long as it was a horizon.
         versions.add(rest.after().version());
-        return new Swept(
-                entries, deleteEmptyCommits(connection, versions), batch.until().equals(rest.until()));
+        return new Swept(entries, deleteEmptyCommits(connection, versions), done);
     }
 
     private static Position batchEnd(Connection connection, int tableId, Stretch rest) throws SQLException {
@@ -139,12 +144,12 @@ public final class PurgeStore {
                         """
                         select version, position
                           from (select version, position, row_number() over batch as entries,
-                                       sum(coalesce(pg_column_size(before), 0) + coalesce(pg_column_size(after), 0))
+                                       sum(coalesce(pg_column_size(before), 0) + coalesce(pg_column_size(after), 0) + %s)
                                          over batch as bytes
                                   from tidemark.log
                                  where table_id = any (array[?]) and %s
                                 window batch as (order by table_id, version, position rows unbounded preceding)) counted
-                         where entries >= %s or bytes >= %s limit 1""".formatted(rest.condition(), BATCH_ENTRIES, BATCH_BYTES),
+                         where entries >= %s or bytes >= %s limit 1""".formatted(LargeValues.BYTES, rest.condition(), BATCH_ENTRIES, BATCH_BYTES),
                         LogSql::position,
                         tableId)
                 .orElse(rest.until());

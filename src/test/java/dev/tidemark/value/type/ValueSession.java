@@ -54,12 +54,12 @@ final class ValueSession implements AutoCloseable {
         connection = TestCluster.shared().createDatabase().connect();
         execute("create schema tidemark");
         execute("set lc_monetary = 'C'");
-        execute(script());
+        execute(script("are_too_nested") + script("describe_type"));
         execute(TYPES);
     }
 
-    private static String script() {
-        try (var in = ValueSession.class.getResourceAsStream("/db/function/R__describe_type.sql")) {
+    private static String script(String function) {
+        try (var in = ValueSession.class.getResourceAsStream("/db/function/R__" + function + ".sql")) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
