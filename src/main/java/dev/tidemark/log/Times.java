@@ -22,7 +22,7 @@ public final class Times {
 
     private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999Z");
-    public static final long LATEST_MICROS = micros(LATEST);
+    static final long LATEST_MICROS = micros(LATEST);
 
     private static final DateTimeFormatter FIXED_WIDTH = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)

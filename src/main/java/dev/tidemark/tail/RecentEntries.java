@@ -61,7 +61,7 @@ public class RecentEntries {
     }
 
     /** Seals promptly. The listener gets the present tail and then each new one, before {@link #upTo} returns it. */
-    public Sealer.Watch follow(Consumer<Tail> listener) {
+    Sealer.Watch follow(Consumer<Tail> listener) {
         var watch = sealer.watch(head -> reader.execute(this::advance));
         reader.execute(() -> {
             if (sealer.latest().isPresent()) {

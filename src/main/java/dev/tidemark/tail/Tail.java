@@ -43,7 +43,8 @@ public final class Tail {
     }
 
     /** The tables with entries since the tail before this one. Null if anything may have changed, the catalog too. */
-    public @Nullable Set<Integer> touched() {
+    @Nullable
+    Set<Integer> touched() {
         return touched;
     }
 

@@ -2,7 +2,6 @@ package dev.tidemark.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
@@ -26,15 +25,15 @@ class LogSizeTest {
         api.track(purged);
         db.execute("insert into " + kept + " select generate_series(1, 9)");
         db.execute("insert into " + purged + " select n, repeat('x', 500) from generate_series(1, 4000) n");
-        assertThat(size(purged).get("bytes").asLong()).isBetween(4000 * 300L, 4000 * 2000L);
+        assertThat(bytesPerEntry(purged)).isBetween(300L, 1000L);
 
         api.delete("/v1/tables/" + purged, "purge", true).assertStatus(204);
 
-        assertThat(size(kept).get("bytes").asLong() / size(kept).get("entries").asLong())
-                .isBetween(200L, 300L);
+        assertThat(bytesPerEntry(kept)).isBetween(200L, 300L);
     }
 
-    private JsonNode size(TableName table) {
-        return api.get("/v1/tables/" + table).ok().get("size");
+    private long bytesPerEntry(TableName table) {
+        var size = api.get("/v1/tables/" + table).ok().get("size");
+        return size.get("bytes").asLong() / size.get("entries").asLong();
     }
 }

@@ -26,11 +26,11 @@ public class SliceWaiters {
     }
 
     /** Those who wait now. A catalog that is read after this call has every change made before they came. */
-    public List<Ticket> present() {
+    List<Ticket> present() {
         return List.copyOf(waiting.keySet());
     }
 
-    public void serve(List<Ticket> present, Slice slice) {
+    void serve(List<Ticket> present, Slice slice) {
         present.forEach(ticket -> offer(ticket, Optional.of(slice)));
     }
 

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * one. A second connection reads in the round's first snapshot. Only the sealer's thread calls it.
  */
 @Singleton
-public class Slicer {
-    public static final int ROWS = 10_000;
+class Slicer {
+    static final int ROWS = 10_000;
 
     /** Tells other replicas to stand back between slices. Nobody waits for it, and nothing but speed rests on it. */
     private static final String CLAIM = "pg_try_advisory_xact_lock(hashtextextended('tidemark.slicer', 0))";

@@ -19,8 +19,7 @@ public final class Items {
     /** From this much, the size of the whole page is estimated. */
     private static final int SAMPLE_BYTES = 1 << 20;
 
-    private final int limit;
-    private final long maxBytes;
+    private final PageSize size;
     private final JsonBuffer out = new JsonBuffer().appendAscii("{\"items\":[");
     private int[] starts = new int[8];
     private int count;
@@ -37,8 +36,7 @@ public final class Items {
     }
 
     public Items(int limit, long maxBytes) {
-        this.limit = requireLimit(limit);
-        this.maxBytes = maxBytes;
+        size = new PageSize(requireLimit(limit), maxBytes);
     }
 
     public static int requireLimit(int limit) {
@@ -67,7 +65,7 @@ public final class Items {
     /** Grown step by step, a full page would be copied five times over. */
     private void reserve() {
         reserved = true;
-        long expected = Math.min(maxBytes, (long) out.size() * limit / count);
+        long expected = Math.min(size.bytes(), (long) out.size() * size.items() / count);
         out.ensure((int) Math.max(0, expected + expected / 16 - out.size()));
     }
 
@@ -75,13 +73,13 @@ public final class Items {
         return count;
     }
 
-    /** How many more items the limit allows. */
+    /** How many more items the page may take. */
     public int room() {
-        return limit - count;
+        return size.room(count, out.size());
     }
 
     public boolean isFull() {
-        return count >= limit || out.size() >= maxBytes;
+        return room() <= 0;
     }
 
     /** Ends the list. A null {@code next} is for a list that cannot be resumed past its end. */

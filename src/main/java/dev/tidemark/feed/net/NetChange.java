@@ -10,6 +10,7 @@ import dev.tidemark.log.Position;
 import dev.tidemark.log.read.EntryJson;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
+import dev.tidemark.value.type.DateTimeParts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Set;
@@ -182,7 +183,7 @@ final class NetChange {
             out.appendLong(createdVersion);
         }
         out.append(VERSION).appendLong(last.version());
-        out.append(COMMITTED_AT).appendTimestamp(last.committedMicros());
+        DateTimeParts.writeFixedWidth(last.committedMicros(), out.append(COMMITTED_AT));
         EntryJson.writeAuthor(last, out);
         out.append('}');
     }

@@ -4,9 +4,11 @@ import dev.tidemark.delivery.page.Items;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.RowHistory;
 import dev.tidemark.log.store.Sieve;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,10 +25,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills one page of net changes. A key's item stands where its last change lies, so a position is all that a cursor
- * needs. The range is read in windows: within one, changes collapse in memory, and the row index tells which keys
- * change again later and how each began. That is a few index descents per key and window, however hot the key.
- * Once a window is mostly of keys that change again, the database is left to pass over such entries.
+ * Fills one page of net changes, in bounded memory. Each key's item stands where its last change lies, so a position is
+ * all that a cursor needs.
+ *
+ * <p>The obvious way groups the whole range by key, which makes every page cost as much as all of them. Instead it reads
+ * a window of entries and merges those of each key. Then it asks the index by row two things: which of these keys change
+ * again after the window, and so belong to a later page, and what the others were when the range began.
  */
 final class NetChangeScan {
     private static final int MIN_WINDOW_KEYS = 64;
@@ -35,7 +39,7 @@ final class NetChangeScan {
     static final long MAX_SCANNED_BYTES = 512L << 20;
     private static final int MAX_REMEMBERED_KEYS = 100_000;
 
-    /** What the entries that a sample stands for count as, so that a page passes over a million at most. */
+    /** A sample counts for the entries that the database skipped, so that a page ends after about a million. */
     private static final long BYTES_PER_SAMPLE = 512L * Sieve.SAMPLE_EVERY;
 
     private final LogStore log;
@@ -51,8 +55,14 @@ final class NetChangeScan {
 
     private Mark reached;
     private long scannedBytes;
-    private boolean passedOver;
-    private boolean mostKeysSpread;
+
+    /** Whether some entries between the window's first and last were left out of it. */
+    private boolean windowHasHoles;
+
+    /** Once this is known, it is cheaper to assume it of all keys than to ask which. */
+    private boolean mostKeysRecur;
+
+    /** Whether the database leaves out entries whose key changes again. It pays once most entries are such. */
     private boolean skipsSuperseded;
 
     NetChangeScan(LogStore log, Connection connection, NetRange range, Mark start, Items items) {
@@ -81,20 +91,20 @@ final class NetChangeScan {
                 Position start = reached.position();
                 int width = Math.max(MIN_WINDOW_KEYS, Math.min(MAX_WINDOW_KEYS, items.room() * keysPerItem));
                 next = fillWindow(next, entries, width);
-                Set<UUID> spread = next == null && start.equals(range.after()) ? Set.of() : spreadKeys(start);
+                Set<UUID> recurring = next == null && start.equals(range.after()) ? Set.of() : recurringKeys(start);
                 int keys = window.size();
                 if (next != null) {
-                    dropKeysThatChangeLater(spread);
+                    dropKeysThatChangeLater(recurring);
                 }
                 boolean mostlySuperseded = 2 * window.size() < keys;
                 int before = items.count();
-                Optional<Mark> stop = emit(spread, passedOver ? reached.position() : start);
+                Optional<Mark> stop = writeItems(recurring, windowHasHoles ? reached.position() : start);
                 if (stop.isPresent()) {
                     return stop;
                 }
                 if (mostlySuperseded && !skipsSuperseded && !items.isFull() && range.showsEvents()) {
                     skipsSuperseded = true;
-                    mostKeysSpread = true;
+                    mostKeysRecur = true;
                     return Optional.of(reached);
                 }
                 if (2 * (items.count() - before) < width) {
@@ -108,7 +118,7 @@ final class NetChangeScan {
     /** Returns the first entry after the window. */
     private @Nullable Entry fillWindow(Entry first, Entries entries, int width) throws SQLException {
         window.clear();
-        passedOver = skipsSuperseded;
+        windowHasHoles = skipsSuperseded;
         long heldBytes = 0;
         Entry entry = first;
         do {
@@ -130,12 +140,14 @@ final class NetChangeScan {
         UUID rowId = NetRange.keyOf(entry);
         Position last = lastChanges.get(rowId);
         if (last != null && last.isAfter(entry.at())) {
-            passedOver = true;
+            windowHasHoles = true;
             return 0;
         }
         NetChange change = window.remove(rowId);
         long held = change == null ? 0 : change.size();
-        // A sample is let go: were it an insert, it would pass for the last one, which may have been skipped.
+        // When entries are skipped, what is held for the key is a sample. Merging it would be wrong: if it is an
+        // insert,
+        // it would be taken for the key's last insert, which may be among the skipped entries.
         if (change == null || skipsSuperseded) {
             change = new NetChange(entry);
         } else {
@@ -146,36 +158,41 @@ final class NetChangeScan {
     }
 
     /** The window's keys that may also have changes outside it. */
-    private Set<UUID> spreadKeys(Position start) throws SQLException {
-        if (!mostKeysSpread) {
-            var part = LogQuery.of(null, start, reached.position());
+    private Set<UUID> recurringKeys(Position start) throws SQLException {
+        if (!mostKeysRecur) {
             int limit = window.size() + 1;
-            var found = log.outside(connection, window.keySet(), range.entriesAfter(range.after()), part, limit);
+            var found = new RowHistory(connection, range.after(), range.until())
+                    .outside(start, reached.position(), window.keySet(), limit);
             if (found.size() < limit) {
                 return new HashSet<>(found);
             }
-            mostKeysSpread = true;
+            mostKeysRecur = true;
         }
         return window.keySet();
     }
 
-    private void dropKeysThatChangeLater(Set<UUID> spread) throws SQLException {
-        var unknown =
-                spread.stream().filter(rowId -> !lastChanges.containsKey(rowId)).toList();
-        var later = log.lastOfEach(connection, unknown, reached.position(), range.until(), false);
+    private void dropKeysThatChangeLater(Set<UUID> recurring) throws SQLException {
+        var unknown = recurring.stream()
+                .filter(rowId -> !lastChanges.containsKey(rowId))
+                .toList();
+        var later = new RowHistory(connection, reached.position(), range.until()).lastOfEach(unknown, null);
         window.keySet().removeAll(later.keySet());
         if (lastChanges.size() < MAX_REMEMBERED_KEYS) {
             lastChanges.putAll(later);
         }
     }
 
-    /** @param unseenUntil entries of the window's keys that it has not seen lie at or before this position */
-    private Optional<Mark> emit(Set<UUID> spread, Position unseenUntil) throws SQLException {
+    /**
+     * Completes each key's change with its first entry in the range, and writes it. Returns where the page was full.
+     *
+     * @param unseenUntil the keys' entries that are not in the window lie at or before this position
+     */
+    private Optional<Mark> writeItems(Set<UUID> recurring, Position unseenUntil) throws SQLException {
         var rowIds = new ArrayList<UUID>();
         if (unseenUntil.isAfter(range.after())) {
             addListedColumns(unseenUntil);
             window.forEach((rowId, change) -> {
-                if (spread.contains(rowId)
+                if (recurring.contains(rowId)
                         && change.hasImages()
                         && change.last().rowId() != null) {
                     rowIds.add(rowId);
@@ -188,18 +205,18 @@ final class NetChangeScan {
         try (Entries firsts =
                 rowIds.isEmpty() ? () -> null : log.firstOfEach(connection, rowIds, starts, unseenUntil)) {
             Entry first = firsts.next();
-            Mark emitted = null;
+            Mark written = null;
             for (var changes = window.values().iterator(); changes.hasNext(); changes.remove()) {
                 NetChange change = changes.next();
                 if (items.isFull()) {
-                    return Optional.of(Objects.requireNonNull(emitted));
+                    return Optional.of(Objects.requireNonNull(written));
                 }
                 if (first != null && Objects.equals(first.rowId(), change.last().rowId())) {
                     change.add(range.requireShown(first));
                     first = firsts.next();
                 }
                 change.writeTo(items, range.shapes());
-                emitted = change.last().mark();
+                written = change.last().mark();
             }
         }
         return Optional.empty();
@@ -208,11 +225,13 @@ final class NetChangeScan {
     private void addInserts(List<UUID> rowIds, Position until) throws SQLException {
         var lacking =
                 rowIds.stream().filter(rowId -> changeOf(rowId).lacksInsert()).toList();
-        log.lastOfEach(connection, lacking, range.after(), until, true).forEach((rowId, insert) -> {
-            if (insert.isAfter(startOf(rowId))) {
-                changeOf(rowId).insertedAt(insert.version());
-            }
-        });
+        new RowHistory(connection, range.after(), until)
+                .lastOfEach(lacking, Op.INSERT)
+                .forEach((rowId, insert) -> {
+                    if (insert.isAfter(startOf(rowId))) {
+                        changeOf(rowId).insertedAt(insert.version());
+                    }
+                });
     }
 
     /** Without images, every update of a key adds to what changed, so all of them are read. They are small. */

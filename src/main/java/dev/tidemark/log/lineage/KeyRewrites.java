@@ -25,7 +25,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the schema changes that may have given rows other key values, without an entry for each row. */
+/**
+ * Finds the schema changes that may have given rows other key values, such as {@code alter id type int using id + 1000}.
+ * Those leave no entry for each row, so the same key before and after may name two different people. Taking every change
+ * of a key's type for one would stop each erasure at a harmless move from int to bigint, so plain casts are let through.
+ */
 final class KeyRewrites {
     private static final Pattern DYNAMIC_SQL = Pattern.compile("(?i)\\bexecute\\b");
     private static final String TYPE =
@@ -33,7 +37,7 @@ final class KeyRewrites {
 
     private KeyRewrites() {}
 
-    /** The first place after each, with the shape from there on. A column counts if it has ever been in a key. */
+    /** Where each such change is logged, with the shape that it left. It looks at every column that was ever in a key. */
     static Map<Position, Shape> of(
             Connection connection, LogStore log, Table table, List<Shapes.Since> history, Position end)
             throws SQLException {
@@ -71,14 +75,20 @@ final class KeyRewrites {
                 return true;
             }
         }
-        // A renamed enum label shows in no diff. Only PostgreSQL's own types are named without a schema.
+        // Renaming an enum's label changes keys too, and no diff shows it. So a reset that no ALTER TABLE explains
+        // counts
+        // if a key column has a type of the user's own, which is one that is named with its schema.
         return ResetReason.VALUES_REWRITTEN.label().equals(reset.reason())
                 && !detail.path("command").asText().equals("ALTER TABLE")
                 && reset.shape().keyColumns().stream()
                         .anyMatch(column -> column.type().contains("."));
     }
 
-    /** A cast keeps an integer's digits, and {@link RowTrace} knows to doubt another form. It may pad or round others. */
+    /**
+     * Whether a plain cast from that type cannot turn one key into another unnoticed. An integer keeps its digits. After
+     * a cast to another kind of value, {@link RowTrace} does not rely on the spelling anyway. But a cast within one kind,
+     * as to a shorter numeric, may round or pad.
+     */
     private static boolean staysRecognisable(Column column, String earlierType, List<Shapes.Since> history) {
         return !earlierType.equals(column.type())
                 && history.stream()

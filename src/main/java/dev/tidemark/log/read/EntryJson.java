@@ -3,6 +3,7 @@ package dev.tidemark.log.read;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.value.json.JsonBuffer;
+import dev.tidemark.value.type.DateTimeParts;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.Map;
@@ -95,7 +96,7 @@ public final class EntryJson {
         out.append(TOKEN).append(range.token(entry.mark()).encode());
         out.append(VERSION).appendLong(entry.version());
         out.append(POSITION).appendLong(entry.position());
-        out.append(COMMITTED_AT).appendTimestamp(entry.committedMicros());
+        DateTimeParts.writeFixedWidth(entry.committedMicros(), out.append(COMMITTED_AT));
         out.append(TABLE).append(entry.shape().nameJson());
     }
 

@@ -14,9 +14,7 @@ import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -98,10 +96,10 @@ public class LogStore {
                 select found.*
                   from unnest(?::uuid[], ?::bigint[], ?::integer[]) with ordinality asked (id, v, p, n),
                        lateral (select %s from tidemark.log
-                                 where row_id = any (array[asked.id]) and row_id is not null
+                                 where %s
                                    and (version, position) > (asked.v, asked.p) and (version, position) <= (?, ?)
                                  order by row_id, version, position limit 1) found
-                 order by asked.n""".formatted(EntryScan.COLUMNS),
+                 order by asked.n""".formatted(EntryScan.COLUMNS, LogSql.OF_ASKED_ROW),
                 rowIds.size() + 1,
                 rowIds.toArray(UUID[]::new),
                 starts.stream().mapToLong(Position::version).toArray(),
@@ -170,28 +168,6 @@ public class LogStore {
             }
             return true;
         }
-    }
-
-    /** Where each row's last entry in the range lies, or its last insert. Rows that have none are left out. */
-    public Map<UUID, Position> lastOfEach(
-            Connection connection, List<UUID> rowIds, Position after, Position until, boolean insertsOnly)
-            throws SQLException {
-        return new RowHistory(connection, after, until).lastOfEach(rowIds, insertsOnly ? Op.INSERT : null);
-    }
-
-    /**
-     * The row ids of up to {@code limit} entries of these rows that lie in a range but outside a part of it. For rows
-     * that mostly have none, this one scan is cheaper than a probe for each.
-     */
-    public List<UUID> outside(Connection connection, Collection<UUID> rowIds, LogQuery range, LogQuery part, int limit)
-            throws SQLException {
-        String sql = """
-                select row_id from tidemark.log
-                 where row_id = any (?::uuid[]) and row_id is not null and %1$s and not (%1$s)
-                 order by row_id, version, position limit ?""".formatted(LogSql.IN_RANGE);
-        var params = LogSql.params(
-                rowIds.toArray(UUID[]::new), range.after(), range.until(), part.after(), part.until(), limit);
-        return Sql.list(connection, sql, row -> (UUID) row.getObject(1), params);
     }
 
     /** Those of the tables that have an entry in the range. */

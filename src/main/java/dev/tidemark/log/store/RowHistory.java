@@ -9,6 +9,7 @@ import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -78,6 +79,20 @@ public record RowHistory(Connection connection, Position after, Position until) 
             }
         }
         return last;
+    }
+
+    /**
+     * The row ids of up to {@code limit} entries of these rows that lie outside a part of the range. For rows that mostly
+     * have none, this one scan is cheaper than a probe for each.
+     */
+    public List<UUID> outside(Position partAfter, Position partUntil, Collection<UUID> rowIds, int limit)
+            throws SQLException {
+        String sql = """
+                select row_id from tidemark.log
+                 where row_id = any (?::uuid[]) and row_id is not null and %1$s and not (%1$s)
+                 order by row_id, version, position limit ?""".formatted(IN_RANGE);
+        var params = params(rowIds.toArray(UUID[]::new), after, until, partAfter, partUntil, limit);
+        return Sql.list(connection, sql, row -> (UUID) row.getObject(1), params);
     }
 
     /** Those of a table's rows that may have changed. If little has, listing it saves a probe for each. */

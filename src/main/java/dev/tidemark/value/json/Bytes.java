@@ -18,6 +18,11 @@ public final class Bytes {
 
     private Bytes() {}
 
+    /** Inside the quotes of a row or array literal, a quote or a backslash stands before the quote or backslash that is meant. */
+    public static boolean isLiteralEscape(byte character) {
+        return character == '"' || character == '\\';
+    }
+
     public static int indexOfEither(byte[] text, int from, int to, char first, char second) {
         int at = from;
         for (; at < to && at <= text.length - Long.BYTES; at += Long.BYTES) {

@@ -1,7 +1,5 @@
 package dev.tidemark.value.json;
 
-import dev.tidemark.value.type.DateTimeParts;
-import dev.tidemark.value.type.Literals;
 import java.util.Arrays;
 
 /** A growable run of bytes to which JSON is written. Not thread-safe. */
@@ -138,7 +136,7 @@ public final class JsonBuffer {
                 at += length;
             } else {
                 append(text, copiedTo, at);
-                if (literalEscapes && Literals.isEscape(text[at])) {
+                if (literalEscapes && Bytes.isLiteralEscape(text[at])) {
                     at++;
                 }
                 appendEscaped(text[at++]);
@@ -169,13 +167,6 @@ public final class JsonBuffer {
                 }
             }
         }
-    }
-
-    /** Appends a quoted RFC 3339 time in UTC, always with six fraction digits, so that such times sort as text. */
-    public JsonBuffer appendTimestamp(long epochMicros) {
-        append('"');
-        DateTimeParts.writeFixedWidth(epochMicros, this);
-        return append('"');
     }
 
     /** Appends two raw bytes, big-endian, as binary COPY wants them. */

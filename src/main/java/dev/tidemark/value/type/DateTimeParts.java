@@ -151,14 +151,15 @@ public final class DateTimeParts {
         }
     }
 
+    /** Writes a quoted RFC 3339 time in UTC, always with six fraction digits, so that such times sort as text. */
     public static void writeFixedWidth(long epochMicros, JsonBuffer out) {
         var moment = new DateTimeParts();
         moment.setDate(LocalDate.ofEpochDay(Math.floorDiv(epochMicros, MICROS_PER_DAY)));
-        moment.writeIsoDate(out);
+        moment.writeIsoDate(out.append('"'));
         long microOfDay = Math.floorMod(epochMicros, MICROS_PER_DAY);
         writeClock((int) (microOfDay / MICROS_PER_SECOND), out.append('T'));
         writeSixDigitFraction((int) (microOfDay % MICROS_PER_SECOND), out);
-        out.append('Z');
+        out.append('Z').append('"');
     }
 
     private static void writeClock(int seconds, JsonBuffer out) {

@@ -22,7 +22,7 @@ final class JsonType extends ValueType {
 
     @Override
     boolean mayLose(byte first) {
-        return verbatim || first == 'n' || Literals.isEscape(first);
+        return verbatim || first == 'n' || Bytes.isLiteralEscape(first);
     }
 
     /** Whitespace is dropped, null passes for SQL NULL, and a string may pass for a document that went out as one. */

@@ -4,15 +4,10 @@ import dev.tidemark.value.json.Bytes;
 import dev.tidemark.value.json.JsonBuffer;
 
 /** The quoting of the parts of PostgreSQL's record, range and array literals. */
-public final class Literals {
+final class Literals {
     private static final String ALWAYS_QUOTED = "\"\\ \t\n\r\f\013";
 
     private Literals() {}
-
-    /** Inside quotes, a quote or a backslash stands before the quote or backslash that is meant. */
-    public static boolean isEscape(byte character) {
-        return character == '"' || character == '\\';
-    }
 
     /** Whether the escape at {@code at} is complete. PostgreSQL prints no other escapes. */
     static boolean isEscapePair(byte[] text, int at, int to) {
@@ -27,7 +22,7 @@ public final class Literals {
         int size = out.size();
         int at = from;
         while (at < to) {
-            at += isEscape(text[at]) ? 1 : 0;
+            at += Bytes.isLiteralEscape(text[at]) ? 1 : 0;
             target[size++] = text[at++];
         }
         out.extendTo(size);

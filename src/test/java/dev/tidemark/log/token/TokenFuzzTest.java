@@ -9,6 +9,7 @@ import dev.tidemark.log.Times;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.testing.Fuzz;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,7 @@ class TokenFuzzTest {
                 Fuzz.pick(random, List.of(Token.Purpose.values())),
                 random.nextInt(),
                 scope,
-                new Mark(position, random.nextLong(Times.LATEST_MICROS)),
+                new Mark(position, random.nextLong(Times.micros(Instant.parse("9999-12-31T00:00:00Z")))),
                 payload);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testing.Fuzz;
 import dev.tidemark.value.Json;
+import dev.tidemark.value.type.DateTimeParts;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -31,11 +32,10 @@ class JsonBufferTest {
 
     @Test
     void writesTimestampsWithSixFractionDigits() {
-        assertThat(new JsonBuffer().appendTimestamp(0)).hasToString("\"1970-01-01T00:00:00.000000Z\"");
+        assertThat(timestamp(0)).hasToString("\"1970-01-01T00:00:00.000000Z\"");
         Fuzz.run(2_000, random -> {
             long micros = random.nextLong() >> 11;
-            String text = Json.parse(new JsonBuffer().appendTimestamp(micros).toString())
-                    .asText();
+            String text = Json.parse(timestamp(micros).toString()).asText();
             assertThat(text).hasSize(27);
             assertThat(Instant.parse(text)).isEqualTo(Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
         });
@@ -58,5 +58,11 @@ class JsonBufferTest {
         var out = new JsonBuffer().append(new byte[20 << 20]);
         out.clear();
         assertThat(out.array().length).isLessThan(1 << 20);
+    }
+
+    private static JsonBuffer timestamp(long micros) {
+        var out = new JsonBuffer();
+        DateTimeParts.writeFixedWidth(micros, out);
+        return out;
     }
 }

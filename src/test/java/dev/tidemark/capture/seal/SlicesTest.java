@@ -1,13 +1,10 @@
-package dev.tidemark.capture;
+package dev.tidemark.capture.seal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.capture.seal.Sealer;
-import dev.tidemark.capture.seal.Slice;
-import dev.tidemark.capture.seal.SliceWaiters;
-import dev.tidemark.capture.seal.Slicer;
+import dev.tidemark.capture.CaptureCase;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.testing.ChangeReader;
