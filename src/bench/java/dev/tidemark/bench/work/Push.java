@@ -59,6 +59,7 @@ public final class Push {
         push.shareByMembership();
         push.compare("inserts, by membership", BY_MEMBERSHIP, insert);
         push.compare("updates, by membership", BY_MEMBERSHIP, update);
+        AppPush.run(bench);
     }
 
     private void shareByMembership() throws Exception {
