@@ -5,6 +5,8 @@ export interface Connection {
   collection: string;
   /** Gives the user's current JWT. Called for every request. */
   jwt: () => string | Promise<string>;
+  /** Gives the values for the collection's subsets. Called for every pull. */
+  params?: () => Record<string, unknown>;
   fetch?: typeof fetch;
 }
 
@@ -21,6 +23,10 @@ export class TidemarkError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.detail);
   }
+}
+
+export function paramsOf(connection: Connection): string {
+  return JSON.stringify(connection.params?.() ?? {});
 }
 
 /** A GET, or with a body a POST. The path's parts are escaped here. */

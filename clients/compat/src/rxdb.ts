@@ -1,7 +1,7 @@
 import { randomToken, type RxCollection, type RxReplicationWriteToMasterRow, type WithDeleted } from "rxdb";
 import { replicateRxCollection, type RxReplicationState } from "rxdb/plugins/replication";
 import { interval, map, skip } from "rxjs";
-import { call, TidemarkError, type Connection, type Problem } from "./http.js";
+import { call, paramsOf, TidemarkError, type Connection, type Problem } from "./http.js";
 
 export { TidemarkError, type Connection, type Problem } from "./http.js";
 
@@ -91,7 +91,10 @@ class Exchange<Doc> {
   async pull(stored: string | undefined, limit: number): Promise<Page<Doc>> {
     if (this.unsettled.size > 0) throw new Error("The pull waits for a push that has not gone through.");
     const since = this.skip && this.skip.from === stored ? this.skip.to : stored;
-    const query: [string, string][] = [["limit", String(limit)]];
+    const query: [string, string][] = [
+      ["limit", String(limit)],
+      ["params", paramsOf(this.options)],
+    ];
     if (since !== undefined) query.push(["since", since]);
     const page = (await (await call(this.options, this.path, query)).json()) as Page<Doc>;
 

@@ -1,6 +1,6 @@
 import type { Database } from "@nozbe/watermelondb";
-import type { SyncArgs, SyncPullResult } from "@nozbe/watermelondb/sync/index.js";
-import { call, type Connection } from "./http.js";
+import { hasUnsyncedChanges, type SyncArgs, type SyncPullResult } from "@nozbe/watermelondb/sync/index.js";
+import { call, paramsOf, type Connection } from "./http.js";
 
 export { TidemarkError, type Connection, type Problem } from "./http.js";
 
@@ -10,22 +10,41 @@ export interface WatermelonOptions extends Connection {
   text?: string[];
 }
 
+const HELD_PARAMS = "tidemark_params";
+
 /** The arguments for WatermelonDB's `synchronize`. */
 export function tidemarkSync(options: WatermelonOptions): SyncArgs {
+  const { database } = options;
   const path = ["watermelondb", options.collection];
+  let params: string;
   return {
-    database: options.database,
+    database,
     sendCreatedAsUpdated: true,
     // Without this, WatermelonDB does not say that its schema has grown, and the new columns and tables stay empty.
-    migrationsEnabledAtVersion: options.database.adapter.migrations?.minVersion,
+    migrationsEnabledAtVersion: database.adapter.migrations?.minVersion,
     async pullChanges({ lastPulledAt, migration }) {
-      const response = await call(options, path, [
-        ["last_pulled_at", String(lastPulledAt)],
-        ["migration", JSON.stringify(migration)],
-        ...(options.text ?? []).map((column): [string, string] => ["text", column]),
-      ]);
-      return (await response.json()) as SyncPullResult;
+      const pull = async () => {
+        const response = await call(options, path, [
+          ["last_pulled_at", String(lastPulledAt)],
+          ["migration", JSON.stringify(migration)],
+          ["params", params],
+          ...(options.text ?? []).map((column): [string, string] => ["text", column]),
+        ]);
+        return (await response.json()) as SyncPullResult;
+      };
+      // WatermelonDB pulls before it pushes, and a delete destroys a record even if it has unpushed edits. So the window
+      // moves only if there are none, neither before the request nor after it.
+      const wanted = paramsOf(options);
+      const held = (await database.adapter.getLocal(HELD_PARAMS)) ?? wanted;
+      if (wanted !== held && !(await hasUnsyncedChanges({ database }))) {
+        params = wanted;
+        const moved = await pull();
+        if (!(await hasUnsyncedChanges({ database }))) return moved;
+      }
+      params = held;
+      return pull();
     },
+    onDidPullChanges: () => database.adapter.setLocal(HELD_PARAMS, params),
     async pushChanges({ changes, lastPulledAt }) {
       await call(options, path, [["last_pulled_at", String(lastPulledAt)]], changes);
     },

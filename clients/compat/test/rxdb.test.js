@@ -4,7 +4,7 @@ import { createRxDatabase, randomToken } from "rxdb";
 import { getRxStorageMemory } from "rxdb/plugins/storage-memory";
 import { firstValueFrom } from "rxjs";
 import { replicateTidemark } from "../dist/rxdb.js";
-import { expireHistory, network, runExample, server, shareTodos, titles } from "./support.js";
+import { expireHistory, network, runExample, server, shareTodos, shareWindow, titles } from "./support.js";
 
 const schema = {
   version: 0,
@@ -221,4 +221,32 @@ test("the manual's example replicates", async (t) => {
   const replication = await runExample("watermelondb-and-rxdb.md", "replicateTidemark(", name, scope, "replication");
   await replication.awaitInitialReplication();
   assert.equal((await database.todos.findOne("a").exec(true)).title, "one");
+});
+
+test("the window moves, and edits go back under the device's column names", async (t) => {
+  const name = await shareTodos();
+  await server.sql(`insert into ${name} values ('a', 'ann', 'one'), ('b', 'ann', 'two')`);
+  await shareWindow(name);
+  let ids = ["a"];
+  const ann = await device(t, name, { params: () => ({ ids }) });
+  await ann.edit("a", { title: "mine" });
+  await ann.sync();
+  ids = ["b"];
+
+  await ann.sync();
+
+  assert.deepEqual(await ann.titles(), ["b:two"]);
+  assert.deepEqual(await server.sql(`select heading from ${name} where id = 'a'`), [{ heading: "mine" }]);
+});
+
+test("a new column with a default reloads the documents", async (t) => {
+  const name = await shareTodos();
+  await server.sql(`alter table ${name} drop done; insert into ${name} values ('a', 'ann', 'one')`);
+  await server.share(name, [{ table: name, where: "all", columns: "all" }]);
+  const ann = await device(t, name);
+  await server.sql(`alter table ${name} add done boolean not null default true`);
+
+  await ann.sync();
+
+  assert.equal((await ann.find("a")).done, true);
 });

@@ -18,6 +18,14 @@ export async function shareTodos(moreColumns = "") {
   return name;
 }
 
+/** Shares a table of {@link shareTodos} by a window of ids, with its column `heading` under the name `title`. */
+export async function shareWindow(name) {
+  await server.sql(`alter table ${name} rename title to heading`);
+  const columns = { id: "id", owner: "owner", title: "heading", done: "done" };
+  const rule = { where: { owner: { claim: "sub" } }, subset: { id: { param: "ids" } }, write: ["insert", "update"] };
+  await server.share(name, [{ table: name, columns, ...rule }]);
+}
+
 /** Purges the table's history, so that every earlier position has expired. */
 export async function expireHistory(name) {
   await server.admin("PUT", `/v1/tables/${name}`, { retention: "PT0.001S" });

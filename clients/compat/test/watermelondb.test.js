@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
 import { tidemarkSync } from "../dist/watermelondb.js";
-import { expireHistory, network, runExample, server, shareTodos, titles } from "./support.js";
+import { expireHistory, network, runExample, server, shareTodos, shareWindow, titles } from "./support.js";
 
 const require = createRequire(import.meta.url);
 const { Database, Model, appSchema, tableSchema } = require("@nozbe/watermelondb");
@@ -22,7 +22,7 @@ const modelOf = (table) =>
     static table = table;
   };
 
-function device(name, { user = "ann", columns = [], text } = {}) {
+function device(name, { user = "ann", columns = [], text, params } = {}) {
   const adapter = new LokiJSAdapter({
     schema: appSchema({ version: 1, tables: [tableSchema({ name, columns: [...COLUMNS, ...columns] })] }),
     useWebWorker: false,
@@ -37,7 +37,7 @@ function device(name, { user = "ann", columns = [], text } = {}) {
   return {
     database,
     link,
-    sync: () => synchronize(tidemarkSync({ ...link.connection, database, text })),
+    sync: () => synchronize(tidemarkSync({ ...link.connection, database, text, params })),
     titles: async () => (await todos.query().fetch()).map(({ _raw }) => `${_raw.id}:${_raw.title}`).sort(),
     raw: async (id) => (await todos.find(id))._raw,
     create: (id, values) =>
@@ -216,6 +216,36 @@ test("the manual's call fills a column and a table that an upgrade of the app ad
 
   assert.equal((await records(name))[0].rank, 7);
   assert.equal((await records(lists))[0].title, "home");
+});
+
+test("the window moves once the edits in it are pushed, under the device's column names", async () => {
+  const name = await shareTodos();
+  await server.sql(`insert into ${name} values ('a', 'ann', 'one'), ('b', 'ann', 'two')`);
+  await shareWindow(name);
+  let ids = ["a"];
+  const ann = device(name, { params: () => ({ ids }) });
+  await ann.sync();
+  await ann.edit("a", { title: "mine" });
+  ids = ["b"];
+
+  await ann.sync();
+  assert.deepEqual(await server.sql(`select heading from ${name} where id = 'a'`), [{ heading: "mine" }]);
+  await ann.sync();
+
+  assert.deepEqual(await ann.titles(), ["b:two"]);
+});
+
+test("a new column with a default replaces the table", async () => {
+  const name = await shareTodos();
+  await server.sql(`insert into ${name} values ('a', 'ann', 'one')`);
+  await server.share(name, [{ table: name, where: "all", columns: "all" }]);
+  const ann = device(name, { columns: [{ name: "rank", type: "number" }] });
+  await ann.sync();
+  await server.sql(`alter table ${name} add rank int not null default 7`);
+
+  await ann.sync();
+
+  assert.equal((await ann.raw("a")).rank, 7);
 });
 
 test("times, big numbers, relations and documents take WatermelonDB's types in both directions", async () => {
