@@ -104,6 +104,75 @@ class SimulationTest {
         });
     }
 
+    @Test // G2, G7, G8
+    void devicesWithRolesWindowsRefsCountersAndCallsEndEqualToTheirViews() {
+        Fuzz.run(1, random -> {
+            var shop = new Workshop(api, db, sealer, random);
+            var tablets = IntStream.range(0, 8).mapToObj(number -> new Tablet(shop, random, api, number)).toList();
+
+            for (int step = 0; step < 700; step++) {
+                act(shop, Fuzz.pick(random, tablets), random);
+            }
+            tablets.forEach(tablet -> tablet.push(false));
+            tablets.forEach(tablet -> tablet.catchUp(Fuzz.pick(random, LIMITS)));
+
+            var applied = tablets.stream().flatMap(tablet -> tablet.applied.stream()).toList();
+            assertThat(tablets).noneMatch(Tablet::hasQueue).anyMatch(tablet -> !tablet.refused.isEmpty());
+            assertThat(applied.stream().map(Tablet.Queued::edit).distinct().count()).isGreaterThanOrEqualTo(Tablet.Edit.values().length - 1);
+            assertThat(shop.strings("table $.violations")).isEmpty();
+            assertThat(shop.strings("select sum(stock) from $.parts"))
+                    .containsExactly(String.valueOf(1001 + applied.stream().mapToInt(Tablet.Queued::amount).sum()));
+            assertThat(shop.strings("table $.closings"))
+                    .containsExactlyInAnyOrderElementsOf(applied.stream().filter(queued -> queued.edit() == Tablet.Edit.CLOSE).map(Tablet.Queued::id).toList());
+            assertThat(shop.tasksWithTheirOrders()).isNotEmpty().allMatch(pair -> pair.matches("(.*) = \\1"));
+        });
+    }
+
+    @Test // G2, G7
+    void windowsThatMoveWhileOthersWriteArriveOnlyAtStatesThatExisted() {
+        Fuzz.run(1, random -> {
+            var pace = new Random(random.nextLong());
+            var shop = new Workshop(api, db, sealer, random);
+            var tablets = IntStream.range(0, 4).mapToObj(number -> new Tablet(shop, pace, api, number)).toList();
+
+            var writer = CompletableFuture.runAsync(() -> {
+                for (int step = 1; step <= 150; step++) {
+                    if (step % 50 == 0) {
+                        shop.migrate();
+                    }
+                    shop.write();
+                }
+            });
+            while (!writer.isDone()) {
+                var tablet = Fuzz.pick(pace, tablets);
+                if (tablet.pullPageBesideWriter(Fuzz.pick(pace, LIMITS)) || pace.nextInt(8) == 0) {
+                    tablet.moveWindow();
+                }
+            }
+            writer.join();
+            tablets.forEach(tablet -> tablet.catchUp(5));
+        });
+    }
+
+    private static void act(Workshop shop, Tablet tablet, Random random) {
+        int dice = random.nextInt(100);
+        if (dice < 1) {
+            shop.migrate();
+        } else if (dice < 17) {
+            shop.write();
+        } else if (dice < 33) {
+            tablet.edit();
+        } else if (dice < 45) {
+            tablet.push(random.nextInt(3) == 0);
+        } else if (dice < 55) {
+            tablet.moveWindow();
+        } else if (dice < 67) {
+            tablet.catchUp(Fuzz.pick(random, LIMITS) + 2);
+        } else {
+            tablet.pullPage(Fuzz.pick(random, LIMITS), random.nextInt(8) == 0);
+        }
+    }
+
     private static void act(World world, Device device, Random random) {
         int dice = random.nextInt(100);
         if (dice < 1) {
