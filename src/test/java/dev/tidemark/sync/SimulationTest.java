@@ -108,7 +108,9 @@ class SimulationTest {
     void devicesWithRolesWindowsRefsCountersAndCallsEndEqualToTheirViews() {
         Fuzz.run(1, random -> {
             var shop = new Workshop(api, db, sealer, random);
-            var tablets = IntStream.range(0, 8).mapToObj(number -> new Tablet(shop, random, api, number)).toList();
+            var tablets = IntStream.range(0, 8)
+                    .mapToObj(number -> new Tablet(shop, random, api, number))
+                    .toList();
 
             for (int step = 0; step < 700; step++) {
                 act(shop, Fuzz.pick(random, tablets), random);
@@ -116,14 +118,20 @@ class SimulationTest {
             tablets.forEach(tablet -> tablet.push(false));
             tablets.forEach(tablet -> tablet.catchUp(Fuzz.pick(random, LIMITS)));
 
-            var applied = tablets.stream().flatMap(tablet -> tablet.applied.stream()).toList();
+            var applied =
+                    tablets.stream().flatMap(tablet -> tablet.applied.stream()).toList();
             assertThat(tablets).noneMatch(Tablet::hasQueue).anyMatch(tablet -> !tablet.refused.isEmpty());
-            assertThat(applied.stream().map(Tablet.Queued::edit).distinct().count()).isGreaterThanOrEqualTo(Tablet.Edit.values().length - 1);
+            assertThat(applied.stream().map(Tablet.Queued::edit).distinct().count())
+                    .isGreaterThanOrEqualTo(Tablet.Edit.values().length - 1);
             assertThat(shop.strings("table $.violations")).isEmpty();
             assertThat(shop.strings("select sum(stock) from $.parts"))
-                    .containsExactly(String.valueOf(1001 + applied.stream().mapToInt(Tablet.Queued::amount).sum()));
+                    .containsExactly(String.valueOf(1001
+                            + applied.stream().mapToInt(Tablet.Queued::amount).sum()));
             assertThat(shop.strings("table $.closings"))
-                    .containsExactlyInAnyOrderElementsOf(applied.stream().filter(queued -> queued.edit() == Tablet.Edit.CLOSE).map(Tablet.Queued::id).toList());
+                    .containsExactlyInAnyOrderElementsOf(applied.stream()
+                            .filter(queued -> queued.edit() == Tablet.Edit.CLOSE)
+                            .map(Tablet.Queued::id)
+                            .toList());
             assertThat(shop.tasksWithTheirOrders()).isNotEmpty().allMatch(pair -> pair.matches("(.*) = \\1"));
         });
     }
@@ -133,7 +141,9 @@ class SimulationTest {
         Fuzz.run(1, random -> {
             var pace = new Random(random.nextLong());
             var shop = new Workshop(api, db, sealer, random);
-            var tablets = IntStream.range(0, 4).mapToObj(number -> new Tablet(shop, pace, api, number)).toList();
+            var tablets = IntStream.range(0, 4)
+                    .mapToObj(number -> new Tablet(shop, pace, api, number))
+                    .toList();
 
             var writer = CompletableFuture.runAsync(() -> {
                 for (int step = 1; step <= 150; step++) {

@@ -32,7 +32,7 @@ final class Tablet {
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
- final List<Queued> applied = new ArrayList<>();
+    final List<Queued> applied = new ArrayList<>();
     final List<Queued> refused = new ArrayList<>();
 
     private final Workshop shop;
@@ -73,9 +73,26 @@ final class Tablet {
         List<Map<String, Object>> mutations = switch (edit) {
             case NEW_ORDER -> newOrder(name);
             case LATER_TASK -> refs.isEmpty() ? newOrder(name) : List.of(task(Fuzz.pick(random, refs)));
-            case TAKE_PART -> List.of(Map.of("table", shop.table("parts"), "op", "update", "key", Map.of("id", 1 + random.nextInt(2)), "add", Map.of("stock", amount)));
-            case CLOSE -> List.of(Map.of("op", "call", "function", shop.name + ".close_order", "args", Map.of("order_id", order, "note", name)));
-            case HAND_OVER -> set(order, "technician", Fuzz.pick(random, List.of("ann", "bob", "cy", "di", "stranger")));
+            case TAKE_PART ->
+                List.of(Map.of(
+                        "table",
+                        shop.table("parts"),
+                        "op",
+                        "update",
+                        "key",
+                        Map.of("id", 1 + random.nextInt(2)),
+                        "add",
+                        Map.of("stock", amount)));
+            case CLOSE ->
+                List.of(Map.of(
+                        "op",
+                        "call",
+                        "function",
+                        shop.name + ".close_order",
+                        "args",
+                        Map.of("order_id", order, "note", name)));
+            case HAND_OVER ->
+                set(order, "technician", Fuzz.pick(random, List.of("ann", "bob", "cy", "di", "stranger")));
             case SOFT_DELETE -> set(order, "deleted_at", "2027-01-02T03:04:05Z");
             case SET_COST -> set(order, "cost", 1000 + edits);
         };
@@ -87,7 +104,8 @@ final class Tablet {
         for (var queued : List.copyOf(outbox)) {
             var transaction = Map.of("id", queued.id(), "mutations", queued.mutations());
             var body = Map.of("collection", shop.name, "clientId", id, "transactions", List.of(transaction));
-            String status = api.post("/v1/push", body).ok().at("/results/0/status").asText();
+            String status =
+                    api.post("/v1/push", body).ok().at("/results/0/status").asText();
             shop.note();
             if (answerIsLost || status.equals("retry")) {
                 return;
@@ -100,7 +118,9 @@ final class Tablet {
     void pullPage(int limit, boolean answerIsLost) {
         var page = fetch(limit);
         for (var item : page.get("items")) {
-            assertThat(!item.path("row").has("cost") || shop.isManager(user)).as("%s still has the role for %s", user, item).isTrue();
+            assertThat(!item.path("row").has("cost") || shop.isManager(user))
+                    .as("%s still has the role for %s", user, item)
+                    .isTrue();
         }
         if (!answerIsLost && apply(page) && !client.isBehind()) {
             assertHolds(Long.MAX_VALUE);
@@ -123,7 +143,8 @@ final class Tablet {
     }
 
     private JsonNode fetch(int limit) {
-        var page = client.request("limit", limit, "params", JSON.valueToTree(params)).ok();
+        var page = client.request("limit", limit, "params", JSON.valueToTree(params))
+                .ok();
         assertThat(page.get("items").size()).isLessThanOrEqualTo(limit);
         var ever = shop.everAllowed(user);
         page.get("items").forEach(item -> check(item, ever));
@@ -141,10 +162,14 @@ final class Tablet {
     private void check(JsonNode item, Set<JsonNode> ever) {
         assertThat(item.get("op").asText()).as("%s needs no reload", id).isIn("upsert", "delete");
         if (item.has("row")) {
-            assertThat(ever.contains(SyncClient.withoutNulls(item.get("row")))).as("%s could see %s", user, item).isTrue();
-            
+            assertThat(ever.contains(SyncClient.withoutNulls(item.get("row"))))
+                    .as("%s could see %s", user, item)
+                    .isTrue();
+
         } else {
-            assertThat(ever).as("%s could see %s", user, item).anyMatch(row -> row.get("id").equals(item.at("/key/id")));
+            assertThat(ever)
+                    .as("%s could see %s", user, item)
+                    .anyMatch(row -> row.get("id").equals(item.at("/key/id")));
         }
     }
 
@@ -152,26 +177,56 @@ final class Tablet {
         var replica = Stream.of("parts", "orders", "tasks").flatMap(table -> client.rows(shop.table(table)).stream());
         assertThat(replica)
                 .as("%s with %s at version %s", id, params, version)
-                .containsExactlyInAnyOrderElementsOf(shop.allowedAt(version, user).filter(this::isInWindow).map(Workshop.Allowed::row).toList());
+                .containsExactlyInAnyOrderElementsOf(shop.allowedAt(version, user)
+                        .filter(this::isInWindow)
+                        .map(Workshop.Allowed::row)
+                        .toList());
     }
 
     private boolean isInWindow(Workshop.Allowed row) {
         return row.order() == null
                 || ((List<?>) params.get("open")).contains(row.order())
-                || (row.day() != null && params.get("from") instanceof Integer from && from <= row.day() && row.day() < (int) params.get("to"));
+                || (row.day() != null
+                        && params.get("from") instanceof Integer from
+                        && from <= row.day()
+                        && row.day() < (int) params.get("to"));
     }
 
     private List<Map<String, Object>> newOrder(String ref) {
         refs.add(ref);
-        var values = Map.of("technician", random.nextInt(6) == 0 ? "bob" : user, "label", ref, "day", random.nextInt(Workshop.DAYS));
+        var values = Map.of(
+                "technician",
+                random.nextInt(6) == 0 ? "bob" : user,
+                "label",
+                ref,
+                "day",
+                random.nextInt(Workshop.DAYS));
         return List.of(Map.of("table", shop.table("orders"), "op", "insert", "ref", ref, "values", values), task(ref));
     }
 
     private Map<String, Object> task(String ref) {
-        return Map.of("table", shop.table("tasks"), "op", "insert", "values", Map.of("title", "task of " + ref), "refs", Map.of("order_id", ref));
+        return Map.of(
+                "table",
+                shop.table("tasks"),
+                "op",
+                "insert",
+                "values",
+                Map.of("title", "task of " + ref),
+                "refs",
+                Map.of("order_id", ref));
     }
 
     private List<Map<String, Object>> set(int order, String column, Object value) {
-        return List.of(Map.of("table", shop.table("orders"), "op", "update", "key", Map.of("id", order), "values", Map.of(column, value), "force", true));
+        return List.of(Map.of(
+                "table",
+                shop.table("orders"),
+                "op",
+                "update",
+                "key",
+                Map.of("id", order),
+                "values",
+                Map.of(column, value),
+                "force",
+                true));
     }
 }

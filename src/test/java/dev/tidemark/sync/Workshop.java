@@ -75,17 +75,24 @@ final class Workshop {
         String some = " where id % 7 = " + random.nextInt(7);
         String user = "'" + Fuzz.pick(random, USERS) + "'";
         String day = random.nextInt(8) == 0 ? "null" : String.valueOf(random.nextInt(DAYS));
-        commit(switch (random.nextInt(12)) {
-            case 0, 1 -> "insert into $.orders (technician, day, customer) values (%s, %s, %d)".formatted(user, day, random.nextInt(3));
-            case 2, 3 -> "update $.orders set day = " + day + some;
-            case 4 -> "update $.orders set technician = " + user + some;
-            case 5 -> "update $.orders set cost = " + ++steps + some;
-            case 6 -> "delete from $.orders where id % 23 = " + random.nextInt(23);
-            case 7 -> "update $.parts set price = " + ++steps;
-            case 8 -> "insert into $.bans (name, customer) values (%s, nullif(%d, 3))".formatted(user, random.nextInt(4));
-            case 9 -> "delete from $.bans";
-            default -> "update $.staff set role = '%s' where name = %s".formatted(random.nextInt(3) == 0 ? "manager" : "technician", user);
-        });
+        commit(
+                switch (random.nextInt(12)) {
+                    case 0, 1 ->
+                        "insert into $.orders (technician, day, customer) values (%s, %s, %d)"
+                                .formatted(user, day, random.nextInt(3));
+                    case 2, 3 -> "update $.orders set day = " + day + some;
+                    case 4 -> "update $.orders set technician = " + user + some;
+                    case 5 -> "update $.orders set cost = " + ++steps + some;
+                    case 6 -> "delete from $.orders where id % 23 = " + random.nextInt(23);
+                    case 7 -> "update $.parts set price = " + ++steps;
+                    case 8 ->
+                        "insert into $.bans (name, customer) values (%s, nullif(%d, 3))"
+                                .formatted(user, random.nextInt(4));
+                    case 9 -> "delete from $.bans";
+                    default ->
+                        "update $.staff set role = '%s' where name = %s"
+                                .formatted(random.nextInt(3) == 0 ? "manager" : "technician", user);
+                });
     }
 
     /** Neither concerns a device. In one transaction they could deadlock with a load that joins both tables. */
@@ -93,7 +100,8 @@ final class Workshop {
         String former = titleColumn;
         titleColumn = "title" + ++steps;
         commit("alter table $.orders rename %s to %s".formatted(former, titleColumn));
-        commit("alter table $.%s add extra%d int default 7".formatted(Fuzz.pick(random, List.of("orders", "staff", "tasks")), steps));
+        commit("alter table $.%s add extra%d int default 7"
+                .formatted(Fuzz.pick(random, List.of("orders", "staff", "tasks")), steps));
     }
 
     /** Call it after every commit, before the next. */
@@ -105,15 +113,19 @@ final class Workshop {
                         found.has("order") ? found.get("order").asInt() : null,
                         found.has("day") ? found.get("day").asInt() : null))
                 .toList();
-        now.forEach(each -> everAllowed.computeIfAbsent(each.viewer(), absent -> new HashSet<>()).add(each.row()));
+        now.forEach(each -> everAllowed
+                .computeIfAbsent(each.viewer(), absent -> new HashSet<>())
+                .add(each.row()));
         allowedByVersion.put(sealer.awaitFresh().version(), now);
     }
 
     synchronized Stream<Allowed> allowedAt(long version, String user) {
-        return allowedByVersion.floorEntry(version).getValue().stream().filter(each -> each.viewer().equals(user));
+        return allowedByVersion.floorEntry(version).getValue().stream()
+                .filter(each -> each.viewer().equals(user));
     }
 
-    synchronized Set<JsonNode> everAllowed(String user) { return Set.copyOf(everAllowed.get(user));
+    synchronized Set<JsonNode> everAllowed(String user) {
+        return Set.copyOf(everAllowed.get(user));
     }
 
     boolean isManager(String user) {
@@ -122,7 +134,8 @@ final class Workshop {
 
     /** Each task that a device made under a new order, with that order's title. */
     List<String> tasksWithTheirOrders() {
-        return strings("select t.title || ' = task of ' || o." + titleColumn + " from $.tasks t join $.orders o on o.id = order_id where t.title like 'task of %'");
+        return strings("select t.title || ' = task of ' || o." + titleColumn
+                + " from $.tasks t join $.orders o on o.id = order_id where t.title like 'task of %'");
     }
 
     List<String> strings(String select) {
