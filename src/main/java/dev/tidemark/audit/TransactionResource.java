@@ -1,5 +1,8 @@
 package dev.tidemark.audit;
 
+import dev.tidemark.feed.search.SearchParameters;
+import dev.tidemark.feed.search.SearchTurns;
+import java.util.function.Supplier;
 import dev.tidemark.audit.count.Activity;
 import dev.tidemark.audit.count.ActivityStore;
 import dev.tidemark.audit.count.Transactions;
@@ -64,6 +67,7 @@ public class TransactionResource {
     private final ActivityStore activity;
     private final Reverts reverts;
     private final PageBudget budget;
+ private final SearchTurns turns;
 
     TransactionResource(
             Sealer sealer,
@@ -71,7 +75,8 @@ public class TransactionResource {
             Transactions transactions,
             ActivityStore activity,
             Reverts reverts,
-            PageBudget budget) {
+            SearchTurns turns, PageBudget budget) {
+ this.turns = turns;
         this.budget = budget;
         this.sealer = sealer;
         this.scopes = scopes;
@@ -100,19 +105,20 @@ public class TransactionResource {
             @BeanParam RangeParameters range,
             @QueryParam("actor") @Parameter(description = "Only those with an entry of this actor") @Nullable
                     String actor,
-            @QueryParam("order") @DefaultValue("asc") Order order,
+ @BeanParam SearchParameters search,
+ @QueryParam("order") @DefaultValue("asc") Order order,
             @QueryParam("cursor") @Parameter(description = "The previous page's `next`") @Nullable String cursor,
             @QueryParam("limit") @DefaultValue("1000") int limit) {
         var query = new Transactions.Query(
                 range.parse(),
                 cursor == null || cursor.isBlank() ? null : Token.parse("cursor", cursor),
-                actor,
-                order == Order.DESC,
+                actor, search, order == Order.DESC,
                 Items.requireLimit(limit));
         var head = sealer.awaitSettled(query.range().settleUntil());
         var coverage = cover(scope, head, security);
-        return budget.read(
+        Supplier<Transactions.Page> page = () -> budget.read(
                 maxBytes -> transactions.list(head, coverage, query.atMost(maxBytes / BYTES_PER_TRANSACTION)));
+        return search.isEmpty() ? page.get() : turns.take(page);
     }
 
     @GET

@@ -17,6 +17,21 @@ public interface Entries extends AutoCloseable {
         return () -> rest.hasNext() ? rest.next() : null;
     }
 
+    /** Closes each even if the connection has broken, since any may hold the turn for huge rows. */
+    static void closeAll(List<? extends Entries> all) throws SQLException {
+        SQLException failure = null;
+        for (var entries : all) {
+            try {
+                entries.close();
+            } catch (SQLException broken) {
+                failure = broken;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
     /** Null at the end. */
     @Nullable
     Entry next() throws SQLException;

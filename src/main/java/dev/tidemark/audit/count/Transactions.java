@@ -1,5 +1,10 @@
 package dev.tidemark.audit.count;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tidemark.feed.search.Search;
+import dev.tidemark.feed.search.SearchParameters;
+import dev.tidemark.feed.search.Searches;
+import java.util.Map;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
 import dev.tidemark.feed.listing.Wire;
@@ -48,17 +53,19 @@ public class Transactions {
             @Nullable
             Instant completeFrom,
 
-            @Schema(description = Wire.GAPS) List<NamedGap> gaps) {}
+            @Schema(description = Wire.GAPS) List<NamedGap> gaps,
+
+ @JsonInclude(JsonInclude.Include.NON_NULL)
+ @Schema(format = "date-time", description = SearchParameters.SEARCHED_TO) @Nullable String searchedTo) {}
 
     /** What to list. A cursor holds the rest of its range, so later pages ignore {@code range}. */
     public record Query(
             RangeRequest range,
             @Nullable Token cursor,
-            @Nullable String actor,
-            boolean descending,
+            @Nullable String actor, SearchParameters search, boolean descending,
             int limit) {
         public Query atMost(long transactions) {
-            return new Query(range, cursor, actor, descending, (int) Math.min(limit, transactions));
+            return new Query(range, cursor, actor, search, descending, (int) Math.min(limit, transactions));
         }
     }
 
@@ -68,9 +75,11 @@ public class Transactions {
     private final LogStore log;
     private final Shapes shapes;
     private final GapStore gapStore;
-    private final Tallies tallies;
+    private final Searches searches;
+ private final Tallies tallies;
 
-    Transactions(LogStore log, Shapes shapes, GapStore gapStore, Tallies tallies) {
+    Transactions(LogStore log, Shapes shapes, GapStore gapStore, Searches searches, Tallies tallies) {
+ this.searches = searches;
         this.gapStore = gapStore;
         this.log = log;
         this.shapes = shapes;
@@ -83,23 +92,45 @@ public class Transactions {
             var range = range(History.of(connection, head), coverage, gapStore.in(connection, head), query);
             var visible = Visible.to(connection, coverage, range.horizon());
             int limit = Math.min(query.limit(), MAX_ITEMS);
-            var versions = TransactionStore.versions(
-                    connection, coverage, visible, Span.of(range), query.actor(), query.descending(), limit + 1);
+            var searched = query.search().isEmpty() ? null : search(connection, coverage, range, query, limit + 1);
+            var versions = searched != null
+                    ? List.copyOf(searched.firstMatches().keySet())
+                    : TransactionStore.versions(
+                            connection, coverage, visible, Span.of(range), query.actor(), query.descending(), limit + 1);
             var wanted = versions.subList(0, Math.min(limit, versions.size()));
-            var items = TransactionStore.describe(connection, shapes, coverage, visible, wanted, query.actor());
+            var items = searched != null
+                    ? TransactionStore.describe(connection, shapes, coverage, visible, wanted, null, searched.firstMatches())
+                    : TransactionStore.describe(connection, shapes, coverage, visible, wanted, query.actor(), Map.of());
             var completeFrom = query.cursor() == null ? query.range().completeFrom(range) : null;
             long last = items.isEmpty()
                     ? (wanted.isEmpty() ? 0 : wanted.get(wanted.size() - 1))
                     : items.get(items.size() - 1).version();
-            if (versions.isEmpty() || last == versions.get(versions.size() - 1)) {
-                return new Page(items, null, false, completeFrom, range.namedGaps());
+            Mark served = !versions.isEmpty() && last != versions.get(versions.size() - 1)
+                    ? TransactionStore.commitAtOrBefore(connection, last).orElseThrow()
+                    : searched == null ? null : searched.stoppedAfter();
+            if (served == null) {
+                return new Page(items, null, false, completeFrom, range.namedGaps(), null);
             }
-            var served = TransactionStore.commitAtOrBefore(connection, last).orElseThrow();
             var cursor = query.descending()
                     ? range.cursor(Token.Purpose.TRANSACTIONS, range.after(), TransactionStore.startOf(served))
                     : range.cursor(Token.Purpose.TRANSACTIONS, served, range.until());
-            return new Page(items, cursor.toString(), true, completeFrom, range.namedGaps());
+            String searchedTo = searched == null ? null : served.committedAtText();
+            return new Page(items, cursor.toString(), true, completeFrom, range.namedGaps(), searchedTo);
         });
+    }
+
+    private SearchedTransactions search(Connection connection, Coverage coverage, Range range, Query query, int limit)
+            throws SQLException {
+        Search search = searches.read(connection, query.search(), coverage);
+        return SearchedTransactions.find(
+                entries -> query.actor() == null
+                        ? searches.open(connection, search, coverage, entries)
+                        : log.open(connection, entries.byActor(query.actor())),
+                entry -> range.keeps(entry) && coverage.shows(entry) && search.test(entry),
+                coverage,
+                Span.of(range),
+                query.descending(),
+                limit);
     }
 
     public Transaction get(Head head, Coverage coverage, long version) {
@@ -107,7 +138,7 @@ public class Transactions {
         return log.snapshot(connection -> {
             var history = History.of(connection, head);
             var visible = Visible.to(connection, coverage, Mark.ORIGIN);
-            var found = TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null);
+            var found = TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null, Map.of());
             if (found.isEmpty() || version > head.version()) {
                 Mark horizon = history.horizonOf(coverage);
                 throw version > 0 && version <= horizon.version() ? History.incomplete(horizon) : notFound(version);

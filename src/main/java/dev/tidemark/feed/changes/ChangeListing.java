@@ -1,5 +1,8 @@
 package dev.tidemark.feed.changes;
 
+import java.time.Duration;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.Page;
@@ -35,14 +38,16 @@ import org.jspecify.annotations.Nullable;
 /** Pages of entries in either direction, from the log or from its tail in memory. */
 final class ChangeListing implements Listing {
     /** What a read goes by, checked in its snapshot. */
-    private record Plan(EntryFilter filter, Range range) {}
+    private record Plan(EntrySelection filter, Range range, Coverage coverage) {}
 
-    private final LogStore log;
-    private final Shapes shapes;
-    private final GapStore gapStore;
+ /** A search from a token this near the head is a client that follows the log, and needs no turn. */
+ private static final Duration FOLLOWING = Duration.ofMinutes(1);
+
+    private final Changes.Sources sources;
     private final ChangeQuery query;
     private final int limit;
     private @Nullable Token cursor;
+ private @Nullable RowSet rows;
 
     /** The horizon at which a request without a start began. */
     private @Nullable Mark completeFrom;
@@ -52,10 +57,9 @@ final class ChangeListing implements Listing {
 
     private boolean unfinished;
 
-    ChangeListing(LogStore log, Shapes shapes, GapStore gapStore, ChangeQuery query, int limit) {
-        this.gapStore = gapStore;
-        this.log = log;
-        this.shapes = shapes;
+    ChangeListing(Changes.Sources sources, ChangeQuery query, int limit, @Nullable RowSet rows) {
+ this.sources = sources;
+ this.rows = rows;
         this.query = query;
         this.limit = limit;
         cursor = query.cursor();
@@ -67,8 +71,26 @@ final class ChangeListing implements Listing {
     }
 
     @Override
-    public Items next(Connection connection, History history, Coverage coverage, long maxBytes) throws SQLException {
-        Plan plan = plan(connection, history, coverage);
+    public <T> T around(Head head, Coverage coverage, Supplier<T> reading) {
+        return query.searches() && !isFollowing(head) ? sources.turns().take(reading) : reading.get();
+    }
+
+    /** The tables whose commits may concern it. */
+    Coverage widen(Coverage coverage) {
+        return rows == null ? coverage : rows.widen(coverage);
+    }
+
+    private boolean isFollowing(Head head) {
+        Token since = query.descending() ? null : rest().since();
+        return since != null
+                && head.version() - since.mark().version() <= Changes.NEAR_VERSIONS
+                && since.mark().committedAt().plus(FOLLOWING).isAfter(head.committedAt());
+    }
+
+    @Override
+    public Items next(Connection connection, History history, Coverage asked, long maxBytes) throws SQLException {
+        Plan plan = plan(connection, history, widen(asked));
+        Coverage coverage = plan.coverage();
         var items = new Items(limit, maxBytes);
         if (query.descending()) {
             return descending(connection, items, plan, coverage);
@@ -98,12 +120,8 @@ final class ChangeListing implements Listing {
     }
 
     private Plan plan(Connection connection, History history, Coverage coverage) throws SQLException {
-        String column = query.filters().column();
-        var filter = new EntryFilter(
-                query.filters(),
-                coverage,
-                column == null ? null : ColumnFilter.of(column, coverage, shapes, connection));
-        Gaps gaps = query.schemaHistory() ? Gaps.NONE : gapStore.in(connection, history.head());
+        var filter = new EntrySelection(sources, connection, query, coverage, rows);
+        Gaps gaps = query.schemaHistory() ? Gaps.NONE : sources.gaps().in(connection, history.head());
         // An export of all that is kept takes a while, and must not fail on one table's short retention.
         boolean takesWhatIsKept =
                 cursor != null && !query.range().hasStart() && coverage.scope().isWide();
@@ -113,7 +131,7 @@ final class ChangeListing implements Listing {
         if (cursor == null && !query.range().hasStart()) {
             completeFrom = range.horizon();
         }
-        return new Plan(filter, range);
+        return new Plan(filter, range, coverage);
     }
 
     private Entries openAscending(Connection connection, Plan plan, Coverage coverage) throws SQLException {
@@ -122,7 +140,7 @@ final class ChangeListing implements Listing {
                 coverage,
                 range.keptAfter().position(),
                 range.until().endOfVersion().position());
-        return plan.filter().open(log, connection, entries.expecting(limit + 1));
+        return plan.filter().open(connection, entries.expecting(limit + 1));
     }
 
     @Override
@@ -131,14 +149,13 @@ final class ChangeListing implements Listing {
         var rest = cursor == null
                 ? range
                 : new RangeRequest(cursor, range.until(), range.from(), range.to(), range.partial());
-        return query.descending() || unfinished || !unsent.isEmpty()
-                ? null
+        return query.descending() || unfinished || !unsent.isEmpty() || query.searches() || rows != null ? null
                 : List.of(rest, query.filters(), query.schemaHistory(), limit);
     }
 
     @Override
     public ChangeListing copy() {
-        var copy = new ChangeListing(log, shapes, gapStore, query, limit);
+        var copy = new ChangeListing(sources, query, limit, rows);
         copy.cursor = cursor;
         copy.unsent = unsent;
         return copy;
@@ -162,7 +179,7 @@ final class ChangeListing implements Listing {
         RangeRequest rest = rest();
         if (rest.since() == null
                 || rest.from() != null
-                || rest.hasEnd()
+                || rest.hasEnd() || query.searches()
                 || query.filters().column() != null) {
             return Optional.empty();
         }
@@ -183,7 +200,7 @@ final class ChangeListing implements Listing {
         var range = new Range(coverage, gaps, start, Mark.of(head));
         try {
             return finishAscending(
-                    items, scan(items, filter, Entry::size, range).ascending(recent, range), range, coverage);
+                    items, scan(items, filter, Entry::size, entry -> entry, range).ascending(recent, range), range, coverage);
         } catch (SQLException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -195,10 +212,13 @@ final class ChangeListing implements Listing {
 
     private Items finishAscending(Items items, Optional<Mark> stop, Range range, Coverage coverage) {
         cursor = range.token(stop.orElse(range.until()));
-        return withGaps(items.finish(cursor.toString(), stop.isPresent() || unfinished), range, coverage);
+        return describe(items.finish(cursor.toString(), stop.isPresent() || unfinished), stop, range, coverage);
     }
 
-    private Items withGaps(Items items, Range range, Coverage coverage) {
+    private Items describe(Items items, Optional<Mark> stop, Range range, Coverage coverage) {
+        if (stop.isPresent() && !query.search().isEmpty()) {
+            items.with("searchedTo", stop.get().committedAtText());
+        }
         if (query.schemaHistory()) {
             return items.completeFrom(completeFrom);
         }
@@ -217,7 +237,7 @@ final class ChangeListing implements Listing {
 
     /** The horizon may have passed the range's start since the first page. Only the page that gets there fails. */
     private Items descending(Connection connection, Items items, Plan plan, Coverage coverage) throws SQLException {
-        EntryFilter filter = plan.filter();
+        EntrySelection filter = plan.filter();
         Range range = plan.range();
         Mark told = cursor == null || query.range().partial() ? range.horizon() : toldHorizon(cursor);
         boolean overtaken = range.horizon().isAfter(told);
@@ -225,7 +245,7 @@ final class ChangeListing implements Listing {
         boolean matchFollows = false;
         var beyond =
                 LogQuery.within(coverage, until.position(), until.endOfVersion().position());
-        try (var entries = filter.open(log, connection, beyond.expecting(100))) {
+        try (var entries = filter.open(connection, beyond.expecting(100))) {
             for (Entry entry = entries.next(); entry != null && !matchFollows; entry = entries.next()) {
                 matchFollows = range.keeps(entry) && filter.test(entry);
             }
@@ -233,7 +253,7 @@ final class ChangeListing implements Listing {
         Optional<Mark> stop;
         var kept = LogQuery.within(
                 coverage, (overtaken ? range.horizon() : range.keptAfter()).position(), until.position());
-        try (var entries = filter.open(log, connection, kept.newestFirst().expecting(limit + 1))) {
+        try (var entries = filter.open(connection, kept.newestFirst().expecting(limit + 1))) {
             stop = scan(items, filter, range).descending(entries, range, matchFollows);
         }
         if (stop.isEmpty() && overtaken) {
@@ -241,7 +261,7 @@ final class ChangeListing implements Listing {
         }
         cursor = stop.map(mark -> coverage.token(mark).with(Token.Purpose.DESCENDING, range.after(), told))
                 .orElse(null);
-        return withGaps(items.finish(cursor == null ? null : cursor.toString(), cursor != null), range, coverage);
+        return describe(items.finish(cursor == null ? null : cursor.toString(), cursor != null), stop, range, coverage);
     }
 
     private static Range descendingRange(Token cursor, History history, Coverage coverage, Gaps gaps)
@@ -254,17 +274,17 @@ final class ChangeListing implements Listing {
         return descendingCursor.readPayload(payload -> Mark.read(payload).max(Range.toldHorizon(payload)));
     }
 
-    private ChangeScan scan(Items items, EntryFilter filter, Range range) {
-        return scan(items, entry -> range.keeps(entry) && filter.test(entry), filter::costOfSkipping, range);
+    private ChangeScan scan(Items items, EntrySelection filter, Range range) {
+        return scan(items, entry -> range.keeps(entry) && filter.test(entry), filter::costOfSkipping, filter::shown, range);
     }
 
-    private ChangeScan scan(Items items, Predicate<Entry> filter, ToLongFunction<Entry> costOfSkipping, Range range) {
+    private ChangeScan scan(Items items, Predicate<Entry> filter, ToLongFunction<Entry> costOfSkipping, UnaryOperator<Entry> shown, Range range) {
         return new ChangeScan(
                 items,
                 filter,
                 costOfSkipping,
                 query.schemaHistory()
                         ? (entry, last) -> EntryJson.writeDdl(entry, range, items.add())
-                        : (entry, last) -> EntryJson.write(entry, range, last, items.add()));
+                        : (entry, last) -> EntryJson.write(shown.apply(entry), range, last, items.add()));
     }
 }

@@ -1,5 +1,8 @@
 package dev.tidemark.feed.changes;
 
+import dev.tidemark.auth.Caller;
+import dev.tidemark.delivery.page.Page;
+import dev.tidemark.feed.search.SearchParameters;
 import dev.tidemark.delivery.export.CsvColumn;
 import dev.tidemark.delivery.export.ExportFormat;
 import dev.tidemark.delivery.live.Delivery;
@@ -54,8 +57,10 @@ public class ChangeResource {
     }
 
     @GET
-    @Produces({MediaType.APPLICATION_JSON, ExportFormat.NDJSON_TYPE, ExportFormat.CSV_TYPE})
-    @Operation(operationId = "listChanges", summary = "Read every change in a range")
+ @RolesAllowed({"auditor", "user"})
+ @Produces({MediaType.APPLICATION_JSON, ExportFormat.NDJSON_TYPE, ExportFormat.CSV_TYPE})
+    @Operation(operationId = "listChanges", summary = "Read every change in a range",
+ description = "An end user may read one row's history, with `collection`, `table` and `key`, where its rule has `history`.")
     @APIResponse(
             responseCode = "200",
             description = "A page of entries, or the whole range as an export",
@@ -81,6 +86,7 @@ public class ChangeResource {
             @BeanParam ScopeParameters scope,
             @BeanParam RangeParameters range,
             @BeanParam FilterParameters filters,
+ @BeanParam SearchParameters search,
             @QueryParam("order") @DefaultValue("asc") Order order,
             @QueryParam("cursor") @Parameter(description = "With order=desc: `next` of the page before") @Nullable
                     String cursor,
@@ -89,7 +95,16 @@ public class ChangeResource {
                     @DefaultValue("0")
                     @Parameter(description = "Seconds, up to 300, to hold an empty answer")
                     int wait) {
-        var query = ChangeQuery.changes(range, cursor, filters, order);
+        var query = ChangeQuery.changes(range, cursor, filters, order).searching(search, false);
+        if (OwnRows.isAskedFor(Caller.of(request), scope, query)) {
+            if (wait != 0 || ExportFormat.of(request).isPresent()) {
+                throw new ApiException(
+                        ErrorCode.INVALID_REQUEST,
+                        "A row's history in a collection comes as JSON pages, without wait.",
+                        "Read it again when sync brings a change to the row.");
+            }
+            return changes.ownRow(request, scope, query, Listings.pageLimit(limit)).thenApply(Page::json);
+        }
         if (order == Order.ASC
                 && ExportFormat.of(request).isEmpty()
                 && (wait == 0 || query.range().isOpen())) {
@@ -133,10 +148,11 @@ public class ChangeResource {
             @QueryParam("since") @Parameter(description = "Start after this token") @Nullable String since,
             @QueryParam("from") @Parameter(description = "Start at this commit time") @Nullable String from,
             @BeanParam FilterParameters filters,
+ @BeanParam SearchParameters search,
             @QueryParam("partial") @DefaultValue("false") @Parameter(description = Wire.PARTIAL) boolean partial,
             @QueryParam("limit") @Parameter(description = Wire.LIMIT) @Nullable Integer limit) {
         var range = new RangeParameters(Delivery.resumeToken(request, since), null, from, null, partial);
-        var query = ChangeQuery.changes(range, null, filters, Order.ASC);
+        var query = ChangeQuery.changes(range, null, filters, Order.ASC).searching(search, false);
         return delivery.stream(request, changes.follow(request, scope, query, Listings.pageLimit(limit)));
     }
 }

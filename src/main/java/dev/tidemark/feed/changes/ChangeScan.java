@@ -1,5 +1,6 @@
 package dev.tidemark.feed.changes;
 
+import dev.tidemark.feed.search.Searches;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
@@ -18,10 +19,7 @@ final class ChangeScan {
         void write(Entry entry, boolean last);
     }
 
-    /** After passing over this much, a page is returned as it is, so a selective filter never makes a slow request. */
-    private static final long MAX_SKIPPED_BYTES = 128L << 20;
-
-    private final Items items;
+        private final Items items;
     private final Predicate<Entry> filter;
     private final ToLongFunction<Entry> costOfSkipping;
     private final ItemWriter writer;
@@ -103,7 +101,7 @@ final class ChangeScan {
         if (matches) {
             return items.isFull();
         }
-        boolean spent = skippedBytes > MAX_SKIPPED_BYTES;
+        boolean spent = skippedBytes > Searches.BYTES_PER_PAGE;
         skippedBytes += costOfSkipping.applyAsLong(entry);
         return spent;
     }

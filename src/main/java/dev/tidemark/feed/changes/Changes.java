@@ -1,5 +1,7 @@
 package dev.tidemark.feed.changes;
 
+import dev.tidemark.feed.search.SearchTurns;
+import dev.tidemark.feed.search.Searches;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.capture.seal.Slice;
@@ -32,12 +34,14 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class Changes {
     /** A client that is further behind would not find its start in memory, so the tail is not read on its account. */
-    private static final int NEAR_VERSIONS = 1000;
+    static final int NEAR_VERSIONS = 1000;
+
+    /** What a listing reads with. */
+    record Sources(LogStore log, Shapes shapes, GapStore gaps, Searches searches, SearchTurns turns) {}
 
     private final Sealer sealer;
-    private final LogStore log;
-    private final Shapes shapes;
-    private final GapStore gapStore;
+    private final Sources sources;
+ private final OwnRows ownRows;
     private final Listings listings;
     private final RecentEntries recent;
     private final Waiters waiters;
@@ -48,8 +52,7 @@ public class Changes {
             Sealer sealer,
             LogStore log,
             Shapes shapes,
-            GapStore gapStore,
-            Listings listings,
+            GapStore gaps, Searches searches, SearchTurns turns, OwnRows ownRows, Listings listings,
             RecentEntries recent,
             Waiters waiters,
             SliceWaiters slices,
@@ -57,16 +60,23 @@ public class Changes {
         this.budget = budget;
         this.slices = slices;
         this.sealer = sealer;
-        this.log = log;
-        this.shapes = shapes;
-        this.gapStore = gapStore;
+        sources = new Sources(log, shapes, gaps, searches, turns);
+ this.ownRows = ownRows;
         this.listings = listings;
         this.recent = recent;
         this.waiters = waiters;
     }
 
     public ChangeListing listing(ChangeQuery query, int limit) {
-        return new ChangeListing(log, shapes, gapStore, query, limit);
+        return new ChangeListing(sources, query, limit, null);
+    }
+
+    /** A page of the history of one row that a collection's rules show to the caller. */
+    CompletableFuture<Page> ownRow(RoutingContext request, ScopeParameters scope, ChangeQuery query, int limit) {
+        var loop = EventLoop.of(request);
+        var caller = Caller.of(request);
+        return loop.blocking(() -> ownRows.admit(caller, scope, query))
+                .thenCompose(found -> listings.page(loop, new ChangeListing(sources, query, limit, found.row()), found.view()));
     }
 
     /** For a query in ascending order. */
@@ -105,7 +115,7 @@ public class Changes {
         @Override
         public CompletableFuture<?> changed() {
             View view = Objects.requireNonNull(seen);
-            return waiters.after(view.head(), view.coverage().tableIds());
+            return waiters.after(view.head(), listing.widen(view.coverage()).tableIds());
         }
 
         private CompletableFuture<Page> readAt(CompletableFuture<Head> head) {
@@ -158,7 +168,7 @@ public class Changes {
         }
 
         private CompletableFuture<Page> fromMemory(ChangeListing from, Entries entries, Mark start, View view) {
-            var gaps = gapStore.at(view.head());
+            var gaps = sources.gaps().at(view.head());
             return (gaps.isDone() ? gaps : loop.adopt(gaps))
                     .thenApply(
                             found -> from.next(entries, start, view.head(), view.coverage(), found, budget.allowance())

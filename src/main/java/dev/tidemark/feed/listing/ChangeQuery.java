@@ -1,5 +1,6 @@
 package dev.tidemark.feed.listing;
 
+import dev.tidemark.feed.search.SearchParameters;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.read.RangeRequest;
 import dev.tidemark.log.token.Token;
@@ -10,14 +11,21 @@ import org.jspecify.annotations.Nullable;
  * What /v1/changes or /v1/ddl was asked for, scope aside.
  *
  * @param cursor where an earlier page ended; it takes the place of the range's start, or with descending of the range
+ * @param related also the rows that refer to the one that the filters name
  * @param schemaHistory only ddl entries, in their own form and past any horizon
  */
 public record ChangeQuery(
         RangeRequest range,
         @Nullable Token cursor,
-        FilterParameters filters,
-        boolean descending,
-        boolean schemaHistory) {
+        FilterParameters filters, SearchParameters search, boolean related, boolean descending, boolean schemaHistory) {
+    public ChangeQuery searching(SearchParameters wanted, boolean withRelated) {
+        return new ChangeQuery(range, cursor, filters, wanted, withRelated, descending, schemaHistory);
+    }
+
+    /** Whether a page may be much work for few items. */
+    public boolean searches() {
+        return related || !search.isEmpty();
+    }
 
     public static ChangeQuery changes(
             RangeParameters range, @Nullable String cursor, FilterParameters filters, Order order) {
@@ -38,7 +46,7 @@ public record ChangeQuery(
         var rest = cursor == null || order == Order.DESC
                 ? range
                 : new RangeParameters(cursorText, range.until(), range.from(), range.to(), range.partial());
-        return new ChangeQuery(rest.parse(), cursor, filters, order == Order.DESC, schemaHistory);
+        return new ChangeQuery(rest.parse(), cursor, filters, SearchParameters.NONE, false, order == Order.DESC, schemaHistory);
     }
 
     public static @Nullable Token parseCursor(@Nullable String cursor) {

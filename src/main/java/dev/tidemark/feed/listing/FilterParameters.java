@@ -24,4 +24,8 @@ public record FilterParameters(
                 description = "One row's history, with the truncates and resets of its table. A JSON object such as"
                         + " `{\"id\": 7}`, in a scope of one table.")
         @Nullable
-        String key) {}
+        String key) {
+    public FilterParameters withoutKey() {
+        return new FilterParameters(op, column, actor, null);
+    }
+}

@@ -1,5 +1,7 @@
 package dev.tidemark.feed.listing;
 
+import dev.tidemark.log.Head;
+import java.util.function.Supplier;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.Page;
 import dev.tidemark.log.read.History;
@@ -20,6 +22,11 @@ public interface Listing {
     }
 
     Instant settleUntil();
+
+    /** Stands around the reading of each page, on a thread that may block and holds no connection. */
+    default <T> T around(Head head, Coverage coverage, Supplier<T> reading) {
+        return reading.get();
+    }
 
     /** The next page, finished, from the snapshot that the history belongs to. One that throws moves nothing on. */
     Items next(Connection connection, History history, Coverage coverage, long maxBytes) throws SQLException;

@@ -96,7 +96,7 @@ public class Listings {
     /** Reading ahead does not begin while other pages are being read, when no core is idle. */
     private CompletableFuture<Page> readPage(EventLoop loop, Listing listing, View view) {
         return loop.blocking(() ->
-                        budget.read(maxBytes -> read(listing, view, maxBytes).toPage()))
+                        listing.around(view.head(), view.coverage(), () -> budget.read(maxBytes -> read(listing, view, maxBytes).toPage())))
                 .thenApply(page -> {
                     if (PagesAhead.shouldFollow(page) && reading.get() == 0) {
                         ahead.offer(listing, view, earlyReader(loop), budget.allowance());
@@ -130,7 +130,7 @@ public class Listings {
         return new Export.Source() {
             @Override
             public Items next(long maxBytes) {
-                return read(listing, view, maxBytes);
+                return listing.around(view.head(), view.coverage(), () -> read(listing, view, maxBytes));
             }
 
             @Override

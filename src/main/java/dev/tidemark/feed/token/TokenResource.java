@@ -83,7 +83,7 @@ public class TokenResource {
 
     @GET
     @Path("/token")
-    @Operation(operationId = "getToken", summary = "Get a token for now, or for a time")
+    @Operation(operationId = "getToken", summary = "Get a token for now, a time or a version")
     @APIResponse(
             responseCode = "200",
             description = "Without at, a token that covers everything committed before this call",
@@ -93,8 +93,8 @@ public class TokenResource {
                             schema = @Schema(implementation = TokenInfo.class),
                             example = "{\"token\": \"" + Wire.TOKEN + "\", " + Wire.COMMIT
                                     + ", \"minToken\": \"EE3xAYsxAQAAAHqd0Zs\"}"))
-    @APIResponse(responseCode = "404", description = Wire.NOT_TRACKED + " not_found: no commit lies after the time.")
-    @APIResponse(responseCode = "410", description = "history_incomplete: the time lies in purged history")
+    @APIResponse(responseCode = "404", description = Wire.NOT_TRACKED + " not_found: no commit lies after the time, or has the version.")
+    @APIResponse(responseCode = "410", description = "history_incomplete: the time or version lies in purged history")
     public CompletionStage<TokenInfo> get(
             @Context RoutingContext request,
             @BeanParam ScopeParameters scope,
@@ -103,8 +103,17 @@ public class TokenResource {
                     @Nullable
                     String at,
             @QueryParam("relation") @Parameter(description = "Which commit near at; atOrBefore by default") @Nullable
-                    Relation relation) {
+                    Relation relation,
+            @QueryParam("version") @Parameter(description = "The token of the end of this transaction") @Nullable Long version) {
         var loop = EventLoop.of(request);
+        if (version != null) {
+            if (at != null || relation != null) {
+                throw new ApiException(
+                        ErrorCode.INVALID_REQUEST, "version was given with at or relation.", "Give a version or a time.");
+            }
+            return listings.view(loop, sealer.fresh(), scope, Caller.of(request))
+                    .thenCompose(view -> loop.blocking(() -> TokenInfo.of(view.coverage(), tokens.ofVersion(view, version))));
+        }
         if (at == null) {
             if (relation != null) {
                 throw new ApiException(

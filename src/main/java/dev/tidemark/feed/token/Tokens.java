@@ -1,5 +1,6 @@
 package dev.tidemark.feed.token;
 
+import dev.tidemark.log.count.TransactionStore;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.db.Identifier;
@@ -60,6 +61,23 @@ class Tokens {
                             ErrorCode.NOT_FOUND,
                             "Nothing has been committed since " + Times.format(time) + ".",
                             "Use relation=atOrBefore for the newest commit."));
+        });
+    }
+
+    /** A version whose entries were all purged has no commit left, and stands where the one before it does. */
+    Mark ofVersion(View view, long version) {
+        if (version < 0 || version > view.head().version()) {
+            throw new ApiException(
+                    version < 0 ? ErrorCode.INVALID_REQUEST : ErrorCode.NOT_FOUND,
+                    "No transaction has the version " + version + ".",
+                    "Use one from 0 to " + view.head().version() + ".");
+        }
+        return log.snapshot(connection -> {
+            Mark horizon = History.of(connection, view.head()).horizonOf(view.coverage());
+            if (version < horizon.version()) {
+                throw History.incomplete(horizon);
+            }
+            return TransactionStore.commitAtOrBefore(connection, version).orElse(Mark.ORIGIN);
         });
     }
 

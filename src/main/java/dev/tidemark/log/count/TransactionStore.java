@@ -113,21 +113,24 @@ public final class TransactionStore {
         return versions;
     }
 
-    /** In the order given. Stops early if their contexts are large. */
+    /**
+     * In the order given. Stops early if their contexts are large.
+     *
+     * @param authors by version, the position of the entry that tells who and why, if not the first
+     */
     public static List<Transaction> describe(
             Connection connection,
             Shapes shapes,
             Coverage coverage,
             Visible visible,
-            List<Long> versions,
-            @Nullable String actor)
+            List<Long> versions, @Nullable String actor, Map<Long, Integer> authors)
             throws SQLException {
         var sums = sums(connection, shapes, visible, versions);
         var known = versions.stream().filter(sums::containsKey).toList();
         var params = new ArrayList<Object>();
         params.add(known.toArray(Long[]::new));
         params.add(known.stream()
-                .mapToInt(version -> Objects.requireNonNull(sums.get(version)).firstPosition)
+                .mapToInt(version -> authors.getOrDefault(version, Objects.requireNonNull(sums.get(version)).firstPosition))
                 .toArray());
         if (actor != null) {
             Collections.addAll(params, actor, actor);

@@ -35,18 +35,7 @@ final class MergedEntries implements Entries {
 
     @Override
     public void close() throws SQLException {
-        // Each must be closed even if the connection has broken, since it may hold the turn for huge rows.
-        SQLException failure = null;
-        for (var scan : scans) {
-            try {
-                scan.close();
-            } catch (SQLException broken) {
-                failure = broken;
-            }
-        }
-        if (failure != null) {
-            throw failure;
-        }
+        Entries.closeAll(scans);
     }
 
     private void requeue(EntryScan scan) throws SQLException {

@@ -1,0 +1,156 @@
+package dev.tidemark.feed.changes;
+
+import dev.tidemark.auth.Caller;
+import dev.tidemark.auth.Role;
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.catalog.Table;
+import dev.tidemark.db.TableName;
+import dev.tidemark.feed.listing.ChangeQuery;
+import dev.tidemark.feed.listing.Listings;
+import dev.tidemark.feed.listing.ScopeParameters;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Head;
+import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.ResetReason;
+import dev.tidemark.log.key.RowId;
+import dev.tidemark.log.key.TypedKey;
+import dev.tidemark.log.store.LogQuery;
+import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.store.Sieve;
+import dev.tidemark.log.token.Coverage;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rows.LiveRows;
+import dev.tidemark.rows.RowFilter;
+import dev.tidemark.rows.RowQuery;
+import dev.tidemark.rows.TableChangedException;
+import dev.tidemark.rows.TypedKeys;
+import dev.tidemark.rules.CollectionCache;
+import dev.tidemark.rules.RuledTable;
+import dev.tidemark.rules.TableRule;
+import dev.tidemark.value.json.JsonRow;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+/** Decides whether a caller may read a row's history through a collection. */
+@Singleton
+class OwnRows {
+    /** The row, and the head and scope to read it in. */
+    record Admitted(Listings.View view, OwnRow row) {}
+
+    private static final Set<String> ENDS_ALL_ROWS =
+            Set.of(ResetReason.TABLE_DROPPED.label(), ResetReason.TABLE_REPLACED.label(), ResetReason.KEY_CHANGED.label());
+
+    private final Sealer sealer;
+    private final CollectionCache collections;
+    private final LiveRows liveRows;
+    private final LogStore log;
+
+    OwnRows(Sealer sealer, CollectionCache collections, LiveRows liveRows, LogStore log) {
+        this.sealer = sealer;
+        this.collections = collections;
+        this.liveRows = liveRows;
+        this.log = log;
+    }
+
+    /** Whether a request is for this. It is the only one that an end user may make. */
+    static boolean isAskedFor(Caller caller, ScopeParameters scope, ChangeQuery query) {
+        boolean asked = scope.collection() != null && scope.table().size() == 1 && scope.schema() == null
+                && query.filters().key() != null;
+        boolean plain = query.search().isEmpty() && query.filters().column() == null && !query.related();
+        if ((asked || caller.role() == Role.USER) && !(asked && plain)) {
+            throw new ApiException(
+                    caller.role() == Role.USER ? ErrorCode.FORBIDDEN : ErrorCode.INVALID_REQUEST,
+                    "Through a collection's rules, only one row's history can be read.",
+                    "Give collection, table and key, and no filter but op and actor.");
+        }
+        return asked;
+    }
+
+    /** Blocks. */
+    Admitted admit(Caller caller, ScopeParameters scope, ChangeQuery query) {
+        Head head = sealer.awaitSettled(query.range().settleUntil());
+        var collection = collections.await(head).require(Objects.requireNonNull(scope.collection()));
+        var name = TableName.parse(scope.table().get(0));
+        RuledTable ruled = head.catalog().find(name)
+                .flatMap(table -> collection.ruledTable(table.id()))
+                .filter(table -> table.rules().stream().anyMatch(TableRule::history))
+                .orElseThrow(() -> noHistory(name))
+                .bind(caller);
+        Table table = ruled.table();
+        // The rule decides for an end user. A key must be one that may read the table.
+        Caller reader = caller.role() == Role.USER ? Caller.admin(caller.name()) : caller;
+        var coverage = Coverage.tables(List.of(name), head.catalog(), reader);
+        byte[] key = TypedKey.parse(table, inColumnNames(ruled, Objects.requireNonNull(query.filters().key())));
+        for (TableRule rule : ruled.rules()) {
+            var where = rule.where().sql(RowFilter.ALIAS);
+            var visible = new RowQuery(table.shape(), List.of(), new RowFilter(where.text(), where.params()));
+            var live = TypedKeys.findAny(liveRows, visible, List.of(key));
+            if (live.isPresent()) {
+                if (caller.role() == Role.USER && !rule.history()) {
+                    throw noHistory(name);
+                }
+                UUID rowId = RowId.of(table.id(), live.get().key());
+                return new Admitted(new Listings.View(head, coverage), new OwnRow(rule, rowId, startOfLife(head, table, rowId)));
+            }
+        }
+        throw new ApiException(
+                ErrorCode.NOT_FOUND, name + " has no row with this key that you may see.", "Check the key.");
+    }
+
+    /**
+     * Before its insert, the key may have been a stranger's row's. That row may even have gone only after the head, so
+     * this looks as far as a head that is later than the look at the table.
+     */
+    private Position startOfLife(Head head, Table table, UUID rowId) {
+        Head later = sealer.awaitFresh();
+        if (later.catalog().byId(table.id()).filter(now -> now.shape().id() == table.shape().id()).isEmpty()
+                || !later.incarnation().equals(head.incarnation())) {
+            throw new TableChangedException(table.name());
+        }
+        var all = LogQuery.of(List.of(table.id()), Position.ORIGIN, Position.endOf(later.version())).newestFirst();
+        var comingsAndGoings = all.ofRows(List.of(rowId)).through(new Sieve(Set.of(Op.INSERT, Op.DELETE), List.of()));
+        return log.snapshot(connection -> {
+            try (var entries = log.openBoth(connection, comingsAndGoings.expecting(2), all.events().expecting(8))) {
+                for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+                    if (entry.op() == Op.INSERT) {
+                        return entry.mark().previous().position();
+                    } else if (entry.op() == Op.DELETE
+                            || entry.op() == Op.TRUNCATE
+                            || (entry.op() == Op.RESET && ENDS_ALL_ROWS.contains(entry.reason()))) {
+                        return entry.at();
+                    }
+                }
+                return Position.ORIGIN;
+            }
+        });
+    }
+
+    private static String inColumnNames(RuledTable ruled, String key) {
+        var given = JsonRow.ofInput(key);
+        List<Column> columns = ruled.table().requireKey().shape().keyColumns();
+        List<String> names = columns.stream().map(ruled::nameOf).toList();
+        if (!Set.copyOf(given.names()).equals(Set.copyOf(names))) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    "key names " + given.names() + ", but the key of " + ruled.table().name() + " is " + names + ".",
+                    "Give exactly those columns.");
+        }
+        return columns.stream()
+                .map(column -> StoredJson.write(column.name()) + ":" + given.raw(ruled.nameOf(column)))
+                .collect(Collectors.joining(",", "{", "}"));
+    }
+
+    private static ApiException noHistory(TableName table) {
+        return new ApiException(
+                ErrorCode.FORBIDDEN,
+                "The collection does not show the history of this row of " + table + ".",
+                "An admin can set \"history\": true in the table's rule.");
+    }
+}
