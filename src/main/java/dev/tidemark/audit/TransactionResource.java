@@ -1,8 +1,5 @@
 package dev.tidemark.audit;
 
-import dev.tidemark.feed.search.SearchParameters;
-import dev.tidemark.feed.search.SearchTurns;
-import java.util.function.Supplier;
 import dev.tidemark.audit.count.Activity;
 import dev.tidemark.audit.count.ActivityStore;
 import dev.tidemark.audit.count.Transactions;
@@ -17,6 +14,8 @@ import dev.tidemark.feed.listing.Order;
 import dev.tidemark.feed.listing.RangeParameters;
 import dev.tidemark.feed.listing.ScopeParameters;
 import dev.tidemark.feed.listing.Scopes;
+import dev.tidemark.feed.search.SearchParameters;
+import dev.tidemark.feed.search.SearchTurns;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.count.Transaction;
 import dev.tidemark.log.token.Coverage;
@@ -35,6 +34,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
+import java.util.function.Supplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -67,7 +67,7 @@ public class TransactionResource {
     private final ActivityStore activity;
     private final Reverts reverts;
     private final PageBudget budget;
- private final SearchTurns turns;
+    private final SearchTurns turns;
 
     TransactionResource(
             Sealer sealer,
@@ -75,8 +75,9 @@ public class TransactionResource {
             Transactions transactions,
             ActivityStore activity,
             Reverts reverts,
-            SearchTurns turns, PageBudget budget) {
- this.turns = turns;
+            SearchTurns turns,
+            PageBudget budget) {
+        this.turns = turns;
         this.budget = budget;
         this.sealer = sealer;
         this.scopes = scopes;
@@ -105,14 +106,16 @@ public class TransactionResource {
             @BeanParam RangeParameters range,
             @QueryParam("actor") @Parameter(description = "Only those with an entry of this actor") @Nullable
                     String actor,
- @BeanParam SearchParameters search,
- @QueryParam("order") @DefaultValue("asc") Order order,
+            @BeanParam SearchParameters search,
+            @QueryParam("order") @DefaultValue("asc") Order order,
             @QueryParam("cursor") @Parameter(description = "The previous page's `next`") @Nullable String cursor,
             @QueryParam("limit") @DefaultValue("1000") int limit) {
         var query = new Transactions.Query(
                 range.parse(),
                 cursor == null || cursor.isBlank() ? null : Token.parse("cursor", cursor),
-                actor, search, order == Order.DESC,
+                actor,
+                search,
+                order == Order.DESC,
                 Items.requireLimit(limit));
         var head = sealer.awaitSettled(query.range().settleUntil());
         var coverage = cover(scope, head, security);

@@ -56,11 +56,13 @@ public final class RelatedSearch {
 
     private static double milliseconds(Bench bench, Service service) throws Exception {
         service.settle();
-        double[] seconds = Timing.medians(bench.runs(), List.of(() -> Timing.seconds(() -> {
-            for (int call = 0; call < CALLS; call++) {
-                Check.count("related entries", 1 + LINES + 2, Searching.count(service, PATH, ""));
-            }
-        })));
+        double[] seconds = Timing.medians(
+                bench.runs(),
+                List.of(() -> Timing.seconds(() -> {
+                    for (int call = 0; call < CALLS; call++) {
+                        Check.count("related entries", 1 + LINES + 2, Searching.count(service, PATH, ""));
+                    }
+                })));
         return seconds[0] / CALLS * 1e3;
     }
 }

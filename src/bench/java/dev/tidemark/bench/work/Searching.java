@@ -69,22 +69,37 @@ public final class Searching {
                         "(@ ->> 'quantity')::int > 100 and (@ ->> 'score')::float8 > 124.5"));
 
         double first = Timing.seconds(() -> matches(service, questions.get(0), since));
-        bench.report().figure("The first `search` of %,d entries, while summaries are made".formatted(entries), "ms", first * 1e3);
-        String summaries = " from tidemark.search_summary where " + items.entriesAfter(0).replace("version", "until_version");
+        bench.report()
+                .figure(
+                        "The first `search` of %,d entries, while summaries are made".formatted(entries),
+                        "ms",
+                        first * 1e3);
+        String summaries =
+                " from tidemark.search_summary where " + items.entriesAfter(0).replace("version", "until_version");
         Check.eventually("the summaries", () -> service.sql().number("select count(*)" + summaries) >= entries / 1024);
-        bench.report().figure("Summaries for each entry", "bytes", (double) service.sql()
-                .number("select sum(length(bounds) + length(whole_values) + length(text_runs))" + summaries) / entries);
+        bench.report()
+                .figure(
+                        "Summaries for each entry",
+                        "bytes",
+                        (double) service.sql()
+                                        .number("select sum(length(bounds) + length(whole_values) + length(text_runs))"
+                                                + summaries)
+                                / entries);
 
         try (Session peer = service.connect()) {
             for (Question question : questions) {
                 String query = "(select * from searched_audit where (%s) or (%s) order by id + 0)"
-                        .formatted(question.ofRow().replace("@", "old_row"), question.ofRow().replace("@", "new_row"));
+                        .formatted(
+                                question.ofRow().replace("@", "old_row"),
+                                question.ofRow().replace("@", "new_row"));
                 long expected = matches(service, question, since);
                 double[] seconds = Timing.medians(
                         bench.runs(),
                         List.of(
-                                () -> Timing.seconds(() -> Check.count("matches", expected, matches(service, question, since))),
-                                () -> Timing.seconds(() -> Check.count("audit rows", expected, peer.copyOut(query, "text")))));
+                                () -> Timing.seconds(
+                                        () -> Check.count("matches", expected, matches(service, question, since))),
+                                () -> Timing.seconds(
+                                        () -> Check.count("audit rows", expected, peer.copyOut(query, "text")))));
                 bench.report()
                         .compare(
                                 "%s, in %,d entries".formatted(question.name(), entries),
@@ -100,14 +115,20 @@ public final class Searching {
     /** Follows a list of changes to its end, and counts them. */
     static long count(Service service, String path, String start) throws IOException {
         var found = new AtomicLong();
-        service.admin().pages(path, start, "since", page -> found.addAndGet(ITEM.matcher(page).results().count()));
+        service.admin()
+                .pages(
+                        path,
+                        start,
+                        "since",
+                        page -> found.addAndGet(ITEM.matcher(page).results().count()));
         return found.get();
     }
 
     private static long matches(Service service, Question question, String since) throws IOException {
         return count(
                 service,
-                "/v1/changes?table=searched&" + question.parameter() + "=" + URLEncoder.encode(question.value(), UTF_8) + Bench.LIMIT,
+                "/v1/changes?table=searched&" + question.parameter() + "=" + URLEncoder.encode(question.value(), UTF_8)
+                        + Bench.LIMIT,
                 since);
     }
 }

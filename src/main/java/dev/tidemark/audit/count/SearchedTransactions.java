@@ -13,13 +13,15 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The transactions of one page of a search.
  *
  * @param firstMatches by version, in the page's order: the position of the match that was met first
  * @param stoppedAfter the end of the last transaction searched, if the page's share of work ran out there
  */
-record SearchedTransactions(Map<Long, Integer> firstMatches, @Nullable Mark stoppedAfter) {
+record SearchedTransactions(
+        Map<Long, Integer> firstMatches, @Nullable Mark stoppedAfter) {
     /** Opens the entries of some transactions that may match. */
     interface Source {
         Entries open(LogQuery range) throws SQLException;

@@ -1,13 +1,12 @@
 package dev.tidemark.audit.count;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.tidemark.feed.search.Search;
-import dev.tidemark.feed.search.SearchParameters;
-import dev.tidemark.feed.search.Searches;
-import java.util.Map;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
 import dev.tidemark.feed.listing.Wire;
+import dev.tidemark.feed.search.Search;
+import dev.tidemark.feed.search.SearchParameters;
+import dev.tidemark.feed.search.Searches;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.count.Span;
@@ -32,6 +31,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -55,14 +55,18 @@ public class Transactions {
 
             @Schema(description = Wire.GAPS) List<NamedGap> gaps,
 
- @JsonInclude(JsonInclude.Include.NON_NULL)
- @Schema(format = "date-time", description = SearchParameters.SEARCHED_TO) @Nullable String searchedTo) {}
+            @JsonInclude(JsonInclude.Include.NON_NULL)
+            @Schema(format = "date-time", description = SearchParameters.SEARCHED_TO)
+            @Nullable
+            String searchedTo) {}
 
     /** What to list. A cursor holds the rest of its range, so later pages ignore {@code range}. */
     public record Query(
             RangeRequest range,
             @Nullable Token cursor,
-            @Nullable String actor, SearchParameters search, boolean descending,
+            @Nullable String actor,
+            SearchParameters search,
+            boolean descending,
             int limit) {
         public Query atMost(long transactions) {
             return new Query(range, cursor, actor, search, descending, (int) Math.min(limit, transactions));
@@ -76,10 +80,10 @@ public class Transactions {
     private final Shapes shapes;
     private final GapStore gapStore;
     private final Searches searches;
- private final Tallies tallies;
+    private final Tallies tallies;
 
     Transactions(LogStore log, Shapes shapes, GapStore gapStore, Searches searches, Tallies tallies) {
- this.searches = searches;
+        this.searches = searches;
         this.gapStore = gapStore;
         this.log = log;
         this.shapes = shapes;
@@ -96,10 +100,17 @@ public class Transactions {
             var versions = searched != null
                     ? List.copyOf(searched.firstMatches().keySet())
                     : TransactionStore.versions(
-                            connection, coverage, visible, Span.of(range), query.actor(), query.descending(), limit + 1);
+                            connection,
+                            coverage,
+                            visible,
+                            Span.of(range),
+                            query.actor(),
+                            query.descending(),
+                            limit + 1);
             var wanted = versions.subList(0, Math.min(limit, versions.size()));
             var items = searched != null
-                    ? TransactionStore.describe(connection, shapes, coverage, visible, wanted, null, searched.firstMatches())
+                    ? TransactionStore.describe(
+                            connection, shapes, coverage, visible, wanted, null, searched.firstMatches())
                     : TransactionStore.describe(connection, shapes, coverage, visible, wanted, query.actor(), Map.of());
             var completeFrom = query.cursor() == null ? query.range().completeFrom(range) : null;
             long last = items.isEmpty()
@@ -138,7 +149,8 @@ public class Transactions {
         return log.snapshot(connection -> {
             var history = History.of(connection, head);
             var visible = Visible.to(connection, coverage, Mark.ORIGIN);
-            var found = TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null, Map.of());
+            var found =
+                    TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null, Map.of());
             if (found.isEmpty() || version > head.version()) {
                 Mark horizon = history.horizonOf(coverage);
                 throw version > 0 && version <= horizon.version() ? History.incomplete(horizon) : notFound(version);

@@ -1,9 +1,5 @@
 package dev.tidemark.feed.changes;
 
-import java.time.Duration;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import dev.tidemark.catalog.Shapes;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.Page;
 import dev.tidemark.feed.listing.ChangeQuery;
@@ -13,7 +9,6 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.gap.Gap;
-import dev.tidemark.log.gap.GapStore;
 import dev.tidemark.log.gap.Gaps;
 import dev.tidemark.log.gap.NamedGap;
 import dev.tidemark.log.read.EntryJson;
@@ -21,17 +16,19 @@ import dev.tidemark.log.read.History;
 import dev.tidemark.log.read.Range;
 import dev.tidemark.log.read.RangeRequest;
 import dev.tidemark.log.store.LogQuery;
-import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Token;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,14 +37,15 @@ final class ChangeListing implements Listing {
     /** What a read goes by, checked in its snapshot. */
     private record Plan(EntrySelection filter, Range range, Coverage coverage) {}
 
- /** A search from a token this near the head is a client that follows the log, and needs no turn. */
- private static final Duration FOLLOWING = Duration.ofMinutes(1);
+    /** A search from a token this near the head is a client that follows the log, and needs no turn. */
+    private static final Duration FOLLOWING = Duration.ofMinutes(1);
 
     private final Changes.Sources sources;
     private final ChangeQuery query;
     private final int limit;
     private @Nullable Token cursor;
- private @Nullable RowSet rows;
+    private @Nullable RowSet rows;
+    private @Nullable Head rowsFoundAt;
 
     /** The horizon at which a request without a start began. */
     private @Nullable Mark completeFrom;
@@ -58,8 +56,8 @@ final class ChangeListing implements Listing {
     private boolean unfinished;
 
     ChangeListing(Changes.Sources sources, ChangeQuery query, int limit, @Nullable RowSet rows) {
- this.sources = sources;
- this.rows = rows;
+        this.sources = sources;
+        this.rows = rows;
         this.query = query;
         this.limit = limit;
         cursor = query.cursor();
@@ -72,7 +70,14 @@ final class ChangeListing implements Listing {
 
     @Override
     public <T> T around(Head head, Coverage coverage, Supplier<T> reading) {
-        return query.searches() && !isFollowing(head) ? sources.turns().take(reading) : reading.get();
+        Supplier<T> whole = () -> {
+            if (query.related() && !head.equals(rowsFoundAt)) {
+                rows = sources.related().find(coverage, query.filters().key());
+                rowsFoundAt = head;
+            }
+            return reading.get();
+        };
+        return query.searches() && !isFollowing(head) ? sources.turns().take(whole) : whole.get();
     }
 
     /** The tables whose commits may concern it. */
@@ -149,7 +154,8 @@ final class ChangeListing implements Listing {
         var rest = cursor == null
                 ? range
                 : new RangeRequest(cursor, range.until(), range.from(), range.to(), range.partial());
-        return query.descending() || unfinished || !unsent.isEmpty() || query.searches() || rows != null ? null
+        return query.descending() || unfinished || !unsent.isEmpty() || query.searches() || rows != null
+                ? null
                 : List.of(rest, query.filters(), query.schemaHistory(), limit);
     }
 
@@ -179,7 +185,8 @@ final class ChangeListing implements Listing {
         RangeRequest rest = rest();
         if (rest.since() == null
                 || rest.from() != null
-                || rest.hasEnd() || query.searches()
+                || rest.hasEnd()
+                || query.searches()
                 || query.filters().column() != null) {
             return Optional.empty();
         }
@@ -200,7 +207,10 @@ final class ChangeListing implements Listing {
         var range = new Range(coverage, gaps, start, Mark.of(head));
         try {
             return finishAscending(
-                    items, scan(items, filter, Entry::size, entry -> entry, range).ascending(recent, range), range, coverage);
+                    items,
+                    scan(items, filter, Entry::size, entry -> entry, range).ascending(recent, range),
+                    range,
+                    coverage);
         } catch (SQLException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -275,10 +285,16 @@ final class ChangeListing implements Listing {
     }
 
     private ChangeScan scan(Items items, EntrySelection filter, Range range) {
-        return scan(items, entry -> range.keeps(entry) && filter.test(entry), filter::costOfSkipping, filter::shown, range);
+        return scan(
+                items, entry -> range.keeps(entry) && filter.test(entry), filter::costOfSkipping, filter::shown, range);
     }
 
-    private ChangeScan scan(Items items, Predicate<Entry> filter, ToLongFunction<Entry> costOfSkipping, UnaryOperator<Entry> shown, Range range) {
+    private ChangeScan scan(
+            Items items,
+            Predicate<Entry> filter,
+            ToLongFunction<Entry> costOfSkipping,
+            UnaryOperator<Entry> shown,
+            Range range) {
         return new ChangeScan(
                 items,
                 filter,

@@ -1,11 +1,10 @@
 package dev.tidemark.feed.changes;
 
 import dev.tidemark.auth.Caller;
-import dev.tidemark.delivery.page.Page;
-import dev.tidemark.feed.search.SearchParameters;
 import dev.tidemark.delivery.export.CsvColumn;
 import dev.tidemark.delivery.export.ExportFormat;
 import dev.tidemark.delivery.live.Delivery;
+import dev.tidemark.delivery.page.Page;
 import dev.tidemark.feed.listing.ChangeQuery;
 import dev.tidemark.feed.listing.FilterParameters;
 import dev.tidemark.feed.listing.Listings;
@@ -13,6 +12,7 @@ import dev.tidemark.feed.listing.Order;
 import dev.tidemark.feed.listing.RangeParameters;
 import dev.tidemark.feed.listing.ScopeParameters;
 import dev.tidemark.feed.listing.Wire;
+import dev.tidemark.feed.search.SearchParameters;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import io.vertx.ext.web.RoutingContext;
@@ -46,6 +46,9 @@ public class ChangeResource {
                     + "reason,command,statement,diff,erased,actor,context,dbUser,dbRole,last,token";
     private static final List<CsvColumn> CSV_COLUMNS = CsvColumn.of(CSV_HEADER.split(","));
 
+    private static final String RELATED =
+            "With `table` and `key`: also the rows that refer to that one by foreign keys, at any depth, deleted ones too";
+
     private final Changes changes;
     private final Listings listings;
     private final Delivery delivery;
@@ -57,10 +60,13 @@ public class ChangeResource {
     }
 
     @GET
- @RolesAllowed({"auditor", "user"})
- @Produces({MediaType.APPLICATION_JSON, ExportFormat.NDJSON_TYPE, ExportFormat.CSV_TYPE})
-    @Operation(operationId = "listChanges", summary = "Read every change in a range",
- description = "An end user may read one row's history, with `collection`, `table` and `key`, where its rule has `history`.")
+    @RolesAllowed({"auditor", "user"})
+    @Produces({MediaType.APPLICATION_JSON, ExportFormat.NDJSON_TYPE, ExportFormat.CSV_TYPE})
+    @Operation(
+            operationId = "listChanges",
+            summary = "Read every change in a range",
+            description =
+                    "An end user may read one row's history, with `collection`, `table` and `key`, where its rule has `history`.")
     @APIResponse(
             responseCode = "200",
             description = "A page of entries, or the whole range as an export",
@@ -86,7 +92,8 @@ public class ChangeResource {
             @BeanParam ScopeParameters scope,
             @BeanParam RangeParameters range,
             @BeanParam FilterParameters filters,
- @BeanParam SearchParameters search,
+            @BeanParam SearchParameters search,
+            @QueryParam("related") @DefaultValue("false") @Parameter(description = RELATED) boolean related,
             @QueryParam("order") @DefaultValue("asc") Order order,
             @QueryParam("cursor") @Parameter(description = "With order=desc: `next` of the page before") @Nullable
                     String cursor,
@@ -95,7 +102,7 @@ public class ChangeResource {
                     @DefaultValue("0")
                     @Parameter(description = "Seconds, up to 300, to hold an empty answer")
                     int wait) {
-        var query = ChangeQuery.changes(range, cursor, filters, order).searching(search, false);
+        var query = ChangeQuery.changes(range, cursor, filters, order).searching(search, related);
         if (OwnRows.isAskedFor(Caller.of(request), scope, query)) {
             if (wait != 0 || ExportFormat.of(request).isPresent()) {
                 throw new ApiException(
@@ -103,7 +110,8 @@ public class ChangeResource {
                         "A row's history in a collection comes as JSON pages, without wait.",
                         "Read it again when sync brings a change to the row.");
             }
-            return changes.ownRow(request, scope, query, Listings.pageLimit(limit)).thenApply(Page::json);
+            return changes.ownRow(request, scope, query, Listings.pageLimit(limit))
+                    .thenApply(Page::json);
         }
         if (order == Order.ASC
                 && ExportFormat.of(request).isEmpty()
@@ -148,11 +156,12 @@ public class ChangeResource {
             @QueryParam("since") @Parameter(description = "Start after this token") @Nullable String since,
             @QueryParam("from") @Parameter(description = "Start at this commit time") @Nullable String from,
             @BeanParam FilterParameters filters,
- @BeanParam SearchParameters search,
+            @BeanParam SearchParameters search,
+            @QueryParam("related") @DefaultValue("false") @Parameter(description = RELATED) boolean related,
             @QueryParam("partial") @DefaultValue("false") @Parameter(description = Wire.PARTIAL) boolean partial,
             @QueryParam("limit") @Parameter(description = Wire.LIMIT) @Nullable Integer limit) {
         var range = new RangeParameters(Delivery.resumeToken(request, since), null, from, null, partial);
-        var query = ChangeQuery.changes(range, null, filters, Order.ASC).searching(search, false);
+        var query = ChangeQuery.changes(range, null, filters, Order.ASC).searching(search, related);
         return delivery.stream(request, changes.follow(request, scope, query, Listings.pageLimit(limit)));
     }
 }

@@ -1,7 +1,7 @@
 package dev.tidemark.feed.changes;
 
-import dev.tidemark.feed.search.Searches;
 import dev.tidemark.delivery.page.Items;
+import dev.tidemark.feed.search.Searches;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Mark;
@@ -19,7 +19,7 @@ final class ChangeScan {
         void write(Entry entry, boolean last);
     }
 
-        private final Items items;
+    private final Items items;
     private final Predicate<Entry> filter;
     private final ToLongFunction<Entry> costOfSkipping;
     private final ItemWriter writer;

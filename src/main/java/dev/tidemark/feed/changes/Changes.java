@@ -1,7 +1,5 @@
 package dev.tidemark.feed.changes;
 
-import dev.tidemark.feed.search.SearchTurns;
-import dev.tidemark.feed.search.Searches;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.capture.seal.Slice;
@@ -15,6 +13,8 @@ import dev.tidemark.feed.listing.ChangeQuery;
 import dev.tidemark.feed.listing.Listings;
 import dev.tidemark.feed.listing.Listings.View;
 import dev.tidemark.feed.listing.ScopeParameters;
+import dev.tidemark.feed.search.SearchTurns;
+import dev.tidemark.feed.search.Searches;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
@@ -37,11 +37,17 @@ public class Changes {
     static final int NEAR_VERSIONS = 1000;
 
     /** What a listing reads with. */
-    record Sources(LogStore log, Shapes shapes, GapStore gaps, Searches searches, SearchTurns turns) {}
+    record Sources(
+            LogStore log,
+            Shapes shapes,
+            GapStore gaps,
+            Searches searches,
+            SearchTurns turns,
+            RelatedEntries.Finder related) {}
 
     private final Sealer sealer;
     private final Sources sources;
- private final OwnRows ownRows;
+    private final OwnRows ownRows;
     private final Listings listings;
     private final RecentEntries recent;
     private final Waiters waiters;
@@ -52,7 +58,12 @@ public class Changes {
             Sealer sealer,
             LogStore log,
             Shapes shapes,
-            GapStore gaps, Searches searches, SearchTurns turns, OwnRows ownRows, Listings listings,
+            GapStore gaps,
+            Searches searches,
+            SearchTurns turns,
+            RelatedEntries.Finder related,
+            OwnRows ownRows,
+            Listings listings,
             RecentEntries recent,
             Waiters waiters,
             SliceWaiters slices,
@@ -60,8 +71,8 @@ public class Changes {
         this.budget = budget;
         this.slices = slices;
         this.sealer = sealer;
-        sources = new Sources(log, shapes, gaps, searches, turns);
- this.ownRows = ownRows;
+        sources = new Sources(log, shapes, gaps, searches, turns, related);
+        this.ownRows = ownRows;
         this.listings = listings;
         this.recent = recent;
         this.waiters = waiters;
@@ -76,7 +87,8 @@ public class Changes {
         var loop = EventLoop.of(request);
         var caller = Caller.of(request);
         return loop.blocking(() -> ownRows.admit(caller, scope, query))
-                .thenCompose(found -> listings.page(loop, new ChangeListing(sources, query, limit, found.row()), found.view()));
+                .thenCompose(found ->
+                        listings.page(loop, new ChangeListing(sources, query, limit, found.row()), found.view()));
     }
 
     /** For a query in ascending order. */

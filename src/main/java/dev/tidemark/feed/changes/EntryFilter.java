@@ -7,6 +7,8 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.key.RowId;
 import dev.tidemark.log.key.TypedKey;
+import dev.tidemark.log.search.InterleavedEntries;
+import dev.tidemark.log.search.RowSetScan;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.store.Sieve;
@@ -68,8 +70,16 @@ final class EntryFilter implements Predicate<Entry> {
     Entries open(LogStore log, Connection connection, LogQuery range) throws SQLException {
         var query = range.byActor(parameters.actor());
         if (!rows.isEmpty()) {
-            return log.openBoth(
-                    connection, query.ofRows(rows.stream().map(Row::id).toList()), query.events());
+            return InterleavedEntries.of(
+                    List.of(
+                            RowSetScan.open(
+                                    log,
+                                    connection,
+                                    query,
+                                    rows.stream().map(Row::id).toList(),
+                                    List.of()),
+                            log.open(connection, query.events())),
+                    query.descending());
         }
         boolean namesEvents = parameters.op().stream().anyMatch(Op::concernsWholeTable);
         if (sieve == null) {

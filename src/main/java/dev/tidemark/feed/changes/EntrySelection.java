@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+
 /** All that a request asks of an entry, as of one page's snapshot, and the shortest way to those that may match. */
 final class EntrySelection implements Predicate<Entry> {
     private final FilterParameters parameters;
@@ -31,7 +32,9 @@ final class EntrySelection implements Predicate<Entry> {
         parameters = rows == null ? query.filters() : query.filters().withoutKey();
         String column = parameters.column();
         filter = new EntryFilter(
-                parameters, coverage, column == null ? null : ColumnFilter.of(column, coverage, sources.shapes(), connection));
+                parameters,
+                coverage,
+                column == null ? null : ColumnFilter.of(column, coverage, sources.shapes(), connection));
         search = query.search().isEmpty() ? null : sources.searches().read(connection, query.search(), coverage);
     }
 

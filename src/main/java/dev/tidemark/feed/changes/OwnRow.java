@@ -1,6 +1,7 @@
 package dev.tidemark.feed.changes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.log.Entries;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+
 /** One row's history as an end user may see it: since its insert, in the columns and names of the rule that it meets. */
 record OwnRow(TableRule rule, UUID rowId, Position after) implements RowSet {
     @Override
@@ -31,7 +33,8 @@ record OwnRow(TableRule rule, UUID rowId, Position after) implements RowSet {
     @Override
     public boolean test(Entry entry) {
         return entry.shape().body().key().equals(rule.table().shape().body().key())
-                && (entry.op() == Op.INSERT || !visible(entry, entry.changedColumnIds()).isEmpty());
+                && (entry.op() == Op.INSERT
+                        || !visible(entry, entry.changedColumnIds()).isEmpty());
     }
 
     @Override
@@ -76,7 +79,9 @@ record OwnRow(TableRule rule, UUID rowId, Position after) implements RowSet {
         for (Column column : rule.columnsOf(entry.shape())) {
             int member = row.indexOf(column.name());
             if (member >= 0) {
-                (out.size() > 1 ? out.append(',') : out).appendString(nameNow(column)).append(':');
+                (out.size() > 1 ? out.append(',') : out)
+                        .appendString(nameNow(column))
+                        .append(':');
                 row.writeValue(member, out);
             }
         }

@@ -38,14 +38,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+
 /** Decides whether a caller may read a row's history through a collection. */
 @Singleton
 class OwnRows {
     /** The row, and the head and scope to read it in. */
     record Admitted(Listings.View view, OwnRow row) {}
 
-    private static final Set<String> ENDS_ALL_ROWS =
-            Set.of(ResetReason.TABLE_DROPPED.label(), ResetReason.TABLE_REPLACED.label(), ResetReason.KEY_CHANGED.label());
+    private static final Set<String> ENDS_ALL_ROWS = Set.of(
+            ResetReason.TABLE_DROPPED.label(), ResetReason.TABLE_REPLACED.label(), ResetReason.KEY_CHANGED.label());
 
     private final Sealer sealer;
     private final CollectionCache collections;
@@ -61,7 +62,9 @@ class OwnRows {
 
     /** Whether a request is for this. It is the only one that an end user may make. */
     static boolean isAskedFor(Caller caller, ScopeParameters scope, ChangeQuery query) {
-        boolean asked = scope.collection() != null && scope.table().size() == 1 && scope.schema() == null
+        boolean asked = scope.collection() != null
+                && scope.table().size() == 1
+                && scope.schema() == null
                 && query.filters().key() != null;
         boolean plain = query.search().isEmpty() && query.filters().column() == null && !query.related();
         if ((asked || caller.role() == Role.USER) && !(asked && plain)) {
@@ -78,7 +81,8 @@ class OwnRows {
         Head head = sealer.awaitSettled(query.range().settleUntil());
         var collection = collections.await(head).require(Objects.requireNonNull(scope.collection()));
         var name = TableName.parse(scope.table().get(0));
-        RuledTable ruled = head.catalog().find(name)
+        RuledTable ruled = head.catalog()
+                .find(name)
                 .flatMap(table -> collection.ruledTable(table.id()))
                 .filter(table -> table.rules().stream().anyMatch(TableRule::history))
                 .orElseThrow(() -> noHistory(name))
@@ -87,7 +91,9 @@ class OwnRows {
         // The rule decides for an end user. A key must be one that may read the table.
         Caller reader = caller.role() == Role.USER ? Caller.admin(caller.name()) : caller;
         var coverage = Coverage.tables(List.of(name), head.catalog(), reader);
-        byte[] key = TypedKey.parse(table, inColumnNames(ruled, Objects.requireNonNull(query.filters().key())));
+        byte[] key = TypedKey.parse(
+                table,
+                inColumnNames(ruled, Objects.requireNonNull(query.filters().key())));
         for (TableRule rule : ruled.rules()) {
             var where = rule.where().sql(RowFilter.ALIAS);
             var visible = new RowQuery(table.shape(), List.of(), new RowFilter(where.text(), where.params()));
@@ -97,7 +103,8 @@ class OwnRows {
                     throw noHistory(name);
                 }
                 UUID rowId = RowId.of(table.id(), live.get().key());
-                return new Admitted(new Listings.View(head, coverage), new OwnRow(rule, rowId, startOfLife(head, table, rowId)));
+                return new Admitted(
+                        new Listings.View(head, coverage), new OwnRow(rule, rowId, startOfLife(head, table, rowId)));
             }
         }
         throw new ApiException(
@@ -110,14 +117,19 @@ class OwnRows {
      */
     private Position startOfLife(Head head, Table table, UUID rowId) {
         Head later = sealer.awaitFresh();
-        if (later.catalog().byId(table.id()).filter(now -> now.shape().id() == table.shape().id()).isEmpty()
+        if (later.catalog()
+                        .byId(table.id())
+                        .filter(now -> now.shape().id() == table.shape().id())
+                        .isEmpty()
                 || !later.incarnation().equals(head.incarnation())) {
             throw new TableChangedException(table.name());
         }
-        var all = LogQuery.of(List.of(table.id()), Position.ORIGIN, Position.endOf(later.version())).newestFirst();
+        var all = LogQuery.of(List.of(table.id()), Position.ORIGIN, Position.endOf(later.version()))
+                .newestFirst();
         var comingsAndGoings = all.ofRows(List.of(rowId)).through(new Sieve(Set.of(Op.INSERT, Op.DELETE), List.of()));
         return log.snapshot(connection -> {
-            try (var entries = log.openBoth(connection, comingsAndGoings.expecting(2), all.events().expecting(8))) {
+            try (var entries = log.openBoth(
+                    connection, comingsAndGoings.expecting(2), all.events().expecting(8))) {
                 for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
                     if (entry.op() == Op.INSERT) {
                         return entry.mark().previous().position();
@@ -139,7 +151,8 @@ class OwnRows {
         if (!Set.copyOf(given.names()).equals(Set.copyOf(names))) {
             throw new ApiException(
                     ErrorCode.INVALID_REQUEST,
-                    "key names " + given.names() + ", but the key of " + ruled.table().name() + " is " + names + ".",
+                    "key names " + given.names() + ", but the key of "
+                            + ruled.table().name() + " is " + names + ".",
                     "Give exactly those columns.");
         }
         return columns.stream()

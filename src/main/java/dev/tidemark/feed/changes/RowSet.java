@@ -8,6 +8,7 @@ import dev.tidemark.log.token.Coverage;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Predicate;
+
 /** The rows that a request is limited to, in the place of the one that its {@code key} names. */
 interface RowSet extends Predicate<Entry> {
     /** Their entries, and perhaps others. */

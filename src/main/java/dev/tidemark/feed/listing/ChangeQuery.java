@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 public record ChangeQuery(
         RangeRequest range,
         @Nullable Token cursor,
-        FilterParameters filters, SearchParameters search, boolean related, boolean descending, boolean schemaHistory) {
+        FilterParameters filters,
+        SearchParameters search,
+        boolean related,
+        boolean descending,
+        boolean schemaHistory) {
     public ChangeQuery searching(SearchParameters wanted, boolean withRelated) {
         return new ChangeQuery(range, cursor, filters, wanted, withRelated, descending, schemaHistory);
     }
@@ -46,7 +50,8 @@ public record ChangeQuery(
         var rest = cursor == null || order == Order.DESC
                 ? range
                 : new RangeParameters(cursorText, range.until(), range.from(), range.to(), range.partial());
-        return new ChangeQuery(rest.parse(), cursor, filters, SearchParameters.NONE, false, order == Order.DESC, schemaHistory);
+        return new ChangeQuery(
+                rest.parse(), cursor, filters, SearchParameters.NONE, false, order == Order.DESC, schemaHistory);
     }
 
     public static @Nullable Token parseCursor(@Nullable String cursor) {

@@ -1,14 +1,14 @@
 package dev.tidemark.feed.listing;
 
-import dev.tidemark.log.Head;
-import java.util.function.Supplier;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.Page;
+import dev.tidemark.log.Head;
 import dev.tidemark.log.read.History;
 import dev.tidemark.log.token.Coverage;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request's way through a list that is read from the log. It remembers where its last page ended. */

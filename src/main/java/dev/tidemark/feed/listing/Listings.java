@@ -95,8 +95,11 @@ public class Listings {
 
     /** Reading ahead does not begin while other pages are being read, when no core is idle. */
     private CompletableFuture<Page> readPage(EventLoop loop, Listing listing, View view) {
-        return loop.blocking(() ->
-                        listing.around(view.head(), view.coverage(), () -> budget.read(maxBytes -> read(listing, view, maxBytes).toPage())))
+        return loop.blocking(() -> listing.around(
+                        view.head(),
+                        view.coverage(),
+                        () -> budget.read(
+                                maxBytes -> read(listing, view, maxBytes).toPage())))
                 .thenApply(page -> {
                     if (PagesAhead.shouldFollow(page) && reading.get() == 0) {
                         ahead.offer(listing, view, earlyReader(loop), budget.allowance());

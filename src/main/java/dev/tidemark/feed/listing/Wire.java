@@ -1,5 +1,6 @@
 package dev.tidemark.feed.listing;
 
+import dev.tidemark.feed.search.SearchParameters;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.SchemaDiff;
 import dev.tidemark.log.gap.NamedGap;
@@ -127,7 +128,10 @@ public final class Wire {
             @Schema(description = GAPS) List<NamedGap> gaps,
 
             @Schema(nullable = true, description = COMPLETE_FROM)
-            Instant completeFrom) {}
+            Instant completeFrom,
+
+            @Schema(description = SearchParameters.SEARCHED_TO)
+            Instant searchedTo) {}
 
     @Schema(
             description = "How one key differs between the start and the end of a range, or a truncate",

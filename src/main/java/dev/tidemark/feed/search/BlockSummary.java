@@ -1,6 +1,7 @@
 package dev.tidemark.feed.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+
 /** Gathers the {@link Summary} of one block of entries after another. */
 final class BlockSummary {
     /** A smaller block is read sooner when it passes in vain, but there are more summaries to go through. */
@@ -46,7 +48,9 @@ final class BlockSummary {
 
     boolean hasRoomFor(Entry entry) {
         return last == null
-                || (entries < ENTRIES && textBytes < MAX_TEXT_BYTES && entry.shape().id() == last.shape().id());
+                || (entries < ENTRIES
+                        && textBytes < MAX_TEXT_BYTES
+                        && entry.shape().id() == last.shape().id());
     }
 
     void add(Entry entry) {
@@ -118,9 +122,10 @@ final class BlockSummary {
             if (row.isNull(member)) {
                 wholeValues.add(SummaryValues.item(column.id(), SummaryValues.NULL));
             } else if (kind != null) {
-                String value = kind.ofStored(row.bytes()[row.valueFrom(member)] == '"'
-                        ? JsonText.decodeString(row.bytes(), row.valueFrom(member), row.valueTo(member))
-                        : row.raw(member));
+                String value = kind.ofStored(
+                        row.bytes()[row.valueFrom(member)] == '"'
+                                ? JsonText.decodeString(row.bytes(), row.valueFrom(member), row.valueTo(member))
+                                : row.raw(member));
                 wholeValues.add(SummaryValues.item(column.id(), value));
                 if (SummaryValues.hasBounds(kind)) {
                     double magnitude = SummaryValues.magnitude(kind, value);

@@ -3,6 +3,7 @@ package dev.tidemark.feed.search;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+
 /**
  * A set that can only say "perhaps" or "no". How many distinct items a block of entries has is not known beforehand, so
  * the filter is filled at its largest size and then folded in halves for as long as it stays sparse.

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+
 /** What a column's name means in each shape of one table, as columns are renamed, dropped and added again. */
 final class ColumnNames {
     /** Newest first. */
@@ -53,7 +54,9 @@ final class ColumnNames {
         Shape now = shapes.get(0);
         boolean inUse = now.capturedColumns().stream().map(Column::name).anyMatch(isName);
         return named.stream()
-                .filter(column -> !inUse || isName.test(column.name()) || now.columnById(column.id()).isEmpty())
+                .filter(column -> !inUse
+                        || isName.test(column.name())
+                        || now.columnById(column.id()).isEmpty())
                 .toList();
     }
 }

@@ -9,6 +9,7 @@ import dev.tidemark.value.json.JsonRow;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+
 /** Whether a block of entries may hold a row that meets a condition. What a summary cannot tell counts as yes. */
 record ConditionInSummary(Summary summary) implements Condition.Visitor<Boolean> {
     private static final JsonRow NO_COLUMNS = JsonRow.of(new byte[] {'{', '}'});
@@ -35,7 +36,8 @@ record ConditionInSummary(Summary summary) implements Condition.Visitor<Boolean>
 
     @Override
     public Boolean equalTo(Condition.Equals test) {
-        return judge(test, test.column(), column -> test.values().stream().anyMatch(value -> mayHold(column.id(), value)));
+        return judge(
+                test, test.column(), column -> test.values().stream().anyMatch(value -> mayHold(column.id(), value)));
     }
 
     @Override
@@ -51,7 +53,10 @@ record ConditionInSummary(Summary summary) implements Condition.Visitor<Boolean>
     @Override
     public Boolean not(Condition.Not not) {
         return !(not.inner() instanceof Condition.Range test)
-                || judge(not, test.column(), column -> mayReach(column, test, order -> !test.bound().admits(order)));
+                || judge(
+                        not,
+                        test.column(),
+                        column -> mayReach(column, test, order -> !test.bound().admits(order)));
     }
 
     @Override
@@ -66,7 +71,8 @@ record ConditionInSummary(Summary summary) implements Condition.Visitor<Boolean>
 
     /** The summary has each value as its type of that time spelled it, which a later type may spell otherwise. */
     private boolean judge(Condition test, RuleColumn tested, Predicate<Column> bySummary) {
-        Column then = summary.shape().columnById(tested.id()).filter(Column::captured).orElse(null);
+        Column then =
+                summary.shape().columnById(tested.id()).filter(Column::captured).orElse(null);
         if (then == null) {
             return test.matches(summary.shape(), NO_COLUMNS);
         }
@@ -90,6 +96,7 @@ record ConditionInSummary(Summary summary) implements Condition.Visitor<Boolean>
         // Magnitudes are rounded, so only one that is plainly on the wrong side rules a value out.
         return !(bounds[0] > bounds[1])
                 && Arrays.stream(bounds)
-                        .anyMatch(bound -> bound < limit ? admitsOrder.test(-1) : !(bound > limit) || admitsOrder.test(1));
+                        .anyMatch(bound ->
+                                bound < limit ? admitsOrder.test(-1) : !(bound > limit) || admitsOrder.test(1));
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+
 /** Compares contexts as PostgreSQL's {@code @>} compares {@code jsonb}. */
 final class Contexts {
     /** A context has up to 65,536 characters, which may all be one number, one name or brackets. */
@@ -40,7 +41,8 @@ final class Contexts {
         }
         if (wanted.isArray()) {
             return context.isArray()
-                    && wanted.valueStream().allMatch(part -> context.valueStream().anyMatch(has -> contains(has, part)));
+                    && wanted.valueStream()
+                            .allMatch(part -> context.valueStream().anyMatch(has -> contains(has, part)));
         }
         return wanted.isNumber() && context.isNumber()
                 ? wanted.decimalValue().compareTo(context.decimalValue()) == 0

@@ -1,12 +1,14 @@
 package dev.tidemark.feed.search;
 
-import java.util.function.LongConsumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.log.Entry;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonText;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The texts that {@code search} looks in, in one letter case and with JSON's escapes undone. Looking in the stored JSON
  * itself would find column names, and miss a quote or a line break. It is refilled for each entry.
@@ -56,7 +58,9 @@ final class FoldedText {
         byte first = part[0];
         byte last = part[length - 1];
         for (int at = 0, end = size() - length; at < end; at++) {
-            if (text[at] == first && text[at + length - 1] == last && Arrays.equals(text, at, at + length, part, 0, length)) {
+            if (text[at] == first
+                    && text[at + length - 1] == last
+                    && Arrays.equals(text, at, at + length, part, 0, length)) {
                 return true;
             }
         }
@@ -130,7 +134,8 @@ final class FoldedText {
     /** Letter by letter, since {@code String.toLowerCase} spells a sigma by its place in the word. */
     private void add(String text) {
         var letters = new StringBuilder(text.length());
-        text.codePoints().forEach(letter -> letters.appendCodePoint(Character.toLowerCase(Character.toUpperCase(letter))));
+        text.codePoints()
+                .forEach(letter -> letters.appendCodePoint(Character.toLowerCase(Character.toUpperCase(letter))));
         folded.append(letters.toString().getBytes(UTF_8)).append(SEPARATOR);
     }
 }

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+
 /**
  * A {@code where}, for rows of any shape of a scope's tables. A table that lacks one of its columns, or has it with a
  * type that the given values do not fit, is treated as SQL treats a null: that test holds neither way.
@@ -98,7 +99,9 @@ final class RowCondition {
             }
             var own = new HashMap<>(standIns);
             for (String name : standIns.keySet()) {
-                names.find(name, shape).filter(column -> fits(name, column, shape)).ifPresent(column -> own.put(name, column));
+                names.find(name, shape)
+                        .filter(column -> fits(name, column, shape))
+                        .ifPresent(column -> own.put(name, column));
             }
             return read(shape, name -> Optional.ofNullable(own.get(name)));
         });
@@ -109,8 +112,8 @@ final class RowCondition {
         var names = Objects.requireNonNull(namesByTable.get(shape.tableId()));
         read(shape, name -> {
             var found = names.find(name, shape).or(() -> names.find(name)).or(() -> anywhere(name));
-            found.ifPresent(column -> standIns.put(
-                    name, new Column(ABSENT, column.name(), column.type(), column.form(), true, false)));
+            found.ifPresent(column ->
+                    standIns.put(name, new Column(ABSENT, column.name(), column.type(), column.form(), true, false)));
             return found;
         });
     }

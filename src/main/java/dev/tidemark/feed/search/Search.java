@@ -1,6 +1,7 @@
 package dev.tidemark.feed.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+
 /** A request's {@link SearchParameters}, read and bound to its scope. For one thread at a time. */
 public final class Search implements Predicate<Entry>, Summary.Test {
     private static final int MAX_TEXT_CHARS = 1000;
@@ -127,7 +129,8 @@ public final class Search implements Predicate<Entry>, Summary.Test {
         } catch (JsonProcessingException malformed) {
             problem = malformed.getLocation() == null
                     ? "It is nested too deeply, or has too long a number."
-                    : "It goes wrong near character " + malformed.getLocation().getColumnNr() + ", or has a name twice.";
+                    : "It goes wrong near character " + malformed.getLocation().getColumnNr()
+                            + ", or has a name twice.";
         } catch (NumberFormatException outOfRange) {
             problem = "It has a number that is out of range.";
         }

@@ -6,6 +6,7 @@ import jakarta.inject.Singleton;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+
 /**
  * Keeps searches to half of the processors, and so to few connections, however many are asked for. A turn is one page,
  * so a short search never waits for the whole of a long one.

@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.stream.Stream;
+
 /** Reads searches, and finds the entries that may match one. */
 @Singleton
 public class Searches {

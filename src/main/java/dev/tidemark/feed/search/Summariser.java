@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jboss.logging.Logger;
+
 /**
  * Makes a table's summaries in the background, once a search has had to do without them. Making them for every table as
  * it is written would cost all users processor time and WAL for what few tables are ever asked.
@@ -57,7 +58,10 @@ public class Summariser {
                 try {
                     catchUp(tableId);
                 } catch (ApiException failure) {
-                    LOG.log(failure.code().retryable() ? Logger.Level.DEBUG : Logger.Level.WARN, "Entries were not summarised.", failure);
+                    LOG.log(
+                            failure.code().retryable() ? Logger.Level.DEBUG : Logger.Level.WARN,
+                            "Entries were not summarised.",
+                            failure);
                 } finally {
                     due.remove(tableId);
                 }

@@ -3,6 +3,7 @@ package dev.tidemark.feed.search;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.rules.condition.ValueKind;
 import org.jspecify.annotations.Nullable;
+
 /** How values are spelled in summaries. The maker and the readers of a summary must agree on this. */
 final class SummaryValues {
     /** In the place of a column's id, which is never negative. */
@@ -32,7 +33,10 @@ final class SummaryValues {
     }
 
     static boolean hasBounds(ValueKind kind) {
-        return kind.isNumber() || kind == ValueKind.DATE || kind == ValueKind.TIMESTAMP || kind == ValueKind.TIMESTAMPTZ;
+        return kind.isNumber()
+                || kind == ValueKind.DATE
+                || kind == ValueKind.TIMESTAMP
+                || kind == ValueKind.TIMESTAMPTZ;
     }
 
     /** A number that is never less for a greater value, though it may be the same. NaN if there is none. */

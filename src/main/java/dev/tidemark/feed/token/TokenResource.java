@@ -93,7 +93,9 @@ public class TokenResource {
                             schema = @Schema(implementation = TokenInfo.class),
                             example = "{\"token\": \"" + Wire.TOKEN + "\", " + Wire.COMMIT
                                     + ", \"minToken\": \"EE3xAYsxAQAAAHqd0Zs\"}"))
-    @APIResponse(responseCode = "404", description = Wire.NOT_TRACKED + " not_found: no commit lies after the time, or has the version.")
+    @APIResponse(
+            responseCode = "404",
+            description = Wire.NOT_TRACKED + " not_found: no commit lies after the time, or has the version.")
     @APIResponse(responseCode = "410", description = "history_incomplete: the time or version lies in purged history")
     public CompletionStage<TokenInfo> get(
             @Context RoutingContext request,
@@ -104,15 +106,19 @@ public class TokenResource {
                     String at,
             @QueryParam("relation") @Parameter(description = "Which commit near at; atOrBefore by default") @Nullable
                     Relation relation,
-            @QueryParam("version") @Parameter(description = "The token of the end of this transaction") @Nullable Long version) {
+            @QueryParam("version") @Parameter(description = "The token of the end of this transaction") @Nullable
+                    Long version) {
         var loop = EventLoop.of(request);
         if (version != null) {
             if (at != null || relation != null) {
                 throw new ApiException(
-                        ErrorCode.INVALID_REQUEST, "version was given with at or relation.", "Give a version or a time.");
+                        ErrorCode.INVALID_REQUEST,
+                        "version was given with at or relation.",
+                        "Give a version or a time.");
             }
             return listings.view(loop, sealer.fresh(), scope, Caller.of(request))
-                    .thenCompose(view -> loop.blocking(() -> TokenInfo.of(view.coverage(), tokens.ofVersion(view, version))));
+                    .thenCompose(view ->
+                            loop.blocking(() -> TokenInfo.of(view.coverage(), tokens.ofVersion(view, version))));
         }
         if (at == null) {
             if (relation != null) {

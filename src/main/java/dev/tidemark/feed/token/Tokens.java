@@ -1,6 +1,5 @@
 package dev.tidemark.feed.token;
 
-import dev.tidemark.log.count.TransactionStore;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.db.Identifier;
@@ -11,6 +10,7 @@ import dev.tidemark.feed.token.TokenResource.Relation;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.count.TransactionStore;
 import dev.tidemark.log.read.History;
 import dev.tidemark.log.read.Range;
 import dev.tidemark.log.store.LogStore;

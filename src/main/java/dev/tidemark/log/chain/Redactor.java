@@ -6,6 +6,7 @@ import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
 import dev.tidemark.log.count.TallyRedaction;
 import dev.tidemark.log.lineage.Lineage;
+import dev.tidemark.log.search.SummaryStore;
 import dev.tidemark.log.store.LogSql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -147,6 +148,7 @@ public final class Redactor {
                         redactions),
                 link);
         store.append(Link.ERASURE, tableId, StoredJson.write(body));
+        SummaryStore.forget(connection, tableId, body.firstVersion(), body.lastVersion());
         ErasureEntries.announce(connection, link);
         return new Outcome(link, Times.instant(at), body.entries(), blanking.bareUpdates, body.erased());
     }

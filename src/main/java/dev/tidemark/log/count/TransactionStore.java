@@ -123,14 +123,17 @@ public final class TransactionStore {
             Shapes shapes,
             Coverage coverage,
             Visible visible,
-            List<Long> versions, @Nullable String actor, Map<Long, Integer> authors)
+            List<Long> versions,
+            @Nullable String actor,
+            Map<Long, Integer> authors)
             throws SQLException {
         var sums = sums(connection, shapes, visible, versions);
         var known = versions.stream().filter(sums::containsKey).toList();
         var params = new ArrayList<Object>();
         params.add(known.toArray(Long[]::new));
         params.add(known.stream()
-                .mapToInt(version -> authors.getOrDefault(version, Objects.requireNonNull(sums.get(version)).firstPosition))
+                .mapToInt(version ->
+                        authors.getOrDefault(version, Objects.requireNonNull(sums.get(version)).firstPosition))
                 .toArray());
         if (actor != null) {
             Collections.addAll(params, actor, actor);

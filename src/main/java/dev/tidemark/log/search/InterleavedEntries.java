@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
+
 /** Several streams that have one direction and no entry in common, as one. */
 public final class InterleavedEntries implements Entries {
     private record Ahead(Entry entry, Entries rest) {}

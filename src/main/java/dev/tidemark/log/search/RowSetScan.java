@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
+
 /** Reads the entries of many rows in log order. The index by row has them row by row, so their positions are sorted. */
 public final class RowSetScan {
     private RowSetScan() {}
@@ -31,8 +32,8 @@ public final class RowSetScan {
                                 union all
                                 select * from unnest(?::bigint[], ?::integer[]) given (version, position) where %2$s) each
                          order by version %3$s, position %3$s offset 0) place (v, p),
-                       lateral (select %4$s from tidemark.log where (version, position) = (place.v, place.p) offset 0) entry"""
-                .formatted(LogSql.OF_ASKED_ROW, LogSql.IN_RANGE, range.descending() ? "desc" : "asc", LogStore.COLUMNS);
+                       lateral (select %4$s from tidemark.log where (version, position) = (place.v, place.p) offset 0) entry""".formatted(
+                        LogSql.OF_ASKED_ROW, LogSql.IN_RANGE, range.descending() ? "desc" : "asc", LogStore.COLUMNS);
         return log.open(
                 connection,
                 sql,

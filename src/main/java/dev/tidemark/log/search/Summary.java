@@ -2,6 +2,7 @@ package dev.tidemark.log.search;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Position;
+
 /**
  * What one table's entries after one position and up to another hold. Only its maker knows what the bytes mean. A part
  * that its reader did not ask for is empty.

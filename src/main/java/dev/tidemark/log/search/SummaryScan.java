@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /** One table's entries of a range, without the blocks whose summaries rule a match out. */
 final class SummaryScan implements Entries {
     /** A part of the range that has to be read. */
@@ -104,10 +105,11 @@ final class SummaryScan implements Entries {
                 connection,
                 """
                 select %1$s from tidemark.log where table_id = any (array[?]) and %2$s
-                 order by table_id %3$s, version %3$s, position %3$s"""
-                        .formatted(
+                 order by table_id %3$s, version %3$s, position %3$s""".formatted(
                                 LogStore.COLUMNS,
-                                descending ? LogSql.between(window.far(), window.near()) : LogSql.between(window.near(), window.far()),
+                                descending
+                                        ? LogSql.between(window.far(), window.near())
+                                        : LogSql.between(window.near(), window.far()),
                                 descending ? "desc" : "asc"),
                 tableId);
         return window.summarised() ? entries : SummaryStore.watched(entries, unsummarised);

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /** The statements on {@code tidemark.search_summary}. */
 @Singleton
 public class SummaryStore {
@@ -49,7 +50,11 @@ public class SummaryStore {
      * @param unsummarised is shown each entry that had to be read for lack of a summary
      */
     public Entries open(
-            Connection connection, LogQuery query, List<Integer> allTableIds, Summary.Test test, Consumer<Entry> unsummarised)
+            Connection connection,
+            LogQuery query,
+            List<Integer> allTableIds,
+            Summary.Test test,
+            Consumer<Entry> unsummarised)
             throws SQLException {
         var others = new ArrayList<>(query.tableIds() == null ? allTableIds : query.tableIds());
         var summarised = summarised(connection, others);
@@ -68,13 +73,17 @@ public class SummaryStore {
         return InterleavedEntries.of(parts, query.descending());
     }
 
-    /** Deletes the summaries of these versions. Call it in the read-committed transaction that changes their entries. */
+    /**
+     * Deletes the summaries of these versions. Call it in the read-committed transaction that changes their entries.
+     *
+     * @param tableId 0 for every table
+     */
     public static void forget(Connection connection, int tableId, long firstVersion, long lastVersion)
             throws SQLException {
         lock(connection);
         Sql.update(
                 connection,
-                "delete from tidemark.search_summary where table_id = ? and until_version >= ? and after_version <= ?",
+                "delete from tidemark.search_summary where ? in (0, table_id) and until_version >= ? and after_version <= ?",
                 tableId,
                 firstVersion,
                 lastVersion);
@@ -84,7 +93,10 @@ public class SummaryStore {
     public static Hole lockNextHole(Connection connection, int tableId, Position from) throws SQLException {
         lock(connection);
         Position reached = from.max(Sql.first(
-                        connection, "select version, position from tidemark.horizon where table_id = ?", LogSql::position, tableId)
+                        connection,
+                        "select version, position from tidemark.horizon where table_id = ?",
+                        LogSql::position,
+                        tableId)
                 .orElse(Position.ORIGIN));
         try (var statement = Sql.prepare(connection, """
                 select after_version, after_position, until_version, until_position from tidemark.search_summary
@@ -129,8 +141,7 @@ public class SummaryStore {
                 select after_version, after_position, until_version, until_position, shape_id, bounds,
                        case when ? then whole_values else '' end, case when ? then text_runs else '' end
                   from tidemark.search_summary where table_id = ? and (until_version, until_position) %1$s (?, ?)
-                 order by until_version %2$s, until_position %2$s limit %3$s"""
-                .formatted(descending ? "<=" : ">", descending ? "desc" : "asc", SUMMARIES_PER_QUERY);
+                 order by until_version %2$s, until_position %2$s limit %3$s""".formatted(descending ? "<=" : ">", descending ? "desc" : "asc", SUMMARIES_PER_QUERY);
         var summaries = new ArrayList<Summary>();
         try (var statement = Sql.prepareBinary(
                 connection, sql, LogSql.params(test.readsWholeValues(), test.readsTextRuns(), tableId, from))) {
@@ -153,14 +164,9 @@ public class SummaryStore {
     }
 
     private static List<Integer> summarised(Connection connection, List<Integer> tableIds) throws SQLException {
-        return Sql.list(
-                connection,
-                """
+        return Sql.list(connection, """
                 select asked.id from unnest(?::integer[]) asked (id),
-                       lateral (select from tidemark.search_summary where table_id = asked.id limit 1) found limit ?""",
-                row -> row.getInt(1),
-                LogStore.array(tableIds),
-                MAX_SUMMARISED_TABLES);
+                       lateral (select from tidemark.search_summary where table_id = asked.id limit 1) found limit ?""", row -> row.getInt(1), LogStore.array(tableIds), MAX_SUMMARISED_TABLES);
     }
 
     private static void lock(Connection connection) throws SQLException {

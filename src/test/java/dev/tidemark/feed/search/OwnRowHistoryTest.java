@@ -1,6 +1,7 @@
 package dev.tidemark.feed.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidemark.feed.Feed;
 import dev.tidemark.feed.OneTable;
 import dev.tidemark.testing.TestDatabase;
@@ -10,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+
 /** An end user reads the history of a row that they may see now. */
 @QuarkusTest
 class OwnRowHistoryTest extends OneTable {
@@ -21,8 +23,7 @@ class OwnRowHistoryTest extends OneTable {
         collection = TestDatabase.uniqueName("c");
         api.put("/v1/collections/" + collection, """
                 {"tables": [{"table": "%1$s", "where": {"owner": {"claim": "sub"}}, "columns": {"number": "id", "title": "v"}, "history": true},
-                            {"table": "%1$s", "where": {"owner": {"equals": "everyone"}}, "columns": {"number": "id"}}]}"""
-                .formatted(table)).ok();
+                            {"table": "%1$s", "where": {"owner": {"equals": "everyone"}}, "columns": {"number": "id"}}]}""".formatted(table)).ok();
     }
 
     @AfterEach
@@ -40,19 +41,22 @@ class OwnRowHistoryTest extends OneTable {
 
         var page = history("ann", 1);
         assertThat(page.items())
-                .extracting(entry -> entry.get("changed") + " " + entry.get("before") + " " + entry.get("after") + " " + entry.get("actor"))
+                .extracting(entry -> entry.get("changed") + " " + entry.get("before") + " " + entry.get("after") + " "
+                        + entry.get("actor"))
                 .containsExactly(
                         "null null {\"number\":1,\"title\":\"first\"} null",
                         "[\"title\"] {\"number\":1,\"title\":\"first\"} {\"number\":1,\"title\":\"second\"} \"bob\"");
         assertThat(page.body()).doesNotContain(":471", "internal", "owner", "caption", "postgres");
         var ann = new Feed(api.asUser("ann"), "collection", collection, "table", table, "key", "{\"number\": 1}");
-        assertThat(ann.changes("order", "desc", "limit", 1)).extracting(entry -> entry.get("op").asText())
+        assertThat(ann.changes("order", "desc", "limit", 1))
+                .extracting(entry -> entry.get("op").asText())
                 .containsExactly("update", "insert");
     }
 
     @Test // G7
     void showsNothingOfRowsThatAreNotTheirsNow() {
-        write("insert into % values (1, 'of bob', 0, 'bob'), (2, 'public', 0, 'everyone'), (3, 'handed over', 0, 'ann')");
+        write(
+                "insert into % values (1, 'of bob', 0, 'bob'), (2, 'public', 0, 'everyone'), (3, 'handed over', 0, 'ann')");
         write("update % set owner = 'bob' where id = 3");
 
         history("ann", 1).assertProblem(404, "not_found");
@@ -73,7 +77,9 @@ class OwnRowHistoryTest extends OneTable {
             history("ann", 1, filter, "5").assertProblem(403, "forbidden");
         }
         api.asUser("ann").get("/v1/changes", "collection", collection).assertProblem(403, "forbidden");
-        api.asUser("ann").get("/v1/changes", "table", table, "key", "{\"id\": 1}").assertProblem(403, "forbidden");
+        api.asUser("ann")
+                .get("/v1/changes", "table", table, "key", "{\"id\": 1}")
+                .assertProblem(403, "forbidden");
     }
 
     private TestResponse history(String user, int id, Object... params) {

@@ -1,7 +1,8 @@
 package dev.tidemark.feed.search;
 
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.tidemark.db.TableName;
 import dev.tidemark.feed.Feed;
 import dev.tidemark.feed.OneTable;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+
 @QuarkusTest
 class SearchTest extends OneTable {
     @Test
@@ -25,7 +27,8 @@ class SearchTest extends OneTable {
         assertThat(found("where", "{\"price\": {\"equals\": null}}")).containsExactly("insert 3");
         assertThat(found("where", "{\"price\": {\"gt\": 100}}", "op", "update", "order", "desc", "limit", 1))
                 .containsExactly("update 2", "update 1");
-        assertThat(found("where", "{\"price\": {\"gt\": 100}}", "key", "{\"id\": 2}")).containsExactly("update 2", "delete 2");
+        assertThat(found("where", "{\"price\": {\"gt\": 100}}", "key", "{\"id\": 2}"))
+                .containsExactly("update 2", "delete 2");
     }
 
     @Test
@@ -42,12 +45,14 @@ class SearchTest extends OneTable {
         api.put("/v1/schemas/" + schema, "{}").ok();
         db.execute("""
                 create table @a (id int primary key); create table @b (id uuid primary key, email text);
-                insert into @a values (7), (8); insert into @b values (gen_random_uuid(), 'ann'), (gen_random_uuid(), 'bob')"""
-                .replace("@", schema + "."));
+                insert into @a values (7), (8); insert into @b values (gen_random_uuid(), 'ann'), (gen_random_uuid(), 'bob')""".replace("@", schema + "."));
 
         assertThat(new Feed(api, "schema", schema)
-                        .changes("where", "{\"anyOf\": [{\"id\": {\"equals\": 7}}, {\"email\": {\"equals\": \"ann\"}}]}"))
-                .extracting(entry -> entry.at("/after/email").asText(entry.at("/after/id").asText()))
+                        .changes(
+                                "where",
+                                "{\"anyOf\": [{\"id\": {\"equals\": 7}}, {\"email\": {\"equals\": \"ann\"}}]}"))
+                .extracting(entry ->
+                        entry.at("/after/email").asText(entry.at("/after/id").asText()))
                 .containsExactly("7", "ann");
     }
 
@@ -61,7 +66,9 @@ class SearchTest extends OneTable {
                         "{\"n\": ", "where is not JSON")
                 .forEach((where, cause) -> {
                     for (String path : List.of("/v1/changes", "/v1/transactions")) {
-                        assertThat(feed.get(path, "where", where).assertProblem(400, "invalid_request").detail())
+                        assertThat(feed.get(path, "where", where)
+                                        .assertProblem(400, "invalid_request")
+                                        .detail())
                                 .contains(cause);
                     }
                 });
@@ -72,13 +79,15 @@ class SearchTest extends OneTable {
 
     @Test
     void searchTextIsTextInAnyLetterCase() {
-        var texts = List.of("Ann@Example.com", "100% sure", "a_b", "say \"hi\" \\ it's", "ÄRGER ΟΔΟΣ", "two\nlines", "axb");
+        var texts =
+                List.of("Ann@Example.com", "100% sure", "a_b", "say \"hi\" \\ it's", "ÄRGER ΟΔΟΣ", "two\nlines", "axb");
         for (int id = 0; id < texts.size(); id++) {
             db.insert(table, id, texts.get(id));
         }
 
         Map.of(" ann@EXAMPLE ", 0, "%", 1, "_", 2, "\"HI\" \\ it'", 3, "ärger οδοσ", 4, "o\nl", 5)
-                .forEach((text, id) -> assertThat(found("search", text)).as(text).containsExactly("insert " + id));
+                .forEach(
+                        (text, id) -> assertThat(found("search", text)).as(text).containsExactly("insert " + id));
         for (String notAValue : List.of("id", "null", "\":", "\\n")) {
             assertThat(found("search", notAValue)).as(notAValue).isEmpty();
         }
@@ -119,7 +128,8 @@ class SearchTest extends OneTable {
         var people = db.createTable("id int primary key, email text, salary int");
         api.track(people, Map.of("excludeColumns", List.of("salary")));
         var history = new Feed(api, "table", people);
-        db.execute("insert into " + people + " select i, 'person' || i || '@example.com', 98765 from generate_series(1, 2200) i");
+        db.execute("insert into " + people
+                + " select i, 'person' || i || '@example.com', 98765 from generate_series(1, 2200) i");
         assertThat(history.changes("search", "person77@")).hasSize(1);
         await().until(() -> summaries(people) == 2);
 
@@ -129,7 +139,8 @@ class SearchTest extends OneTable {
         assertThat(history.changes("search", "98765")).isEmpty();
         history.get("/v1/changes", "where", "{\"salary\": {\"gt\": 0}}").assertProblem(400, "invalid_request");
 
-        api.post("/v1/erasures", Map.of("table", people, "key", Map.of("id", 77), "columns", List.of("email"))).ok();
+        api.post("/v1/erasures", Map.of("table", people, "key", Map.of("id", 77), "columns", List.of("email")))
+                .ok();
         assertThat(summaries(people)).isZero();
         assertThat(history.changes("search", "person77@")).isEmpty();
         assertThat(history.changes("where", "{\"email\": {\"equals\": null}}")).isEmpty();
@@ -145,7 +156,12 @@ class SearchTest extends OneTable {
             assertThat(first.get("items")).isEmpty();
             assertThat(first.get("hasMore").asBoolean()).isTrue();
             assertThat(Instant.parse(first.get("searchedTo").asText())).isBefore(Instant.now());
-            var second = feed.page(path, "search", "yes", path.endsWith("changes") ? "since" : "cursor", first.get("next").asText());
+            var second = feed.page(
+                    path,
+                    "search",
+                    "yes",
+                    path.endsWith("changes") ? "since" : "cursor",
+                    first.get("next").asText());
             assertThat(second.get("items")).hasSize(1);
             assertThat(second.has("searchedTo")).isFalse();
         }
@@ -169,7 +185,8 @@ class SearchTest extends OneTable {
 
         var token = feed.page("/v1/token", "version", version);
         assertThat(token.get("version").asLong()).isEqualTo(version);
-        assertThat(Feed.summaries(feed.changes("since", token.get("token").asText()))).containsExactly("insert 2");
+        assertThat(Feed.summaries(feed.changes("since", token.get("token").asText())))
+                .containsExactly("insert 2");
         feed.get("/v1/token", "version", Long.MAX_VALUE).assertProblem(404, "not_found");
         feed.get("/v1/token", "version", version, "at", "-PT1S").assertProblem(400, "invalid_request");
         api.delete("/v1/tables/" + table, "purge", true).assertStatus(204);
