@@ -3,6 +3,7 @@ package dev.tidemark.audit;
 import dev.tidemark.audit.count.Transactions;
 import dev.tidemark.audit.past.RowCursor;
 import dev.tidemark.db.TableName;
+import dev.tidemark.feed.search.SearchParameters;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Times;
@@ -38,8 +39,22 @@ public record RowParameters(
         @QueryParam("version") @Parameter(description = "As of the end of this transaction") @Nullable
         Long version,
 
+        @QueryParam("where")
+        @Parameter(description = "Only rows that meet this condition. " + SearchParameters.CONDITION)
+        @Nullable
+        String where,
+
+        @QueryParam("search")
+        @Parameter(description = "Only rows with this text in a value, in any letter case")
+        @Nullable
+        String search,
+
         @QueryParam("cursor") @Parameter(description = "The previous page's `next`, which keeps its moment") @Nullable
         String cursor) {
+
+    SearchParameters searched() {
+        return new SearchParameters(where, search, null, null);
+    }
 
     TableName tableName() {
         if (table == null) {

@@ -1,9 +1,11 @@
 package dev.tidemark.audit;
 
+import dev.tidemark.audit.past.PastRow;
 import dev.tidemark.audit.past.PastRows;
 import dev.tidemark.audit.past.RowPage;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.delivery.export.CsvColumn;
 import dev.tidemark.delivery.export.Export;
@@ -12,6 +14,9 @@ import dev.tidemark.delivery.live.Delivery;
 import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.PageBudget;
+import dev.tidemark.feed.search.Search;
+import dev.tidemark.feed.search.SearchTurns;
+import dev.tidemark.feed.search.Searches;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Times;
 import dev.tidemark.log.store.LogStore;
@@ -36,6 +41,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
@@ -100,8 +106,19 @@ public class RowResource {
     private final PastRows pastRows;
     private final Delivery delivery;
     private final PageBudget budget;
+    private final Searches searches;
+    private final SearchTurns turns;
 
-    RowResource(Sealer sealer, LogStore log, PastRows pastRows, Delivery delivery, PageBudget budget) {
+    RowResource(
+            Sealer sealer,
+            LogStore log,
+            PastRows pastRows,
+            Delivery delivery,
+            PageBudget budget,
+            Searches searches,
+            SearchTurns turns) {
+        this.searches = searches;
+        this.turns = turns;
         this.budget = budget;
         this.sealer = sealer;
         this.log = log;
@@ -174,6 +191,18 @@ public class RowResource {
 
         @Override
         public Items next(long maxBytes) {
+            return parameters.searched().isEmpty() ? read(maxBytes) : turns.take(() -> read(maxBytes));
+        }
+
+        private BiPredicate<Shape, PastRow> wanted(Coverage coverage) {
+            if (parameters.searched().isEmpty()) {
+                return (shape, row) -> true;
+            }
+            Search search = log.snapshot(connection -> searches.read(connection, parameters.searched(), coverage));
+            return (shape, row) -> search.matches(shape, row.row(), row.erased());
+        }
+
+        private Items read(long maxBytes) {
             var end = parameters.end();
             var head = sealer.awaitSettled(end.orElse(Instant.EPOCH));
             var coverage = Coverage.tables(List.of(parameters.tableName()), head.catalog(), caller);
@@ -192,14 +221,15 @@ public class RowResource {
             }
             var key = parameters.key();
             var page = key == null
-                    ? pastRows.page(head, caller, table.id(), cursor, limit, maxBytes)
+                    ? pastRows.page(head, caller, table.id(), cursor, limit, maxBytes, wanted(coverage))
                     : pastRows.one(
                             head,
                             caller,
                             table.id(),
                             cursor,
                             key,
-                            end.map(time -> time.minusNanos(1)).orElse(null));
+                            end.map(time -> time.minusNanos(1)).orElse(null),
+                            wanted(coverage));
             last = page;
             var items = new Items(limit);
             page.rows().forEach(row -> row.write(items.add()));

@@ -46,13 +46,13 @@ final class AppPush {
                 "orders, each with a task by `ref`",
                 id -> """
                 {"table": "app_orders", "op": "insert", "ref": "%1$s", "values": {"technician": "%2$s", "title": "Boiler"}},
-                {"table": "app_tasks", "op": "insert", "values": {"title": "Drain"}, "refs": {"order_id": "%1$s"}}"""
-                        .formatted(UUID.randomUUID(), USER),
+                {"table": "app_tasks", "op": "insert", "values": {"title": "Drain"}, "refs": {"order_id": "%1$s"}}""".formatted(UUID.randomUUID(), USER),
                 push::insertOverJdbc,
                 "select count(distinct order_id) from app_tasks");
         push.compare(
                 "updates with `add`",
-                id -> "{\"table\": \"app_orders\", \"op\": \"update\", \"key\": {\"id\": %d}, \"add\": {\"visits\": 1}}".formatted(id),
+                id -> "{\"table\": \"app_orders\", \"op\": \"update\", \"key\": {\"id\": %d}, \"add\": {\"visits\": 1}}"
+                        .formatted(id),
                 () -> push.updateOverJdbc("visits = visits + 1"),
                 "select count(*) from app_orders where visits = 1");
         push.compare(
@@ -65,11 +65,18 @@ final class AppPush {
     }
 
     /** Takes the mutations for the order with an id, and a query that counts the transactions that had their effect. */
-    private void compare(String what, IntFunction<String> mutations, Timing.Action overJdbc, String count) throws Exception {
+    private void compare(String what, IntFunction<String> mutations, Timing.Action overJdbc, String count)
+            throws Exception {
         double[] rates = Timing.medians(
                 3 * bench.runs(), List.of(() -> rate(overHttp(mutations), count), () -> rate(overJdbc, count)));
         bench.report()
-                .compare("Push of %,d %s".formatted(transactions, what), "/s", rates[0], "JDBC", rates[1], Target.atLeast(0.5));
+                .compare(
+                        "Push of %,d %s".formatted(transactions, what),
+                        "/s",
+                        rates[0],
+                        "JDBC",
+                        rates[1],
+                        Target.atLeast(0.5));
     }
 
     private double rate(Timing.Action writes, String count) throws Exception {
@@ -89,17 +96,21 @@ final class AppPush {
     private Timing.Action overHttp(IntFunction<String> mutations) throws Exception {
         var user = service.user(USER);
         String body = IntStream.rangeClosed(1, transactions)
-                .mapToObj(id -> "{\"id\": \"%s\", \"mutations\": [%s]}".formatted(UUID.randomUUID(), mutations.apply(id)))
-                .collect(Collectors.joining(",", "{\"collection\": \"app_push\", \"clientId\": \"bench\", \"transactions\": [", "]}"));
+                .mapToObj(
+                        id -> "{\"id\": \"%s\", \"mutations\": [%s]}".formatted(UUID.randomUUID(), mutations.apply(id)))
+                .collect(Collectors.joining(
+                        ",", "{\"collection\": \"app_push\", \"clientId\": \"bench\", \"transactions\": [", "]}"));
         return () -> user.send("POST", "/v1/push", body)
                 .required("results")
-                .forEach(result -> Check.that(result.path("status").asText().equals("applied"), "A push failed: " + result));
+                .forEach(result ->
+                        Check.that(result.path("status").asText().equals("applied"), "A push failed: " + result));
     }
 
     private void insertOverJdbc() throws Exception {
         var connection = service.sql().connection();
         connection.setAutoCommit(false);
-        try (var order = connection.prepareStatement("insert into app_orders (technician, title) values (?, 'Boiler') returning id");
+        try (var order = connection.prepareStatement(
+                        "insert into app_orders (technician, title) values (?, 'Boiler') returning id");
                 var task = connection.prepareStatement("insert into app_tasks (order_id, title) values (?, 'Drain')")) {
             for (int i = 0; i < transactions; i++) {
                 order.setString(1, USER);
@@ -116,7 +127,8 @@ final class AppPush {
     }
 
     private void updateOverJdbc(String change) throws Exception {
-        try (var statement = service.sql().connection().prepareStatement("update app_orders set " + change + " where id = ?")) {
+        try (var statement =
+                service.sql().connection().prepareStatement("update app_orders set " + change + " where id = ?")) {
             for (int id = 1; id <= transactions; id++) {
                 statement.setInt(1, id);
                 statement.executeUpdate();

@@ -31,6 +31,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +68,13 @@ public class PastRows {
      * @param asked the time that the cursor's moment was found by, if it was
      */
     public RowPage one(
-            Head head, Caller caller, int tableId, RowCursor cursor, String typedKey, @Nullable Instant asked) {
+            Head head,
+            Caller caller,
+            int tableId,
+            RowCursor cursor,
+            String typedKey,
+            @Nullable Instant asked,
+            BiPredicate<Shape, PastRow> wanted) {
         var grant = Grant.of(caller, head.catalog());
         var before = log.snapshot(connection -> moment(connection, head, grant, tableId, cursor));
         var liveShape = before.table.shape();
@@ -89,7 +96,7 @@ public class PastRows {
                             cursor.moment(),
                             asked,
                             gaps.in(connection, fresh).ofWholeTable(tableId, cursor.moment()));
-            var page = new RowPage(cursor, 1, Long.MAX_VALUE);
+            var page = new RowPage(cursor, 1, Long.MAX_VALUE, wanted);
             page.describe(moment.shape);
             try (var undo = new Undo(connection, log, shapes, moment, unbroken, grant, List.of(rowId))) {
                 undo.rowOf(rowId, live.orElse(null)).ifPresent(page::add);
@@ -102,9 +109,16 @@ public class PastRows {
         });
     }
 
-    public RowPage page(Head head, Caller caller, int tableId, RowCursor cursor, int limit, long maxBytes) {
+    public RowPage page(
+            Head head,
+            Caller caller,
+            int tableId,
+            RowCursor cursor,
+            int limit,
+            long maxBytes,
+            BiPredicate<Shape, PastRow> wanted) {
         var grant = Grant.of(caller, head.catalog());
-        var page = new RowPage(cursor, limit, maxBytes);
+        var page = new RowPage(cursor, limit, maxBytes, wanted);
         var liveShape =
                 head.catalog().byId(tableId).orElseThrow(History::diverged).shape();
         boolean caughtUp = step(head, grant, liveShape, page, null);

@@ -6,19 +6,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A page of past rows, while it fills and once it is done. */
 public final class RowPage {
     private final int limit;
     private final long maxBytes;
+    private final BiPredicate<Shape, PastRow> wanted;
     private List<PastRow> rows = new ArrayList<>();
     private long bytes;
     private boolean finished;
     private @Nullable Shape shape;
     RowCursor cursor;
 
-    RowPage(RowCursor cursor, int limit, long maxBytes) {
+    RowPage(RowCursor cursor, int limit, long maxBytes, BiPredicate<Shape, PastRow> wanted) {
+        this.wanted = wanted;
         this.maxBytes = maxBytes;
         this.cursor = cursor;
         this.limit = limit;
@@ -46,8 +49,10 @@ public final class RowPage {
     }
 
     void add(PastRow row) {
-        rows.add(row);
-        bytes += row.size();
+        if (wanted.test(shape(), row)) {
+            rows.add(row);
+            bytes += row.size();
+        }
     }
 
     void reorder(List<Integer> indexes) {

@@ -28,7 +28,7 @@ final class BloomFilter {
             long hash = spread(item);
             for (int i = 0; i < bitsPerItem; i++) {
                 int bit = bit(hash, i) & (stored.length * Byte.SIZE - 1);
-                if ((stored[bit >>> 3] >> (bit & 7) & 1) == 0) {
+                if (((stored[bit >>> 3] >> (bit & 7)) & 1) == 0) {
                     return false;
                 }
             }
@@ -84,8 +84,8 @@ final class BloomFilter {
 
     /** Items differ in few bits, and a filter uses only the low ones of a hash. */
     private static long spread(long item) {
-        long mixed = (item ^ item >>> 32) * 0x9E3779B97F4A7C15L;
-        mixed = (mixed ^ mixed >>> 29) * 0x9E3779B97F4A7C15L;
-        return mixed ^ mixed >>> 32;
+        long mixed = (item ^ (item >>> 32)) * 0x9E3779B97F4A7C15L;
+        mixed = (mixed ^ (mixed >>> 29)) * 0x9E3779B97F4A7C15L;
+        return mixed ^ (mixed >>> 32);
     }
 }

@@ -44,7 +44,7 @@ final class Contexts {
                     && wanted.valueStream()
                             .allMatch(part -> context.valueStream().anyMatch(has -> contains(has, part)));
         }
-        return wanted.isNumber() && context.isNumber()
+        return (wanted.isNumber() && context.isNumber())
                 ? wanted.decimalValue().compareTo(context.decimalValue()) == 0
                 : wanted.equals(context);
     }

@@ -74,7 +74,7 @@ final class FoldedText {
         int length = 0;
         for (int at = 0, end = size(); at < end; at++) {
             length = text[at] == SEPARATOR ? 0 : length + 1;
-            run = (run << Byte.SIZE | (text[at] & 0xFF)) & ((1L << RUN_BYTES * Byte.SIZE) - 1);
+            run = ((run << Byte.SIZE) | (text[at] & 0xFF)) & ((1L << (RUN_BYTES * Byte.SIZE)) - 1);
             if (length >= RUN_BYTES) {
                 action.accept(run);
             }

@@ -22,7 +22,7 @@ final class SummaryValues {
     static long item(int columnId, String normalForm) {
         long hash = columnId;
         for (int at = 0; at < normalForm.length(); at++) {
-            hash = (hash + 1) * 0x100000001B3L ^ normalForm.charAt(at);
+            hash = ((hash + 1) * 0x100000001B3L) ^ normalForm.charAt(at);
         }
         return hash;
     }

@@ -34,6 +34,7 @@ public class SummaryStore {
     private static final int MAX_SUMMARISED_TABLES = 64;
 
     private static final int SUMMARIES_PER_QUERY = 128;
+    private static final int MAX_BYTES_PER_QUERY = 2 << 20;
 
     private final LogStore log;
     private final Shapes shapes;
@@ -148,7 +149,7 @@ public class SummaryStore {
             // The filters of large rows take up to a megabyte each.
             statement.setFetchSize(16);
             long bytes = 0;
-            for (var row = statement.executeQuery(); bytes < 2 << 20 && row.next(); ) {
+            for (var row = statement.executeQuery(); bytes < MAX_BYTES_PER_QUERY && row.next(); ) {
                 var summary = new Summary(
                         position(row, "after"),
                         position(row, "until"),

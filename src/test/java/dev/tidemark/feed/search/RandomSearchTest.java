@@ -128,7 +128,7 @@ class RandomSearchTest {
                             .map(found -> found.get("version").asText()))
                     .as(Arrays.toString(params))
                     .containsExactlyElementsOf(expected.stream()
-                            .map(place -> place.split("\\.")[0])
+                            .map(place -> place.substring(0, place.indexOf('.')))
                             .distinct()
                             .toList());
         }

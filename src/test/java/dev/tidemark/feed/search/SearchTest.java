@@ -178,6 +178,23 @@ class SearchTest extends OneTable {
     }
 
     @Test
+    void rowsAreSearchedAsTheyWereAtTheMoment() {
+        write("insert into % select i, 'row ' || i, i from generate_series(1, 3000) i");
+        String then = feed.token();
+        write(
+                "update % set n = 0, v = 'now' where id > 2000; delete from % where id = 2999; alter table % rename n to price");
+
+        assertThat(feed.all("/v1/rows", "cursor", "token", then, "where", "{\"price\": {\"gt\": 2997}}", "limit", 2))
+                .extracting(row -> row.at("/key/id").asInt())
+                .containsExactlyInAnyOrder(2998, 2999, 3000);
+        assertThat(feed.all("/v1/rows", "cursor", "token", then, "search", "ROW 2500"))
+                .hasSize(1);
+        assertThat(feed.all("/v1/rows", "cursor", "search", "ROW 2500")).isEmpty();
+        assertThat(feed.get("/v1/rows", "key", "{\"id\": 1}", "search", "now").items())
+                .isEmpty();
+    }
+
+    @Test
     void aVersionHasAToken() {
         db.insert(table, 1);
         db.insert(table, 2);
