@@ -7,6 +7,7 @@ language sql immutable set search_path = pg_catalog, pg_temp as $$
       # In any table.
       (?: [^/]* (?: pass[_ -]?(?:word|phrase|code) | passwd | secret | token | credentials | jwt
                   | (?:api|access|auth|secret|private|session|signing|encryption|hmac|master|recovery)[_ -]?key
+                  | (?:activation|confirmation|reset|verification)[_ -]?key | secret_key_base | (?:otp|mfa)[_ -]?seed
                   | (?:recovery|backup|otp|verification|reset|auth|authorization)[_ -]?code
                   | (?:session|secret)[_ -]?data | session[_ -]?state )
         | (?:[^/]*[_ -])? (?: pwd | otp | salt | credential )
@@ -25,7 +26,7 @@ language sql immutable set search_path = pg_catalog, pg_temp as $$
     | (?:key|digest|hash|value) / [^/]* (?:token|api_?key|secret|password)s? /
     | (?:id|access_token_id) / oauth_(?:access_tokens|refresh_tokens|auth_codes|device_codes) /
     | code / oauth2_provider_grant /
-    | key / account_emailconfirmation /
+    | key / (?: account_emailconfirmation | otp_[th]otp_[th]otpdevice ) /
     | value / verification /
 
       # Lists of settings that hold signing keys, passwords or sessions among other things: Keycloak, Laravel's cache.

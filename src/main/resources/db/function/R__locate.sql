@@ -7,7 +7,7 @@ declare
   v_state record;
   v_namesake oid;
 begin
-  select home, relation, schema_name, table_name into v_state from tidemark.table_state where table_id = p_table_id;
+  select home, status, relation, schema_name, table_name into v_state from tidemark.table_state where table_id = p_table_id;
   if v_state.home = p_home and exists (select from pg_class where oid = v_state.relation) then
     return v_state.relation;
   end if;
@@ -19,7 +19,11 @@ begin
      and coalesce(tidemark.attached_id(c.oid) = p_table_id, not exists (
            select from tidemark.table_state
             where (home = p_home and relation = c.oid)
-               or (schema_name = n.nspname and table_name = c.relname and table_id > p_table_id)));
+               or (schema_name = n.nspname and table_name = c.relname and table_id > p_table_id)
+           union all
+           -- Swapped out, under a name such as t_old, and dropped. It lives on in its successor, not in the next t_old.
+           select from tidemark.replaced_as(p_table_id)
+            where strpos(c.relname, table_name) > 0 and (v_state.status = 'DROPPED' or v_state.home = p_home)));
   if v_namesake is not null or v_state.home = p_home then
     return v_namesake;
   end if;

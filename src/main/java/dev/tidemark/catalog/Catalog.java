@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Everything that is tracked and how, as of one moment. Immutable, so requests read it without a query. */
@@ -62,19 +63,33 @@ public final class Catalog {
         return retention;
     }
 
+    /** A dropped table follows its heir, unless it was given a retention after it passed its options on. */
     public Retention retentionOf(Table table) {
-        return Objects.requireNonNullElse(heirOf(table).options().effective().retention(), retention);
+        Retention asked = sinceReplaced(table).retention();
+        return asked != null
+                ? asked
+                : Objects.requireNonNullElse(heirOf(table).options().effective().retention(), retention);
     }
 
     /** Whether a hold stops every purge and erasure of the table's history. That is also its successors' history. */
     public boolean isHeld(Table table) {
-        return Stream.concat(Stream.of(heirOf(table)), successorsOf(table))
-                .anyMatch(holder -> heirOf(holder).options().effective().holds());
+        return Stream.concat(Stream.of(table), successorsOf(table))
+                .anyMatch(holder -> sinceReplaced(holder).holds()
+                        || heirOf(holder).options().effective().holds());
+    }
+
+    private static TrackingOptions sinceReplaced(Table table) {
+        return Objects.requireNonNullElse(table.options().sinceReplaced(), TrackingOptions.DEFAULTS);
     }
 
     /** The tables whose name this one took, and theirs in turn. Up to then, their history counts as this one's. */
     public List<Predecessor> predecessorsOf(Table table) {
         return succession.before(table.id());
+    }
+
+    /** Those of its predecessors that came with this name, or with one that it had given up by this version. */
+    Set<Predecessor> predecessorsAs(Table table, TableName name, long version) {
+        return succession.before(table.id(), name, version);
     }
 
     /** The table that stands for this one: itself, unless it was dropped and another has taken its name. */
@@ -86,7 +101,7 @@ public final class Catalog {
         return heir;
     }
 
-    private Stream<Table> successorsOf(Table table) {
+    Stream<Table> successorsOf(Table table) {
         return succession.after(table.id()).stream().flatMap(id -> byId(id).stream());
     }
 

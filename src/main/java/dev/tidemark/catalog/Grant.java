@@ -28,7 +28,7 @@ public record Grant(
         var grant = new Grant(caller, catalog, new HashSet<>(), new HashMap<>(), new HashSet<>());
         for (TableName name : caller.tables()) {
             catalog.firstToHave(name, caller.namedAtVersion())
-                    .ifPresentOrElse(grant::add, () -> grant.presentNames.add(name));
+                    .ifPresentOrElse(table -> grant.add(table, name), () -> grant.presentNames.add(name));
         }
         return grant;
     }
@@ -70,12 +70,19 @@ public record Grant(
         return presentNames.stream().map(TableName::toString).sorted().toList();
     }
 
-    private void add(Table listed) {
+    /** Granting all of the table's predecessors would hand over the history of whichever name it takes later. */
+    private void add(Table listed, TableName name) {
         Table heir = catalog.heirOf(listed);
         presentNames.add(heir.name());
         tableIds.add(listed.id());
         tableIds.add(heir.id());
-        for (Predecessor before : catalog.predecessorsOf(heir)) {
+        if (heir.id() != listed.id()) {
+            catalog.successorsOf(listed)
+                    .map(Table::id)
+                    .takeWhile(id -> id != heir.id())
+                    .forEach(tableIds::add);
+        }
+        for (Predecessor before : catalog.predecessorsAs(listed, name, caller.namedAtVersion())) {
             formerHolders
                     .computeIfAbsent(before.tableId(), id -> new HashSet<>())
                     .add(before.name());

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.Period;
 import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
@@ -35,6 +36,11 @@ public record Retention(@JsonValue String text) {
     /** Entries committed before this may go. Empty if they are kept for ever. */
     public Optional<Instant> cutoff(Instant now) {
         return text.equals(FOREVER) ? Optional.empty() : Optional.of(subtract(text, now));
+    }
+
+    /** Months differ in length, so the order depends on the moment. */
+    public static Comparator<Retention> longestFirst(Instant now) {
+        return Comparator.comparing(retention -> retention.cutoff(now).orElse(Instant.MIN));
     }
 
     private static boolean isDuration(String text) {

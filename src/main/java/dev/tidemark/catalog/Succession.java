@@ -4,10 +4,12 @@ import dev.tidemark.db.TableName;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
@@ -52,6 +54,24 @@ final class Succession {
             }
         }
         return List.copyOf(found.values());
+    }
+
+    /** The tables that it replaced under this name, or under one that it had given up by the version, and theirs in turn. */
+    Set<Predecessor> before(int tableId, TableName name, long version) {
+        var found = new HashSet<Predecessor>();
+        addBefore(tableId, name, version, found);
+        return found;
+    }
+
+    private void addBefore(int tableId, TableName name, long version, Set<Predecessor> found) {
+        for (Predecessor link : bySuccessor.getOrDefault(tableId, List.of())) {
+            boolean hadTheName = link.name().equals(name)
+                    || formerHolders.getOrDefault(link.name(), List.of()).stream()
+                            .anyMatch(former -> former.tableId() == tableId && former.version() <= version);
+            if (hadTheName && found.add(link)) {
+                addBefore(link.tableId(), link.name(), link.version(), found);
+            }
+        }
     }
 
     /** The table that took its name, the one that took that one's, and so on. */

@@ -2,7 +2,6 @@ package dev.tidemark.catalog;
 
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,16 +22,18 @@ import org.jspecify.annotations.Nullable;
  * @param inherited names that the table leaves out because another table did
  * @param secrets the columns that are or were named like credentials, kept ones too
  * @param aliases by a column's name, the other names by which the lists mean it: former ones, or another letter case
+ * @param sinceReplaced the part of {@code own} that was asked after another table took its name, if one has
  */
 public record TableOptions(
         TrackingOptions own,
         TrackingOptions schema,
         Set<String> inherited,
         Set<String> secrets,
-        Map<String, Set<String>> aliases) {
+        Map<String, Set<String>> aliases,
+        @Nullable TrackingOptions sinceReplaced) {
 
     public static final TableOptions NONE =
-            new TableOptions(TrackingOptions.DEFAULTS, TrackingOptions.DEFAULTS, Set.of(), Set.of(), Map.of());
+            new TableOptions(TrackingOptions.DEFAULTS, TrackingOptions.DEFAULTS, Set.of(), Set.of(), Map.of(), null);
 
     public TrackingOptions effective() {
         return own.over(schema);
@@ -99,7 +100,8 @@ public record TableOptions(
                 base.schema,
                 patch.setsExcludeColumns() ? Set.of() : inherited,
                 secrets,
-                aliases);
+                aliases,
+                sinceReplaced == null ? null : patch.applyTo(sinceReplaced));
     }
 
     /** Adds to {@code keepColumns} those of the columns that are left out only for being secret. */
@@ -114,36 +116,44 @@ public record TableOptions(
                         schema,
                         inherited,
                         secrets,
-                        aliases);
+                        aliases,
+                        sinceReplaced);
     }
 
     public TableOptions withSchema(TrackingOptions options) {
-        return new TableOptions(own, options.withExcludeTables(null), inherited, secrets, aliases);
+        return new TableOptions(own, options.withExcludeTables(null), inherited, secrets, aliases, sinceReplaced);
     }
 
     /** For a table that no longer belongs to its tracked schema: what it had from there becomes its own. */
     public TableOptions leavingSchema() {
-        return new TableOptions(effective(), TrackingOptions.DEFAULTS, inherited, secrets, aliases);
+        return new TableOptions(effective(), TrackingOptions.DEFAULTS, inherited, secrets, aliases, sinceReplaced);
     }
 
     public TableOptions withKey(@Nullable String index) {
-        return new TableOptions(own.withKey(index), schema, inherited, secrets, aliases);
+        return new TableOptions(own.withKey(index), schema, inherited, secrets, aliases, sinceReplaced);
     }
 
     public TableOptions inheriting(Collection<String> names) {
-        return new TableOptions(own, schema, union(inherited.stream(), names.stream()), secrets, aliases);
+        return new TableOptions(
+                own, schema, union(inherited.stream(), names.stream()), secrets, aliases, sinceReplaced);
     }
 
     public TableOptions withColumns(Set<String> secretColumns, Map<String, Set<String>> columnAliases) {
-        return new TableOptions(own, schema, inherited, secretColumns, columnAliases);
+        return new TableOptions(own, schema, inherited, secretColumns, columnAliases, sinceReplaced);
+    }
+
+    /** After another table has taken this one's name, and with it these options. */
+    public TableOptions replaced() {
+        return new TableOptions(own, schema, inherited, secrets, aliases, TrackingOptions.DEFAULTS);
     }
 
     /**
      * After this table has taken another's name. Where both have an option, the one that leaks or deletes less stays.
      *
      * @param isItsColumn the other table's options settle these names, whatever this one inherited
+     * @param ofDatabase the retention of a table that has no other
      */
-    public TableOptions succeeding(TableOptions other, Predicate<String> isItsColumn) {
+    public TableOptions succeeding(TableOptions other, Predicate<String> isItsColumn, Retention ofDatabase) {
         var theirs = other.schema.equals(schema) ? other.own : other.effective();
         var both = theirs.over(own);
         var merged = new TrackingOptions(
@@ -153,7 +163,9 @@ public record TableOptions(
                 both.keepColumns(),
                 null,
                 own.key() != null ? own.key() : both.key(),
-                longest(own.retention(), theirs.retention()),
+                keepsLongerThan(Objects.requireNonNullElse(other.effective().retention(), ofDatabase))
+                        ? own.retention()
+                        : theirs.retention(),
                 both.hold());
         var allAliases = new HashMap<>(aliases);
         other.aliases.forEach(
@@ -163,15 +175,13 @@ public record TableOptions(
                 schema,
                 union(inherited.stream().filter(isItsColumn.negate()), other.inherited.stream()),
                 union(secrets.stream(), other.secrets.stream()),
-                allAliases);
+                allAliases,
+                sinceReplaced);
     }
 
-    private static @Nullable Retention longest(@Nullable Retention one, @Nullable Retention other) {
-        return Stream.of(one, other)
-                .flatMap(Stream::ofNullable)
-                .min(Comparator.comparing(
-                        retention -> retention.cutoff(Instant.EPOCH).orElse(Instant.MIN)))
-                .orElse(null);
+    private boolean keepsLongerThan(Retention other) {
+        Retention asked = own.retention();
+        return asked != null && Retention.longestFirst(Instant.EPOCH).compare(asked, other) < 0;
     }
 
     private static Set<String> union(Stream<String> one, Stream<String> other) {

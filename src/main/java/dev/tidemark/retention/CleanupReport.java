@@ -6,6 +6,7 @@ import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.token.Coverage;
+import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -32,6 +33,18 @@ public record CleanupReport(
     /** For the OpenAPI description of a PUT that can set a retention. */
     public static final String DRY_RUN = "Check the body and store nothing. The answer is then a `CleanupReport`:"
             + " what each table would lose if this retention applied now.";
+
+    /**
+     * The media type of such a PUT's dry run. Describing its answer as one of two schemas would take the plain return type
+     * from every generated client, so OpenAPI tells the two apart by this.
+     */
+    public static final String DRY_RUN_TYPE = "application/json;profile=dry-run";
+
+    public static final String DRY_RUN_EXAMPLE = "{\"dryRun\": true, \"entries\": 0, \"tables\": [], \"held\": []}";
+
+    public Response toDryRunAnswer() {
+        return Response.ok(this, DRY_RUN_TYPE).build();
+    }
 
     @Schema(requiredProperties = {"table", "entries", "retention", "through", "minToken"})
     public record PurgedTable(

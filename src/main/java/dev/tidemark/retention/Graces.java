@@ -11,7 +11,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +36,7 @@ public class Graces {
     /** By table id, for the tables that have one. */
     public Map<Integer, Grace> at(Head head) {
         var catalog = head.catalog();
-        var longestFirst = Comparator.comparing(
-                (Retention retention) -> retention.cutoff(head.checkedAt()).orElse(Instant.MIN));
+        var longestFirst = Retention.longestFirst(head.checkedAt());
         var graces = new HashMap<Integer, Grace>();
         for (Seen seen : database.autoCommit(Graces::recent)) {
             catalog.byId(seen.tableId()).ifPresent(table -> {

@@ -19,6 +19,7 @@ import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.util.Objects;
@@ -88,11 +89,16 @@ public class RetentionResource {
     @APIResponse(
             responseCode = "200",
             description = "The policy as it now stands",
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = RetentionPolicy.class),
-                            example = EXAMPLE))
+            content = {
+                @Content(
+                        mediaType = MediaType.APPLICATION_JSON,
+                        schema = @Schema(implementation = RetentionPolicy.class),
+                        example = EXAMPLE),
+                @Content(
+                        mediaType = CleanupReport.DRY_RUN_TYPE,
+                        schema = @Schema(implementation = CleanupReport.class),
+                        example = CleanupReport.DRY_RUN_EXAMPLE)
+            })
     public Object put(
             @Context SecurityContext security,
             @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = CleanupReport.DRY_RUN) boolean dryRun,
@@ -104,7 +110,8 @@ public class RetentionResource {
         if (dryRun) {
             Catalog changed =
                     catalog.withRetention(Objects.requireNonNullElse(change.retention(), catalog.retention()));
-            return dryRuns.of(changed, table -> changed.retentionOf(table).equals(changed.retention()));
+            return dryRuns.of(changed, table -> changed.retentionOf(table).equals(changed.retention()))
+                    .toDryRunAnswer();
         }
         graces.note(catalog);
         return database.catalogTransaction(connection -> {
@@ -141,9 +148,17 @@ public class RetentionResource {
                              "tables": [{"table": "public.orders", "entries": 1200, "retention": "P60D",
                                          "through": "2026-11-03T09:30:00Z", "minToken": "EE3xAYsxASoAwOSn8bDJmQM2cFqV"}]}"""))
     public CleanupReport run(
+            @Context HttpHeaders headers,
             @Context SecurityContext security,
             @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = "Only say what would go")
                     boolean dryRun) {
+        // Ignoring a body would purge for a caller who sent {"dryRun": true}. Some clients send {} with every POST.
+        if (headers.getLength() > "{}".length()) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    "This call takes no body, so nothing was purged.",
+                    "For a dry run, add ?dryRun=true to the URL.");
+        }
         return dryRun ? dryRuns.of(sealer.awaitFresh().catalog(), table -> true) : cleanup.run(Caller.of(security));
     }
 }

@@ -91,11 +91,16 @@ public class SchemaResource {
     @APIResponse(
             responseCode = "200",
             description = "The tables that are tracked, and those that could not be",
-            content =
-                    @Content(
-                            mediaType = APPLICATION_JSON,
-                            schema = @Schema(implementation = TrackedSchemaInfo.class),
-                            example = EXAMPLE))
+            content = {
+                @Content(
+                        mediaType = APPLICATION_JSON,
+                        schema = @Schema(implementation = TrackedSchemaInfo.class),
+                        example = EXAMPLE),
+                @Content(
+                        mediaType = CleanupReport.DRY_RUN_TYPE,
+                        schema = @Schema(implementation = CleanupReport.class),
+                        example = CleanupReport.DRY_RUN_EXAMPLE)
+            })
     @APIResponse(responseCode = "404", description = "not_found: there is no such schema")
     @APIResponse(responseCode = "409", description = "conflict: a collection needs a table's old options")
     public Object track(
@@ -108,7 +113,9 @@ public class SchemaResource {
         if (dryRun) {
             var changed = tracking.preview(name, patch);
             return dryRuns.of(
-                    changed, table -> changed.heirOf(table).name().schema().equals(name));
+                            changed,
+                            table -> changed.heirOf(table).name().schema().equals(name))
+                    .toDryRunAnswer();
         }
         graces.note(sealer.awaitFresh().catalog());
         return tracking.track(Caller.of(security), name, patch);

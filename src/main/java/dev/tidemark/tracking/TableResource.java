@@ -133,11 +133,16 @@ public class TableResource {
     @APIResponse(
             responseCode = "200",
             description = "Every write that commits from now on is captured",
-            content =
-                    @Content(
-                            mediaType = APPLICATION_JSON,
-                            schema = @Schema(implementation = TableInfo.class),
-                            example = EXAMPLE))
+            content = {
+                @Content(
+                        mediaType = APPLICATION_JSON,
+                        schema = @Schema(implementation = TableInfo.class),
+                        example = EXAMPLE),
+                @Content(
+                        mediaType = CleanupReport.DRY_RUN_TYPE,
+                        schema = @Schema(implementation = CleanupReport.class),
+                        example = CleanupReport.DRY_RUN_EXAMPLE)
+            })
     @APIResponse(responseCode = "404", description = "not_found: there is no such table")
     @APIResponse(
             responseCode = "409",
@@ -151,7 +156,11 @@ public class TableResource {
         var patch = Objects.requireNonNullElse(options, OptionsPatch.NONE);
         if (dryRun) {
             var changed = tracking.preview(name, patch);
-            return dryRuns.of(changed, each -> changed.heirOf(each).name().equals(name));
+            return dryRuns.of(
+                            changed,
+                            each -> each.name().equals(name)
+                                    || changed.heirOf(each).name().equals(name))
+                    .toDryRunAnswer();
         }
         graces.note(sealer.awaitFresh().catalog());
         tracking.track(Caller.of(security), name, patch);

@@ -11,6 +11,8 @@ import io.quarkus.test.junit.QuarkusTest;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** G7: a key's tables are bound to those tables, not to their names. */
 @QuarkusTest
@@ -61,6 +63,50 @@ class KeyTablesTest extends OneTable {
         auditor.get("/v1/tables/" + table).assertProblem(403, "forbidden");
         assertThat(auditor.get("/v1/changes").ok().toString()).doesNotContain("confidential");
         assertThat(auditor.get("/v1/sync").ok().toString()).doesNotContain("confidential");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "{\"retention\": \"P7Y\"}"})
+    void aTableThatTakesAnothersNameKeepsItsKeyAndBringsItNothingOfTheOther(String options) {
+        api.track(table, options);
+        var salaries = db.createTable("id int primary key, v text");
+        api.track(salaries);
+        db.insert(salaries, 1, "confidential");
+        var auditor = keyFor(table);
+
+        db.execute("alter table %1$s rename to %2$s_old; alter table %3$s rename to %2$s"
+                .formatted(salaries, salaries.name(), table));
+        db.insert(salaries, 2, "granted");
+        write("create table % (id int primary key, v text)");
+        api.track(table);
+        db.insert(table, 3, "confidential");
+
+        for (var scope : List.of(new Feed(auditor), new Feed(auditor, "table", salaries))) {
+            assertThat(Feed.summaries(scope.changes("op", "insert"))).containsExactly("insert 2");
+        }
+    }
+
+    @Test
+    void aKeyGoesOnThroughSeveralSwapsAStopAndABackupUnderTheOldTablesName() {
+        var member = db.createTable(db.createSchema(), "id int primary key");
+        String schema = "/v1/schemas/" + member.schema();
+        api.put(schema, Map.of()).ok();
+        var auditor = keyFor(member);
+        for (int id = 1; id <= 2; id++) {
+            db.insert(member, id);
+            db.execute("""
+                    create table %1$s_new (like %1$s including all);
+                    alter table %1$s rename to %2$s_old; alter table %1$s_new rename to %2$s; drop table %1$s_old""".formatted(member, member.name()));
+        }
+        api.delete(schema).assertStatus(204);
+        api.put(schema, Map.of()).ok();
+        db.insert(member, 3);
+        db.execute("create table %1$s_old as table %1$s".formatted(member));
+
+        assertThat(Feed.summaries(new Feed(auditor).changes("op", "insert")))
+                .containsExactly("insert 1", "insert 2", "insert 3");
+        api.get("/v1/tables/" + member + "_old").ok();
+        auditor.get("/v1/tables/" + member + "_old").assertProblem(403, "forbidden");
     }
 
     @Test

@@ -106,6 +106,41 @@ class SafeguardsTest extends OneTable {
     }
 
     @Test
+    void aDryRunThatIsAskedForInTheBodyPurgesNothing() {
+        api.track(table, NOTHING);
+        db.insert(table, 1);
+
+        api.post("/v1/retention/run", Map.of("dryRun", true)).assertProblem(400, "invalid_request");
+
+        assertThat(insertsOf(table)).hasSize(1);
+    }
+
+    @Test
+    void theDescriptionGivesTheAnswerOfEachDryRun() {
+        var paths = api.get("/q/openapi", "format", "json").ok().get("paths");
+
+        Map.of(
+                        "/v1/retention",
+                        "/v1/retention",
+                        "/v1/tables/{table}",
+                        path(),
+                        "/v1/schemas/{schema}",
+                        "/v1/schemas/" + table.schema())
+                .forEach((operation, path) -> {
+                    String type = api.put(path, NOTHING, "dryRun", true)
+                            .header("Content-Type")
+                            .replace(";charset=UTF-8", "");
+                    assertThat(paths.get(operation)
+                                    .at("/put/responses/200/content")
+                                    .path(type)
+                                    .at("/schema/$ref")
+                                    .asText())
+                            .as(type)
+                            .endsWith("/CleanupReport");
+                });
+    }
+
+    @Test
     void aDryRunOfASchemaSparesTablesWithTheirOwnRetentionAndTracksNothing() {
         var member = memberOfANewSchema(Map.of());
         var kept = db.createTable(member.schema(), "id int primary key");

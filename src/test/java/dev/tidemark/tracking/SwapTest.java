@@ -11,6 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -94,6 +95,65 @@ class SwapTest extends TrackingCase {
 
         api.delete(path(t), "purge", true).assertStatus(204);
         assertThat(history()).doesNotContain("\"after\":{");
+    }
+
+    @Test
+    void theHistoryBeforeASwapKeepsItsHeirsRetentionThroughAStop() {
+        putSchema("{}");
+        Swap.RENAME_STEP_BY_STEP.run(db, schema, () -> {});
+        put("t", "{'retention': 'forever'}");
+
+        api.delete("/v1/schemas/" + schema).assertStatus(204);
+        putSchema("{}");
+
+        assertThat(retention("t_old")).isEqualTo("forever");
+    }
+
+    @Test
+    void aHoldAndRetentionThatATableGetsAfterItsSwapOutlastItsDrop() {
+        put("t", "{'hold': true, 'retention': 'P1Y'}");
+        run("alter table @t rename to archive; create table @t (like @archive including all)");
+        put("archive", "{'hold': true, 'retention': 'forever'}");
+        put("t", "{'hold': false}");
+
+        run("drop table @archive");
+
+        assertThat(retention("archive")).isEqualTo("forever");
+        api.delete(path(t), "purge", true).assertProblem(409, "on_hold");
+        put("archive", "{'hold': false}");
+        api.delete(path(t), "purge", true).assertStatus(204);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"{}, P1D, P60D", "{}, P1Y, P1Y", "{\"retention\": \"forever\"}, P1Y, forever"})
+    void aCopysOwnRetentionStaysOnlyIfItIsTheLonger(String ofSchema, String ofCopy, String expected) {
+        putSchema(ofSchema);
+        run("create table @staging (like @t including all)");
+        put("staging", "{'retention': '%s'}".formatted(ofCopy));
+
+        run("drop table @t; alter table @staging rename to t");
+
+        assertThat(retention("t")).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "alter table @t rename to legacy; create table @t (n int)",
+                "alter table @t rename to legacy; create table @t (like @legacy); drop table @t; alter table @legacy rename to t; commit; alter table @t rename to legacy"
+            })
+    void aTableThatWasReplacedOnceAndLivedOnCanBeSwappedAgain(String before) {
+        putSchema("{}");
+        run("insert into @t values (1, '', 'first')");
+        run(before);
+        put("legacy", "{'retention': 'P7Y'}");
+
+        run(
+                "create table @legacy_new (like @legacy including all); drop table @legacy; alter table @legacy_new rename to legacy");
+
+        assertThat(retention("legacy")).isEqualTo("P7Y");
+        assertThat(api.get("/v1/changes", "table", table("legacy")).items().toString())
+                .contains("first");
     }
 
     @Test

@@ -5,22 +5,47 @@ import dev.tidemark.db.TableName;
 import dev.tidemark.log.write.LogWriter;
 import java.sql.SQLException;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The sealer's statements on {@code tidemark.former_name}: the names that tables gave up, and who took them. */
-final class FormerNames {
+public final class FormerNames {
     private FormerNames() {}
 
-    /** Leaves out a name that the table had only within this transaction, on the way to another. */
+    /** Leaves the name, with the table's options, to the next table that takes it. */
     static void vacate(LogWriter log, int tableId, TableName name) throws SQLException {
+        add(log, tableId, name, null);
+    }
+
+    /** Leaves nothing with the name. It is still noted, for the keys that list the table by it. */
+    static void abandon(LogWriter log, int tableId, TableName name) throws SQLException {
+        add(log, tableId, name, tableId);
+    }
+
+    /** A table has one row to a transaction: for the first name that it leaves to another, if there is one. */
+    private static void add(LogWriter log, int tableId, TableName name, @Nullable Integer successorId)
+            throws SQLException {
         Sql.update(
-                log.connection(), """
-                insert into tidemark.former_name (table_id, schema_name, table_name, version, position, committed_at)
-                select * from (values (?, ?::name, ?::name, ?, ?, ?::timestamptz)) vacated (table_id, s, t, version, p, at)
+                log.connection(),
+                "delete from tidemark.former_name where table_id = ? and version = ? and successor_id = table_id",
+                tableId,
+                log.version());
+        Sql.update(
+                log.connection(),
+                """
+                insert into tidemark.former_name (table_id, schema_name, table_name, version, position, committed_at, successor_id)
+                select * from (values (?, ?::name, ?::name, ?, ?, ?::timestamptz, ?::integer)) vacated (table_id, s, t, version)
                  where not exists (select from tidemark.former_name earlier
                                     where (earlier.table_id, earlier.version) = (vacated.table_id, vacated.version))
                 on conflict (schema_name, table_name) where successor_id is null do update
                 set (table_id, version, position, committed_at)
-                  = (excluded.table_id, excluded.version, excluded.position, excluded.committed_at)""", tableId, name.schema(), name.name(), log.version(), log.position(), log.time());
+                  = (excluded.table_id, excluded.version, excluded.position, excluded.committed_at)""",
+                tableId,
+                name.schema(),
+                name.name(),
+                log.version(),
+                log.position(),
+                log.time(),
+                successorId);
     }
 
     /** Returns the table that last gave the name up, unless that is the taker itself. */
@@ -32,12 +57,12 @@ final class FormerNames {
                         returning nullif(table_id, successor_id)""", row -> row.getObject(1, Integer.class), tableId, name.schema(), name.name());
     }
 
-    /** A table that was swapped out and dropped has passed its options on, and leaves none with its last name. */
-    static boolean wasReplaced(LogWriter log, int tableId) throws SQLException {
-        return Sql.one(
+    /** The name in which another table replaced this one, unless this one has given up a further name since. */
+    public static Optional<TableName> replacedAs(LogWriter log, int tableId) throws SQLException {
+        return Sql.first(
                 log.connection(),
-                "select exists (select from tidemark.former_name where table_id = ? and successor_id <> table_id)",
-                row -> row.getBoolean(1),
+                "select schema_name, table_name from tidemark.replaced_as(?)",
+                row -> new TableName(row.getString(1), row.getString(2)),
                 tableId);
     }
 }

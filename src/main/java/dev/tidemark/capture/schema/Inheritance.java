@@ -3,10 +3,12 @@ package dev.tidemark.capture.schema;
 import dev.tidemark.capture.schema.Definition.Index;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.TableOptions;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.catalog.TrackedSchemas;
+import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.write.LogWriter;
 import java.sql.SQLException;
@@ -47,7 +49,7 @@ public final class Inheritance {
                     .flatMap(other -> passedOn(other, definition))
                     .toList());
         }
-        return takeName(tableId, definition, options);
+        return takeName(tableId, definition.tableName(), definition, options);
     }
 
     /** For each later definition. Call it just before the entry that shows a new name. */
@@ -63,41 +65,60 @@ public final class Inheritance {
                     .map(left::withSchema)
                     .orElse(left);
         }
-        Result result = takeName(previous.id(), definition, options);
+        Result result = takeName(previous.id(), formerName, definition, options);
         // A copy's working name, such as tmp_new, may well be used for a copy of some other table next.
         boolean wasACopy =
                 result.replaces() && previous.memory().options().own().equals(TableOptions.NONE.own());
-        if (!wasACopy
-                && namesake(previous.id(), formerName)
-                        .filter(Inheritance::exists)
-                        .isEmpty()) {
-            FormerNames.vacate(log, previous.id(), formerName);
+        if (namesake(previous.id(), formerName).filter(Inheritance::exists).isEmpty()) {
+            if (wasACopy) {
+                FormerNames.abandon(log, previous.id(), formerName);
+            } else {
+                FormerNames.vacate(log, previous.id(), formerName);
+            }
         }
         return result;
     }
 
-    private Result takeName(int tableId, Definition definition, TableOptions options) throws SQLException {
+    private Result takeName(int tableId, TableName formerName, Definition definition, TableOptions options)
+            throws SQLException {
         TableName name = definition.tableName();
         // Without event triggers, a row can show the new name before the old table is seen to have lost it.
         Optional<TableState> holder = namesake(tableId, name);
-        if (holder.isPresent()
-                && (exists(holder.get())
-                        || !FormerNames.wasReplaced(log, holder.get().id()))) {
+        if (holder.isPresent() && (exists(holder.get()) || leavesOptions(holder.get(), formerName))) {
             FormerNames.vacate(log, holder.get().id(), name);
         }
         TableState other = FormerNames.take(log, name, tableId).map(states::get).orElse(null);
         if (other == null) {
             return new Result(options, false);
         }
+        states.put(other.withOptions(other.memory().options().replaced()));
         Shape shape = other.shape();
         TableOptions taken = options.succeeding(
-                        other.memory().options(), column -> shape.column(column).isPresent())
+                        other.memory().options(), column -> shape.column(column).isPresent(), databaseRetention())
                 .inheriting(ListedColumns.suspects(other, definition));
         if (options.own().key() == null && taken.own().key() != null) {
             taken = taken.withKey(
                     indexOnKeyOf(shape, definition).orElse(taken.own().key()));
         }
         return new Result(taken, true);
+    }
+
+    /**
+     * A table that was swapped out and dropped has passed its options on, and leaves none with a name such as tmp_old. But
+     * it may have lived on under its new name and been swapped there too, by a copy that is named after that name.
+     */
+    private boolean leavesOptions(TableState gone, TableName formerNameOfTaker) throws SQLException {
+        TableName name = gone.shape().name();
+        return FormerNames.replacedAs(log, gone.id())
+                .map(earlier -> !earlier.equals(name)
+                        && !formerNameOfTaker.equals(name)
+                        && formerNameOfTaker.name().contains(name.name()))
+                .orElse(true);
+    }
+
+    private Retention databaseRetention() throws SQLException {
+        return Sql.one(
+                log.connection(), "select retention from tidemark.settings", row -> new Retention(row.getString(1)));
     }
 
     private Optional<TableState> namesake(int tableId, TableName name) {

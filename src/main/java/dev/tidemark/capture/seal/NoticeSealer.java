@@ -4,6 +4,7 @@ import dev.tidemark.capture.intake.Notice;
 import dev.tidemark.capture.intake.Source;
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.DefinitionStore;
+import dev.tidemark.capture.schema.FormerNames;
 import dev.tidemark.capture.schema.Statement;
 import dev.tidemark.capture.schema.TableState;
 import dev.tidemark.capture.schema.TableStates;
@@ -61,7 +62,13 @@ final class NoticeSealer {
         }
         boolean sameHome = state.definition().home().equals(source.home());
         switch (kind) {
-            case UNTRACK -> schema.untrack(state);
+            case UNTRACK -> {
+                // A table that was swapped out and dropped must stay so, or its history and keys would leave its heir.
+                if (state.status() != TableStatus.DROPPED
+                        || FormerNames.replacedAs(log, state.id()).isEmpty()) {
+                    schema.untrack(state);
+                }
+            }
             case TRUNCATE -> truncate(state, source, notice);
             case REWRITE -> {
                 // Format 1 did not describe a rewrite. The catalogs show it all the same.
