@@ -47,4 +47,24 @@ class ChangesViewTest {
         assertThat(String.join("\n", db.strings("explain select * from tidemark.changes where version = 1")))
                 .doesNotContain("Seq Scan on log");
     }
+
+    @Test
+    void hasEveryEntryOfATableThatChangedItsShapeWithinATransaction() {
+        var table = db.createTable("id int primary key");
+        api.track(table);
+        db.execute("""
+                insert into %1$s values (1); alter table %1$s add a int; insert into %1$s values (2);
+                alter table %1$s add b int; delete from %1$s""".formatted(table));
+        db.insert(table, 3);
+
+        var entries = api.get("/v1/changes", "table", table).items().stream()
+                .map(entry -> entry.get("version") + "/" + entry.get("position"))
+                .toList();
+
+        assertThat(entries).hasSizeGreaterThanOrEqualTo(7);
+        assertThat(db.strings(
+                        "select version || '/' || position from tidemark.changes where \"table\" = ? order by version, position",
+                        table.toString()))
+                .isEqualTo(entries);
+    }
 }
