@@ -71,6 +71,7 @@ class AlterTest extends WorkspaceFixture {
                 "alter table $.todos alter title type text using upper(title)",
                 "alter table $.todos add n serial",
                 "alter table $.todos rename id to todo_id",
+                "alter table $.todos rename memo to password",
                 "alter table $.todos alter id type bigint",
                 "alter table $.todos alter owner type text using 'ann'"
             })

@@ -182,8 +182,7 @@ public final class TableView {
         var byRule = IntStream.range(0, rules.size())
                 .filter(mayApply)
                 .mapToObj(ruled.rules()::get)
-                .map(rule -> Alteration.between(
-                        held, shape(), id -> rule.lists(id) || held.body().key().contains(id), this::nameOf))
+                .map(rule -> alterationFrom(held, rule))
                 .distinct()
                 .toList();
         // An alteration applies to every row, so all the rules must need the same.
@@ -191,6 +190,17 @@ public final class TableView {
             return Optional.empty();
         }
         return byRule.isEmpty() ? Optional.of(Alteration.NONE) : byRule.get(0);
+    }
+
+    private Optional<Alteration> alterationFrom(Shape held, TableRule rule) {
+        // A rule that takes all columns stops sending one that is renamed like a credential, and devices must lose it.
+        boolean becameSecret = rule.rule().columnIds() == null
+                && held.capturedColumns().stream()
+                        .anyMatch(column -> TableRule.goesUnnamed(column, table) && !rule.lists(column.id()));
+        return becameSecret
+                ? Optional.empty()
+                : Alteration.between(
+                        held, shape(), id -> rule.lists(id) || held.body().key().contains(id), this::nameOf);
     }
 
     private Projection projectionFrom(Shape earlier) {
