@@ -114,8 +114,9 @@ test("a difference at the end of a long value is visible, and a huge value opens
   const { page, press, see } = await open(t, `timeline?table=${table}&op=update`);
   await see(/…x+ draft → …x+ final/);
   await press(`Details of update on ${table}`);
-  await press("Show all 5,006 characters");
-  assert.equal(await page.locator("td ins").innerText(), `${"x".repeat(5000)} final`);
+  assert.deepEqual(await page.locator("td :is(del, ins)").allInnerTexts(), ["draft", "final"]);
+  await press("… 4,761 unchanged characters …");
+  assert.equal(await page.locator("td:has(ins)").innerText(), `${"x".repeat(5000)} final`);
 });
 
 test("a revert is previewed and applied, and refused when a later change is in the way", async (t) => {

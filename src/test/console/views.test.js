@@ -73,7 +73,7 @@ test("mistakes and outages are explained, with a way on", async (t) => {
   const { page, visit, see, press, follow } = await open(t, "nowhere");
   await see("There is no such view");
   await visit("timeline?table=missing");
-  assert.match(await page.getByRole("alert").innerText(), /public\.missing/);
+  assert.match(await page.getByRole("alert").innerText(), /public\.missing[^/]*under Tables\./);
   await visit("timeline?actor=nobody");
   await see("No changes match");
 
@@ -98,16 +98,30 @@ test("the phone's menu navigates, and a chosen theme lasts", async (t) => {
   assert.notEqual(await background(), light);
 });
 
-// G4. It comes last because a purge shortens what the views of all tables have to show.
-test("says where history was purged, and still opens older transactions on other tables", async (t) => {
-  const table = await trackedTable();
-  write("app", `insert into ${table} values (1, 'old')`);
-  await api("DELETE", `tables/${table}?purge=true`);
-  await api("PUT", `tables/${table}`);
-  const { follow, see, visit } = await open(t, `timeline?table=${table}&from=-P1D`);
-  await follow("Show what is kept");
-  await see("older history was purged");
+// G4
+test("a purged, a dropped and a keyless table are named as gaps, and hide nothing of the others", async (t) => {
+  const [purged, dropped, keyless, whole] = [
+    await trackedTable(),
+    await trackedTable(),
+    await trackedTable("note text"),
+    await trackedTable(),
+  ];
+  write("gaps", `insert into ${purged} values (1, 'old'); insert into ${whole} values (1, 'still here')`);
+  const { version } = await api("GET", `token?table=${whole}`);
+  write("gaps", `insert into ${keyless} values ('n'); drop table ${dropped}`);
+  await api("DELETE", `tables/${purged}?purge=true`);
+  const { page, see, visit } = await open(t, "timeline?from=-P7D");
+  await page.locator(".bar.gap").first().waitFor();
 
-  await visit(routes.find((route) => route.startsWith("transaction?")) ?? assert.fail("No transaction"));
-  await see("6.50 → 0.65");
+  for (const route of ["timeline?from=-P7D&actor=gaps", `transaction?version=${version}`]) {
+    await visit(route);
+    await see("still here");
+    assert.match(String(await page.locator(".notice").textContent()), new RegExp(`${purged}: History was purged`));
+  }
+  for (const route of ["net-changes?from=-P7D", "transactions?from=-P7D"]) {
+    await visit(route);
+    await see(/^This history has/);
+    assert.match(String(await page.locator(".notice").textContent()), new RegExp(`${dropped}: The table was dropped`));
+    await page.locator(".change, .data").first().waitFor();
+  }
 });

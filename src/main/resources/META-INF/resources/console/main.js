@@ -1,6 +1,7 @@
 /** @import { Session } from "./lib/session.js" */
 /** @import { ViewContext } from "./lib/types.js" */
 import { fill } from "./lib/dom.js";
+import { followPlace } from "./lib/place.js";
 import { currentRoute, href } from "./lib/route.js";
 import { session } from "./lib/session.js";
 import { mayOpen, ROUTES } from "./routes.js";
@@ -47,6 +48,7 @@ async function render() {
   const successor = focused ? main.querySelector(`[name="${CSS.escape(focused)}"]`) : null;
   (successor instanceof HTMLElement ? successor : heading)?.focus({ preventScroll: true });
   if (view !== shownView) scrollTo(0, 0);
+  followPlace(main, signal);
   shownView = view;
   document.title = `${heading?.textContent} · Tidemark`;
 }
@@ -74,5 +76,6 @@ async function load(view, signedIn, context) {
 }
 
 applyTheme();
+history.scrollRestoration = "manual";
 addEventListener("hashchange", render);
 void render();

@@ -1,5 +1,6 @@
 /** @import { Query } from "./route.js" */
 /** @import { Problem, Reads } from "./types.js" */
+import { explain } from "./advice.js";
 import { parseExact } from "./json.js";
 import { search } from "./route.js";
 import { endSession, session } from "./session.js";
@@ -9,7 +10,7 @@ import { endSession, session } from "./session.js";
 export class ApiError extends Error {
   /** @param {Problem} problem */
   constructor(problem) {
-    super(problem.detail);
+    super(explain(problem));
     this.problem = problem;
   }
 }
@@ -32,7 +33,7 @@ export async function request(method, path, { query = {}, body, accept = "applic
     throw unavailable(`The service did not answer (${error.message}).`);
   });
   if (response.ok) return response;
-  if (response.status === 401 && !key) endSession();
+  if (response.status === 401 && !key) endSession("The key that you signed in with is no longer valid.");
   if (!response.headers.get("Content-Type")?.includes("problem+json")) {
     throw unavailable(`The answer was HTTP ${response.status}, probably from a proxy.`);
   }
@@ -58,6 +59,12 @@ export async function call(method, path, options) {
 export async function get(path, query, signal) {
   return /** @type {Reads[Path]} */ (await call("GET", path, { query, signal }));
 }
+
+/**
+ * The tables that have history, for a picker. A stopped or dropped one can still be read.
+ * @param {AbortSignal} signal
+ */
+export const tablesWithHistory = async (signal) => (await get("tables", { history: true }, signal)).items;
 
 /**
  * The lines of a streamed response, as they arrive.

@@ -1,10 +1,18 @@
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
+export const ZONE = MOMENT.resolvedOptions().timeZone;
 const SIZE_UNITS = ["B", "kB", "MB", "GB", "TB"];
 const DURATION_UNITS = ["year", "month", "week", "day", "hour", "minute", "second"];
-const DURATION = /^P(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$/;
+const UNIT_SECONDS = [365 * 86_400, 30 * 86_400, 7 * 86_400, 86_400, 3600, 60, 1];
+const DURATION = /^P(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$/i;
 
 /** @param {string | number} time */
-export const moment = (time) => (Number.isNaN(new Date(time).getTime()) ? String(time) : MOMENT.format(new Date(time)));
+export function moment(time) {
+  if (typeof time === "string" && isRelative(time)) return `${duration(time.slice(1))} ago`;
+  return Number.isNaN(new Date(time).getTime()) ? String(time) : MOMENT.format(new Date(time));
+}
+
+/** @param {string} time such as `-PT2M` */
+export const isRelative = (time) => time.startsWith("-");
 
 /**
  * @param {number} amount
@@ -39,11 +47,13 @@ export function sentence(code) {
 }
 
 /**
- * A time as a `datetime-local` input wants it, or nothing if it is relative.
+ * A time as a `datetime-local` input wants it. A relative one is only shown, so months of 30 days are near enough.
  * @param {string | undefined} time
  */
-export function localTime(time) {
-  const date = new Date(time && !time.startsWith("-") ? time : NaN);
+export function localTime(time = "") {
+  const parts = isRelative(time) && DURATION.exec(time.slice(1));
+  const ago = parts ? UNIT_SECONDS.reduce((sum, seconds, i) => sum + seconds * Number(parts[i + 1] ?? 0), 0) : NaN;
+  const date = new Date(isRelative(time) ? Date.now() - ago * 1000 : time);
   if (Number.isNaN(date.getTime())) return "";
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }

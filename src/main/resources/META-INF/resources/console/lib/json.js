@@ -39,3 +39,23 @@ export const asText = (value) => (typeof value === "string" ? value : JSON.strin
 
 /** @param {unknown} value */
 export const pretty = (value) => JSON.stringify(value, null, 2);
+
+/**
+ * The places in which two documents differ, such as `.address.lines[0]`. Values of two kinds differ as a whole.
+ * @param {Json | undefined} before
+ * @param {Json | undefined} after
+ * @returns {Generator<{path: string, before?: Json, after?: Json}>}
+ */
+export function* differences(before, after, path = "") {
+  if (isObject(before) && isObject(after)) {
+    const member = (/** @type {Row} */ row, /** @type {string} */ name) =>
+      Object.hasOwn(row, name) ? row[name] : undefined;
+    for (const name of Object.keys({ ...before, ...after })) {
+      yield* differences(member(before, name), member(after, name), `${path}.${name}`);
+    }
+  } else if (Array.isArray(before) && Array.isArray(after) && before.length === after.length) {
+    for (const [index, element] of before.entries()) yield* differences(element, after[index], `${path}[${index}]`);
+  } else if (JSON.stringify(before) !== JSON.stringify(after)) {
+    yield { path, before, after };
+  }
+}

@@ -1,6 +1,6 @@
 import { refresh } from "./route.js";
 
-/** @typedef {{key: string, name: string, role: string, restricted: boolean}} Session */
+/** @typedef {{key: string, keyId?: string, name: string, role: string, restricted: boolean}} Session */
 
 const STORED_AS = "tidemark.session";
 
@@ -15,7 +15,12 @@ export function startSession(started) {
   refresh();
 }
 
-export function endSession() {
+/** Why the last session ended, if not by signing out. */
+export let endedBecause = "";
+
+export function endSession(reason = "") {
+  // Several requests can be refused at once, and the first reason is the best.
+  if (session()) endedBecause = reason;
   sessionStorage.removeItem(STORED_AS);
   refresh();
 }

@@ -11,7 +11,8 @@ export type Params = Partial<Record<string, string>>;
 export type ViewContext = { params: Params; signal: AbortSignal };
 export type View = (context: ViewContext) => HTMLElement | Promise<HTMLElement>;
 
-export type Page<Item> = { items: Item[]; next?: string | null; hasMore: boolean; completeFrom?: string | null };
+export type Gap = { table: string; from: string | null; to: string | null; reason: string };
+export type Page<Item> = { items: Item[]; next?: string | null; hasMore: boolean; gaps?: Gap[] };
 export type Conflict = { table: string; key: Row | null; reason: string; columns?: string[] };
 export type Problem = { title: string; status: number; code: string; detail: string; conflicts?: Conflict[] };
 
@@ -30,6 +31,7 @@ export interface Change {
   after?: Row | null;
   beforeText?: Record<string, string | null>;
   erased?: string[];
+  unknown?: string[];
   reason?: string;
   command?: string | null;
   statement?: string | null;
@@ -54,7 +56,7 @@ export type Transaction = Authored & {
   until: string;
 };
 export type Reversal = { version: number | null; changes: Change[]; total: number };
-export type Activity = { bucketSeconds: number; total: number; buckets: (Counts & { at: string })[] };
+export type Activity = { bucketSeconds: number; total: number; buckets: (Counts & { at: string })[]; gaps: Gap[] };
 export type RowState = { key: Row | null; row: Row; version: number | null; erased?: string[] };
 
 type Move<T> = { from: T; to: T };
@@ -78,8 +80,11 @@ export interface TrackingOptions {
   capture?: string;
   excludeColumns?: string[];
   includeColumns?: string[];
+  keepColumns?: string[];
+  excludeTables?: string[];
   key?: string;
   retention?: string;
+  hold?: boolean;
 }
 
 export interface TableInfo {
@@ -87,16 +92,25 @@ export interface TableInfo {
   tracked: boolean;
   status: "capturing" | "interrupted" | "suspended" | "dropped" | "untracked";
   problem: string | null;
-  columns: { name: string; type: string; captured: boolean; generated: boolean }[];
+  columns: { name: string; type: string; captured: boolean; generated: boolean; leftOut?: string }[];
   key: string[] | null;
   options?: TrackingOptions;
+  ownOptions?: TrackingOptions;
+  optionSources?: Partial<Record<keyof TrackingOptions, "table" | "schema" | "default">>;
   effectiveRetention?: string;
+  grace?: { retention: string; until: string } | null;
   ddlSource?: "event_triggers" | "catalogs";
   health?: { interruptions: number; lastCause?: string | null; lastInterruptedAt?: string | null };
   size?: { entries: number; bytes: number };
 }
 
-export type TrackedSchema = { schema: string; tables: string[]; skipped: { table: string; reason: string }[] };
+export interface TrackedSchema {
+  schema: string;
+  options: TrackingOptions;
+  tables: string[];
+  skipped: { table: string; reason: string }[];
+  leftOut: { table: string; column: string; reason: string }[];
+}
 
 export interface ApiKey {
   id: string;
@@ -115,6 +129,7 @@ export type Rule = {
   write?: string[];
   key?: string[];
   fields?: unknown;
+  problem?: string;
 };
 export type Collection = { name: string; warnings: string[]; tables: Rule[] };
 export type SyncItem = { table: string; op: "upsert" | "delete" | "clear"; key?: Row; row?: Row };
@@ -138,11 +153,12 @@ export interface VerificationLine {
   error?: Problem;
 }
 export type AdminEvent = { at: string; actor: string; action: string; subject: string; details: Json };
-export type Cleanup = { entries: number };
+type Purge = { table: string; entries: number; retention: string; through?: string | null };
+export type Cleanup = { entries: number; tables: Purge[]; held: Purge[] };
 
 /** What a GET of each path under /v1/ answers. */
 export interface Reads {
-  me: Pick<ApiKey, "name" | "role" | "tables" | "schemas">;
+  me: Pick<ApiKey, "name" | "role" | "tables" | "schemas"> & { keyId?: string };
   token: { token: string; version: number };
   changes: Page<Entry>;
   "net-changes": Page<Entry> & { until: string };

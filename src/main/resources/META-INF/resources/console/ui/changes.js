@@ -3,10 +3,11 @@
 import { h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { href } from "../lib/route.js";
+import { briefDifference, fullDifference } from "./difference.js";
 import { icon } from "./icons.js";
 import { badge, muted, time } from "./layout.js";
 import { schemaEffects } from "./schema-diff.js";
-import { briefDifference, contextChips, fullDifference, keyText, rowLink } from "./values.js";
+import { contextChips, keyText, rowLink } from "./values.js";
 
 /** @param {string} op */
 const opName = (op) => (op === "ddl" ? "schema" : op);
@@ -27,6 +28,17 @@ export function actorName({ actor, dbUser, erased }) {
   if (erased?.includes("$actor")) return muted("Actor erased");
   if (actor) return h("bdi", { class: "actor" }, actor);
   return h("span", { class: "muted", title: "The writer named no actor" }, dbUser ? `${dbUser} (login)` : "No actor");
+}
+
+/**
+ * A transaction may name several actors or contexts, one after another.
+ * @param {Authored} one
+ * @param {Authored} other
+ */
+export function sameAuthor(one, other) {
+  const identity = (/** @type {Authored} */ { version, actor, context, dbUser, dbRole, erased }) =>
+    JSON.stringify([version, actor, context, dbUser, dbRole, erased?.includes("$actor") ?? false]);
+  return identity(one) === identity(other);
 }
 
 /**
@@ -83,23 +95,24 @@ function gist(change) {
 }
 
 /**
- * Entries under a heading for each transaction, newest first. It grows at both ends, also within a transaction.
+ * Entries under a heading for each transaction and author, newest first. It grows at both ends.
  * @param {{open?: boolean, named?: boolean, aside?: (entry: Entry) => Content}} [options]
  */
 export function entryFeed(options = {}) {
   const element = h("div", { class: "feed" });
-  /** @type {Map<number, HTMLElement>} */
-  const lists = new Map();
+  /** @type {Partial<Record<"append" | "prepend", {author: Authored, list: HTMLElement}>>} */
+  const ends = {};
 
   /**
    * @param {Entry} entry
    * @param {"append" | "prepend"} end
    */
   function add(entry, end) {
-    let list = lists.get(entry.version);
-    if (!list) {
-      list = h("ul", { class: "changes" });
-      lists.set(entry.version, list);
+    let group = ends[end];
+    if (!group || !sameAuthor(group.author, entry)) {
+      group = ends[end] = { author: entry, list: h("ul", { class: "changes" }) };
+      ends.append ??= group;
+      ends.prepend ??= group;
       const head = h(
         "header",
         {},
@@ -107,10 +120,10 @@ export function entryFeed(options = {}) {
         contextChips(entry.context),
         h("span", { class: "when" }, options.aside?.(entry), time(entry.committedAt), transactionLink(entry.version)),
       );
-      element[end](h("article", { class: end === "prepend" ? "commit fresh" : "commit" }, head, list));
+      element[end](h("article", { class: end === "prepend" ? "commit fresh" : "commit" }, head, group.list));
     }
-    // Within a transaction, changes read in the order in which they were made.
-    list[end === "append" ? "prepend" : "append"](changeLine(entry, options));
+    // Under one heading, changes read in the order in which they were made.
+    group.list[end === "append" ? "prepend" : "append"](changeLine(entry, options));
   }
 
   return {

@@ -1,6 +1,7 @@
 /** @import { Activity, Counts } from "../lib/types.js" */
 import { fill, h } from "../lib/dom.js";
 import { count, moment } from "../lib/format.js";
+import { isLoss } from "./gaps.js";
 
 /** @type {[name: string, amount: (counts: Counts) => number][]} */
 const SERIES = [
@@ -18,11 +19,16 @@ const total = (/** @type {Counts} */ counts) => SERIES.reduce((sum, [, amount]) 
  * @param {(range: {from: string, to: string}) => void} onPick
  * @param {string} [caveat] what to say beside the total
  */
-export function activityChart({ buckets, bucketSeconds, total: changes }, onPick, caveat) {
+export function activityChart({ buckets, bucketSeconds, total: changes, gaps }, onPick, caveat) {
   const last = buckets.length - 1;
   const peak = Math.max(1, ...buckets.map(total));
   const startOf = (/** @type {number} */ index) => Date.parse(buckets[0]?.at ?? "") + index * bucketSeconds * 1000;
-  const bars = buckets.map((bucket) => h("div", { class: "bar" }, segments(bucket, peak)));
+  const losses = gaps.filter(isLoss);
+  const inGap = (/** @type {number} */ index) =>
+    losses.some(
+      ({ from, to }) => (!from || Date.parse(from) < startOf(index + 1)) && (!to || Date.parse(to) >= startOf(index)),
+    );
+  const bars = buckets.map((bucket, i) => h("div", { class: inGap(i) ? "bar gap" : "bar" }, segments(bucket, peak)));
   const hint = `Tallest bar: ${peak.toLocaleString()}. Click or drag to narrow the range.`;
   const readout = h("span", { class: "readout" }, hint);
   const plot = h(
@@ -52,6 +58,7 @@ export function activityChart({ buckets, bucketSeconds, total: changes }, onPick
     const inside = buckets.slice(start, end).reduce((sum, bucket) => sum + total(bucket), 0);
     plot.ariaValueNow = String(cursor);
     plot.ariaValueText = `${count(inside, "change")} from ${moment(startOf(start))} to ${moment(startOf(end))}`;
+    if (bars.slice(start, end).some((bar) => bar.matches(".gap"))) plot.ariaValueText += ", with a gap";
     fill(readout, plot.ariaValueText);
   };
   const rest = () => {
@@ -90,7 +97,7 @@ export function activityChart({ buckets, bucketSeconds, total: changes }, onPick
       "header",
       {},
       h("h2", {}, count(changes, "change"), " ", h("small", {}, caveat)),
-      h("div", { class: "legend cluster" }, legend),
+      h("div", { class: "legend cluster" }, legend, losses.length > 0 && h("span", { class: "gap" }, "gap")),
     ),
     plot,
     h("div", { class: "axis" }, h("span", {}, moment(startOf(0))), readout, h("span", {}, moment(startOf(last + 1)))),

@@ -14,8 +14,8 @@ const RULES_HINT =
  * @param {string[]} [taken] names that a new one must not overwrite
  */
 export function editCollection({ name, tables }, taken = []) {
-  // The API adds each table's key and fields to the rules that it was given.
-  const rules = tables.map((rule) => ({ ...rule, key: undefined, fields: undefined }));
+  // The API adds each table's key, fields and problem to the rules that it was given.
+  const rules = tables.map((rule) => ({ ...rule, key: undefined, fields: undefined, problem: undefined }));
 
   /** @param {FormData} data */
   async function action(data) {

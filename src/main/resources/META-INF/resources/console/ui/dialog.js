@@ -2,7 +2,7 @@
 /** @import { Action } from "./forms.js" */
 import { h } from "../lib/dom.js";
 import { refresh } from "../lib/route.js";
-import { toast } from "./feedback.js";
+import { notice, toast } from "./feedback.js";
 import { actionForm, button } from "./forms.js";
 
 /**
@@ -12,6 +12,7 @@ import { actionForm, button } from "./forms.js";
 export function openDialog(title, content) {
   const dialog = h("dialog", { "aria-label": title });
   dialog.addEventListener("close", () => dialog.remove());
+  guardEscape(dialog);
   const body = content(() => dialog.close());
   dialog.append(h("div", { class: "stack" }, h("h2", {}, title), body));
   document.body.append(dialog);
@@ -20,7 +21,23 @@ export function openDialog(title, content) {
 }
 
 /**
- * Asks before a change. Once it is made, says `done` and reloads the view.
+ * Escape is one slip of a finger, so it neither discards what was typed nor hides an action that is running.
+ * @param {HTMLDialogElement} dialog
+ */
+function guardEscape(dialog) {
+  const kept = notice("info", "What you typed is still here", h("p", {}, "Cancel discards it."));
+  // Not the cancel event, which a browser lets a page refuse only once in a row.
+  dialog.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    const typedIn = [...dialog.querySelectorAll("textarea")].find((area) => area.value !== area.defaultValue);
+    if (typedIn || dialog.querySelector("[aria-disabled]")) event.preventDefault();
+    typedIn?.parentElement?.after(kept);
+  });
+}
+
+/**
+ * Asks before a change. Once it is made, says `done` and reloads the view. An action that
+ * resolves to false has more to show first, and keeps the dialog open.
  * @param {Action & {title: string, done: string}} change
  * @param {...Content} fields
  */
@@ -28,7 +45,7 @@ export function confirmChange({ title, done, action, ...form }, ...fields) {
   openDialog(title, (close) => {
     const run = async (/** @type {FormData} */ data) => {
       const before = location.hash;
-      await action(data);
+      if ((await action(data)) === false) return;
       close();
       toast(done);
       if (location.hash === before) refresh();

@@ -1,7 +1,7 @@
 /** @import { Content } from "../lib/dom.js" */
 /** @import { Params, TableInfo } from "../lib/types.js" */
 import { h } from "../lib/dom.js";
-import { localTime } from "../lib/format.js";
+import { isRelative, localTime, moment, ZONE } from "../lib/format.js";
 import { go, hrefWith } from "../lib/route.js";
 import { field, input, select } from "./forms.js";
 
@@ -38,8 +38,19 @@ export function filterBar(...fields) {
     event.preventDefault();
     go(hrefWith(filterValues(form)));
   });
+  // Arrows and letters step through a closed list, and each step is a change. Only Enter or a choice applies it.
+  let stepping = false;
+  form.addEventListener("keydown", (event) => {
+    stepping = event.key !== "Enter";
+    if (stepping || !(event.target instanceof HTMLSelectElement) || event.target.selectedOptions[0]?.defaultSelected)
+      return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
+  form.addEventListener("keyup", () => (stepping = false));
+  form.addEventListener("pointerdown", () => (stepping = false));
   form.addEventListener("change", ({ target }) => {
-    if (target instanceof HTMLSelectElement && target.value !== CUSTOM) form.requestSubmit();
+    if (!stepping && target instanceof HTMLSelectElement && target.value !== CUSTOM) form.requestSubmit();
   });
   return form;
 }
@@ -60,12 +71,10 @@ export function filterValues(form) {
 }
 
 /** @param {HTMLInputElement} control */
-function utc(control) {
-  if (!control.value) return "";
-  const shown = new Date(control.value);
-  // The control shows whole seconds. Left alone, it still stands for the exact time that it was given.
-  const untouched = shown.getTime() === new Date(control.defaultValue).getTime();
-  return (untouched && control.dataset.exact) || shown.toISOString();
+function utc({ value, defaultValue, dataset }) {
+  // The control shows whole seconds. Left alone, it still stands for the exact or relative time that it was given.
+  const untouched = value === defaultValue || new Date(value).getTime() === new Date(defaultValue).getTime();
+  return (untouched && dataset.exact) || (value && new Date(value).toISOString());
 }
 
 /**
@@ -73,12 +82,22 @@ function utc(control) {
  * @param {string} name
  * @param {string | undefined} value
  */
-export const timeField = (label, name, value) =>
-  field(label, input(name, localTime(value), { type: "datetime-local", step: 1, "data-exact": value }));
+export function timeField(label, name, value) {
+  const control = input(name, localTime(value), { type: "datetime-local", step: 1, "data-exact": value });
+  const element = field(label, control);
+  element.firstChild?.appendChild(h("span", { class: "zone" }, ` · ${ZONE}`));
+  return element;
+}
 
 /** @param {Params} params */
-export function periodFields({ from, to }) {
-  const period = select("period", to || localTime(from) ? CUSTOM : from, PERIODS);
+export function periodFields({ from = "", to }) {
+  const custom = to || (from && !isRelative(from));
+  const listed = custom || PERIODS.some(([value]) => value === from);
+  const period = select(
+    "period",
+    custom ? CUSTOM : from,
+    listed ? PERIODS : [[from, `Since ${moment(from)}`], ...PERIODS],
+  );
   const ends = [timeField("From", "from", from), timeField("To", "to", to)];
   const showEnds = () => ends.forEach((end) => (end.hidden = period.value !== CUSTOM));
   period.addEventListener("change", showEnds);

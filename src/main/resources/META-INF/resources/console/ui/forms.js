@@ -77,6 +77,14 @@ export const copyButton = (label, text) =>
  */
 export const typed = (data, name) => String(data.get(name) ?? "").trim();
 
+/**
+ * Names separated by commas. A quoted one may hold any.
+ * @param {FormData} data
+ * @param {string} name
+ */
+export const typedNames = (data, name) =>
+  (typed(data, name).match(/(?:"[^"]*"|[^,])+/g) ?? []).map((part) => part.trim()).filter(Boolean);
+
 /** @typedef {{submit: string, tone?: string, beside?: Content, action: (data: FormData) => Promise<unknown>}} Action */
 
 /**
@@ -93,6 +101,9 @@ export function actionForm({ submit, tone = "primary", beside, action }, ...fiel
     // Not `disabled`, which would drop the keyboard's focus.
     if (submitter.ariaDisabled) return;
     submitter.ariaDisabled = "true";
+    submitter.focus();
+    // A request that has been sent cannot be called back, so Cancel would promise too much.
+    if (beside instanceof HTMLButtonElement) beside.disabled = true;
     fill(problem);
     try {
       await action(new FormData(form));
@@ -100,6 +111,7 @@ export function actionForm({ submit, tone = "primary", beside, action }, ...fiel
       fill(problem, failure(error));
     }
     submitter.ariaDisabled = null;
+    if (beside instanceof HTMLButtonElement) beside.disabled = false;
   });
   return form;
 }

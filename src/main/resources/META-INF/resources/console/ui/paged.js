@@ -1,9 +1,10 @@
 /** @import { Content } from "../lib/dom.js" */
-/** @import { Page } from "../lib/types.js" */
+/** @import { Gap, Page } from "../lib/types.js" */
 import { fill, h } from "../lib/dom.js";
+import { keepPlace, place } from "../lib/place.js";
 import { deferred } from "./feedback.js";
 import { actionForm } from "./forms.js";
-import { time } from "./layout.js";
+import { gapNotices } from "./gaps.js";
 
 export const PAGE_SIZE = 50;
 
@@ -18,10 +19,11 @@ export function paged(load, render) {
   const all = [];
   /** @type {string | undefined} */
   let cursor;
-  /** @type {string | null | undefined} */
-  let completeFrom;
+  /** @type {Gap[]} */
+  const gaps = [];
+  let pages = 0;
   const list = h("div", { class: "stack", tabindex: -1 });
-  const more = actionForm({ submit: "Show more", tone: "", action: loadPage });
+  const more = actionForm({ submit: "Show more", tone: "", action: () => loadPage().then(() => keepPlace({ pages })) });
   more.classList.add("more");
 
   async function loadPage() {
@@ -29,19 +31,19 @@ export function paged(load, render) {
     do {
       page = await load(cursor);
       cursor = page.next ?? undefined;
+      gaps.push(...(page.gaps ?? []));
     } while (page.hasMore && !page.items.length);
+    pages++;
     all.push(...page.items);
-    completeFrom ??= page.completeFrom;
-    const expired =
-      completeFrom &&
-      h("p", { class: "muted" }, "This list begins at ", time(completeFrom), ", because older history was purged.");
-    fill(list, render(all, page.items), expired);
+    fill(list, gapNotices(gaps), render(all, page.items));
     if (!page.hasMore && more.contains(document.activeElement)) list.focus({ preventScroll: true });
     more.hidden = !page.hasMore;
   }
 
   return deferred(async () => {
-    await loadPage();
+    const { pages: wanted = 1 } = place();
+    do await loadPage();
+    while (pages < wanted && !more.hidden);
     return [list, more];
   });
 }

@@ -53,7 +53,7 @@ export function shell(session) {
     { class: "account" },
     h("span", {}, h("bdi", {}, session.name), h("small", {}, `${session.role} key`)),
     tool("Switch theme", "theme", switchTheme),
-    tool("Sign out", "leave", endSession),
+    tool("Sign out", "leave", () => endSession()),
   );
   const skip = () => main.querySelector("h1")?.focus();
 

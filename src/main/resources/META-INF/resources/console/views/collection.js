@@ -33,6 +33,9 @@ export async function collection({ params: { name, sub, claims }, signal }) {
       lead: "What this collection grants, and what one user would receive.",
       actions: [button("Edit rules…", () => editCollection(found)), button("Delete…", () => remove(name), "risky")],
     },
+    found.tables.map(
+      ({ table, problem }) => problem && notice("warn", `Users get nothing of ${table}`, h("p", {}, problem)),
+    ),
     found.warnings.map((warning) => notice("warn", "Check this rule", h("p", {}, warning))),
     ruleTable(found.tables),
     card(

@@ -25,6 +25,11 @@ export async function collections({ signal }) {
             ["Name", ({ name }) => h("a", { href: href("collection", { name }) }, name)],
             ["Tables", ({ tables }) => tables.map(({ table }) => table).join(", ")],
             [
+              "Rules",
+              ({ tables }) =>
+                tables.some(({ problem }) => problem) ? badge("Broken", "bad") : badge("In force", "good"),
+            ],
+            [
               "Users may",
               ({ tables }) =>
                 tables.some(({ write }) => write?.length) ? badge("read and write", "warn") : badge("read", "info"),

@@ -1,6 +1,6 @@
 /** @import { Query } from "../lib/route.js" */
-/** @import { Params, ViewContext } from "../lib/types.js" */
-import { get, request } from "../lib/api.js";
+/** @import { Gap, Params, ViewContext } from "../lib/types.js" */
+import { request, tablesWithHistory } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { size } from "../lib/format.js";
 import { go, hrefWith } from "../lib/route.js";
@@ -15,6 +15,7 @@ import {
   timeField,
 } from "../ui/filters.js";
 import { actionForm, field, input, select } from "../ui/forms.js";
+import { gapNotices } from "../ui/gaps.js";
 import { card, page } from "../ui/layout.js";
 import { task } from "../ui/task.js";
 
@@ -37,24 +38,26 @@ const SAVING_MILLIS = 600_000;
 
 /** @param {ViewContext} context */
 export async function exportView({ params, signal }) {
-  const { items: tables } = await get("tables", {}, signal);
+  const tables = await tablesWithHistory(signal);
   const source = SOURCES.find(([name]) => name === params.source)?.[0] ?? "changes";
-  const outcome = h("div", { role: "status" });
+  const outcome = h("div", { class: "stack", role: "status" });
   const running = task(signal);
 
   async function action() {
     const { format, ...query } = filterValues(form);
+    const partial = ["changes", "net-changes"].includes(source) || undefined;
     const name = `tidemark-${source}-${new Date().toISOString().slice(0, 10)}.${format}`;
     const accept = format === "csv" ? "text/csv" : "application/x-ndjson";
     fill(outcome);
-    const file = await running.run((progress, stop) =>
-      download(source, { ...query, source: "" }, accept, progress, stop),
+    const saved = await running.run((progress, stop) =>
+      download(source, { ...query, source: "", partial }, accept, progress, stop),
     );
-    if (!file) return;
+    if (!saved) return;
+    const { file, gaps } = saved;
     const url = URL.createObjectURL(file);
     h("a", { href: url, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(url), SAVING_MILLIS);
-    fill(outcome, notice("good", "The export is complete", h("p", {}, `${name}, ${size(file.size)}`)));
+    fill(outcome, notice("good", "The export is saved", h("p", {}, `${name}, ${size(file.size)}`)), gapNotices(gaps));
   }
 
   const sourceChoice = select("source", source, SOURCES);
@@ -109,7 +112,8 @@ async function download(path, query, accept, onProgress, signal) {
       next.enqueue(chunk);
     },
   });
-  return new Response(response.body?.pipeThrough(counter)).blob().catch((cause) => {
+  const file = await new Response(response.body?.pipeThrough(counter)).blob().catch((cause) => {
     throw new Error(`The export broke off after ${size(bytes)}, so no file was saved. Try again.`, { cause });
   });
+  return { file, gaps: /** @type {Gap[]} */ (JSON.parse(response.headers.get("Tidemark-Gaps") ?? "[]")) };
 }

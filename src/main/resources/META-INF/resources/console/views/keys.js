@@ -2,9 +2,10 @@
 import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { refresh } from "../lib/route.js";
+import { endSession, session } from "../lib/session.js";
 import { confirmChange, openDialog } from "../ui/dialog.js";
-import { empty } from "../ui/feedback.js";
-import { actionForm, button, checkbox, copyButton, field, input, select, typed } from "../ui/forms.js";
+import { empty, notice } from "../ui/feedback.js";
+import { actionForm, button, checkbox, copyButton, field, input, select, typed, typedNames } from "../ui/forms.js";
 import { badge, dataTable, page, time } from "../ui/layout.js";
 
 /** @param {ViewContext} context */
@@ -50,7 +51,7 @@ function create(tables) {
 
   /** @param {FormData} data */
   async function action(data) {
-    const schemas = typed(data, "schemas").match(/(?:"[^"]*"|[^,\s])+/g) ?? [];
+    const schemas = typedNames(data, "schemas");
     const body = {
       name: typed(data, "name"),
       role: access.value === "admin" ? "admin" : "auditor",
@@ -87,14 +88,17 @@ function reveal(secret) {
 
 /** @param {ApiKey} key */
 function revoke({ id, name }) {
+  const own = id === session()?.keyId;
   confirmChange(
     {
       title: `Revoke ${name}?`,
       submit: "Revoke",
       tone: "danger",
       done: "Revoked.",
-      action: () => call("DELETE", `keys/${id}`),
+      action: () =>
+        call("DELETE", `keys/${id}`).then(() => (own ? endSession(`You revoked the key ${name}.`) : undefined)),
     },
     h("p", {}, "Whatever uses this key loses access at once. This cannot be undone."),
+    own && notice("warn", "You are signed in with this key", h("p", {}, "You will need another to sign in again.")),
   );
 }

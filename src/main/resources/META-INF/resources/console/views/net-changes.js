@@ -1,5 +1,5 @@
 /** @import { Entry, ViewContext } from "../lib/types.js" */
-import { get } from "../lib/api.js";
+import { get, tablesWithHistory } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/route.js";
 import { actorName, changeList, transactionLink } from "../ui/changes.js";
@@ -11,7 +11,7 @@ import { PAGE_SIZE, paged } from "../ui/paged.js";
 /** @param {ViewContext} context */
 export async function netChanges({ params, signal }) {
   const { table, from, to } = params;
-  const { items: tables } = await get("tables", {}, signal);
+  const tables = await tablesWithHistory(signal);
   return page(
     {
       title: "Net changes",
@@ -20,7 +20,8 @@ export async function netChanges({ params, signal }) {
     },
     filterBar(tableField(tables, table, "All tables"), periodFields(params)),
     paged(
-      (cursor) => get("net-changes", { table, cursor, limit: PAGE_SIZE, ...(cursor ? {} : { from, to }) }, signal),
+      (cursor) =>
+        get("net-changes", { table, cursor, partial: true, limit: PAGE_SIZE, ...(cursor ? {} : { from, to }) }, signal),
       (all) =>
         all.length
           ? [...Map.groupBy(all, (change) => change.table)].map(([name, changes]) => [

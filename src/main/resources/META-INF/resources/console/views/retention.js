@@ -1,31 +1,28 @@
 /** @import { Cleanup, ViewContext } from "../lib/types.js" */
-import { call, get } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { count, duration, size } from "../lib/format.js";
-import { confirmChange } from "../ui/dialog.js";
-import { notice } from "../ui/feedback.js";
+import { call, get, tablesWithHistory } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { duration, size } from "../lib/format.js";
+import { refresh } from "../lib/route.js";
+import { confirmChange, openDialog } from "../ui/dialog.js";
+import { deferred, notice, toast } from "../ui/feedback.js";
 import { actionForm, button, checkbox, field, input, typed } from "../ui/forms.js";
-import { card, dataTable, facts, muted, page } from "../ui/layout.js";
-import { RETENTION_HINT, tableLink } from "../ui/tracking.js";
+import { card, dataTable, facts, page } from "../ui/layout.js";
+import { entryCount, previewedPut, purgeTable, RETENTION_HINT } from "../ui/purge-preview.js";
+import { keptFor, tableLink } from "../ui/tracking.js";
 
 /** @param {ViewContext} context */
 export async function retention({ signal }) {
-  const [policy, { items: tables }] = await Promise.all([get("retention", {}, signal), get("tables", {}, signal)]);
-  const outcome = h("div", { role: "status" });
-
-  async function cleanUp() {
-    const { entries } = /** @type {Cleanup} */ (await call("POST", "retention/run"));
-    fill(outcome, notice("good", entries ? `Removed ${count(entries, "entry", "entries")}` : "Nothing had expired"));
-  }
+  const [policy, tables] = await Promise.all([get("retention", {}, signal), tablesWithHistory(signal)]);
 
   function edit() {
+    const saving = previewedPut();
     const action = (/** @type {FormData} */ data) =>
-      call("PUT", "retention", { body: { retention: typed(data, "retention"), autoCleanup: data.has("auto") } });
+      saving.put("retention", { retention: typed(data, "retention"), autoCleanup: data.has("auto") });
     confirmChange(
       { title: "Default retention", submit: "Save", done: "Retention saved.", action },
       field("Keep history for", input("retention", policy.retention, { required: true }), RETENTION_HINT),
       checkbox("Clean up automatically", { name: "auto", checked: policy.autoCleanup }),
-      h("p", { class: "muted" }, "With a shorter time, the next cleanup removes older history for good."),
+      saving.element,
     );
   }
 
@@ -50,7 +47,7 @@ export async function retention({ signal }) {
           { class: "muted" },
           "Removes the history that has expired, for good. Each purge goes on record, so the log stays verifiable.",
         ),
-        actionForm({ submit: "Clean up now", tone: "risky", action: cleanUp }, outcome),
+        h("div", {}, button("Clean up now…", previewCleanup, "risky")),
       ),
     ),
     tables.length > 0 &&
@@ -58,16 +55,30 @@ export async function retention({ signal }) {
         "Retention by table",
         [
           ["Table", tableLink],
-          [
-            "Kept for",
-            (info) => [
-              duration(info.effectiveRetention ?? policy.retention),
-              !info.options?.retention && muted("default"),
-            ],
-          ],
+          ["Kept for", keptFor],
           ["Size", (info) => info.size && size(info.size.bytes)],
         ],
         tables,
       ),
+  );
+}
+
+function previewCleanup() {
+  const run = async (/** @type {boolean} */ dryRun) =>
+    /** @type {Cleanup} */ (await call("POST", "retention/run", { query: { dryRun } }));
+  const action = async () => {
+    toast(`Removed ${entryCount((await run(false)).entries)}.`);
+    refresh();
+  };
+  openDialog("Clean up now?", (close) =>
+    deferred(async () => {
+      const report = await run(true);
+      if (!report.entries) return [notice("good", "Nothing has expired"), purgeTable(report), button("Close", close)];
+      return actionForm(
+        { submit: `Delete ${entryCount(report.entries)}`, tone: "danger", action, beside: button("Cancel", close) },
+        h("p", {}, "This cannot be undone. It does not wait for the day of grace after a retention was shortened."),
+        purgeTable(report),
+      );
+    }),
   );
 }

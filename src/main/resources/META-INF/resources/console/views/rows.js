@@ -1,5 +1,5 @@
 /** @import { TableInfo, ViewContext } from "../lib/types.js" */
-import { get } from "../lib/api.js";
+import { get, tablesWithHistory } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { go, href, hrefWith } from "../lib/route.js";
@@ -14,7 +14,7 @@ import { nothingTracked } from "../ui/tracking.js";
 /** @param {ViewContext} context */
 export async function rows({ params, signal }) {
   const head = { title: "Rows", lead: "Look up one row's history, or read a table as it stood at any moment." };
-  const { items: tables } = await get("tables", {}, signal);
+  const tables = await tablesWithHistory(signal);
   const { table = tables[0]?.table, at } = params;
   if (!table) return page(head, nothingTracked());
   const info = await get(`tables/${encodeURIComponent(table)}`, {}, signal);

@@ -1,5 +1,5 @@
 /** @import { ViewContext } from "../lib/types.js" */
-import { get } from "../lib/api.js";
+import { get, tablesWithHistory } from "../lib/api.js";
 import { href } from "../lib/route.js";
 import { entryFeed } from "../ui/changes.js";
 import { empty } from "../ui/feedback.js";
@@ -10,7 +10,7 @@ import { PAGE_SIZE, paged } from "../ui/paged.js";
 /** @param {ViewContext} context */
 export async function schemaHistory({ params, signal }) {
   const { table, from, to } = params;
-  const { items: tables } = await get("tables", {}, signal);
+  const tables = await tablesWithHistory(signal);
   const feed = entryFeed({ open: true });
   return page(
     {

@@ -1,7 +1,7 @@
 /** @import { Reads } from "../lib/types.js" */
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { startSession } from "../lib/session.js";
+import { endedBecause, startSession } from "../lib/session.js";
 import { notice } from "../ui/feedback.js";
 import { actionForm, field, input, typed } from "../ui/forms.js";
 import { brand } from "../ui/shell.js";
@@ -26,6 +26,7 @@ export function signIn() {
         h("h1", {}, "Sign in"),
         h("p", { class: "muted" }, "See who changed what, and what it said before."),
       ),
+      endedBecause && notice("info", "You were signed out", h("p", {}, endedBecause)),
       "rawJSON" in JSON ? form : notice("bad", "This browser is too old", outdated),
     ),
   );
@@ -34,6 +35,6 @@ export function signIn() {
 /** @param {string} key */
 async function enter(key) {
   if (!/^[ -~]+$/.test(key)) throw new Error("That is not an API key: it is blank or holds a character outside ASCII.");
-  const { name, role, tables, schemas } = /** @type {Reads["me"]} */ (await call("GET", "me", { key }));
-  startSession({ key, name, role, restricted: tables.length + schemas.length > 0 });
+  const { keyId, name, role, tables, schemas } = /** @type {Reads["me"]} */ (await call("GET", "me", { key }));
+  startSession({ key, keyId, name, role, restricted: tables.length + schemas.length > 0 });
 }

@@ -1,13 +1,14 @@
 /** @import { TableInfo, ViewContext } from "../lib/types.js" */
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, duration, moment, size } from "../lib/format.js";
+import { count, moment, size } from "../lib/format.js";
 import { go, href } from "../lib/route.js";
 import { isAdmin } from "../lib/session.js";
 import { notice } from "../ui/feedback.js";
 import { button } from "../ui/forms.js";
 import { badge, card, dataTable, facts, linkButton, muted, page } from "../ui/layout.js";
-import { editTracking, statusBadge, stopTracking } from "../ui/tracking.js";
+import { editTracking } from "../ui/tracking-options.js";
+import { keptFor, leftOutBadge, source, statusBadge, stopTracking } from "../ui/tracking.js";
 
 const DDL_SOURCES = { event_triggers: "With statements and authors", catalogs: "Effects only" };
 
@@ -34,9 +35,12 @@ export async function table({ params, signal }) {
       "Tracking",
       facts([
         ["Health", statusBadge(info)],
-        ["Captures", info.options?.capture === "keys" ? "Keys only" : "Values"],
+        [
+          "Captures",
+          [info.options?.capture === "keys" ? "Keys only " : "Values ", source(info.optionSources?.capture)],
+        ],
         ["History", info.size && `${count(info.size.entries, "entry", "entries")}, ${size(info.size.bytes)}`],
-        ["Kept for", info.effectiveRetention && duration(info.effectiveRetention)],
+        ["Kept for", info.effectiveRetention && keptFor(info)],
         ["Schema changes", info.ddlSource && DDL_SOURCES[info.ddlSource]],
       ]),
     ),
@@ -45,7 +49,7 @@ export async function table({ params, signal }) {
       [
         ["Column", ({ name }) => [name, info.key?.includes(name) && badge("key", "info")]],
         ["Type", ({ type, generated }) => [h("code", {}, type), generated && muted("generated")]],
-        ["In history", ({ captured }) => (captured ? "Captured" : badge("Left out", "warn"))],
+        ["In history", ({ leftOut }) => (leftOut ? leftOutBadge(leftOut) : "Captured")],
       ],
       info.columns,
     ),
@@ -59,6 +63,6 @@ function interruptions({ health }) {
     "warn",
     `Capture was interrupted ${count(health.interruptions, "time")}`,
     h("p", {}, `Last on ${moment(health.lastInterruptedAt)}: ${health.lastCause}`),
-    h("p", {}, "The timeline has a reset wherever changes may be missing."),
+    h("p", {}, "The timeline names each gap."),
   );
 }

@@ -1,13 +1,15 @@
 /** @import { TableInfo, TrackedSchema, ViewContext } from "../lib/types.js" */
-import { call, get } from "../lib/api.js";
+import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, duration, size } from "../lib/format.js";
+import { count, size } from "../lib/format.js";
 import { isAdmin } from "../lib/session.js";
-import { confirmChange } from "../ui/dialog.js";
 import { deferred, empty } from "../ui/feedback.js";
-import { button, field, input, typed } from "../ui/forms.js";
+import { button } from "../ui/forms.js";
 import { badge, dataTable, muted, page } from "../ui/layout.js";
-import { editTracking, nothingTracked, statusBadge, stopTracking, tableLink } from "../ui/tracking.js";
+import { editSchema, editTracking } from "../ui/tracking-options.js";
+import { keptFor, leftOutBadge, nothingTracked, statusBadge, stopTracking, tableLink } from "../ui/tracking.js";
+
+const MOST_LISTED = 4;
 
 /** @param {ViewContext} context */
 export async function tables({ signal }) {
@@ -17,7 +19,7 @@ export async function tables({ signal }) {
     {
       title: "Tables",
       lead: "What is tracked, whether capture is healthy, and how much history each table has.",
-      actions: isAdmin() && button("Track a schema…", trackSchema),
+      actions: isAdmin() && button("Track a schema…", () => editSchema()),
     },
     items.length ? trackedList(items) : none,
     isAdmin() && [
@@ -43,7 +45,7 @@ const trackedList = (items) =>
       ["Captures", captured],
       ["Entries", (info) => info.size?.entries.toLocaleString()],
       ["Size", (info) => info.size && size(info.size.bytes)],
-      ["Kept for", (info) => info.effectiveRetention && duration(info.effectiveRetention)],
+      ["Kept for", keptFor],
     ],
     items,
   );
@@ -51,8 +53,11 @@ const trackedList = (items) =>
 /** @param {TableInfo} info */
 function captured({ options, columns }) {
   if (options?.capture === "keys") return "Keys only";
-  const kept = columns.filter((column) => column.captured).length;
-  return kept === columns.length ? "All columns" : `${kept} of ${columns.length} columns`;
+  const left = columns.flatMap(({ name, leftOut }) =>
+    leftOut ? h("span", { class: "line" }, name, " ", leftOutBadge(leftOut)) : [],
+  );
+  if (left.length <= MOST_LISTED) return left.length ? left : "All columns";
+  return `${columns.length - left.length} of ${columns.length} columns`;
 }
 
 /** @param {TableInfo[]} items */
@@ -62,7 +67,7 @@ const candidateList = (items) => [
     ? dataTable(
         "Tables that are not tracked",
         [
-          ["Table", (info) => (info.size ? tableLink(info) : info.table)],
+          ["Table", (info) => (info.options ? tableLink(info) : info.table)],
           ["Key", ({ key }) => key?.join(", ") ?? muted("None")],
           ["Tracking", (info) => (info.problem ? muted(info.problem) : button("Track…", () => editTracking(info)))],
         ],
@@ -80,25 +85,21 @@ const schemaList = (items) =>
       [
         ["Schema", ({ schema }) => schema],
         ["Tables", ({ tables }) => tables.length],
-        ["Skipped", ({ skipped }) => muted(skipped.map(({ reason }) => reason).join(" ") || "None")],
-        ["Tracking", ({ schema }) => button("Stop…", () => stopTracking("schemas", schema), "risky")],
+        [
+          "Skipped",
+          ({ skipped }) =>
+            skipped.length
+              ? skipped.map(({ table, reason }) => h("span", { class: "line" }, table, " ", muted(reason)))
+              : muted("None"),
+        ],
+        [
+          "Tracking",
+          (item) => [
+            button("Options…", () => editSchema(item)),
+            button("Stop…", () => stopTracking("schemas", item.schema), "risky"),
+          ],
+        ],
       ],
       items,
     ),
   ];
-
-function trackSchema() {
-  confirmChange(
-    {
-      title: "Track a schema",
-      submit: "Start tracking",
-      done: "The schema is tracked.",
-      action: (data) => call("PUT", `schemas/${encodeURIComponent(typed(data, "schema"))}`),
-    },
-    field(
-      "Schema",
-      input("schema", "public", { required: true, pattern: ".*\\S.*" }),
-      "All its tables are tracked with all their columns, and so are those created later.",
-    ),
-  );
-}

@@ -1,5 +1,5 @@
 /** @import { Entry, Params, ViewContext } from "../lib/types.js" */
-import { get } from "../lib/api.js";
+import { get, tablesWithHistory } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { go, href, hrefWith } from "../lib/route.js";
 import { entryFeed } from "../ui/changes.js";
@@ -17,7 +17,7 @@ const CHART_REFRESH_MILLIS = 3000;
 export async function timeline({ params, signal }) {
   const { table, op, actor, column, from, to } = params;
   const head = { title: "Timeline", lead: "Every change, newest first, with who made it and what it replaced." };
-  const { items: tables } = await get("tables", {}, signal);
+  const tables = await tablesWithHistory(signal);
   if (!tables.length) return page(head, nothingTracked());
 
   const filters = { table, op, actor, column };
@@ -32,7 +32,7 @@ export async function timeline({ params, signal }) {
   async function entries() {
     // The list ends at this token and the stream starts at it, so that no change is missed or shown twice.
     const { token: now } = await get("token", { table }, signal);
-    const query = { ...filters, from, to, until: to ? undefined : now, order: "desc", limit: PAGE_SIZE };
+    const query = { ...filters, from, to, partial: true, until: to ? undefined : now, order: "desc", limit: PAGE_SIZE };
     const list = paged(
       (cursor) => get("changes", { ...query, cursor }, signal),
       (_all, added) => [feed.addOlder(added), !feed.element.firstChild && nothing],
@@ -71,7 +71,7 @@ export async function timeline({ params, signal }) {
 function chartPanel({ table, from, to, op, actor, column }, signal) {
   const caveat = op || actor || column ? "in all, before filtering by operation, actor or column" : undefined;
   const draw = async () => {
-    const activity = await get("activity", { table, from, to, buckets: 80 }, signal);
+    const activity = await get("activity", { table, from, to, partial: true, buckets: 80 }, signal);
     return activity.total > 0 && activityChart(activity, (range) => go(hrefWith(range)), caveat);
   };
   // The list below reports a bad filter or range, and one report is enough.

@@ -1,15 +1,15 @@
-/** @import { Change, Conflict, Reversal, Transaction, ViewContext } from "../lib/types.js" */
-import { ApiError, call, get, isBeyondHistory } from "../lib/api.js";
+/** @import { Change, Conflict, Entry, Reversal, ViewContext } from "../lib/types.js" */
+import { ApiError, call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
 import { isObject } from "../lib/json.js";
 import { go, href } from "../lib/route.js";
 import { isAdmin } from "../lib/session.js";
-import { actorName, changeList } from "../ui/changes.js";
+import { actorName, changeList, sameAuthor } from "../ui/changes.js";
 import { openDialog } from "../ui/dialog.js";
 import { deferred, failure, toast } from "../ui/feedback.js";
 import { actionForm, button } from "../ui/forms.js";
-import { card, dataTable, facts, page, time } from "../ui/layout.js";
+import { dataTable, facts, page, time } from "../ui/layout.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
 import { full, rowLink, rowTable } from "../ui/values.js";
 
@@ -20,53 +20,50 @@ const MOST_OPENED = 5;
 export async function transaction({ params, signal }) {
   if (!/^\d+$/.test(params.version ?? "")) throw new Error("This link names no version. Pick one under Transactions.");
   const found = await get(`transactions/${params.version}`, {}, signal);
-  const { version, entries } = found;
+  const { version, entries, since, until } = found;
   return page(
     {
       title: `Transaction #${version}`,
       lead: `${count(entries, "change")} in ${count(found.tables.length, "table")}, committed together.`,
       actions: isAdmin() && button("Revert…", () => previewRevert(version), "risky"),
     },
-    h(
-      "div",
-      { class: "split" },
-      card(
-        "Who and when",
-        facts([
-          ["Committed", time(found.committedAt)],
-          ["Actor", actorName(found)],
-          ["Database login", found.dbUser],
-          ["Database role", found.dbRole],
+    paged(
+      (next) => get("changes", { since: next ?? since, until, partial: true, limit: PAGE_SIZE }, signal),
+      (all) =>
+        byAuthor(all).map(({ author, changes }) => [
+          authorCards(author),
+          changeList(changes, { open: entries <= MOST_OPENED }),
         ]),
-      ),
-      found.context !== null &&
-        card("Context", isObject(found.context) ? rowTable(found.context) : full(found.context)),
     ),
-    paged(entryPages(found, signal), (all) => changeList(all, { open: entries <= MOST_OPENED })),
   );
 }
 
-/**
- * One table's short retention ends the whole database's history early. The transaction's own tables may still have it.
- * @param {Transaction} found
- * @param {AbortSignal} signal
- */
-function entryPages(found, signal) {
-  /** @type {string[]} */
-  let table = [];
-  let { since, until } = found;
-  return async (/** @type {string | undefined} */ next) => {
-    const read = () => get("changes", { table, since: next ?? since, until, limit: PAGE_SIZE }, signal);
-    try {
-      return await read();
-    } catch (error) {
-      if (next || !isBeyondHistory(error)) throw error;
-      table = found.tables.map((counts) => counts.table);
-      ({ since, until } = await get(`transactions/${found.version}`, { table }, signal));
-      return read();
-    }
-  };
+/** @param {Entry[]} entries */
+function byAuthor(entries) {
+  /** @type {{author: Entry, changes: Entry[]}[]} */
+  const runs = [];
+  for (const entry of entries) {
+    const last = runs.at(-1);
+    if (last && sameAuthor(last.author, entry)) last.changes.push(entry);
+    else runs.push({ author: entry, changes: [entry] });
+  }
+  return runs;
 }
+
+/** @param {Entry} author */
+const authorCards = (author) =>
+  h(
+    "div",
+    { class: "card split" },
+    facts([
+      ["Actor", actorName(author)],
+      ["Committed", time(author.committedAt)],
+      ["Database login", author.dbUser],
+      ["Database role", author.dbRole],
+    ]),
+    (author.context ?? null) !== null &&
+      facts([["Context", isObject(author.context) ? rowTable(author.context) : full(author.context)]]),
+  );
 
 /**
  * A preview gives both images, but does not list the columns that differ.
@@ -98,6 +95,7 @@ function previewRevert(version) {
         return actionForm(
           { submit: "Revert", tone: "danger", action: apply, beside: cancel },
           h("p", {}, `This makes ${count(total, "change")} to your tables, as a new transaction that is logged too.`),
+          h("p", { class: "muted" }, "Once started, it cannot be cancelled."),
           changeList(shown),
           total > shown.length && h("p", { class: "muted" }, `And ${(total - shown.length).toLocaleString()} more.`),
         );

@@ -1,5 +1,5 @@
 /** @import { Transaction, ViewContext } from "../lib/types.js" */
-import { get } from "../lib/api.js";
+import { get, tablesWithHistory } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { actorName, opCounts, transactionLink } from "../ui/changes.js";
 import { empty } from "../ui/feedback.js";
@@ -11,12 +11,13 @@ import { contextChips } from "../ui/values.js";
 /** @param {ViewContext} context */
 export async function transactions({ params, signal }) {
   const { table, actor, from, to } = params;
-  const { items: tables } = await get("tables", {}, signal);
+  const tables = await tablesWithHistory(signal);
   return page(
     { title: "Transactions", lead: "Who committed what, when and why. Open one to see its changes or to revert it." },
     filterBar(tableField(tables, table, "All tables"), periodFields(params), actorField(params)),
     paged(
-      (cursor) => get("transactions", { table, actor, from, to, cursor, order: "desc", limit: PAGE_SIZE }, signal),
+      (cursor) =>
+        get("transactions", { table, actor, from, to, cursor, partial: true, order: "desc", limit: PAGE_SIZE }, signal),
       (all) => (all.length ? list(all) : empty("No transactions match", "Widen the range or remove a filter.")),
     ),
   );
