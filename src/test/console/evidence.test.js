@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { api, open, trackedTable, write } from "./harness.js";
+import { api, open, sql, trackedTable, write } from "./harness.js";
 
 test("an erasure removes a value from history and shows up in a verification", async (t) => {
   const table = await trackedTable();
@@ -14,7 +14,9 @@ test("an erasure removes a value from history and shows up in a verification", a
   await see("private");
   await press("Erase values…");
   await field("note").check();
+  await press("Preview");
   await press("Erase for good");
+  await press("Done");
   await see(/^erased$/);
   await settled();
   assert.doesNotMatch(await page.getByRole("main").innerText(), /private/);
@@ -30,6 +32,41 @@ test("an erasure removes a value from history and shows up in a verification", a
   await see("The log does not match");
 });
 
+test("forgetting a person offers the key, dropped columns and related rows, and says what went and what is left", async (t) => {
+  const people = await trackedTable("email text primary key, name text, phone text");
+  const visits = await trackedTable(`id int primary key, email text references ${people}, address text`);
+  write("ann-7", `insert into ${people} values ('ann@example.com', 'Ann', '555-0100')`);
+  write("ann-7", `insert into ${visits} values (1, 'ann@example.com', 'Pier 4'); alter table ${people} drop phone`);
+  const rowOf = (/** @type {string} */ email) =>
+    `row?table=${people}&key=${encodeURIComponent(JSON.stringify({ email }))}`;
+  const { page, press, field, see, follow, settled } = await open(t, rowOf("Ann@example.com "));
+  await press("Erase values…");
+  await field("name").check();
+  await press("Preview");
+  await see("No entry has this key");
+  await press("Cancel");
+
+  await follow("email ann@example.com");
+  await follow("With related rows");
+  await see("Pier 4");
+  await press("Erase values…");
+  for (const label of ["name", "phone dropped", "email", "address"]) await field(label).check();
+  await press("Preview");
+  await see("Your tables still hold these values");
+
+  sql(`delete from ${visits}; delete from ${people}`);
+  await page.getByLabel("The key").check();
+  await field("Their name as actor").last().fill("ann-7");
+  await press("Preview");
+  await press("Erase for good");
+  await see(/entries lost values/);
+  assert.doesNotMatch(await page.getByRole("dialog").innerText(), /still hold/);
+  await press("Done");
+  await settled();
+  const history = JSON.stringify(await api("GET", `changes?table=${people}&table=${visits}`));
+  assert.doesNotMatch(history, /ann@|Ann|555-0100|Pier 4|ann-7/);
+});
+
 test("an erasure reaches what a row held before a migration rewrote its key", async (t) => {
   const table = await trackedTable();
   write("app", `insert into ${table} values (1, 'private'), (2, 'of another row')`);
@@ -41,6 +78,7 @@ test("an erasure reaches what a row held before a migration rewrote its key", as
 
   await press("Erase values…");
   await field("note").check();
+  await press("Preview");
   await press("Erase for good");
   const [, version = ""] = /"keyBeforeVersion": (\d+)/.exec(await answer()) ?? assert.fail("No version is named");
   assert.match(await history(), /private/);
@@ -50,6 +88,7 @@ test("an erasure reaches what a row held before a migration rewrote its key", as
   await press("Erase values…");
   await field("note").check();
   await field("Had this key before version").fill(version);
+  await press("Preview");
   await press("Erase for good");
 
   assert.match(await answer(), /later key/);

@@ -89,3 +89,16 @@ test("stepping through a list by keyboard loads nothing until Enter", async (t) 
   await page.waitForURL(/op=update/);
   assert.equal(await page.evaluate(() => history.length), entries + 1);
 });
+
+test("finds a customer from part of an e-mail address, and offers an actor in another letter case", async (t) => {
+  const { page, field, follow, see, visit } = await open(t, "timeline");
+  await field("Search").fill("SCHOOL@example");
+  await field("Search").press("Enter");
+  await page.waitForURL(/search=/);
+  await expectCount(page.locator(".change"), 1);
+  await see("Sailing School");
+
+  await visit("timeline?actor=Support");
+  await follow("support");
+  await see("ordered by mistake");
+});

@@ -19,7 +19,7 @@ export function followPlace(main, leaving) {
     if (scrolled !== undefined) scrollTo(0, scrolled);
     if (!loading()) arrivals.disconnect();
   }
-  arrivals.observe(main, { subtree: true, childList: true });
+  arrivals.observe(main, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
   restore();
   leaving.addEventListener("abort", () => arrivals.disconnect());
   // Browsers limit how often history may be rewritten, so not on each scroll event.

@@ -11,8 +11,8 @@ export type Params = Partial<Record<string, string>>;
 export type ViewContext = { params: Params; signal: AbortSignal };
 export type View = (context: ViewContext) => HTMLElement | Promise<HTMLElement>;
 
-export type Gap = { table: string; from: string | null; to: string | null; reason: string };
-export type Page<Item> = { items: Item[]; next?: string | null; hasMore: boolean; gaps?: Gap[] };
+export type Gap = { table: string; from: string | null; to: string | null; reason: string; columns?: string[] };
+export type Page<Item> = { items: Item[]; next?: string | null; hasMore: boolean; gaps?: Gap[]; searchedTo?: string };
 export type Conflict = { table: string; key: Row | null; reason: string; columns?: string[] };
 export type Problem = { title: string; status: number; code: string; detail: string; conflicts?: Conflict[] };
 
@@ -57,7 +57,7 @@ export type Transaction = Authored & {
 };
 export type Reversal = { version: number | null; changes: Change[]; total: number };
 export type Activity = { bucketSeconds: number; total: number; buckets: (Counts & { at: string })[]; gaps: Gap[] };
-export type RowState = { key: Row | null; row: Row; version: number | null; erased?: string[] };
+export type RowState = { key: Row | null; row: Row; version: number | null; erased?: string[]; unknown?: string[] };
 
 type Move<T> = { from: T; to: T };
 export interface SchemaDiff {
@@ -125,13 +125,14 @@ export interface ApiKey {
 export type Rule = {
   table: string;
   where: Json;
-  columns?: string[];
+  columns?: "all" | string[] | Record<string, string>;
+  subset?: Json;
   write?: string[];
   key?: string[];
   fields?: unknown;
   problem?: string;
 };
-export type Collection = { name: string; warnings: string[]; tables: Rule[] };
+export type Collection = { name: string; warnings: string[]; tables: Rule[]; runAs?: string; functions?: string[] };
 export type SyncItem = { table: string; op: "upsert" | "delete" | "clear"; key?: Row; row?: Row };
 
 export type Removal = { kind: string; at: string; table: string; toVersion: number; actor?: string; erased?: string[] };
@@ -153,6 +154,15 @@ export interface VerificationLine {
   error?: Problem;
 }
 export type AdminEvent = { at: string; actor: string; action: string; subject: string; details: Json };
+export interface Erasure {
+  dryRun: boolean;
+  entries: number;
+  tables: { table: string | null; rows: number; entries: number; erased: string[] }[];
+  stillLive: boolean | null;
+  live: { table: string; key: Row | null; columns: string[] }[];
+  keysWithoutHistory: Row[];
+  warnings: string[];
+}
 type Purge = { table: string; entries: number; retention: string; through?: string | null };
 export type Cleanup = { entries: number; tables: Purge[]; held: Purge[] };
 

@@ -1,4 +1,4 @@
-/** @import { Rule } from "../lib/types.js" */
+/** @import { Collection, Rule } from "../lib/types.js" */
 import { call } from "../lib/api.js";
 import { parseTyped, pretty } from "../lib/json.js";
 import { go, href } from "../lib/route.js";
@@ -10,10 +10,10 @@ const RULES_HINT =
   '"columns" narrows what is read, and "write" allows insert, update or delete.';
 
 /**
- * @param {{name?: string, tables: Rule[]}} collection without a name, a new one
+ * @param {Partial<Collection> & {tables: Rule[]}} collection without a name, a new one
  * @param {string[]} [taken] names that a new one must not overwrite
  */
-export function editCollection({ name, tables }, taken = []) {
+export function editCollection({ name, tables, runAs, functions }, taken = []) {
   // The API adds each table's key, fields and problem to the rules that it was given.
   const rules = tables.map((rule) => ({ ...rule, key: undefined, fields: undefined, problem: undefined }));
 
@@ -30,6 +30,10 @@ export function editCollection({ name, tables }, taken = []) {
   confirmChange(
     { title: name ? `Rules of ${name}` : "New collection", submit: "Save", done: "Collection saved.", action },
     !name && field("Name", input("name", "", { required: true, pattern: ".*\\S.*" })),
-    field("Rules", codeArea("rules", pretty({ tables: rules }), { rows: 16, required: true }), RULES_HINT),
+    field(
+      "Rules",
+      codeArea("rules", pretty({ runAs, functions, tables: rules }), { rows: 16, required: true }),
+      RULES_HINT,
+    ),
   );
 }

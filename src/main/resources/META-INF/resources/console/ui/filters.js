@@ -117,6 +117,10 @@ export function tableField(tables, chosen, anyLabel) {
 }
 
 /** @param {Params} params */
+export const searchField = ({ search }) =>
+  field("Search", input("search", search, { type: "search", placeholder: "Value, key, name, ticket" }));
+
+/** @param {Params} params */
 export const actorField = ({ actor }) => field("Actor", input("actor", actor, { placeholder: "Anyone" }));
 
 /** @param {Params} params */

@@ -43,10 +43,18 @@ export function gapNotices(gaps) {
 }
 
 /** @param {Gap} gap */
-function gapLine({ table, from, to, reason }) {
+function gapLine({ table, from, to, reason, columns }) {
   const when =
     from && from === to
       ? [" at ", time(from)]
       : [from && " from ", from && time(from), to && " until ", to && time(to)];
-  return h("li", {}, h("bdi", {}, table), ": ", REASONS[reason] ?? sentence(reason), muted(when));
+  return h(
+    "li",
+    {},
+    h("bdi", {}, table),
+    ": ",
+    REASONS[reason] ?? sentence(reason),
+    columns && ` (${columns.join(", ")})`,
+    muted(when),
+  );
 }

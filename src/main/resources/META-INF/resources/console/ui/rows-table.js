@@ -1,17 +1,20 @@
 /** @import { Content } from "../lib/dom.js" */
 /** @import { Row } from "../lib/types.js" */
 import { dataTable } from "./layout.js";
-import { brief, rowLink } from "./values.js";
+import { absent, brief, rowLink } from "./values.js";
 
 /**
  * Rows side by side, each with a link to its history.
  * @param {string} table
- * @param {{key?: Row | null, row?: Row}[]} items
+ * @param {{key?: Row | null, row?: Row, unknown?: string[]}[]} items
  */
 export function rowsTable(table, items) {
-  const names = [...new Set(items.flatMap(({ row = {} }) => Object.keys(row)))];
+  const names = [...new Set(items.flatMap(({ row = {}, unknown = [] }) => [...Object.keys(row), ...unknown]))];
   /** @type {[string, (item: (typeof items)[number]) => Content][]} */
-  const columns = names.map((name) => [name, ({ row }) => brief(row?.[name])]);
+  const columns = names.map((name) => [
+    name,
+    ({ row, unknown }) => (unknown?.includes(name) ? absent("unknown") : brief(row?.[name])),
+  ]);
   const element = dataTable(
     `Rows of ${table}`,
     [["Row", ({ key }) => key && rowLink({ table }, key, "History")], ...columns],

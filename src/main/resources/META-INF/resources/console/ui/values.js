@@ -79,18 +79,23 @@ export const erasedColumns = (erased = []) => erased.filter((name) => !/^\$(acto
 /**
  * @param {Row} row
  * @param {string[]} [erased]
+ * @param {string[]} [unknown] columns whose value the log cannot tell, after a migration
  */
-export function rowTable(row, erased = []) {
+export function rowTable(row, erased = [], unknown = []) {
   const line = (/** @type {string} */ name) =>
     h(
       "tr",
       {},
       h("th", { scope: "row" }, name),
-      h("td", {}, erased.includes(name) ? absent("erased") : full(row[name])),
+      h(
+        "td",
+        {},
+        erased.includes(name) ? absent("erased") : unknown.includes(name) ? absent("unknown") : full(row[name]),
+      ),
     );
   return h(
     "table",
     { class: "columns" },
-    h("tbody", {}, [...new Set([...Object.keys(row), ...erasedColumns(erased)])].map(line)),
+    h("tbody", {}, [...new Set([...Object.keys(row), ...erasedColumns(erased), ...unknown])].map(line)),
   );
 }

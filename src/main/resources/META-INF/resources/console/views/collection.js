@@ -15,15 +15,18 @@ import { tableLink } from "../ui/tracking.js";
 
 const PREVIEW_PAGE_SIZE = 200;
 
+/** @type {Partial<Record<string, string>>} */
+const SIGNS = { equals: "=", lt: "<", lte: "≤", gt: ">", gte: "≥" };
+
 /** @param {ViewContext} context */
-export async function collection({ params: { name, sub, claims }, signal }) {
+export async function collection({ params: { name, sub, claims, params }, signal }) {
   if (!name) throw new Error("This link names no collection. Pick one under Collections.");
   const found = await get(`collections/${encodeURIComponent(name)}`, {}, signal);
 
   async function preview() {
     const others = parseTyped(claims ?? "{}", "Other claims");
     if (!isObject(others)) throw new Error('Other claims must be a JSON object, such as {"team": "north"}.');
-    const query = { collection: name, claims: JSON.stringify({ ...others, sub }), limit: PREVIEW_PAGE_SIZE };
+    const query = { collection: name, claims: JSON.stringify({ ...others, sub }), params, limit: PREVIEW_PAGE_SIZE };
     return paged((since) => get("sync", { ...query, since }, signal), received);
   }
 
@@ -43,6 +46,8 @@ export async function collection({ params: { name, sub, claims }, signal }) {
       filterBar(
         field("User (sub claim)", input("sub", sub, { required: true })),
         field("Other claims", input("claims", claims, { placeholder: '{"team": "north"}' })),
+        found.tables.some(({ subset }) => subset) &&
+          field("Params", input("params", params, { placeholder: '{"open": [7]}' })),
       ),
       sub
         ? deferred(preview)
@@ -57,8 +62,17 @@ const ruleTable = (rules) =>
     "Rules",
     [
       ["Table", tableLink],
-      ["Rows", ({ where }) => h("code", {}, condition(where))],
-      ["Columns", ({ columns }) => columns?.join(", ") ?? "All"],
+      [
+        "Rows",
+        ({ where, subset }) => [
+          h("code", {}, condition(where)),
+          subset && h("small", { class: "line" }, `Of those, on request: ${condition(subset)}`),
+        ],
+      ],
+      [
+        "Columns",
+        ({ columns }) => (columns === "all" ? "All, later ones too" : Object.values(columns ?? {}).join(", ")),
+      ],
       ["Writes", ({ write }) => (write?.length ? write.map((op) => badge(op, op)) : muted("None"))],
     ],
     rules,
@@ -71,17 +85,32 @@ const ruleTable = (rules) =>
  */
 function condition(where) {
   if (!isObject(where)) return "all rows";
-  const tests = Object.entries(where).map(([column, test]) => {
-    if (Array.isArray(test)) return `(${test.map(condition).join(" or ")})`;
-    if (isObject(test) && "claim" in test) return `${column} = claim ${test.claim}`;
-    if (isObject(test) && "equals" in test) return `${column} = ${JSON.stringify(test.equals)}`;
-    if (isObject(test) && isObject(test.in)) {
-      return `${column} in (${test.in.column} of ${test.in.table} where ${condition(test.in.where)})`;
-    }
-    return `${column} ${JSON.stringify(test)}`;
+  const clauses = Object.entries(where).flatMap(([name, test]) => {
+    if (Array.isArray(test)) return `(${test.map(condition).join(name === "allOf" ? " and " : " or ")})`;
+    if (!isObject(test)) return `${name} ${JSON.stringify(test)}`;
+    if (name === "not") return `not (${condition(test)})`;
+    if (name === "claims") return Object.entries(test).map(([claim, value]) => `claim ${claim} = ${operand(value)}`);
+    if (name === "exists") return `${test.table} has a row where ${condition(test.where)}`;
+    return Object.entries(test).map(([kind, value]) => `${name} ${comparison(kind, value)}`);
   });
-  return tests.join(" and ");
+  return clauses.join(" and ");
 }
+
+/**
+ * @param {string} kind
+ * @param {Json} value
+ */
+function comparison(kind, value) {
+  if (kind === "claim" || kind === "param") return `= ${kind} ${value}`;
+  if (kind === "in" && isObject(value)) return `in (${value.column} of ${value.table} where ${condition(value.where)})`;
+  return `${SIGNS[kind] ?? kind} ${operand(value)}`;
+}
+
+/** @param {Json} value */
+const operand = (value) =>
+  isObject(value) && ("claim" in value || "param" in value)
+    ? Object.entries(value).flat().join(" ")
+    : JSON.stringify(value);
 
 /**
  * Applies sync items as a client would, and shows the rows that it then holds.

@@ -11,6 +11,7 @@ import {
   filterValues,
   operationField,
   periodFields,
+  searchField,
   tableField,
   timeField,
 } from "../ui/filters.js";
@@ -89,6 +90,7 @@ export async function exportView({ params, signal }) {
 
 /** @param {Params} params */
 const entryFilters = (params) => [
+  searchField(params),
   operationField(params),
   actorField(params),
   columnField(params),

@@ -5,9 +5,18 @@ import { go, href, hrefWith } from "../lib/route.js";
 import { entryFeed } from "../ui/changes.js";
 import { activityChart } from "../ui/chart.js";
 import { deferred, empty } from "../ui/feedback.js";
-import { actorField, columnField, filterBar, operationField, periodFields, tableField } from "../ui/filters.js";
+import {
+  actorField,
+  columnField,
+  filterBar,
+  operationField,
+  periodFields,
+  searchField,
+  tableField,
+} from "../ui/filters.js";
 import { linkButton, page } from "../ui/layout.js";
 import { liveToggle } from "../ui/live-toggle.js";
+import { nearActors } from "../ui/near-match.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
 import { nothingTracked } from "../ui/tracking.js";
 
@@ -15,19 +24,25 @@ const CHART_REFRESH_MILLIS = 3000;
 
 /** @param {ViewContext} context */
 export async function timeline({ params, signal }) {
-  const { table, op, actor, column, from, to } = params;
+  const { table, search, op, actor, column, from, to } = params;
   const head = { title: "Timeline", lead: "Every change, newest first, with who made it and what it replaced." };
   const tables = await tablesWithHistory(signal);
   if (!tables.length) return page(head, nothingTracked());
 
-  const filters = { table, op, actor, column };
+  const filters = { table, search, op, actor, column };
   const filtered = Object.values({ ...filters, from, to }).some(Boolean);
   const chart = chartPanel(params, signal);
   const controls = h("span", { class: "cluster" });
   const feed = entryFeed();
-  const nothing = filtered
-    ? empty("No changes match", "Widen the range or remove a filter.")
-    : empty("No changes yet", "Write to a tracked table and the change appears here.");
+  const nothing = h("div", {});
+  const whyNothing = () =>
+    filtered
+      ? empty(
+          "No changes match",
+          "Widen the range or remove a filter.",
+          deferred(() => nearActors(actor, signal)),
+        )
+      : empty("No changes yet", "Write to a tracked table and the change appears here.");
 
   async function entries() {
     // The list ends at this token and the stream starts at it, so that no change is missed or shown twice.
@@ -35,7 +50,7 @@ export async function timeline({ params, signal }) {
     const query = { ...filters, from, to, partial: true, until: to ? undefined : now, order: "desc", limit: PAGE_SIZE };
     const list = paged(
       (cursor) => get("changes", { ...query, cursor }, signal),
-      (_all, added) => [feed.addOlder(added), !feed.element.firstChild && nothing],
+      (_all, added) => [feed.addOlder(added), !feed.element.firstChild && fill(nothing, whyNothing())],
     );
     if (to) return list;
     const onEntries = (/** @type {Entry[]} */ arrived) => {
@@ -52,6 +67,7 @@ export async function timeline({ params, signal }) {
   return page(
     { ...head, actions: [controls, linkButton("Export", href("export", { ...filters, from, to }))] },
     filterBar(
+      searchField(params),
       tableField(tables, table, "All tables"),
       periodFields(params),
       operationField(params),
@@ -68,8 +84,8 @@ export async function timeline({ params, signal }) {
  * @param {Params} params
  * @param {AbortSignal} signal
  */
-function chartPanel({ table, from, to, op, actor, column }, signal) {
-  const caveat = op || actor || column ? "in all, before filtering by operation, actor or column" : undefined;
+function chartPanel({ table, from, to, search, op, actor, column }, signal) {
+  const caveat = search || op || actor || column ? "in all, before the other filters" : undefined;
   const draw = async () => {
     const activity = await get("activity", { table, from, to, partial: true, buckets: 80 }, signal);
     return activity.total > 0 && activityChart(activity, (range) => go(hrefWith(range)), caveat);

@@ -2,23 +2,35 @@
 import { get, tablesWithHistory } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { actorName, opCounts, transactionLink } from "../ui/changes.js";
-import { empty } from "../ui/feedback.js";
-import { actorField, filterBar, periodFields, tableField } from "../ui/filters.js";
+import { deferred, empty } from "../ui/feedback.js";
+import { actorField, filterBar, periodFields, searchField, tableField } from "../ui/filters.js";
 import { dataTable, page, time } from "../ui/layout.js";
+import { nearActors } from "../ui/near-match.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
 import { contextChips } from "../ui/values.js";
 
 /** @param {ViewContext} context */
 export async function transactions({ params, signal }) {
-  const { table, actor, from, to } = params;
+  const { table, search, actor, from, to } = params;
   const tables = await tablesWithHistory(signal);
   return page(
     { title: "Transactions", lead: "Who committed what, when and why. Open one to see its changes or to revert it." },
-    filterBar(tableField(tables, table, "All tables"), periodFields(params), actorField(params)),
+    filterBar(searchField(params), tableField(tables, table, "All tables"), periodFields(params), actorField(params)),
     paged(
       (cursor) =>
-        get("transactions", { table, actor, from, to, cursor, partial: true, order: "desc", limit: PAGE_SIZE }, signal),
-      (all) => (all.length ? list(all) : empty("No transactions match", "Widen the range or remove a filter.")),
+        get(
+          "transactions",
+          { table, search, actor, from, to, cursor, partial: true, order: "desc", limit: PAGE_SIZE },
+          signal,
+        ),
+      (all) =>
+        all.length
+          ? list(all)
+          : empty(
+              "No transactions match",
+              "Widen the range or remove a filter.",
+              deferred(() => nearActors(actor, signal)),
+            ),
     ),
   );
 }
