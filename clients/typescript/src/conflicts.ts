@@ -1,10 +1,10 @@
 import { nanoid } from "nanoid/non-secure";
 import type { StoredRow } from "./events.js";
-import { asJson, same, updateOf, type Mutation, type Row, type Transaction } from "./model.js";
+import { asJson, same, updateOf, type Mutation, type Row, type RowMutation, type Transaction } from "./model.js";
 
 export interface Conflict {
   table: string;
-  op: Mutation["op"];
+  op: RowMutation["op"];
   key: Row | undefined;
   /** The values that the user saw. Empty for an insert. */
   base: Row;
@@ -19,6 +19,8 @@ export interface Conflict {
  * - `"mine"` pushes the change again, over the server's row.
  * - Values are written over the server's row in place of the change.
  * - `undefined` leaves the transaction in `status().failures`.
+ *
+ * An insert whose key is taken is never written over that row, which is somebody else's: it is dropped, or it fails.
  */
 export type Resolution = "server" | "mine" | Row | undefined;
 export type OnConflict = (conflict: Conflict) => Resolution | Promise<Resolution>;
@@ -33,11 +35,13 @@ export async function resolve(
   const mutations: (Mutation | undefined)[] = [...transaction.mutations];
   for (const { mutation: index, row: server = null } of conflicts) {
     const mutation = mutations[index];
-    if (!mutation) return undefined;
+    if (!mutation || mutation.op === "call") return undefined;
     const { table, op, key, base = {}, values: mine = {} } = mutation;
     const resolution = await onConflict({ table, op, key, base, mine, server });
     if (resolution === "server") return [];
-    if (!resolution || !server || !key) return undefined;
+    if (!resolution || !server || !key || op === "insert") return undefined;
+    // A column was renamed since the edit, so no base made from the server's row would ever match.
+    if (Object.keys(mine).some((column) => !Object.hasOwn(server, column))) return undefined;
     mutations[index] = redo({ ...mutation, key }, resolution, server);
   }
   const remaining = mutations.filter((mutation) => mutation !== undefined);
@@ -45,7 +49,7 @@ export async function resolve(
 }
 
 function redo(
-  { table, op, key, values = {}, base }: Mutation & { key: Row },
+  { table, op, key, values = {}, add, base }: RowMutation & { key: Row },
   resolution: "mine" | Row,
   server: Row,
 ): Mutation | undefined {
@@ -56,5 +60,5 @@ function redo(
   if (op === "delete" && resolution === "mine") return { table, op, key, base: server, force };
 
   const update = updateOf(table, key, server, resolution === "mine" ? values : asJson(resolution));
-  return update && { ...update, force };
+  return update ? { ...update, add, force } : add && { table, op, key, add };
 }

@@ -1,8 +1,10 @@
 export { createApi, TidemarkError, type Api, type ApiOptions, type Problem } from "./api.js";
 export type { Conflict, OnConflict, Resolution } from "./conflicts.js";
-export type { Writer } from "./draft.js";
+export type { Amounts, Writer } from "./draft.js";
+export type { Params } from "./events.js";
 export type { components, operations, paths } from "./generated/api.js";
-export type { Failure, Keys, Mutation, Row } from "./model.js";
+export type { Failure, Keys, Mutation, Row, Transaction } from "./model.js";
+export { isProvisional } from "./provisional.js";
 export type { StoreOptions } from "./options.js";
 export { indexedDbStorage } from "./storage/indexeddb.js";
 export { memoryStorage } from "./storage/memory.js";

@@ -5,15 +5,31 @@ export type Row = Record<string, unknown>;
 /** Each table's key columns, by qualified name. `tidemark-types` writes this. */
 export type Keys<Tables> = { readonly [Table in keyof Tables]: readonly (keyof Tables[Table] & string)[] };
 
-export interface Mutation {
+export interface RowMutation {
   table: string;
   op: "insert" | "update" | "delete";
-  /** Absent from an insert whose key the database will choose. */
+  /** Provisional where the database will choose it. A store of release 0.1 left it out there. */
   key?: Row;
   values?: Row;
+  /** Amounts to add to numeric columns, whatever they hold by then. */
+  add?: Row;
   /** What the user saw when they made the change. */
   base?: Row;
   force?: boolean;
+}
+
+export interface Call {
+  op: "call";
+  function: string;
+  args: Row;
+}
+
+export type Mutation = RowMutation | Call;
+
+/** One row of one table. */
+export interface RowName {
+  table: string;
+  key: Row;
 }
 
 export interface Transaction {
@@ -21,20 +37,26 @@ export interface Transaction {
   mutations: Mutation[];
 }
 
-/** A transaction that the server refused. It has been undone locally, and is kept until dismissed. */
+/** A transaction that did not apply. It has been undone locally, and is kept until dismissed. */
 export interface Failure extends Transaction {
-  status: "conflict" | "rejected";
+  /** `skipped`: it needs a row whose insert failed or was cancelled. */
+  status: "conflict" | "rejected" | "skipped";
   problem: Problem | undefined;
+}
+
+export function rowMutations({ mutations }: Transaction): RowMutation[] {
+  return mutations.filter((mutation) => mutation.op !== "call");
 }
 
 /** A key as text. 7 and "7" are one key, since the server takes both for a bigint. */
 export function idOf(key: Row): string {
   const columns = Object.keys(key);
-  const parts = columns.sort().map((column) => {
-    const value = key[column];
-    return typeof value === "string" ? value : JSON.stringify(value);
-  });
+  const parts = columns.sort().map((column) => textOf(key[column]));
   return parts.length === 1 ? String(parts[0]) : JSON.stringify(parts);
+}
+
+export function textOf(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 /** Names a row among those of all tables. */
@@ -52,8 +74,24 @@ export function pick(row: Row, columns: Iterable<string>): Row {
   return Object.fromEntries([...columns].filter((name) => Object.hasOwn(row, name)).map((name) => [name, row[name]]));
 }
 
+export function mapValues(row: Row, change: (value: unknown) => unknown): Row {
+  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, change(value)]));
+}
+
+/** The row under new column names. */
+export function renamed(row: Row, names: Record<string, string>): Row {
+  const nameOf = (name: string) => (Object.hasOwn(names, name) ? names[name] : undefined) ?? name;
+  return Object.fromEntries(Object.entries(row).map(([name, value]) => [nameOf(name), value]));
+}
+
+/** The mutation with each of its sets of columns changed. */
+export function mapRows<Kind extends Mutation>(mutation: Kind, change: (row: Row) => Row): Kind {
+  const parts = pick({ ...mutation } as Row, ["key", "values", "add", "base", "args"]);
+  return { ...mutation, ...mapValues(parts, (row) => row && change(row as Row)) };
+}
+
 /** The update from `seen` to `wanted`, if they differ. What it leaves alone neither conflicts nor counts as written. */
-export function updateOf(table: string, key: Row, seen: Row, wanted: Row): Mutation | undefined {
+export function updateOf(table: string, key: Row, seen: Row, wanted: Row): RowMutation | undefined {
   const changed = Object.keys(wanted).filter((column) => !same(wanted[column], seen[column]));
   if (changed.length === 0) return undefined;
   const base = Object.fromEntries(changed.map((column) => [column, seen[column] ?? null]));

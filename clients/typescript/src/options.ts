@@ -1,5 +1,6 @@
 import type { ApiOptions } from "./api.js";
 import type { OnConflict } from "./conflicts.js";
+import type { Params } from "./events.js";
 import type { Keys } from "./model.js";
 import type { Storage } from "./storage/storage.js";
 
@@ -11,6 +12,8 @@ export interface StoreOptions<Tables> extends ApiOptions {
   storage: Storage;
   /** Without it, the server's row stays and the transaction is listed in `status().failures`. */
   onConflict?: OnConflict;
+  /** Which part of the collection the device wants, as for `setParams`. Left out, the stored ones stay. */
+  params?: Params;
   /** False turns background syncing off, leaving only `sync()`. */
   live?: boolean;
   /** The most rows to ask for at once. */

@@ -1,5 +1,5 @@
 import type { Item, Page } from "./events.js";
-import { idOf, type Row } from "./model.js";
+import { idOf, pick, renamed, type Row } from "./model.js";
 
 /** The server's rows as of one commit, and the pages received towards the next. */
 export class Pulled {
@@ -13,7 +13,7 @@ export class Pulled {
   reloading = true;
 
   /** Returns the tables whose rows changed. */
-  add(page: Page): Set<string> {
+  add(page: Page, onRename: (table: string, names: Record<string, string>) => void): Set<string> {
     this.token = page.next;
     this.staged.push(page.items);
     if (page.hasMore) return new Set();
@@ -21,17 +21,28 @@ export class Pulled {
     const changed = new Set(this.reloading ? this.tables.keys() : []);
     if (this.reloading) this.tables.clear();
     for (const items of this.staged) {
-      for (const { table, op, key, row } of items) {
+      for (const item of items) {
+        const { table, op, key, row, rename } = item;
         changed.add(table);
         if (op === "clear") this.tables.delete(table);
         else if (op === "upsert" && key && row) this.rowsOf(table).set(idOf(key), row);
         else if (op === "delete" && key) this.rowsOf(table).delete(idOf(key));
+        else if (op === "alter") this.alter(item);
+        if (rename) onRename(table, rename);
       }
     }
     this.staged = [];
     this.reloading = false;
     this.version = page.version ?? 0;
     return changed;
+  }
+
+  private alter({ table, drop = [], rename = {}, set }: Item): void {
+    const rows = this.rowsOf(table);
+    for (const [id, row] of rows) {
+      const kept = Object.keys(row).filter((column) => !drop.includes(column));
+      rows.set(id, { ...renamed(pick(row, kept), rename), ...set });
+    }
   }
 
   /** Starts again from nothing. The old rows stay readable until the new ones are all here. */

@@ -10,6 +10,7 @@ const WAIT_SECONDS = 25;
 /** Brings pages from the server into the replica. */
 export class Puller {
   private readonly inTurn = serial();
+  private waiting: { params: string | undefined; stale: AbortController } | undefined;
 
   constructor(
     private readonly replica: Replica,
@@ -27,7 +28,18 @@ export class Puller {
 
   /** Waits for changes and takes them in, or returns after a while with none. */
   async poll(): Promise<void> {
-    await this.follow(WAIT_SECONDS);
+    const stale = new AbortController();
+    this.waiting = { params: this.replica.state.params, stale };
+    try {
+      await this.follow(WAIT_SECONDS, stale.signal);
+    } catch (error) {
+      if (!stale.signal.aborted) throw error;
+    }
+  }
+
+  /** Says that the replica changed. A poll with former params would wait for the wrong rows. */
+  notify(): void {
+    if (this.waiting?.params !== this.replica.state.params) this.waiting?.stale.abort();
   }
 
   private async followToEnd(): Promise<Page> {
@@ -38,21 +50,22 @@ export class Puller {
   }
 
   /** Reads pages and returns the last, or nothing if the replica moved meanwhile or has to be loaded again. */
-  private async follow(wait: number): Promise<Page | undefined> {
+  private async follow(wait: number, stale?: AbortSignal): Promise<Page | undefined> {
+    const { params } = this.replica.state;
     const start = this.replica.state.pulled.token;
     let since = start;
     let received: Received;
     try {
-      let request = this.remote.pull(since, wait);
+      let request = this.remote.pull(since, params, wait, stale);
       for (;;) {
         received = await request;
         const { next, hasMore } = received.page;
         if (hasMore) {
           // The next page downloads while this one is stored. If storing fails, nobody awaits it.
-          request = this.remote.pull(next);
+          request = this.remote.pull(next, params);
           request.catch(() => undefined);
         }
-        if (!(await this.store(since, received))) return undefined;
+        if (!(await this.store(since, params, received))) return undefined;
         if (!hasMore) break;
         since = next;
       }
@@ -68,9 +81,9 @@ export class Puller {
     return received.page;
   }
 
-  private store(since: string | undefined, { page, text }: Received): Promise<boolean> {
+  private store(since: string | undefined, params: string | undefined, { page, text }: Received): Promise<boolean> {
     return this.replica.record(
-      ({ pulled }) => (pulled.token === since ? { type: "page", page } : undefined),
+      (state) => (state.pulled.token === since && state.params === params ? { type: "page", page } : undefined),
       `{"type":"page","page":${text}}`,
     );
   }

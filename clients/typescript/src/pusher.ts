@@ -1,6 +1,7 @@
 import { TidemarkError, type Schemas } from "./api.js";
 import { resolve, type OnConflict } from "./conflicts.js";
-import type { Outcome } from "./events.js";
+import { refersTo, surelyNeeds, type TableLinks } from "./dependents.js";
+import type { Outcome, Queued } from "./events.js";
 import type { Transaction } from "./model.js";
 import type { Remote } from "./remote.js";
 import type { Replica } from "./replica.js";
@@ -20,16 +21,55 @@ export class Pusher {
 
   /** Resolves once the server has answered for every saved transaction. */
   drain(): Promise<void> {
-    const { journal, state } = this.replica;
-    const work = async () => {
+    return this.alone(async () => {
+      const { state } = this.replica;
       for (;;) {
         await this.replica.refresh();
+        await this.skipDependents(() => this.remote.links());
         const batch = state.queue.nextBatch();
         if (!state.clientId || batch.length === 0) return;
         await this.send(state.clientId, batch);
       }
-    };
-    return this.inTurn(() => journal.exclusive?.(work) ?? work());
+    });
+  }
+
+  /** Takes a transaction out of the queue, after any push that is on its way. False if that has answered for it. */
+  cancel(id: string): Promise<boolean> {
+    return this.alone(async () => {
+      await this.replica.refresh();
+      const cancelled = await this.replica.record(({ queue }) =>
+        queue.unanswered.some((queued) => queued.id === id)
+          ? { type: "outcomes", outcomes: [{ id, type: "replaced", by: [] }] }
+          : undefined,
+      );
+      await this.skipDependents(() => Promise.resolve([]));
+      return cancelled;
+    });
+  }
+
+  private alone<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.inTurn(async () => {
+      let working: Promise<Result> | undefined;
+      await this.replica.journal.exclusive?.(async () => void (await (working = work())));
+      return working ?? work();
+    });
+  }
+
+  /** A row whose key was taken belongs to somebody else, and must not get the children or edits meant for ours. */
+  private async skipDependents(askForLinks: () => Promise<TableLinks>): Promise<void> {
+    let links: TableLinks | undefined;
+    for (;;) {
+      const doubted = this.replica.state.queue.unanswered.filter(({ lacks }) => lacks);
+      const needs = (test: typeof surelyNeeds) =>
+        doubted.filter((transaction: Queued) => transaction.lacks?.some((row) => test(transaction, row)));
+      let skipped = needs(surelyNeeds);
+      if (skipped.length === 0 && doubted.length > 0) {
+        const known = (links ??= await askForLinks());
+        skipped = needs((transaction, row) => refersTo(transaction, row, known));
+      }
+      if (skipped.length === 0) return;
+      await this.record(skipped.map(({ id }) => ({ id, type: "failed", status: "skipped", problem: undefined })));
+    }
   }
 
   private async send(clientId: string, batch: Transaction[]): Promise<void> {
@@ -63,7 +103,8 @@ export class Pusher {
       case "applied":
         return { id, type: "applied", version: result.version ?? 0, rows: result.rows };
       case "rejected":
-        return { id, type: "failed", status: "rejected", problem };
+      case "skipped":
+        return { id, type: "failed", status: result.status, problem };
       case "conflict": {
         const by = await resolve(transaction, result.rows, this.onConflict);
         return by ? { id, type: "replaced", by } : { id, type: "failed", status: "conflict", problem };

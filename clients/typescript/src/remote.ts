@@ -1,7 +1,9 @@
 import { jwtDecode } from "jwt-decode";
 import { bodyOf, createApi, type Api, type ApiOptions, type Schemas } from "./api.js";
+import type { TableLinks } from "./dependents.js";
 import type { Page } from "./events.js";
 import type { Transaction } from "./model.js";
+import { toWire } from "./wire.js";
 
 /** A connection that died without a word is given up after this long, beyond any wait that was asked for. */
 const TIMEOUT_SECONDS = 120;
@@ -29,11 +31,12 @@ export class Remote {
     this.api = createApi({ ...options, token: ({ refresh }) => this.token(refresh) });
   }
 
-  async pull(since: string | undefined, wait = 0): Promise<Received> {
+  async pull(since: string | undefined, params: string | undefined, wait = 0, stale?: AbortSignal): Promise<Received> {
     const { collection, pageSize: limit = 5000 } = this.options;
-    const query = { collection, since, limit, wait: wait || undefined };
+    const query = { collection, since, params, features: "alter", limit, wait: wait || undefined };
     const text = await this.call(wait, (signal) =>
       this.api.GET("/v1/sync", { params: { query }, parseAs: "text", signal }),
+      stale,
     );
     const page = JSON.parse(text) as Partial<Page>;
     // A captive portal answers 200 too, and whatever is stored is replayed at every start.
@@ -42,12 +45,13 @@ export class Remote {
   }
 
   async push(clientId: string, batch: Transaction[]): Promise<Schemas["PushResult"][]> {
-    const transactions = batch.map(({ id, mutations }) => ({
-      id,
-      mutations: mutations.map((mutation) => (mutation.op === "insert" ? { ...mutation, key: undefined } : mutation)),
-    }));
-    const body = { collection: this.options.collection, clientId, transactions };
+    const body = { collection: this.options.collection, clientId, transactions: batch.map(toWire) };
     return (await this.call(0, (signal) => this.api.POST("/v1/push", { body, signal }))).results;
+  }
+
+  async links(): Promise<TableLinks> {
+    const params = { path: { name: this.options.collection } };
+    return (await this.call(0, (signal) => this.api.GET("/v1/collections/{name}/tables", { params, signal }))).tables;
   }
 
   /** Fails the calls that are running. */
@@ -60,9 +64,10 @@ export class Remote {
     this.interrupt();
   }
 
-  private async call<Body>(wait: number, send: (signal: AbortSignal) => Promise<{ data?: Body }>): Promise<Body> {
+  private async call<Body>(wait: number, send: (signal: AbortSignal) => Promise<{ data?: Body }>, stale?: AbortSignal): Promise<Body> {
     if (this.closed) throw new Error("The store is closed.");
     const call = new AbortController();
+    stale?.addEventListener("abort", call.abort.bind(call));
     const timer = setTimeout(call.abort.bind(call), (wait + TIMEOUT_SECONDS) * 1000);
     // The race also ends a call whose token function never returns.
     const aborted = new Promise<never>((_, reject) => {

@@ -1,5 +1,5 @@
 import type { Event, Snapshot } from "./events.js";
-import type { Row, Transaction } from "./model.js";
+import { rowMutations, type Row, type Transaction } from "./model.js";
 import { Overlay } from "./overlay.js";
 import { Pulled } from "./pulled.js";
 import { Queue } from "./queue.js";
@@ -11,6 +11,8 @@ export class State {
   clientId: string | undefined;
   pulled = new Pulled();
   queue = new Queue();
+  /** As JSON. They belong to the replica, since its tabs share one copy of the rows. */
+  params: string | undefined;
   /** Both are built on demand, and kept while they hold, so that an unchanged read returns the same object. */
   private overlay: Overlay | undefined;
   private readonly lists = new Map<string, readonly Row[]>();
@@ -39,7 +41,7 @@ export class State {
   show(transaction: Transaction): void {
     this.queue.unsaved.push(transaction);
     this.overlay?.add(transaction);
-    for (const { table } of transaction.mutations) this.lists.delete(table);
+    for (const { table } of rowMutations(transaction)) this.lists.delete(table);
   }
 
   /** Takes back what could not be saved. */
@@ -66,7 +68,7 @@ export class State {
         this.pulled.staged.push(event.items);
         break;
       case "page":
-        for (const table of this.pulled.add(event.page)) {
+        for (const table of this.pulled.add(event.page, (table, names) => this.queue.rename(table, names))) {
           if (this.overlay?.tables.has(table)) this.forgetOverlay();
           this.lists.delete(table);
         }
@@ -85,6 +87,9 @@ export class State {
         this.forgetOverlay();
         this.confirm();
         break;
+      case "params":
+        this.params = event.params;
+        break;
       case "dismiss":
         this.queue.failures = this.queue.failures.filter(({ id }) => id !== event.id);
         break;
@@ -96,8 +101,9 @@ export class State {
   /** The fewest events that give this state. */
   *snapshot(clientId: string): Generator<Event> {
     const { token, version, reloading, tables, staged } = this.pulled;
-    const { saved, failures } = this.queue;
-    yield { type: "snapshot", clientId, token, version, reloading, queue: saved, failures: [...failures] };
+    const { saved, failures, chosenKeys } = this.queue;
+    const { params } = this;
+    yield { type: "snapshot", clientId, token, version, reloading, queue: saved, failures: [...failures], chosenKeys, params };
     for (const [table, rows] of tables) {
       const all = [...rows];
       for (let start = 0; start < all.length; start += ROWS_PER_EVENT) {
@@ -107,10 +113,11 @@ export class State {
     for (const items of staged) yield { type: "staged", items };
   }
 
-  private restore({ clientId, token, version, reloading, queue, failures }: Partial<Snapshot>): void {
+  private restore({ clientId, token, version, reloading, queue, failures, chosenKeys, params }: Partial<Snapshot>): void {
+    this.params = params;
     this.clientId = clientId;
     this.pulled = Object.assign(new Pulled(), { token, version, reloading });
-    this.queue = new Queue(queue, failures, this.queue.unsaved);
+    this.queue = new Queue(queue, failures, this.queue.unsaved, chosenKeys);
     this.overlay = undefined;
     this.lists.clear();
   }
@@ -121,7 +128,7 @@ export class State {
       this.queue.unsaved.splice(0, transactions.length);
     } else {
       this.forgetOverlay();
-      for (const { mutations } of transactions) for (const { table } of mutations) this.lists.delete(table);
+      for (const { table } of transactions.flatMap(rowMutations)) this.lists.delete(table);
     }
   }
 

@@ -1,7 +1,9 @@
 import { nanoid } from "nanoid/non-secure";
-import { Draft, type TableOf, type Writer } from "./draft.js";
-import { idOf, type Failure, type Row } from "./model.js";
+import { Draft, type Amounts, type TableOf, type Writer } from "./draft.js";
+import type { Params } from "./events.js";
+import { asJson, idOf, type Failure, type Row, type Transaction } from "./model.js";
 import { checkOptions, type StoreOptions } from "./options.js";
+import { rowWithKeys } from "./provisional.js";
 import { Remote } from "./remote.js";
 import { Replica } from "./replica.js";
 import { Syncer, type Connection } from "./syncer.js";
@@ -30,7 +32,7 @@ export async function openStore<Tables = Record<string, Row>>(
   const replica = new Replica(await storage(`tidemark ${JSON.stringify([url.replace(/\/$/, ""), collection, user])}`));
   const store = new Store<Tables>(replica, options);
   try {
-    await store.open(options.live ?? true);
+    await store.open(options);
   } catch (error) {
     await store.close();
     throw error;
@@ -44,6 +46,7 @@ export class Store<Tables = Record<string, Row>> {
   private readonly keys: TableKeys;
   private readonly syncer: Syncer;
   private lastStatus: Status | undefined;
+  private lastQueued: readonly Transaction[] = [];
 
   constructor(
     private readonly replica: Replica,
@@ -81,17 +84,36 @@ export class Store<Tables = Record<string, Row>> {
   }
 
   get<Table extends TableOf<Tables>>(table: Table, key: Partial<Tables[Table]>): Readonly<Tables[Table]> | undefined {
-    return this.replica.state.get(table, idOf(this.keys.require(table, key))) as Tables[Table] | undefined;
+    const { state } = this.replica;
+    const id = idOf(rowWithKeys(this.keys.require(table, key), state.queue.chosenKeys));
+    return state.get(table, id) as Tables[Table] | undefined;
+  }
+
+  /** The transactions that the server has not answered for, oldest first. */
+  queued(): readonly Transaction[] {
+    const { unanswered, unsaved } = this.replica.state.queue;
+    const queued = [...unanswered, ...unsaved];
+    const last = this.lastQueued;
+    const unchanged = last.length === queued.length && queued.every((transaction, i) => transaction === last[i]);
+    return unchanged ? last : (this.lastQueued = queued);
+  }
+
+  /** Chooses the part of the collection that this device wants, in all its tabs. The next pull brings the difference. */
+  async setParams(wanted: Params): Promise<void> {
+    const params = JSON.stringify(asJson(wanted));
+    await this.replica.record((state) => (state.params === params ? undefined : { type: "params", params }));
   }
 
   /** Makes changes that apply together or not at all. They show before this returns, and are durable when it resolves. */
-  async transact(write: (writer: Writer<Tables>) => unknown): Promise<void> {
+  async transact<Result>(write: (writer: Writer<Tables>) => Result): Promise<Result> {
     const draft = new Draft(this.replica.state, this.keys);
-    if (write(draft) instanceof Promise) throw new TypeError("The function given to transact must not be async.");
+    const result = write(draft as Writer<Tables>);
+    if (result instanceof Promise) throw new TypeError("The function given to transact must not be async.");
     if (draft.mutations.length > 0) await this.replica.write({ id: nanoid(), mutations: draft.mutations });
+    return result;
   }
 
-  insert<Table extends TableOf<Tables>>(table: Table, row: Partial<Tables[Table]>): Promise<void> {
+  insert<Table extends TableOf<Tables>>(table: Table, row: Partial<Tables[Table]>): Promise<Tables[Table]> {
     return this.transact((writer) => writer.insert(table, row));
   }
 
@@ -105,6 +127,22 @@ export class Store<Tables = Record<string, Row>> {
 
   delete<Table extends TableOf<Tables>>(table: Table, key: Partial<Tables[Table]>): Promise<void> {
     return this.transact((writer) => writer.delete(table, key));
+  }
+
+  add<Table extends TableOf<Tables>>(table: Table, key: Partial<Tables[Table]>, amounts: Amounts<Tables[Table]>): Promise<void> {
+    return this.transact((writer) => writer.add(table, key, amounts));
+  }
+
+  call(name: string, args?: Row): Promise<void> {
+    return this.transact((writer) => writer.call(name, args));
+  }
+
+  /**
+   * Undoes a queued transaction, and skips those that need a row that it inserts. Resolves to false if the server has
+   * answered for it. One whose answer was lost may have applied all the same, and then shows with the next pull.
+   */
+  cancel(id: string): Promise<boolean> {
+    return this.syncer.cancel(id);
   }
 
   /** Pushes the queue and pulls up to the present, now. Rejects if either fails. */
@@ -132,12 +170,13 @@ export class Store<Tables = Record<string, Row>> {
   }
 
   /** @internal */
-  async open(live: boolean): Promise<void> {
+  async open({ live = true, params }: StoreOptions<Tables>): Promise<void> {
     this.replica.onChange = this.changed;
     this.replica.onErased = () => this.syncer.stop();
     // A failed read is tried again, and reported, by the next pull or push.
     this.replica.journal.watch?.(() => void this.replica.refresh().catch(() => undefined));
     await this.replica.open();
+    if (params) await this.setParams(params);
     if (live) this.syncer.start();
   }
 

@@ -59,8 +59,15 @@ export class Syncer {
     this.retryNow();
   }
 
+  async cancel(id: string): Promise<boolean> {
+    const cancelled = await this.pusher.cancel(id);
+    this.retryNow();
+    return cancelled;
+  }
+
   /** Says that the replica changed. */
   notify(): void {
+    this.puller.notify();
     if (this.replica.state.queue.saved.length === 0) this.errors.push = undefined;
     for (const loop of this.loops) loop.notify();
   }

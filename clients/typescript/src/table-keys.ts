@@ -14,18 +14,10 @@ export class TableKeys {
     return columns;
   }
 
-  find(table: string, row: object): Row | undefined {
+  require(table: string, row: object): Row {
     const columns = this.columnsOf(table);
     const key = asJson(pick(row as Row, columns));
-    return columns.every((column) => key[column] != null) ? key : undefined;
-  }
-
-  require(table: string, row: object): Row {
-    const key = this.find(table, row);
-    if (key) return key;
-    throw new TypeError(
-      `A key of ${table} is an object with ${this.columnsOf(table).join(", ")}. ` +
-        "If the database chooses it, a new row has none until it has been pushed.",
-    );
+    if (columns.every((column) => key[column] != null)) return key;
+    throw new TypeError(`A key of ${table} is an object with ${columns.join(", ")}.`);
   }
 }

@@ -63,9 +63,8 @@ test("a later edit does not overwrite a merge that it has not seen", async (t) =
   assert.deepEqual(await titlesAfterSync(), ["theirs+first+second"]);
 });
 
-test('"mine" carries through a delete, an insert over an existing row, and the rest of their transaction', async (t) => {
-  const statement = `${RETITLE}; insert into $t (id, title) values (2, 'theirs')`;
-  const { store, table, titlesAfterSync } = await behind(t, statement, () => "mine");
+test('"mine" carries through a delete and the rest of its transaction', async (t) => {
+  const { store, table, titlesAfterSync } = await behind(t, RETITLE, () => "mine");
   await store.transact((writer) => {
     writer.insert(table, { id: 3, owner: "ann", title: "three" });
     writer.delete(table, { id: 1 });
@@ -74,6 +73,25 @@ test('"mine" carries through a delete, an insert over an existing row, and the r
 
   assert.deepEqual(await titlesAfterSync(), ["two", "three"]);
 });
+
+// G8
+for (const [name, onConflict] of [
+  ['"mine"', () => "mine"],
+  ["a merge", ({ mine, server }) => ({ ...server, ...mine })],
+]) {
+  test(`${name} writes neither an insert nor its later edit over the row that took its key`, async (t) => {
+    const taken = "insert into $t (id, title) values (2, 'theirs')";
+    const { store, table, titlesAfterSync } = await behind(t, taken, onConflict);
+    await store.insert(table, { id: 2, owner: "ann", title: "mine" });
+    await store.update(table, { id: 2 }, { title: "mine, edited" });
+
+    assert.deepEqual(await titlesAfterSync(), ["old", "theirs"]);
+    assert.deepEqual(
+      store.status().failures.map(({ status }) => status),
+      ["conflict", "skipped"],
+    );
+  });
+}
 
 test("an edit to a deleted row is listed as failed", async (t) => {
   const servers = [];

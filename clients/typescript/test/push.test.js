@@ -1,4 +1,4 @@
-import { memoryStorage } from "@tidemark/client";
+import { isProvisional, memoryStorage } from "@tidemark/client";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { network, service, todos } from "./support/todos.js";
@@ -30,7 +30,7 @@ test("a push whose answer is lost applies once, and the row gets the key that th
   const link = network();
   const store = await app.open({ fetch: link.fetch });
   await store.insert(app.table, { owner: "ann", title: "milk" });
-  await assert.rejects(store.delete(app.table, store.rows(app.table)[0]), /until it has been pushed/);
+  assert.ok(isProvisional(store.rows(app.table)[0].id));
   link.loses = () => true;
   await assert.rejects(store.sync(), /lost/);
 
