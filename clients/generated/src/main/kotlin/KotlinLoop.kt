@@ -8,7 +8,7 @@ private const val TODOS = "public.todos"
 
 /** Drives the manual's loop, which the suite copies into this build. */
 fun main() {
-    keepNullsInRows()
+    keepRowsExact()
     val url = System.getenv("TIDEMARK_URL")
     val changes = ChangesApi(url).apply { accessTokenProvider = { System.getenv("TIDEMARK_ADMIN_KEY") } }
     val start = changes.getToken(table = listOf(TODOS)).token
@@ -24,7 +24,7 @@ fun main() {
     expect(emptyList<Any>(), device.rows.values.toList())
     send("insert", Mutation(table = TODOS, op = WriteOp.INSERT, propertyValues = mapOf("id" to 2, "owner" to "kotlin")))
     val (key, row) = device.rows.entries.single()
-    expect(mapOf("id" to 2.0, "owner" to "kotlin", "title" to null, "done" to false), row)
+    expect(mapOf("id" to 2.toBigDecimal(), "owner" to "kotlin", "title" to null, "done" to false, "details" to null), row)
 
     // Nulls must survive in both directions: a base that loses one is refused, and a value that does is not written.
     fun retitle(from: String?, to: String?) = Mutation(
@@ -40,6 +40,27 @@ fun main() {
 
     val log = changes.listChanges(table = listOf(TODOS), since = start).items
     expect(listOf("insert", "update", "update", "delete").map { it to "kotlin" }, log.map { it.op.value to it.actor })
+
+    // One member of a document changes, and the others keep their digits.
+    val stock = mapOf("qty" to 3, "serial" to 9007199254740993)
+    send("stock", Mutation(table = TODOS, op = WriteOp.INSERT, propertyValues = row + ("details" to stock)))
+    val seen = device.rows.getValue(key)["details"] as Map<*, *>
+    send("count", Mutation(
+        table = TODOS, op = WriteOp.UPDATE, key = key,
+        propertyValues = mapOf("details" to seen + ("checked" to true)), base = mapOf("details" to seen)))
+    expect("{qty=3, serial=9007199254740993, checked=true}", device.rows.getValue(key)["details"].toString())
+
+    // An outbox too large for one request, with one transaction too large for any, and then a damaged token.
+    for ((id, megabytes) in listOf(10 to 4, 11 to 4, 12 to 11, 13 to 4)) {
+        val photo = mapOf("id" to id, "owner" to "kotlin", "title" to "x".repeat(megabytes shl 20))
+        val insert = Mutation(table = TODOS, op = WriteOp.INSERT, propertyValues = photo)
+        device.unanswered += PushTransaction(id = "photo-$id", mutations = listOf(insert))
+    }
+    check(sync.push())
+    expect(listOf("stale", "photo-12"), device.failed.map { it.id })
+    device.token = device.token?.dropLast(3)
+    sync.pull()
+    expect(setOf("2", "10", "11", "13"), device.rows.keys.map { it["id"].toString() }.toSet())
 
     val refusal = runCatching { changes.listChanges(since = "nonsense") }.exceptionOrNull() as ClientException
     val body = (refusal.response as ClientError<*>).body as String
