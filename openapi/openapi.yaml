@@ -7,6 +7,7 @@ components:
       - bucketSeconds
       - total
       - buckets
+      - gaps
       description: Entries per bucket of time
       type: object
       properties:
@@ -27,8 +28,8 @@ components:
           type: integer
           format: int64
         completeFrom:
-          description: "If no start was given and history has been purged: the counts\
-            \ are of later commits"
+          description: "If no start was given and history has been purged: nothing\
+            \ after this time has been"
           anyOf:
           - $ref: "#/components/schemas/Instant"
           - type: "null"
@@ -38,6 +39,13 @@ components:
             $ref: "#/components/schemas/ActivityBucket"
           description: "Oldest first, empty ones included. The first and last count\
             \ only what is in range."
+        gaps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Gap"
+          description: "Where the log does not tell what happened to a table of the\
+            \ scope, in what is left of the range. No filter hides one, and a later\
+            \ page may repeat it."
     ActivityBucket:
       type: object
       properties:
@@ -61,6 +69,19 @@ components:
           format: int64
         at:
           $ref: "#/components/schemas/Instant"
+    AddedColumn:
+      type: object
+      required:
+      - name
+      - type
+      properties:
+        name:
+          type: string
+        type:
+          type: string
+        value:
+          description: "What existing rows got. Left out for NULL, for an excluded\
+            \ column, and if a reset names the column."
     AdminEvent:
       required:
       - id
@@ -112,6 +133,12 @@ components:
           - "null"
         hasMore:
           type: boolean
+    AllowedWrite:
+      type: string
+      enum:
+      - insert
+      - update
+      - delete
     ApiKey:
       required:
       - id
@@ -144,6 +171,18 @@ components:
           type: string
           description: "The secret to send as a bearer token. Returned once, when\
             \ the key is created."
+    CallResult:
+      required:
+      - mutation
+      description: What one call returned
+      type: object
+      properties:
+        mutation:
+          type: integer
+          format: int32
+          description: The call's index in its transaction
+        result:
+          description: "Null for `void`, and an array for a set"
     CaptureHealth:
       required:
       - interruptions
@@ -238,6 +277,12 @@ components:
         reason:
           type: string
           description: "On a reset: why the table must be reloaded"
+        columns:
+          type: array
+          items:
+            type: string
+          description: On a reset that concerns only these columns. The table's other
+            values and its keys are intact.
         command:
           type:
           - string
@@ -280,6 +325,7 @@ components:
       - items
       - next
       - hasMore
+      - gaps
       description: A page of entries
       type: object
       properties:
@@ -295,9 +341,16 @@ components:
             \ end."
         hasMore:
           type: boolean
+        gaps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Gap"
+          description: "Where the log does not tell what happened to a table of the\
+            \ scope, in what is left of the range. No filter hides one, and a later\
+            \ page may repeat it."
         completeFrom:
-          description: "Only if no start was given: the answer holds everything committed\
-            \ after this time. Null if nothing has been purged."
+          description: "Only if no start was given: nothing after this time has been\
+            \ purged. Null if nothing has been."
           type:
           - string
           - "null"
@@ -306,27 +359,37 @@ components:
           - type: "null"
     CleanupReport:
       required:
+      - dryRun
       - entries
-      - transactions
       - tables
-      description: What a cleanup deleted
+      - held
+      description: "What a cleanup deleted, or would delete"
       type: object
       properties:
+        dryRun:
+          type: boolean
         entries:
           type: integer
           format: int64
         transactions:
           type: integer
           format: int64
-          description: Transactions that have no entry left
+          description: Transactions that have no entry left. Absent from a dry run.
         tables:
           type: array
           items:
             $ref: "#/components/schemas/PurgedTable"
+          description: The tables that lose entries
+        held:
+          type: array
+          items:
+            $ref: "#/components/schemas/PurgedTable"
+          description: The tables that would lose entries but for a hold
     CollectionDescription:
       required:
       - name
       - tables
+      - functions
       - warnings
       description: A collection under its tables' and columns' present names
       type: object
@@ -337,11 +400,18 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/CollectionTable"
+        runAs:
+          type: string
+        functions:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableName"
         warnings:
           type: array
           items:
             type: string
-          description: Rules that work but cannot use an index
+          description: "Rules that cannot use an index, params that probe a hidden\
+            \ column, and a missing role or function"
     CollectionField:
       type: object
       required:
@@ -389,11 +459,28 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/TableGrant"
+          description: A table may be listed several times. The first rule that a
+            row meets decides.
+        runAs:
+          type:
+          - string
+          - "null"
+          description: "The database role that pushes run as, so that its grants and\
+            \ row-level security apply too"
+        functions:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/TableName"
+          description: The SQL functions that devices may call
     CollectionTable:
       type: object
       required:
       - table
       - where
+      - columns
+      - history
       - write
       - key
       - fields
@@ -402,21 +489,26 @@ components:
           $ref: "#/components/schemas/TableName"
         where:
           description: "`\"all\"`, or an object of column names to tests, which must\
-            \ all hold. A test is `{\"claim\": name}`, `{\"equals\": value}` or `{\"\
-            in\": {table, column, where}}`. `\"anyOf\": [condition, ...]` gives or."
+            \ all hold. The tests are `equals`, `claim`, `lt`, `lte`, `gt`, `gte`,\
+            \ `not` and `in` (with `table`, `column` and `where`). Beside the columns\
+            \ may stand `anyOf`, `allOf`, `not`, `claims` and `exists`."
+        subset: {}
         columns:
-          type: array
-          items:
-            type: string
+          description: "The columns that a user sees beside the key: a list, an object\
+            \ of the names that devices use to columns, or `\"all\"`, which takes\
+            \ later ones too."
+        history:
+          type: boolean
         write:
           type: array
           items:
-            $ref: "#/components/schemas/WriteOp"
+            $ref: "#/components/schemas/AllowedWrite"
         writeColumns:
           type: array
           items:
             type: string
         writeWhere: {}
+        check: {}
         key:
           type: array
           items:
@@ -430,6 +522,17 @@ components:
           type: string
           description: "Present if the rule no longer holds, so that users have no\
             \ access: says why"
+    CollectionTables:
+      required:
+      - tables
+      description: "How a collection's tables refer to each other, under the names\
+        \ that devices use"
+      type: object
+      properties:
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableKeys"
     ColumnInfo:
       type: object
       required:
@@ -446,6 +549,8 @@ components:
           type: boolean
         generated:
           type: boolean
+        leftOut:
+          $ref: "#/components/schemas/Omission"
     ConflictType:
       type: string
       enum:
@@ -550,26 +655,66 @@ components:
           - "null"
           format: int64
           description: The last version that it covers. Optional when verifying.
-    Erasure:
-      required:
-      - id
-      - at
-      - table
-      - erased
-      - entries
-      - bareUpdates
-      description: An erasure that was carried out
+    ErasedTable:
       type: object
+      required:
+      - rows
+      - entries
+      - erased
+      description: One table's part in an erasure
       properties:
         id:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int64
           description: "Its record in the hash chain. Keep it, to tell it from a forged\
             \ one."
+        table:
+          description: "Null for an actor's schema changes, of whichever table"
+          anyOf:
+          - $ref: "#/components/schemas/TableName"
+          - type: "null"
+        rows:
+          type: integer
+          format: int64
+          description: How many keys of the named and related rows have entries
+        entries:
+          type: integer
+          format: int64
+        erased:
+          type: array
+          items:
+            type: string
+    Erasure:
+      required:
+      - at
+      - dryRun
+      - erased
+      - entries
+      - bareUpdates
+      - tables
+      - live
+      - keysWithoutHistory
+      - warnings
+      description: "What an erasure did, or in a dry run would do"
+      type: object
+      properties:
+        id:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: The first table's record in the hash chain. Null in a dry run.
         at:
           $ref: "#/components/schemas/Instant"
+        dryRun:
+          type: boolean
         table:
-          $ref: "#/components/schemas/TableName"
+          description: Null if only an actor was given
+          anyOf:
+          - $ref: "#/components/schemas/TableName"
+          - type: "null"
         erased:
           type: array
           items:
@@ -585,18 +730,53 @@ components:
           format: int64
           description: "How many of those are updates that changed nothing else, and\
             \ so show that an erased column changed"
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/ErasedTable"
+        stillLive:
+          type:
+          - boolean
+          - "null"
+          description: "Whether a row in the database still has a value in an erased\
+            \ column, which its next write would log again. Null if a table could\
+            \ not be read."
+        live:
+          type: array
+          items:
+            $ref: "#/components/schemas/LiveValue"
+          description: The first 100 such rows
+        keysWithoutHistory:
+          description: "The given keys that no entry has: mistyped, purged, erased\
+            \ before or never changed"
+          type: array
+          items: {}
+        warnings:
+          type: array
+          items:
+            type: string
+          description: "In a dry run: what the erasure may not reach, for which it\
+            \ would answer 409"
     ErasureRequest:
-      required:
-      - table
-      - key
       type: object
       properties:
         table:
-          $ref: "#/components/schemas/TableName"
+          description: May be left out if `actor` is given
+          anyOf:
+          - $ref: "#/components/schemas/TableName"
+          - type: "null"
         key:
           description: Any key that the row has had
-          type: object
+          type:
+          - object
+          - "null"
           additionalProperties: {}
+        keys:
+          description: "In place of `key`: up to 1,000 keys"
+          type:
+          - array
+          - "null"
+          items: {}
         keyBeforeVersion:
           type:
           - integer
@@ -630,7 +810,67 @@ components:
           type:
           - boolean
           - "null"
-          description: The context of the row's entries
+          description: "The context of the row's entries, and of those of `actor`"
+        related:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: array
+            items:
+              type: string
+          description: "By table, the columns to erase from the rows that refer to\
+            \ these by foreign keys, or once did. `$all`, `$key`, `$actor` and `$context`\
+            \ may stand among them."
+        actor:
+          type:
+          - string
+          - "null"
+          description: Erases this actor from the entries of every table
+    Gap:
+      type: object
+      required:
+      - table
+      - reason
+      description: A stretch in which the log does not tell what happened to a table.
+        It may reach beyond the range.
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        from:
+          type:
+          - string
+          - "null"
+          description: Null if it reaches back to the beginning
+          format: date-time
+        to:
+          type:
+          - string
+          - "null"
+          description: Null while it lasts
+          format: date-time
+        reason:
+          type: string
+          description: "`purged`, `before_tracking`, `not_granted`, or the reason\
+            \ of the reset that began it. In partial net changes also `no_key`, `key_erased`\
+            \ or `left_schema`."
+        columns:
+          type: array
+          items:
+            type: string
+          description: "If present, only the values of these columns are in doubt"
+    Grace:
+      required:
+      - retention
+      - until
+      description: "A longer retention that the table had, to which automatic cleanup\
+        \ keeps for a day"
+      type: object
+      properties:
+        retention:
+          $ref: "#/components/schemas/Retention"
+        until:
+          $ref: "#/components/schemas/Instant"
     HistorySize:
       type: object
       required:
@@ -659,6 +899,11 @@ components:
           type: string
         role:
           $ref: "#/components/schemas/Role"
+        keyId:
+          description: Its `id` in /v1/keys. Absent for a JWT and for the configured
+            admin key.
+          type: string
+          $ref: "#/components/schemas/UUID"
         tables:
           type: array
           items:
@@ -721,6 +966,7 @@ components:
           - "null"
           items:
             type: string
+          description: The key stays with these tables when they are renamed
         schemas:
           type:
           - array
@@ -729,14 +975,56 @@ components:
             type: string
       required:
       - role
-    Mutation:
+    LeftOutColumn:
+      type: object
+      required:
+      - column
+      - reason
+      properties:
+        column:
+          type: string
+        reason:
+          $ref: "#/components/schemas/Omission"
+    LeftOutOfTable:
+      type: object
       required:
       - table
+      - column
+      - reason
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        column:
+          type: string
+        reason:
+          $ref: "#/components/schemas/Omission"
+    LiveValue:
+      type: object
+      required:
+      - table
+      - key
+      - columns
+      description: A row in the database whose erased columns are not null
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        key:
+          type: object
+          additionalProperties: {}
+        columns:
+          type: array
+          items:
+            type: string
+    Mutation:
+      required:
       - op
       type: object
       properties:
         table:
-          $ref: "#/components/schemas/TableName"
+          description: "Required, except for a call"
+          anyOf:
+          - $ref: "#/components/schemas/TableName"
+          - type: "null"
         op:
           $ref: "#/components/schemas/WriteOp"
         key:
@@ -766,6 +1054,38 @@ components:
           type: boolean
           description: "For an update: insert the row if it is missing. `base` may\
             \ then be left out."
+        ref:
+          type:
+          - string
+          - "null"
+          description: "On an insert, the client's name for the new row. On an update\
+            \ or delete, that row in place of `key`."
+        refs:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: string
+          description: "Columns or arguments that get the key of a row, each with\
+            \ that row's `ref`"
+        add:
+          description: "For an update: amounts to add to number columns. They need\
+            \ no `base`."
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+        function:
+          description: "For a call: one of the collection's functions"
+          anyOf:
+          - $ref: "#/components/schemas/TableName"
+          - type: "null"
+        args:
+          description: "For a call: its arguments by name"
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
     NetChangeItem:
       required:
       - table
@@ -811,6 +1131,12 @@ components:
           items:
             type: string
           description: "The columns that an erasure emptied, and $key, $actor or $context"
+        unknown:
+          type: array
+          items:
+            type: string
+          description: "Columns that `before` or `after` leaves out, since a migration\
+            \ in the range rewrote them"
         createdVersion:
           type:
           - integer
@@ -835,6 +1161,7 @@ components:
       - next
       - hasMore
       - until
+      - gaps
       description: A page of net changes
       type: object
       properties:
@@ -852,15 +1179,34 @@ components:
         until:
           type: string
           description: "The end of the range, and since of the next one"
+        gaps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Gap"
+          description: "Where the log does not tell what happened to a table of the\
+            \ scope, in what is left of the range. No filter hides one, and a later\
+            \ page may repeat it."
         completeFrom:
-          description: "Only if no start was given: the answer holds everything committed\
-            \ after this time. Null if nothing has been purged."
+          description: "Only if no start was given: nothing after this time has been\
+            \ purged. Null if nothing has been."
           type:
           - string
           - "null"
           anyOf:
           - $ref: "#/components/schemas/Instant"
           - type: "null"
+    Omission:
+      description: "Why a column's values are left out: the `table` or its `schema`\
+        \ excludes it, it is `not_included`, the exclusion is `inherited` from another\
+        \ table, it is `secret` (named like a credential), or it is `virtual`"
+      type: string
+      enum:
+      - table
+      - schema
+      - not_included
+      - inherited
+      - secret
+      - virtual
     Op:
       type: string
       enum:
@@ -870,6 +1216,33 @@ components:
       - truncate
       - ddl
       - reset
+      - erase
+    OptionSource:
+      type: string
+      enum:
+      - table
+      - schema
+      - default
+    OptionSources:
+      type: object
+      required:
+      - capture
+      - includeColumns
+      - key
+      - retention
+      - hold
+      description: Where each option comes from. `leftOut` says that for each exclusion.
+      properties:
+        capture:
+          $ref: "#/components/schemas/OptionSource"
+        includeColumns:
+          $ref: "#/components/schemas/OptionSource"
+        key:
+          $ref: "#/components/schemas/OptionSource"
+        retention:
+          $ref: "#/components/schemas/OptionSource"
+        hold:
+          $ref: "#/components/schemas/OptionSource"
     Order:
       type: string
       enum:
@@ -899,6 +1272,7 @@ components:
           - method_not_allowed
           - not_acceptable
           - conflict
+          - on_hold
           - token_expired
           - token_diverged
           - history_incomplete
@@ -921,6 +1295,8 @@ components:
       required:
       - table
       - entries
+      - retention
+      - through
       - minToken
       properties:
         table:
@@ -928,9 +1304,15 @@ components:
         entries:
           type: integer
           format: int64
+        retention:
+          $ref: "#/components/schemas/Retention"
+        through:
+          description: The commit time of the newest of these entries
+          type: string
+          $ref: "#/components/schemas/Instant"
         minToken:
           type: string
-          description: The table's oldest valid token
+          description: "The table's oldest valid token, as of this answer"
     PushConflict:
       required:
       - mutation
@@ -999,8 +1381,18 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/PushedRow"
-          description: "If applied, one for each mutation; for a conflict, the row\
-            \ in conflict"
+          description: "If applied, one for each mutation but calls; for a conflict,\
+            \ the row in conflict"
+        refs:
+          description: "If applied: for each `ref` that its inserts gave, the new\
+            \ row's key"
+          type: object
+          additionalProperties: {}
+        calls:
+          type: array
+          items:
+            $ref: "#/components/schemas/CallResult"
+          description: "If applied: what its calls returned"
         conflict:
           $ref: "#/components/schemas/PushConflict"
         constraint:
@@ -1149,8 +1541,8 @@ components:
         to:
           type: string
     Retention:
-      type: string
       description: "An ISO 8601 duration, or `forever`"
+      type: string
       examples:
       - P60D
     RetentionPolicy:
@@ -1180,6 +1572,10 @@ components:
           type: string
         to:
           type: string
+        lossless:
+          type: boolean
+          description: "Every value is the same as before, though its JSON may have\
+            \ the new type's form"
     RevertChange:
       type: object
       description: One write. An update shows the row as the transaction left and
@@ -1285,6 +1681,14 @@ components:
           items:
             type: string
           description: Columns that are null only because their values were erased
+        unknown:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+          description: "Columns that `row` leaves out: a migration took their values,\
+            \ and the log never had them"
     RowPage:
       required:
       - items
@@ -1381,7 +1785,7 @@ components:
         added:
           type: array
           items:
-            $ref: "#/components/schemas/TypedColumn"
+            $ref: "#/components/schemas/AddedColumn"
           description: New columns
         dropped:
           type: array
@@ -1466,24 +1870,37 @@ components:
           $ref: "#/components/schemas/TableName"
         op:
           type: string
-          description: '`upsert` replaces the row. `delete` removes it if it is there.
-            `clear` empties the table.'
+          description: "`upsert` replaces the row. `delete` removes it if it is there.\
+            \ `clear` empties the table. `alter`, sent only with `features=alter`,\
+            \ applies `drop`, `rename` and `set` to every row, in that order."
           enum:
           - upsert
           - delete
           - clear
+          - alter
         key:
-          type:
-          - object
-          - "null"
+          type: object
           additionalProperties: {}
-          description: Absent from a clear
+          description: Absent from a clear and an alter
         row:
-          type:
-          - object
-          - "null"
+          type: object
           additionalProperties: {}
           description: Only in an upsert. A column that it lacks is null.
+        drop:
+          type: array
+          items:
+            type: string
+          description: "Only in an alter: the columns to remove"
+        rename:
+          type: object
+          additionalProperties:
+            type: string
+          description: "Only in an alter: each old name with its new one. All change\
+            \ at once."
+        set:
+          type: object
+          additionalProperties: {}
+          description: "Only in an alter: values that every row gets"
     SyncPage:
       required:
       - items
@@ -1550,23 +1967,29 @@ components:
           $ref: "#/components/schemas/TableName"
         where:
           description: "The rows that a user sees: `\"all\"`, or an object of column\
-            \ names to tests, which must all hold. A test is `{\"claim\": name}`,\
-            \ `{\"equals\": value}` or `{\"in\": {table, column, where}}`. `\"anyOf\"\
-            : [condition, ...]` gives or."
+            \ names to tests, which must all hold. The tests are `equals`, `claim`,\
+            \ `lt`, `lte`, `gt`, `gte`, `not` and `in` (with `table`, `column` and\
+            \ `where`). Beside the columns may stand `anyOf`, `allOf`, `not`, `claims`\
+            \ and `exists`."
+        subset:
+          description: "Narrows `where` to what a device wants now. A value may be\
+            \ `{\"param\": name}`."
         columns:
+          description: "The columns that a user sees beside the key: a list, an object\
+            \ of the names that devices use to columns, or `\"all\"`, which takes\
+            \ later ones too. Default: those that the table has now."
+        history:
           type:
-          - array
+          - boolean
           - "null"
-          items:
-            type: string
-          description: "The columns that a user sees beside the key. Default: all,\
-            \ later ones included."
+          description: Whether a user may read the history of a row that this rule
+            shows
         write:
           type:
           - array
           - "null"
           items:
-            $ref: "#/components/schemas/WriteOp"
+            $ref: "#/components/schemas/AllowedWrite"
           description: "What a user may push. Default: nothing."
         writeColumns:
           type:
@@ -1576,13 +1999,18 @@ components:
             type: string
           description: "The columns that a user may write. Default: the visible ones."
         writeWhere:
-          description: Narrows the rows that a user may write; as `where`
+          description: "Narrows the rows that a user may write: a condition, or one\
+            \ each for `insert`, `update` and `delete`"
+        check:
+          description: "What a row must meet after a write, in place of `where` and\
+            \ `writeWhere`"
     TableInfo:
       required:
       - table
       - tracked
       - status
       - columns
+      - leftOut
       description: A table and how it is tracked
       type: object
       properties:
@@ -1609,11 +2037,25 @@ components:
             type: string
           description: "The key's columns, or null if it has none"
         options:
-          description: "With today's column names, ready to send back in a PUT"
+          description: "All that apply, with today's column names, ready to send back\
+            \ in a PUT"
           type: object
           $ref: "#/components/schemas/TrackingOptions"
+        ownOptions:
+          description: Those of `options` that were set on the table itself
+          type: object
+          $ref: "#/components/schemas/TrackingOptions"
+        optionSources:
+          $ref: "#/components/schemas/OptionSources"
+        leftOut:
+          type: array
+          items:
+            $ref: "#/components/schemas/LeftOutColumn"
+          description: The columns whose values are not captured
         effectiveRetention:
           $ref: "#/components/schemas/Retention"
+        grace:
+          $ref: "#/components/schemas/Grace"
         ddlSource:
           $ref: "#/components/schemas/DdlSource"
         health:
@@ -1623,6 +2065,25 @@ components:
         minToken:
           type: string
           description: The oldest valid token in this table's scope
+    TableKeys:
+      type: object
+      required:
+      - table
+      - key
+      - references
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        key:
+          type: array
+          items:
+            type: string
+        references:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableReference"
+          description: The foreign keys from columns that the caller gets to the key
+            of a table of the collection
     TableList:
       required:
       - items
@@ -1641,6 +2102,24 @@ components:
       description: A table's name in SQL syntax
       examples:
       - public.orders
+    TableReference:
+      type: object
+      required:
+      - columns
+      - table
+      - key
+      properties:
+        columns:
+          type: array
+          items:
+            type: string
+          description: In the order of `key`
+        table:
+          $ref: "#/components/schemas/TableName"
+        key:
+          type: array
+          items:
+            type: string
     TableStatus:
       type: string
       enum:
@@ -1733,6 +2212,7 @@ components:
       - options
       - tables
       - skipped
+      - leftOut
       properties:
         schema:
           type: string
@@ -1748,7 +2228,14 @@ components:
           items:
             $ref: "#/components/schemas/SkippedTable"
           description: Its other tables
+        leftOut:
+          type: array
+          items:
+            $ref: "#/components/schemas/LeftOutOfTable"
+          description: The columns of its tracked tables whose values are not captured
     TrackingOptions:
+      description: "In a PUT, a member that is left out stays as it is, and null clears\
+        \ one"
       type: object
       properties:
         capture:
@@ -1768,13 +2255,29 @@ components:
             type: string
           description: The only columns to capture beside the key. Columns added later
             are left out.
+        keepColumns:
+          type: array
+          items:
+            type: string
+          description: "Columns to capture though they are named like credentials,\
+            \ or another table excludes them"
+        excludeTables:
+          type: array
+          items:
+            type: string
+          description: "Of a schema only: tables to skip. `*` stands for any text,\
+            \ as in `tmp_*`."
         key:
           type: string
           description: "A unique index on non-null columns, to use in place of the\
             \ primary key"
         retention:
           $ref: "#/components/schemas/Retention"
+        hold:
+          type: boolean
+          description: Stops every purge and erasure of the history
     Transaction:
+      type: object
       required:
       - version
       - committedAt
@@ -1785,7 +2288,6 @@ components:
       - until
       description: A committed transaction. Who and why are those of its first entry
         that matches.
-      type: object
       properties:
         version:
           type: integer
@@ -1824,10 +2326,17 @@ components:
             \ the same scope"
         until:
           type: string
+        gaps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Gap"
+          description: "Only when it is asked for by itself, and there are any: the\
+            \ tables whose part in it is not known"
     TransactionPage:
       required:
       - items
       - hasMore
+      - gaps
       type: object
       properties:
         items:
@@ -1842,11 +2351,18 @@ components:
         hasMore:
           type: boolean
         completeFrom:
-          description: "If no start was given and history has been purged: the list\
-            \ is of later commits"
+          description: "If no start was given and history has been purged: nothing\
+            \ after this time has been"
           anyOf:
           - $ref: "#/components/schemas/Instant"
           - type: "null"
+        gaps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Gap"
+          description: "Where the log does not tell what happened to a table of the\
+            \ scope, in what is left of the range. No filter hides one, and a later\
+            \ page may repeat it."
     TypedColumn:
       type: object
       required:
@@ -1982,6 +2498,7 @@ components:
       - insert
       - update
       - delete
+      - call
   securitySchemes:
     bearer:
       type: http
@@ -2121,6 +2638,13 @@ paths:
         in: query
         schema:
           type: string
+      - description: "Answer with what is known, and name the rest in `gaps`, in place\
+          \ of a 410"
+        name: partial
+        in: query
+        schema:
+          type: boolean
+          default: false
       - description: The tracked tables that are in this schema now
         name: schema
         in: query
@@ -2158,7 +2682,7 @@ paths:
                 to: 2027-01-02T10:00:00Z
                 bucketSeconds: 3600
                 total: 3
-                completeFrom: null
+                gaps: []
                 buckets:
                 - at: 2027-01-02T09:00:00Z
                   insert: 1
@@ -2324,6 +2848,13 @@ paths:
           allOf:
           - $ref: "#/components/schemas/Order"
           - default: asc
+      - description: "Answer with what is known, and name the rest in `gaps`, in place\
+          \ of a 410"
+        name: partial
+        in: query
+        schema:
+          type: boolean
+          default: false
       - description: The tracked tables that are in this schema now
         name: schema
         in: query
@@ -2364,6 +2895,7 @@ paths:
           content:
             application/json:
               example:
+                gaps: []
                 items:
                 - token: EE3xAYsxASoAwOSn8bDJmQM2cFqV
                   version: 42
@@ -2503,6 +3035,13 @@ paths:
           type: array
           items:
             $ref: "#/components/schemas/Op"
+      - description: "Answer with what is known, and name the rest in `gaps`, in place\
+          \ of a 410"
+        name: partial
+        in: query
+        schema:
+          type: boolean
+          default: false
       - description: The tracked tables that are in this schema now
         name: schema
         in: query
@@ -2532,7 +3071,7 @@ paths:
             text/event-stream:
               example: |+
                 id: EE3xAYsxASoAwOSn8bDJmQM2cFqV
-                data: {"items": [{"token": "EE3xAYsxASoAwOSn8bDJmQM2cFqV", "version": 42, "committedAt": "2027-01-02T09:30:00.123456Z", "position": 0, "actor": "user-17", "context": {"reason": "refund"}, "dbUser": "shop", "dbRole": "shop_writer", "table": "public.orders", "op": "update", "key": {"id": "7"}, "changed": ["status"], "before": {"id": "7", "status": "new"}, "after": {"id": "7", "status": "paid"}, "last": true}], "next": "EE3xAYsxASoAwOSn8bDJmQM2cFqV", "hasMore": false}
+                data: {"gaps": [], "items": [{"token": "EE3xAYsxASoAwOSn8bDJmQM2cFqV", "version": 42, "committedAt": "2027-01-02T09:30:00.123456Z", "position": 0, "actor": "user-17", "context": {"reason": "refund"}, "dbUser": "shop", "dbRole": "shop_writer", "table": "public.orders", "op": "update", "key": {"id": "7"}, "changed": ["status"], "before": {"id": "7", "status": "new"}, "after": {"id": "7", "status": "paid"}, "last": true}], "next": "EE3xAYsxASoAwOSn8bDJmQM2cFqV", "hasMore": false}
 
               schema:
                 type: string
@@ -2592,6 +3131,7 @@ paths:
                 items:
                 - name: app
                   warnings: []
+                  functions: []
                   tables:
                   - table: public.todos
                     where:
@@ -2601,6 +3141,10 @@ paths:
                     - insert
                     - update
                     - delete
+                    columns:
+                    - id
+                    - owner
+                    history: false
                     key:
                     - id
                     fields:
@@ -2671,6 +3215,7 @@ paths:
               example:
                 name: app
                 warnings: []
+                functions: []
                 tables:
                 - table: public.todos
                   where:
@@ -2680,6 +3225,10 @@ paths:
                   - insert
                   - update
                   - delete
+                  columns:
+                  - id
+                  - owner
+                  history: false
                   key:
                   - id
                   fields:
@@ -2706,8 +3255,8 @@ paths:
         "403":
           $ref: "#/components/responses/forbidden"
         "409":
-          description: "conflict: a table or column is not captured, or users could\
-            \ grant themselves access"
+          description: "conflict: a table or column is not captured, the role or a\
+            \ function is missing, or users could grant themselves access"
           content:
             application/problem+json:
               schema:
@@ -2717,8 +3266,8 @@ paths:
                 title: Conflict
                 status: 409
                 code: conflict
-                detail: "a table or column is not captured, or users could grant themselves\
-                  \ access"
+                detail: "a table or column is not captured, the role or a function\
+                  \ is missing, or users could grant themselves access"
         "413":
           description: "too_large: too many tables or conditions"
           content:
@@ -2770,6 +3319,7 @@ paths:
               example:
                 name: app
                 warnings: []
+                functions: []
                 tables:
                 - table: public.todos
                   where:
@@ -2779,6 +3329,10 @@ paths:
                   - insert
                   - update
                   - delete
+                  columns:
+                  - id
+                  - owner
+                  history: false
                   key:
                   - id
                   fields:
@@ -2863,6 +3417,67 @@ paths:
       security:
       - bearer:
         - admin
+  /v1/collections/{name}/tables:
+    get:
+      summary: Read the keys and foreign keys of a collection's tables
+      operationId: describeCollectionTables
+      tags:
+      - Collections
+      parameters:
+      - example: app
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: Each open table once
+          content:
+            application/json:
+              example:
+                tables:
+                - table: public.orders
+                  key:
+                  - id
+                  references: []
+                - table: public.tasks
+                  key:
+                  - id
+                  references:
+                  - columns:
+                    - order_id
+                    table: public.orders
+                    key:
+                    - id
+              schema:
+                $ref: "#/components/schemas/CollectionTables"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no collection has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no collection has this name
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - user
+        - admin
   /v1/ddl:
     get:
       summary: "Read the schema history, which never expires"
@@ -2899,6 +3514,13 @@ paths:
           allOf:
           - $ref: "#/components/schemas/Order"
           - default: asc
+      - description: "Answer with what is known, and name the rest in `gaps`, in place\
+          \ of a 410"
+        name: partial
+        in: query
+        schema:
+          type: boolean
+          default: false
       - description: The tracked tables that are in this schema now
         name: schema
         in: query
@@ -3002,10 +3624,17 @@ paths:
         - auditor
   /v1/erasures:
     post:
-      summary: Remove values from a row's history for good
+      summary: Remove a person's values from history for good
       operationId: eraseValues
       tags:
       - Audit
+      parameters:
+      - description: Only says what would go
+        name: dryRun
+        in: query
+        schema:
+          type: boolean
+          default: false
       requestBody:
         content:
           application/json:
@@ -3020,7 +3649,8 @@ paths:
         required: true
       responses:
         "200":
-          description: Erased. The table itself is not changed.
+          description: "Erased, or what a dry run would erase. The tables themselves\
+            \ are not changed."
           content:
             application/json:
               example:
@@ -3031,6 +3661,18 @@ paths:
                 - email
                 entries: 3
                 bareUpdates: 0
+                dryRun: false
+                tables:
+                - id: 19
+                  table: public.customers
+                  rows: 1
+                  entries: 3
+                  erased:
+                  - email
+                stillLive: false
+                live: []
+                keysWithoutHistory: []
+                warnings: []
               schema:
                 $ref: "#/components/schemas/Erasure"
         "400":
@@ -3052,8 +3694,9 @@ paths:
                 code: table_not_tracked
                 detail: the table has no history
         "409":
-          description: "conflict: the key is to be erased and the row still exists,\
-            \ or some entries that may be the row's were not reached"
+          description: "on_hold: one of the tables is on hold. conflict: the key is\
+            \ to be erased and the row still exists, or some entries that may be the\
+            \ row's were not reached"
           content:
             application/problem+json:
               schema:
@@ -3063,10 +3706,21 @@ paths:
                 title: Conflict
                 status: 409
                 code: conflict
-                detail: "the key is to be erased and the row still exists, or some\
-                  \ entries that may be the row's were not reached"
+                detail: "one of the tables is on hold. conflict: the key is to be\
+                  \ erased and the row still exists, or some entries that may be the\
+                  \ row's were not reached"
         "413":
-          $ref: "#/components/responses/too_large"
+          description: "too_large: over 100,000 rows of one table are related"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: "over 100,000 rows of one table are related"
         "422":
           description: "key_required: the table has no key"
           content:
@@ -3414,6 +4068,13 @@ paths:
         schema:
           type: integer
           format: int32
+      - description: "Answer with what is known, and name the rest in `gaps`, in place\
+          \ of a 410"
+        name: partial
+        in: query
+        schema:
+          type: boolean
+          default: false
       - description: The tracked tables that are in this schema now
         name: schema
         in: query
@@ -3448,6 +4109,7 @@ paths:
           content:
             application/json:
               example:
+                gaps: []
                 items:
                 - table: public.orders
                   op: update
@@ -3478,7 +4140,7 @@ paths:
               schema:
                 type: string
             text/csv:
-              example: "table,op,key,changed,before,after,erased,createdVersion,version,committedAt,actor,context"
+              example: "table,op,key,changed,before,after,erased,createdVersion,version,committedAt,actor,context,unknown"
               schema:
                 type: string
         "400":
@@ -3503,8 +4165,8 @@ paths:
         "410":
           description: "token_expired or history_incomplete: the range reaches into\
             \ purged history. token_diverged: the token is from another database,\
-            \ or from a future lost in a restore. A reset inside the range is history_incomplete\
-            \ too."
+            \ or from a future lost in a restore. A gap in capture is history_incomplete\
+            \ too, unless partial is set."
           content:
             application/problem+json:
               schema:
@@ -3516,7 +4178,8 @@ paths:
                 code: token_expired
                 detail: "the range reaches into purged history. token_diverged: the\
                   \ token is from another database, or from a future lost in a restore.\
-                  \ A reset inside the range is history_incomplete too."
+                  \ A gap in capture is history_incomplete too, unless partial is\
+                  \ set."
         "422":
           description: "key_required: a table in the answer has no key"
           content:
@@ -3626,9 +4289,19 @@ paths:
   /v1/retention:
     put:
       summary: Change the database's retention
+      description: Automatic cleanup keeps to a longer one that this replaces for
+        a day.
       operationId: setRetention
       tags:
       - Retention
+      parameters:
+      - description: "Check the body and store nothing. The answer is then a `CleanupReport`:\
+          \ what each table would lose if this retention applied now."
+        name: dryRun
+        in: query
+        schema:
+          type: boolean
+          default: false
       requestBody:
         content:
           application/json:
@@ -3694,20 +4367,33 @@ paths:
   /v1/retention/run:
     post:
       summary: Purge expired entries now
+      description: It does not wait for a day of grace. It passes over tables that
+        are on hold.
       operationId: runRetention
       tags:
       - Retention
+      parameters:
+      - description: Only say what would go
+        name: dryRun
+        in: query
+        schema:
+          type: boolean
+          default: false
       responses:
         "200":
           description: What went
           content:
             application/json:
               example:
+                dryRun: false
                 entries: 1200
                 transactions: 310
+                held: []
                 tables:
                 - table: public.orders
                   entries: 1200
+                  retention: P60D
+                  through: 2026-11-03T09:30:00Z
                   minToken: EE3xAYsxASoAwOSn8bDJmQM2cFqV
               schema:
                 $ref: "#/components/schemas/CleanupReport"
@@ -3792,8 +4478,8 @@ paths:
                 $ref: "#/components/schemas/RowPage"
             text/csv:
               example: |
-                id,status,_version,_createdVersion,_context,_erased
-                7,paid,42,3,,
+                id,status,_version,_createdVersion,_context,_erased,_unknown
+                7,paid,42,3,,,
               schema:
                 type: string
             application/x-ndjson:
@@ -3995,6 +4681,11 @@ paths:
           type: integer
           format: int32
           default: 100
+      - description: "The values for the collection's subsets, as for /v1/sync"
+        name: params
+        in: query
+        schema:
+          type: string
       - description: The checkpoint's `token`
         name: since
         in: query
@@ -4076,6 +4767,10 @@ paths:
                   skipped:
                   - table: public.cache
                     reason: public.cache is unlogged.
+                  leftOut:
+                  - table: public.orders
+                    column: access_token
+                    reason: secret
                 hasMore: false
               schema:
                 $ref: "#/components/schemas/SchemaList"
@@ -4134,7 +4829,8 @@ paths:
                 code: not_found
                 detail: nothing in this schema is tracked
         "409":
-          description: "conflict: a collection needs one of its tables"
+          description: "conflict: a collection needs one of its tables. on_hold: the\
+            \ history of one may not be purged."
           content:
             application/problem+json:
               schema:
@@ -4144,7 +4840,8 @@ paths:
                 title: Conflict
                 status: 409
                 code: conflict
-                detail: a collection needs one of its tables
+                detail: "a collection needs one of its tables. on_hold: the history\
+                  \ of one may not be purged."
         "429":
           $ref: "#/components/responses/rate_limited"
         "503":
@@ -4154,7 +4851,7 @@ paths:
         - admin
     put:
       summary: "Track all of a schema's tables, future ones included"
-      description: A table that was given options of its own keeps them.
+      description: "A table's own options take precedence, and exclusions add up."
       operationId: trackSchema
       tags:
       - Tracking
@@ -4166,6 +4863,13 @@ paths:
         required: true
         schema:
           type: string
+      - description: "Check the body and store nothing. The answer is then a `CleanupReport`:\
+          \ what each table would lose if this retention applied now."
+        name: dryRun
+        in: query
+        schema:
+          type: boolean
+          default: false
       requestBody:
         content:
           application/json:
@@ -4188,6 +4892,10 @@ paths:
                 skipped:
                 - table: public.cache
                   reason: public.cache is unlogged.
+                leftOut:
+                - table: public.orders
+                  column: access_token
+                  reason: secret
               schema:
                 $ref: "#/components/schemas/TrackedSchemaInfo"
         "400":
@@ -4247,6 +4955,13 @@ paths:
         in: query
         schema:
           type: string
+      - description: "What the client can apply, separated by commas. `alter`: the\
+          \ item of that name, which spares it a reload. Unknown names are ignored."
+        example: alter
+        name: features
+        in: query
+        schema:
+          type: string
       - description: "The most items in a page, up to 50000"
         name: limit
         in: query
@@ -4254,6 +4969,13 @@ paths:
           type: integer
           format: int32
           default: 1000
+      - description: "The values for the collection's subsets: a JSON object of up\
+          \ to 4096 bytes and 200 values. Send it with every call. Changing it sends\
+          \ the difference."
+        name: params
+        in: query
+        schema:
+          type: string
       - description: The tracked tables that are in this schema now
         name: schema
         in: query
@@ -4342,6 +5064,18 @@ paths:
                 status: 410
                 code: token_expired
                 detail: drop the copy and start without since
+        "413":
+          description: "too_large: params has more than 4096 bytes or 200 values"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: params has more than 4096 bytes or 200 values
         "422":
           description: "key_required: a table that was named has no key"
           content:
@@ -4380,6 +5114,13 @@ paths:
         in: query
         schema:
           type: string
+      - description: "What the client can apply, separated by commas. `alter`: the\
+          \ item of that name, which spares it a reload. Unknown names are ignored."
+        example: alter
+        name: features
+        in: query
+        schema:
+          type: string
       - description: "The most items in a page, up to 50000"
         name: limit
         in: query
@@ -4387,6 +5128,13 @@ paths:
           type: integer
           format: int32
           default: 1000
+      - description: "The values for the collection's subsets: a JSON object of up\
+          \ to 4096 bytes and 200 values. Send it with every call. Changing it sends\
+          \ the difference."
+        name: params
+        in: query
+        schema:
+          type: string
       - description: The tracked tables that are in this schema now
         name: schema
         in: query
@@ -4465,6 +5213,18 @@ paths:
                 status: 410
                 code: token_expired
                 detail: drop the copy and start without since
+        "413":
+          description: "too_large: params has more than 4096 bytes or 200 values"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: params has more than 4096 bytes or 200 values
         "422":
           description: "key_required: a table that was named has no key"
           content:
@@ -4492,6 +5252,13 @@ paths:
       tags:
       - Tracking
       parameters:
+      - description: "`true` adds the tables whose tracking was stopped, which still\
+          \ have history"
+        name: history
+        in: query
+        schema:
+          type: boolean
+          default: false
       - description: "`false` lists candidates, to admins only"
         name: tracked
         in: query
@@ -4518,12 +5285,25 @@ paths:
                     type: text
                     captured: false
                     generated: false
+                    leftOut: table
                   key:
                   - id
                   options:
                     capture: rows
                     excludeColumns:
                     - card
+                  ownOptions:
+                    excludeColumns:
+                    - card
+                  leftOut:
+                  - column: card
+                    reason: table
+                  optionSources:
+                    capture: default
+                    includeColumns: default
+                    key: default
+                    retention: default
+                    hold: default
                   effectiveRetention: P60D
                   ddlSource: event_triggers
                   health:
@@ -4591,7 +5371,8 @@ paths:
                 code: table_not_tracked
                 detail: this table was never tracked
         "409":
-          description: "conflict: a collection needs this table"
+          description: "conflict: a collection needs this table. on_hold: its history\
+            \ may not be purged."
           content:
             application/problem+json:
               schema:
@@ -4601,7 +5382,8 @@ paths:
                 title: Conflict
                 status: 409
                 code: conflict
-                detail: a collection needs this table
+                detail: "a collection needs this table. on_hold: its history may not\
+                  \ be purged."
         "429":
           $ref: "#/components/responses/rate_limited"
         "503":
@@ -4610,7 +5392,7 @@ paths:
       - bearer:
         - admin
     put:
-      summary: "Track a table, or replace its options"
+      summary: "Track a table, or change its options"
       operationId: trackTable
       tags:
       - Tracking
@@ -4623,6 +5405,13 @@ paths:
         required: true
         schema:
           type: string
+      - description: "Check the body and store nothing. The answer is then a `CleanupReport`:\
+          \ what each table would lose if this retention applied now."
+        name: dryRun
+        in: query
+        schema:
+          type: boolean
+          default: false
       requestBody:
         content:
           application/json:
@@ -4651,12 +5440,25 @@ paths:
                   type: text
                   captured: false
                   generated: false
+                  leftOut: table
                 key:
                 - id
                 options:
                   capture: rows
                   excludeColumns:
                   - card
+                ownOptions:
+                  excludeColumns:
+                  - card
+                leftOut:
+                - column: card
+                  reason: table
+                optionSources:
+                  capture: default
+                  includeColumns: default
+                  key: default
+                  retention: default
+                  hold: default
                 effectiveRetention: P60D
                 ddlSource: event_triggers
                 health:
@@ -4741,12 +5543,25 @@ paths:
                   type: text
                   captured: false
                   generated: false
+                  leftOut: table
                 key:
                 - id
                 options:
                   capture: rows
                   excludeColumns:
                   - card
+                ownOptions:
+                  excludeColumns:
+                  - card
+                leftOut:
+                - column: card
+                  reason: table
+                optionSources:
+                  capture: default
+                  includeColumns: default
+                  key: default
+                  retention: default
+                  hold: default
                 effectiveRetention: P60D
                 ddlSource: event_triggers
                 health:
@@ -4950,6 +5765,13 @@ paths:
           allOf:
           - $ref: "#/components/schemas/Order"
           - default: asc
+      - description: "Answer with what is known, and name the rest in `gaps`, in place\
+          \ of a 410"
+        name: partial
+        in: query
+        schema:
+          type: boolean
+          default: false
       - description: The tracked tables that are in this schema now
         name: schema
         in: query
@@ -5005,6 +5827,7 @@ paths:
                     reset: 0
                 next: null
                 hasMore: false
+                gaps: []
               schema:
                 $ref: "#/components/schemas/TransactionPage"
         "400":
@@ -5122,7 +5945,7 @@ paths:
                 code: not_found
                 detail: it has no entry in the scope
         "410":
-          description: "history_incomplete: some of it may have been purged"
+          description: "history_incomplete: all of it may have been purged"
           content:
             application/problem+json:
               schema:
@@ -5132,7 +5955,7 @@ paths:
                 title: History is incomplete
                 status: 410
                 code: history_incomplete
-                detail: some of it may have been purged
+                detail: all of it may have been purged
         "429":
           $ref: "#/components/responses/rate_limited"
         "503":
@@ -5378,6 +6201,11 @@ paths:
           type: string
       - description: Anything but `null` sends every row again
         name: migration
+        in: query
+        schema:
+          type: string
+      - description: "The values for the collection's subsets, as for /v1/sync"
+        name: params
         in: query
         schema:
           type: string

@@ -15,7 +15,13 @@ function named(mutation: Mutation): Row {
 
 export function valuesIn({ mutations }: Transaction): Set<string> {
   const rows = mutations.flatMap((mutation) => [named(mutation), mutation.op === "call" ? {} : (mutation.key ?? {})]);
-  return new Set(rows.flatMap((row) => Object.values(row).filter((value) => typeof value !== "object").map(textOf)));
+  return new Set(
+    rows.flatMap((row) =>
+      Object.values(row)
+        .filter((value) => typeof value !== "object")
+        .map(textOf),
+    ),
+  );
 }
 
 /** Whether these values hold all of the row's key. That may be chance: a quantity of 7 is not order 7. */
@@ -29,7 +35,9 @@ export function surelyNeeds(transaction: Transaction, { table, key }: RowName): 
   const address = addressOf(table, key);
   const first = rowMutations(transaction).find((other) => other.key && addressOf(other.table, other.key) === address);
   // Nothing says what a function's arguments mean, and a call on a stranger's row is worse than one that is skipped.
-  const called = transaction.mutations.some((mutation) => mutation.op === "call" && mayName(argumentsOf(mutation.args), { table, key }));
+  const called = transaction.mutations.some(
+    (mutation) => mutation.op === "call" && mayName(argumentsOf(mutation.args), { table, key }),
+  );
   return first ? first.op !== "insert" : called;
 }
 

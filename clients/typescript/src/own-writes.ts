@@ -1,10 +1,21 @@
 import type { StoredRow } from "./events.js";
-import { addressOf, keyAfter, pick, rowMutations, same, type RowMutation, type Row, type Transaction } from "./model.js";
+import {
+  addressOf,
+  keyAfter,
+  pick,
+  rowMutations,
+  same,
+  type RowMutation,
+  type Row,
+  type Transaction,
+} from "./model.js";
 
 /** The values that a mutation left in the database, with the work of defaults and triggers. */
 export function storedValues(mutation: RowMutation, { row, changed }: StoredRow): Row {
   if (!row) return mutation.values ?? {};
-  return mutation.op === "insert" ? row : pick(row, [...Object.keys({ ...mutation.values, ...mutation.add }), ...changed]);
+  return mutation.op === "insert"
+    ? row
+    : pick(row, [...Object.keys({ ...mutation.values, ...mutation.add }), ...changed]);
 }
 
 /** Keeps a later edit from conflicting with what defaults and triggers made of the device's own earlier one. */

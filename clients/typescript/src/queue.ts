@@ -1,6 +1,15 @@
 import { insertedBy, mayName, valuesIn } from "./dependents.js";
 import type { Outcome, Queued, StoredRow } from "./events.js";
-import { addressOf, keyAfter, mapValues, rowMutations, textOf, type Failure, type RowName, type Transaction } from "./model.js";
+import {
+  addressOf,
+  keyAfter,
+  mapValues,
+  rowMutations,
+  textOf,
+  type Failure,
+  type RowName,
+  type Transaction,
+} from "./model.js";
 import { OwnWrites } from "./own-writes.js";
 import { chosenKeys, withKeys, type ChosenKeys } from "./provisional.js";
 

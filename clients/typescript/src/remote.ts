@@ -34,8 +34,9 @@ export class Remote {
   async pull(since: string | undefined, params: string | undefined, wait = 0, stale?: AbortSignal): Promise<Received> {
     const { collection, pageSize: limit = 5000 } = this.options;
     const query = { collection, since, params, features: "alter", limit, wait: wait || undefined };
-    const text = await this.call(wait, (signal) =>
-      this.api.GET("/v1/sync", { params: { query }, parseAs: "text", signal }),
+    const text = await this.call(
+      wait,
+      (signal) => this.api.GET("/v1/sync", { params: { query }, parseAs: "text", signal }),
       stale,
     );
     const page = JSON.parse(text) as Partial<Page>;
@@ -64,7 +65,11 @@ export class Remote {
     this.interrupt();
   }
 
-  private async call<Body>(wait: number, send: (signal: AbortSignal) => Promise<{ data?: Body }>, stale?: AbortSignal): Promise<Body> {
+  private async call<Body>(
+    wait: number,
+    send: (signal: AbortSignal) => Promise<{ data?: Body }>,
+    stale?: AbortSignal,
+  ): Promise<Body> {
     if (this.closed) throw new Error("The store is closed.");
     const call = new AbortController();
     stale?.addEventListener("abort", call.abort.bind(call));

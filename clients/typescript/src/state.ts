@@ -103,7 +103,17 @@ export class State {
     const { token, version, reloading, tables, staged } = this.pulled;
     const { saved, failures, chosenKeys } = this.queue;
     const { params } = this;
-    yield { type: "snapshot", clientId, token, version, reloading, queue: saved, failures: [...failures], chosenKeys, params };
+    yield {
+      type: "snapshot",
+      clientId,
+      token,
+      version,
+      reloading,
+      queue: saved,
+      failures: [...failures],
+      chosenKeys,
+      params,
+    };
     for (const [table, rows] of tables) {
       const all = [...rows];
       for (let start = 0; start < all.length; start += ROWS_PER_EVENT) {
@@ -113,7 +123,16 @@ export class State {
     for (const items of staged) yield { type: "staged", items };
   }
 
-  private restore({ clientId, token, version, reloading, queue, failures, chosenKeys, params }: Partial<Snapshot>): void {
+  private restore({
+    clientId,
+    token,
+    version,
+    reloading,
+    queue,
+    failures,
+    chosenKeys,
+    params,
+  }: Partial<Snapshot>): void {
     this.params = params;
     this.clientId = clientId;
     this.pulled = Object.assign(new Pulled(), { token, version, reloading });

@@ -107,7 +107,7 @@ export class Store<Tables = Record<string, Row>> {
   /** Makes changes that apply together or not at all. They show before this returns, and are durable when it resolves. */
   async transact<Result>(write: (writer: Writer<Tables>) => Result): Promise<Result> {
     const draft = new Draft(this.replica.state, this.keys);
-    const result = write(draft as Writer<Tables>);
+    const result = write(draft as unknown as Writer<Tables>);
     if (result instanceof Promise) throw new TypeError("The function given to transact must not be async.");
     if (draft.mutations.length > 0) await this.replica.write({ id: nanoid(), mutations: draft.mutations });
     return result;
@@ -129,7 +129,11 @@ export class Store<Tables = Record<string, Row>> {
     return this.transact((writer) => writer.delete(table, key));
   }
 
-  add<Table extends TableOf<Tables>>(table: Table, key: Partial<Tables[Table]>, amounts: Amounts<Tables[Table]>): Promise<void> {
+  add<Table extends TableOf<Tables>>(
+    table: Table,
+    key: Partial<Tables[Table]>,
+    amounts: Amounts<Tables[Table]>,
+  ): Promise<void> {
     return this.transact((writer) => writer.add(table, key, amounts));
   }
 

@@ -84,9 +84,16 @@ test("a new order and its tasks are usable offline, and take their real keys aft
   assert.deepEqual(store.get(orders, order), { id: 2, owner: "ann", title: "Done", day: null });
   assert.deepEqual(
     (await stored(tasks)).map(({ order_id, hours }) => [order_id, hours]),
-    [[2, 1], [2, 2], [2, null]],
+    [
+      [2, 1],
+      [2, 2],
+      [2, null],
+    ],
   );
-  assert.deepEqual(store.rows(tasks).toSorted((a, b) => a.id - b.id), await stored(tasks));
+  assert.deepEqual(
+    store.rows(tasks).toSorted((a, b) => a.id - b.id),
+    await stored(tasks),
+  );
 });
 
 test("what needs a rejected order is skipped, at any depth", async (t) => {
@@ -194,6 +201,12 @@ test("a migration reaches the rows and a queued edit with no reload", async (t) 
   await store.sync();
 
   assert.deepEqual(statuses(store), []);
-  assert.deepEqual(store.rows(orders).toSorted((a, b) => a.id - b.id), await stored(orders));
-  assert.deepEqual(pulled.filter(({ op }) => op !== "alter").map(({ key }) => key), [{ id: 1 }]);
+  assert.deepEqual(
+    store.rows(orders).toSorted((a, b) => a.id - b.id),
+    await stored(orders),
+  );
+  assert.deepEqual(
+    pulled.filter(({ op }) => op !== "alter").map(({ key }) => key),
+    [{ id: 1 }],
+  );
 });

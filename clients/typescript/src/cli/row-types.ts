@@ -16,17 +16,14 @@ const SCALARS = new Map([
 ]);
 
 /** A module that exports `Tables` and `keys`, as `openStore` takes them. */
-export function rowTypes({ name, tables }: Schemas["CollectionDescription"]): string {
-  const rows = tables.flatMap(({ table, fields }) => [
+export function rowTypes({ name, tables: rules }: Schemas["CollectionDescription"]): string {
+  const tables = [...new Map(rules.map(({ table, key }) => [table, key]))];
+  const rows = tables.flatMap(([table]) => [
     `  ${quoted(table)}: {`,
-    // A row that was synced before a nullable column was added does not have it.
-    ...fields.map(({ name, form, nullable }) => {
-      const type = typeOf(form as Form);
-      return `    ${property(name)}${nullable ? `?: ${type} | null` : `: ${type}`};`;
-    }),
+    ...members(rules.filter((rule) => rule.table === table).map(({ fields }) => fields)),
     "  };",
   ]);
-  const keys = tables.map(({ table, key }) => `  ${quoted(table)}: [${key.map(quoted).join(", ")}],`);
+  const keys = tables.map(([table, key]) => `  ${quoted(table)}: [${key.map(quoted).join(", ")}],`);
   return `// Written by tidemark-types for the collection ${quoted(name)}. Run it again after a migration.
 
 export type Float = number | "NaN" | "Infinity" | "-Infinity";
@@ -40,6 +37,16 @@ export const keys = {
 ${keys.join("\n")}
 } as const;
 `;
+}
+
+/** A table may have several rules, and a row has the fields of the one that it meets. */
+function members(byRule: Schemas["CollectionField"][][]): string[] {
+  const fields = new Map(byRule.flat().map((field) => [field.name, field]));
+  return [...fields.values()].map(({ name, form, nullable }) => {
+    // A row that was synced before a nullable column was added does not have it either.
+    const optional = nullable || byRule.some((some) => !some.some((field) => field.name === name));
+    return `    ${property(name)}${optional ? "?" : ""}: ${typeOf(form as Form)}${nullable ? " | null" : ""};`;
+  });
 }
 
 function typeOf({ kind, element, fields }: Form): string {
