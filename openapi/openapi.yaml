@@ -357,6 +357,11 @@ components:
           anyOf:
           - $ref: "#/components/schemas/Instant"
           - type: "null"
+        searchedTo:
+          description: "Only in a search that has more: the commit time that it has\
+            \ got to"
+          type: string
+          $ref: "#/components/schemas/Instant"
     CleanupReport:
       required:
       - dryRun
@@ -986,11 +991,11 @@ components:
         reason:
           $ref: "#/components/schemas/Omission"
     LeftOutOfTable:
-      type: object
       required:
       - table
       - column
       - reason
+      type: object
       properties:
         table:
           $ref: "#/components/schemas/TableName"
@@ -1850,10 +1855,10 @@ components:
         hasMore:
           type: boolean
     SkippedTable:
-      type: object
       required:
       - table
       - reason
+      type: object
       properties:
         table:
           $ref: "#/components/schemas/TableName"
@@ -2206,13 +2211,13 @@ components:
         collection:
           type: string
     TrackedSchemaInfo:
-      type: object
       required:
       - schema
       - options
       - tables
       - skipped
       - leftOut
+      type: object
       properties:
         schema:
           type: string
@@ -2363,6 +2368,11 @@ components:
           description: "Where the log does not tell what happened to a table of the\
             \ scope, in what is left of the range. No filter hides one, and a later\
             \ page may repeat it."
+        searchedTo:
+          type: string
+          description: "Only in a search that has more: the commit time that it has\
+            \ got to"
+          format: date-time
     TypedColumn:
       type: object
       required:
@@ -2791,6 +2801,8 @@ paths:
   /v1/changes:
     get:
       summary: Read every change in a range
+      description: "An end user may read one row's history, with `collection`, `table`\
+        \ and `key`, where its rule has `history`."
       operationId: listChanges
       tags:
       - Changes
@@ -2811,8 +2823,18 @@ paths:
         in: query
         schema:
           type: string
+      - description: Only entries whose context contains this JSON
+        name: context
+        in: query
+        schema:
+          type: string
       - description: "With order=desc: `next` of the page before"
         name: cursor
+        in: query
+        schema:
+          type: string
+      - description: Only entries of exactly this database login
+        name: dbUser
         in: query
         schema:
           type: string
@@ -2855,8 +2877,21 @@ paths:
         schema:
           type: boolean
           default: false
+      - description: "With `table` and `key`: also the rows that refer to that one\
+          \ by foreign keys, at any depth, deleted ones too"
+        name: related
+        in: query
+        schema:
+          type: boolean
+          default: false
       - description: The tracked tables that are in this schema now
         name: schema
+        in: query
+        schema:
+          type: string
+      - description: "Only entries with this text in a value, the key, the actor or\
+          \ the context, in any letter case"
+        name: search
         in: query
         schema:
           type: string
@@ -2889,6 +2924,12 @@ paths:
           type: integer
           format: int32
           default: 0
+      - description: "Only entries whose old or new row meets this condition. JSON\
+          \ in the language of collections, such as `{\"price\": {\"gt\": 100}}`."
+        name: where
+        in: query
+        schema:
+          type: string
       responses:
         "200":
           description: "A page of entries, or the whole range as an export"
@@ -2985,6 +3026,7 @@ paths:
       security:
       - bearer:
         - auditor
+        - user
   /v1/changes/stream:
     get:
       summary: Follow changes as server-sent events
@@ -3007,6 +3049,16 @@ paths:
       - description: "Only updates that changed this column, also under an earlier\
           \ name"
         name: column
+        in: query
+        schema:
+          type: string
+      - description: Only entries whose context contains this JSON
+        name: context
+        in: query
+        schema:
+          type: string
+      - description: Only entries of exactly this database login
+        name: dbUser
         in: query
         schema:
           type: string
@@ -3042,8 +3094,21 @@ paths:
         schema:
           type: boolean
           default: false
+      - description: "With `table` and `key`: also the rows that refer to that one\
+          \ by foreign keys, at any depth, deleted ones too"
+        name: related
+        in: query
+        schema:
+          type: boolean
+          default: false
       - description: The tracked tables that are in this schema now
         name: schema
+        in: query
+        schema:
+          type: string
+      - description: "Only entries with this text in a value, the key, the actor or\
+          \ the context, in any letter case"
+        name: search
         in: query
         schema:
           type: string
@@ -3059,6 +3124,12 @@ paths:
           type: array
           items:
             type: string
+      - description: "Only entries whose old or new row meets this condition. JSON\
+          \ in the language of collections, such as `{\"price\": {\"gt\": 100}}`."
+        name: where
+        in: query
+        schema:
+          type: string
       - description: Resume after this event. It takes the place of since.
         in: header
         name: Last-Event-ID
@@ -4438,6 +4509,11 @@ paths:
           type: integer
           format: int32
           default: 1000
+      - description: "Only rows with this text in a value, in any letter case"
+        name: search
+        in: query
+        schema:
+          type: string
       - description: The table's name in SQL syntax
         required: true
         name: table
@@ -4455,6 +4531,12 @@ paths:
         schema:
           type: integer
           format: int64
+      - description: "Only rows that meet this condition. JSON in the language of\
+          \ collections, such as `{\"price\": {\"gt\": 100}}`."
+        name: where
+        in: query
+        schema:
+          type: string
       responses:
         "200":
           description: "A page of rows, or all of them as CSV or NDJSON"
@@ -5599,7 +5681,7 @@ paths:
         - auditor
   /v1/token:
     get:
-      summary: "Get a token for now, or for a time"
+      summary: "Get a token for now, a time or a version"
       operationId: getToken
       tags:
       - Changes
@@ -5631,6 +5713,12 @@ paths:
           type: array
           items:
             type: string
+      - description: The token of the end of this transaction
+        name: version
+        in: query
+        schema:
+          type: integer
+          format: int64
       responses:
         "200":
           description: "Without at, a token that covers everything committed before\
@@ -5652,7 +5740,7 @@ paths:
           $ref: "#/components/responses/forbidden"
         "404":
           description: "table_not_tracked or not_found: the scope names nothing that\
-            \ is tracked. not_found: no commit lies after the time."
+            \ is tracked. not_found: no commit lies after the time, or has the version."
           content:
             application/problem+json:
               schema:
@@ -5663,9 +5751,9 @@ paths:
                 status: 404
                 code: not_found
                 detail: "the scope names nothing that is tracked. not_found: no commit\
-                  \ lies after the time."
+                  \ lies after the time, or has the version."
         "410":
-          description: "history_incomplete: the time lies in purged history"
+          description: "history_incomplete: the time or version lies in purged history"
           content:
             application/problem+json:
               schema:
@@ -5675,7 +5763,7 @@ paths:
                 title: History is incomplete
                 status: 410
                 code: history_incomplete
-                detail: the time lies in purged history
+                detail: the time or version lies in purged history
         "429":
           $ref: "#/components/responses/rate_limited"
         "503":
@@ -5742,8 +5830,18 @@ paths:
         in: query
         schema:
           type: string
+      - description: Only entries whose context contains this JSON
+        name: context
+        in: query
+        schema:
+          type: string
       - description: The previous page's `next`
         name: cursor
+        in: query
+        schema:
+          type: string
+      - description: Only entries of exactly this database login
+        name: dbUser
         in: query
         schema:
           type: string
@@ -5777,6 +5875,12 @@ paths:
         in: query
         schema:
           type: string
+      - description: "Only entries with this text in a value, the key, the actor or\
+          \ the context, in any letter case"
+        name: search
+        in: query
+        schema:
+          type: string
       - description: Start after this token
         name: since
         in: query
@@ -5796,6 +5900,12 @@ paths:
           type: string
       - description: End with this token
         name: until
+        in: query
+        schema:
+          type: string
+      - description: "Only entries whose old or new row meets this condition. JSON\
+          \ in the language of collections, such as `{\"price\": {\"gt\": 100}}`."
+        name: where
         in: query
         schema:
           type: string
