@@ -8,6 +8,7 @@ import dev.tidemark.log.count.TallyRedaction;
 import dev.tidemark.log.lineage.Lineage;
 import dev.tidemark.log.search.SummaryStore;
 import dev.tidemark.log.store.LogSql;
+import dev.tidemark.log.write.LargeValues;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -207,9 +208,9 @@ public final class Redactor {
                         """
                         select version, position, row_number() over (order by version, position) - 1 as index,
                                2::int8 * coalesce(octet_length(after), 0) + coalesce(octet_length(before), 0)
-                                 + coalesce(octet_length(detail), 0) as bytes
+                                 + coalesce(octet_length(detail), 0) + 2::int8 * %s as bytes
                           from tidemark.log where %s and version > ? and %s
-                         order by version, position""".formatted(inSegment, LogSql.between(block.after(), targets.lastKey())),
+                         order by version, position""".formatted(LargeValues.BYTES, inSegment, LogSql.between(block.after(), targets.lastKey())),
                         row -> new Slot(LogSql.position(row), row.getInt("index"), row.getLong("bytes")),
                         horizon)
                 .stream()
