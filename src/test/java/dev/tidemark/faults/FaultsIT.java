@@ -63,7 +63,7 @@ class FaultsIT {
         primary = remember(SystemPostgres.create(scratch, clock.environment()));
         relay = new Relay(primary.port());
         db = new TestDatabase(relay.port(), "postgres", "postgres");
-        db.execute(Workload.SCHEMA);
+        db.execute(Workload.SCHEMA + ";" + Obstacles.SCHEMA);
         startReplicas(0, 1);
         apis.get(0).put("/v1/schemas/public", Map.of()).ok();
         workload = new Workload(db, () -> apis);
@@ -75,6 +75,11 @@ class FaultsIT {
         survive("Promotion of a standby that is behind", STRIKES, this::promoteALaggingStandby);
         survive("Restore to an earlier point", STRIKES, this::restoreABackup);
         survive("Full volume", 1, this::fillTheVolume);
+        var obstacles = new Obstacles(db, () -> apis.get(0), () -> workload.awaitProgress(PROGRESS));
+        survive("`begin; analyze;` stays open", 1, obstacles::leaveAnAnalyzeOpen);
+        survive("The log refuses one transaction", STRIKES, obstacles::refuseOneTransaction);
+        survive("A column of 216,000 nested fields", 1, obstacles::nestCompositeTypes);
+        survive("A 63 MB insert under `temp_file_limit` and timeouts", 1, obstacles::limitTemporaryFilesAndTime);
         survive("Clock steps back an hour", 1, this::stepTheClockBack);
         survive("Service off during " + WRITES_WHILE_OFF + " writes", 1, this::writeWithTheServiceOff);
         System.out.println(report);

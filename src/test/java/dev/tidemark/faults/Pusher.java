@@ -12,24 +12,29 @@ import java.util.Set;
 
 /**
  * A device's uploads. Each adds a ledger row whose key the database draws, so one that is applied twice leaves two
- * rows. Not thread-safe.
+ * rows, and adds one to the device's account, which every client pulls. Not thread-safe.
  */
 final class Pusher {
     static final String COLLECTION = """
-            {"tables": [{"table": "ledger", "where": "all", "write": ["insert"]}]}""";
+            {"tables": [{"table": "ledger", "where": "all", "write": ["insert"]},
+                        {"table": "account", "where": "all", "write": ["update"]}]}""";
 
+    private final int account;
     private final String clientId;
     private final Set<String> accepted = new HashSet<>();
     private int number;
 
-    Pusher(String clientId) {
-        this.clientId = clientId;
+    Pusher(TestDatabase db, int account) {
+        this.account = account;
+        clientId = "device-" + account;
+        db.execute("insert into account values (?, 0)", account);
     }
 
     /** Sends the same transaction until {@link #accept} has seen it applied. */
     TestResponse send(TestApi replica) {
         var insert = Map.of("table", "ledger", "op", "insert", "values", Map.of("note", pending()));
-        var transaction = Map.of("id", pending(), "mutations", List.of(insert));
+        var add = Map.of("table", "account", "op", "update", "key", Map.of("id", account), "add", Map.of("balance", 1));
+        var transaction = Map.of("id", pending(), "mutations", List.of(insert, add));
         return replica.asUser(clientId)
                 .post(
                         "/v1/push",
@@ -55,6 +60,7 @@ final class Pusher {
             accepted.retainAll(Set.copyOf(stored));
         }
         assertThat(stored).isNotEmpty().containsExactlyInAnyOrderElementsOf(accepted);
+        assertThat(db.number("select balance from account where id = ?", account)).isEqualTo(stored.size());
     }
 
     private String pending() {

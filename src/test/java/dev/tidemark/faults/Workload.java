@@ -33,7 +33,10 @@ final class Workload implements AutoCloseable {
     private static final TableName ACCOUNT = TableName.parse("account");
     private static final int WRITERS = 2;
     private static final int CLIENTS = 4;
-    private static final int PUSHERS = 2;
+
+    /** The writers' accounts. Each client has one of its own after these. */
+    private static final int ACCOUNTS = 300;
+
     private static final Duration PAUSE = Duration.ofMillis(20);
 
     final AtomicLong commits = new AtomicLong();
@@ -56,11 +59,9 @@ final class Workload implements AutoCloseable {
         this.replicas = replicas;
         for (int i = 0; i < CLIENTS; i++) {
             clients.add(new SyncClient(replicas.get().get(0), "table", ACCOUNT, "limit", 50));
+            pushers.add(new Pusher(db, ACCOUNTS + i));
         }
         replicas.get().get(0).put("/v1/collections/uploads", Pusher.COLLECTION).ok();
-        for (int i = 0; i < PUSHERS; i++) {
-            pushers.add(new Pusher("device-" + i));
-        }
     }
 
     void start() {
@@ -69,9 +70,14 @@ final class Workload implements AutoCloseable {
             var random = new Random(i + commits.get());
             repeat(() -> write(random));
         }
-        clients.forEach(client -> repeat(() -> pull(client)));
-        pushers.forEach(pusher ->
-                repeat(() -> push(pusher, ThreadLocalRandom.current().nextInt(4) == 0)));
+        for (int i = 0; i < CLIENTS; i++) {
+            var client = clients.get(i);
+            var pusher = pushers.get(i);
+            repeat(() -> {
+                push(pusher, ThreadLocalRandom.current().nextInt(4) == 0);
+                pull(client);
+            });
+        }
     }
 
     /** Waits until more writes have committed and more pages have been served. */
@@ -92,19 +98,19 @@ final class Workload implements AutoCloseable {
         running.forEach(CompletableFuture::join);
         running.clear();
         db.close();
-        var accounts = SyncClient.rowsOf(db, "select * from account");
-        for (var client : clients) {
-            await().atMost(Duration.ofMinutes(5))
-                    .pollInSameThread()
-                    .until(() -> pull(client) && !client.hasMore() && !client.isBehind());
-            assertThat(client.rows(ACCOUNT)).isEqualTo(accounts);
-        }
         for (var pusher : pushers) {
             await().atMost(Duration.ofMinutes(5))
                     .pollDelay(Duration.ZERO)
                     .pollInSameThread()
                     .until(() -> push(pusher, false));
             pusher.assertEachAppliedOnce(db, commitsWereLost);
+        }
+        var accounts = SyncClient.rowsOf(db, "select * from account");
+        for (var client : clients) {
+            await().atMost(Duration.ofMinutes(5))
+                    .pollInSameThread()
+                    .until(() -> pull(client) && !client.hasMore() && !client.isBehind());
+            assertThat(client.rows(ACCOUNT)).isEqualTo(accounts);
         }
         return checkLedger();
     }
@@ -165,7 +171,7 @@ final class Workload implements AutoCloseable {
     }
 
     private void write(Random random) {
-        int id = random.nextInt(300);
+        int id = random.nextInt(ACCOUNTS);
         String change = random.nextInt(5) == 0
                 ? "delete from account where id = " + id
                 : "insert into account values (%d, %d) on conflict (id) do update set balance = excluded.balance"
