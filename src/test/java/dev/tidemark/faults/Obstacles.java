@@ -35,7 +35,8 @@ final class Obstacles {
 
     /** The insert is larger than the sealer's {@code work_mem}. */
     void limitTemporaryFilesAndTime() {
-        var limits = Map.of("temp_file_limit", "1MB", "statement_timeout", "2s", "idle_in_transaction_session_timeout", "2s");
+        var limits = Map.of(
+                "temp_file_limit", "1MB", "statement_timeout", "2s", "idle_in_transaction_session_timeout", "2s");
         limits.forEach((name, value) -> db.execute("alter system set " + name + " = '" + value + "'"));
         db.execute("select pg_reload_conf()");
         await().until(() -> db.string("show temp_file_limit").equals("1MB"));
@@ -46,7 +47,8 @@ final class Obstacles {
         awaitProgress.run();
         limits.keySet().forEach(name -> db.execute("alter system reset " + name));
         db.execute("select pg_reload_conf()");
-        await().until(() -> db.string("show idle_in_transaction_session_timeout").equals("0"));
+        await().until(() ->
+                db.string("show idle_in_transaction_session_timeout").equals("0"));
     }
 
     void refuseOneTransaction() {
@@ -81,6 +83,7 @@ final class Obstacles {
     }
 
     private void awaitStatus(String status) {
-        await().until(() -> api.get().get("/v1/tables/troubled").ok().get("status").asText().equals(status));
+        await().until(() ->
+                api.get().get("/v1/tables/troubled").ok().get("status").asText().equals(status));
     }
 }

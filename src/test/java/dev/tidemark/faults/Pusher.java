@@ -60,7 +60,8 @@ final class Pusher {
             accepted.retainAll(Set.copyOf(stored));
         }
         assertThat(stored).isNotEmpty().containsExactlyInAnyOrderElementsOf(accepted);
-        assertThat(db.number("select balance from account where id = ?", account)).isEqualTo(stored.size());
+        assertThat(db.number("select balance from account where id = ?", account))
+                .isEqualTo(stored.size());
     }
 
     private String pending() {

@@ -35,9 +35,14 @@ public final class SealerStrain {
             int updates = bench.scaled(16_000);
             sealingMillis(service, updates / 4);
             double few = sealingMillis(service, updates / 4);
-            bench.report().compare(
-                    "Sealing 50,000 rows beside %,d updates of a keyless row".formatted(updates),
-                    "ms", sealingMillis(service, updates), "a quarter of those updates", few, Target.atMost(4));
+            bench.report()
+                    .compare(
+                            "Sealing 50,000 rows beside %,d updates of a keyless row".formatted(updates),
+                            "ms",
+                            sealingMillis(service, updates),
+                            "a quarter of those updates",
+                            few,
+                            Target.atMost(4));
         }
     }
 
@@ -74,7 +79,11 @@ public final class SealerStrain {
             }
             restarted.catchUp();
             Check.count("log entries", tables, restarted.entriesAfter(version));
-            bench.report().figure("Resident memory with %,d tables of 30 columns".formatted(tables), "MB", restarted.residentMegabytes());
+            bench.report()
+                    .figure(
+                            "Resident memory with %,d tables of 30 columns".formatted(tables),
+                            "MB",
+                            restarted.residentMegabytes());
         }
     }
 }

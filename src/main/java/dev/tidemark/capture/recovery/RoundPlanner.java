@@ -99,10 +99,11 @@ public class RoundPlanner {
     public boolean failed(Throwable thrown) {
         RoundPlan plan = running;
         running = null;
+        boolean again = failedLast;
         failedLast = true;
         var failure = RoundFailure.of(thrown);
         if (failure.blame() == Blame.COLLISION) {
-            return true;
+            return !again;
         } else if (plan == null || failure.blame() == Blame.DATABASE) {
             return false;
         }
