@@ -81,10 +81,6 @@ public final class Tail {
                 .iterator()));
     }
 
-    public Entries open(Position position) {
-        return Entries.of(after(position));
-    }
-
     /** Whether the head has the same catalog and history, so that this tail can grow to it. */
     public boolean leadsTo(Head other) {
         return head.epoch().equals(other.epoch());

@@ -7,7 +7,6 @@ import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
-import dev.tidemark.log.store.Sieve;
 import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
@@ -93,7 +92,7 @@ class NetChangesTest extends OneTable {
     @Test
     void aSampledInsertDoesNotHideALaterOne() {
         write("insert into % select generate_series(1, 100)");
-        write("do $$ begin for i in 1.." + Sieve.SAMPLE_EVERY + " loop"
+        write("do $$ begin for i in 1.." + LogQuery.SAMPLE_EVERY + " loop"
                 + " insert into % values (0); update % set n = 1 where id = 0; delete from % where id = 0;"
                 + " end loop; end $$");
         db.insert(table, 0);
@@ -122,7 +121,7 @@ class NetChangesTest extends OneTable {
             return Sql.one(connection, descents, row -> row.getLong(1)) - before;
         });
 
-        assertThat(spent).isLessThan(3 * Sieve.SAMPLE_EVERY);
+        assertThat(spent).isLessThan(3 * LogQuery.SAMPLE_EVERY);
     }
 
     @Test

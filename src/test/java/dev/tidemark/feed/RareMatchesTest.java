@@ -3,7 +3,6 @@ package dev.tidemark.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.log.store.Sieve;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +24,7 @@ class RareMatchesTest extends OneTable {
         List<Feed> feeds = List.of(feed, both, database);
         List<String> starts = feeds.stream().map(Feed::token).toList();
 
-        write("insert into % select generate_series(1, " + Sieve.SAMPLE_EVERY + ")");
+        write("insert into % select generate_series(1, 1021)");
         write("update % set v = 'alone' where id = 1");
         db.execute("insert into " + other.sql() + " values (1); delete from " + other.sql());
         write("""
@@ -49,7 +48,7 @@ class RareMatchesTest extends OneTable {
             assertMatches(scope, since, all, isOp("delete").or(isOp("truncate")), "op", "delete", "op", "truncate");
             assertMatches(scope, since, all, changed("v").or(changed(ODD_NAME)), "column", ODD_NAME);
         }
-        assertThat(feed.changes("since", start, "column", "n")).hasSize(2 * Sieve.SAMPLE_EVERY - 3);
+        assertThat(feed.changes("since", start, "column", "n")).hasSize(2 * 1021 - 3);
     }
 
     @Test

@@ -188,8 +188,7 @@ public class Rounds {
             }
             Probe probe = opening;
             if (whole.maySlice() && opening.isWorthSlicing()) {
-                probe = slicer.seal(round, log, opening, backlog, start.catalog())
-                        .orElse(null);
+                probe = slicer.seal(round, log, opening, backlog).orElse(null);
             } else if (opening.backlog()) {
                 if (watched) {
                     log.keepEntries();

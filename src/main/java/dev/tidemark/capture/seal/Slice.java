@@ -7,8 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one commit added to the log. Of a large backlog more is waiting, so there its head is never fresh and must not
- * end a list.
+ * What one round added to the log.
  *
  * @param after where the log ended before it
  * @param entries all from there to the head, or null if they are only in the database

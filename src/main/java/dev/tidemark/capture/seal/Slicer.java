@@ -3,27 +3,22 @@ package dev.tidemark.capture.seal;
 import dev.tidemark.capture.intake.Backlog;
 import dev.tidemark.capture.intake.BacklogBatches;
 import dev.tidemark.capture.intake.IntakeCursor;
-import dev.tidemark.catalog.Catalog;
-import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.Head;
-import dev.tidemark.log.Mark;
 import dev.tidemark.log.write.LogWriter;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Seals a large backlog in slices, so that clients can read the first while the rest is sealed and a failure costs only
- * one. A second connection reads in the round's first snapshot. Only the sealer's thread calls it.
+ * Seals a large backlog in slices, so that a failure costs only one of them.
+ * A second connection reads in the round's first snapshot. Only the sealer's thread calls it.
  */
 @Singleton
 class Slicer {
@@ -36,26 +31,21 @@ class Slicer {
     private static final Duration STALLED_AFTER = Duration.ofSeconds(2);
 
     private final Database database;
-    private final CatalogStore catalogs;
-    private final SliceWaiters waiters;
     private final SealingProgress progress;
 
     /** Where the log stood when another holder of the claim stopped moving it. */
     private long stalledAtVersion = -1;
 
-    Slicer(Database database, CatalogStore catalogs, SliceWaiters waiters, SealingProgress progress) {
+    Slicer(Database database, SealingProgress progress) {
         this.progress = progress;
         this.database = database;
-        this.catalogs = catalogs;
-        this.waiters = waiters;
     }
 
     /**
      * Leaves the last slice's transaction open, with everything that its snapshot shows sealed, and returns its probe.
      * Empty, with nothing open, if it had to give way.
      */
-    Optional<Probe> seal(SealingRound round, LogWriter log, Probe opening, Backlog backlog, @Nullable Catalog known)
-            throws SQLException {
+    Optional<Probe> seal(SealingRound round, LogWriter log, Probe opening, Backlog backlog) throws SQLException {
         Optional<Probe> last = database.sealing(reader -> {
             Probe.share(log.connection(), reader);
             boolean claimed = Sql.one(reader, "select " + CLAIM, row -> row.getBoolean(1));
@@ -65,7 +55,7 @@ class Slicer {
                 return Optional.empty();
             }
             try (var intake = new IntakeCursor(log, new BacklogBatches(log, backlog, reader))) {
-                return sealSlices(round, log, intake, opening, known, claimed ? ROWS : Long.MAX_VALUE);
+                return sealSlices(round, log, intake, opening, claimed ? ROWS : Long.MAX_VALUE);
             }
         });
         // The claim has ended, so a replica that stood back queues for the next round.
@@ -100,23 +90,13 @@ class Slicer {
     }
 
     private Optional<Probe> sealSlices(
-            SealingRound round,
-            LogWriter log,
-            IntakeCursor intake,
-            Probe opening,
-            @Nullable Catalog known,
-            long sliceRows)
-            throws SQLException {
+            SealingRound round, LogWriter log, IntakeCursor intake, Probe opening, long sliceRows) throws SQLException {
         Probe probe = opening;
-        Catalog catalog = known;
-        log.keepEntries();
         while (round.seal(intake, sliceRows)) {
             round.flush();
             Connection connection = log.connection();
             connection.commit();
             progress.advanced();
-            Mark after = Mark.endOf(probe.version(), probe.committedAt());
-            var present = waiters.present();
             probe = openNextSlice(connection, probe);
             if (probe == null
                     || !round.isWhereItLeftOff(probe)
@@ -125,17 +105,7 @@ class Slicer {
                 connection.rollback();
                 return Optional.empty();
             }
-            catalog = catalogs.at(probe.generation(), catalog, connection);
-            var head = new Head(
-                    probe.version(),
-                    probe.committedAt(),
-                    Instant.EPOCH,
-                    Objects.requireNonNull(probe.incarnation()),
-                    catalog);
-            waiters.serve(present, new Slice(after, head, log.keptEntries()));
-            log.keepEntries();
         }
-        log.dropEntries();
         return Optional.of(probe);
     }
 

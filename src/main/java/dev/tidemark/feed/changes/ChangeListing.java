@@ -24,10 +24,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +50,6 @@ final class ChangeListing implements Listing {
 
     /** A waiting client is not sent empty pages, so the gaps of those are named again. */
     private List<Gap> unsent = List.of();
-
-    private boolean unfinished;
 
     ChangeListing(Changes.Sources sources, ChangeQuery query, int limit, @Nullable RowSet rows) {
         this.sources = sources;
@@ -154,7 +150,7 @@ final class ChangeListing implements Listing {
         var rest = cursor == null
                 ? range
                 : new RangeRequest(cursor, range.until(), range.from(), range.to(), range.partial());
-        return query.descending() || unfinished || !unsent.isEmpty() || query.searches() || rows != null
+        return query.descending() || !unsent.isEmpty() || query.searches() || rows != null
                 ? null
                 : List.of(rest, query.filters(), query.schemaHistory(), limit);
     }
@@ -173,13 +169,6 @@ final class ChangeListing implements Listing {
         unsent = List.of();
     }
 
-    /** A copy for a head that is known not to be the last. Its pages always have more. */
-    ChangeListing unfinished() {
-        var copy = copy();
-        copy.unfinished = true;
-        return copy;
-    }
-
     /** Where the next page starts, if it is one that can be made from memory. */
     Optional<Mark> plainStart(Coverage coverage) {
         RangeRequest rest = rest();
@@ -195,22 +184,14 @@ final class ChangeListing implements Listing {
                 .mark());
     }
 
-    /** The next page, from entries of any table that lie after {@link #plainStart} and reach to the head. */
+    /** The next page, from the scope's entries that lie after {@link #plainStart} and reach to the head. */
     Items next(Entries recent, Mark start, Head head, Coverage coverage, Gaps gaps, long maxBytes) {
-        Predicate<Entry> filter = new EntryFilter(query.filters(), coverage, null);
-        var tableIds = start.equals(Mark.of(head)) ? null : coverage.tableIdsAfter(start.position());
-        if (tableIds != null) {
-            var inScope = Set.copyOf(tableIds);
-            filter = ((Predicate<Entry>) entry -> inScope.contains(entry.tableId())).and(filter);
-        }
+        var filter = new EntryFilter(query.filters(), coverage, null);
         var items = new Items(limit, maxBytes);
         var range = new Range(coverage, gaps, start, Mark.of(head));
         try {
             return finishAscending(
-                    items,
-                    scan(items, filter, Entry::size, entry -> entry, range).ascending(recent, range),
-                    range,
-                    coverage);
+                    items, scan(items, filter, entry -> entry, range).ascending(recent, range), range, coverage);
         } catch (SQLException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -222,7 +203,7 @@ final class ChangeListing implements Listing {
 
     private Items finishAscending(Items items, Optional<Mark> stop, Range range, Coverage coverage) {
         cursor = range.token(stop.orElse(range.until()));
-        return describe(items.finish(cursor.toString(), stop.isPresent() || unfinished), stop, range, coverage);
+        return describe(items.finish(cursor.toString(), stop.isPresent()), stop, range, coverage);
     }
 
     private Items describe(Items items, Optional<Mark> stop, Range range, Coverage coverage) {
@@ -285,20 +266,13 @@ final class ChangeListing implements Listing {
     }
 
     private ChangeScan scan(Items items, EntrySelection filter, Range range) {
-        return scan(
-                items, entry -> range.keeps(entry) && filter.test(entry), filter::costOfSkipping, filter::shown, range);
+        return scan(items, entry -> range.keeps(entry) && filter.test(entry), filter::shown, range);
     }
 
-    private ChangeScan scan(
-            Items items,
-            Predicate<Entry> filter,
-            ToLongFunction<Entry> costOfSkipping,
-            UnaryOperator<Entry> shown,
-            Range range) {
+    private ChangeScan scan(Items items, Predicate<Entry> filter, UnaryOperator<Entry> shown, Range range) {
         return new ChangeScan(
                 items,
                 filter,
-                costOfSkipping,
                 query.schemaHistory()
                         ? (entry, last) -> EntryJson.writeDdl(entry, range, items.add())
                         : (entry, last) -> EntryJson.write(shown.apply(entry), range, last, items.add()));

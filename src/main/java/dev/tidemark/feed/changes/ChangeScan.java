@@ -9,7 +9,6 @@ import dev.tidemark.log.read.Range;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Fills one page with a range's matching entries. Each method returns where it stopped, or empty at the range's end. */
@@ -21,15 +20,13 @@ final class ChangeScan {
 
     private final Items items;
     private final Predicate<Entry> filter;
-    private final ToLongFunction<Entry> costOfSkipping;
     private final ItemWriter writer;
     private long skippedBytes;
     private @Nullable Entry stoppedAt;
 
-    ChangeScan(Items items, Predicate<Entry> filter, ToLongFunction<Entry> costOfSkipping, ItemWriter writer) {
+    ChangeScan(Items items, Predicate<Entry> filter, ItemWriter writer) {
         this.items = items;
         this.filter = filter;
-        this.costOfSkipping = costOfSkipping;
         this.writer = writer;
     }
 
@@ -102,7 +99,7 @@ final class ChangeScan {
             return items.isFull();
         }
         boolean spent = skippedBytes > Searches.BYTES_PER_PAGE;
-        skippedBytes += costOfSkipping.applyAsLong(entry);
+        skippedBytes += entry.size();
         return spent;
     }
 }

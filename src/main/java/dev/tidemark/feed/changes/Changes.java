@@ -2,8 +2,6 @@ package dev.tidemark.feed.changes;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
-import dev.tidemark.capture.seal.Slice;
-import dev.tidemark.capture.seal.SliceWaiters;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.delivery.live.Follower;
 import dev.tidemark.delivery.page.EventLoop;
@@ -19,6 +17,7 @@ import dev.tidemark.log.Entries;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.gap.GapStore;
+import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.tail.RecentEntries;
 import dev.tidemark.tail.Tail;
@@ -26,7 +25,6 @@ import dev.tidemark.tail.Waiters;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +49,6 @@ public class Changes {
     private final Listings listings;
     private final RecentEntries recent;
     private final Waiters waiters;
-    private final SliceWaiters slices;
     private final PageBudget budget;
 
     Changes(
@@ -66,10 +63,8 @@ public class Changes {
             Listings listings,
             RecentEntries recent,
             Waiters waiters,
-            SliceWaiters slices,
             PageBudget budget) {
         this.budget = budget;
-        this.slices = slices;
         this.sealer = sealer;
         sources = new Sources(log, shapes, gaps, searches, turns, related);
         this.ownRows = ownRows;
@@ -115,13 +110,7 @@ public class Changes {
             if (seen != null && !listing.settleUntil().isAfter(seen.head().checkedAt())) {
                 return readAt(CompletableFuture.completedFuture(sealer.latest().orElseThrow()));
             }
-            var head = sealer.settled(listing.settleUntil());
-            // The rest of a backlog may move a table out of a restricted caller's reach.
-            if (!caller.unrestricted()) {
-                return readAt(head);
-            }
-            return loop.adopt(slices.before(head))
-                    .thenCompose(slice -> slice.isEmpty() ? readAt(head) : readEarly(slice.get(), head));
+            return readAt(sealer.settled(listing.settleUntil()));
         }
 
         @Override
@@ -134,35 +123,11 @@ public class Changes {
             return listings.view(loop, head, scope, caller).thenCompose(this::read);
         }
 
-        /** Only entries are served early. Whether there are none, or the request is wrong, takes the fresh head to tell. */
-        private CompletableFuture<Page> readEarly(Slice slice, CompletableFuture<Head> fresh) {
-            return listings.view(loop, CompletableFuture.completedFuture(slice.head()), scope, caller)
-                    .thenCompose(view -> read(slice, view))
-                    .exceptionally(failure -> Optional.empty())
-                    .thenCompose(early -> {
-                        early.ifPresent(listing::skip);
-                        return early.map(CompletableFuture::completedFuture).orElseGet(() -> readAt(fresh));
-                    });
-        }
-
-        private CompletableFuture<Optional<Page>> read(Slice slice, View view) {
-            var early = listing.unfinished();
-            Mark start = early.plainStart(view.coverage()).orElse(null);
-            if (start == null) {
-                return CompletableFuture.completedFuture(Optional.empty());
-            }
-            var entries = slice.entries();
-            var page = entries != null && start.equals(slice.after())
-                    ? fromMemory(early, Entries.of(entries), start, view)
-                    : listings.page(loop, early, view);
-            return page.thenApply(read -> Optional.of(read).filter(found -> !found.empty()));
-        }
-
         private CompletableFuture<Page> read(View view) {
             seen = view;
             Mark start = listing.plainStart(view.coverage()).orElse(null);
             if (start != null && start.equals(Mark.of(view.head()))) {
-                return fromMemory(listing, () -> null, start, view);
+                return fromMemory(() -> null, start, view);
             }
             if (start == null || view.head().version() - start.version() > NEAR_VERSIONS) {
                 return fromLog(view);
@@ -176,15 +141,17 @@ public class Changes {
                 return fromLog(view);
             }
             seen = new View(tail.head(), view.coverage());
-            return fromMemory(listing, tail.open(start.position()), start, seen);
+            var recentEntries = LogQuery.within(
+                    view.coverage(), start.position(), Mark.of(tail.head()).position());
+            return fromMemory(tail.find(recentEntries).orElseThrow(), start, seen);
         }
 
-        private CompletableFuture<Page> fromMemory(ChangeListing from, Entries entries, Mark start, View view) {
+        private CompletableFuture<Page> fromMemory(Entries entries, Mark start, View view) {
             var gaps = sources.gaps().at(view.head());
             return (gaps.isDone() ? gaps : loop.adopt(gaps))
-                    .thenApply(
-                            found -> from.next(entries, start, view.head(), view.coverage(), found, budget.allowance())
-                                    .toPage());
+                    .thenApply(found -> listing.next(
+                                    entries, start, view.head(), view.coverage(), found, budget.allowance())
+                            .toPage());
         }
 
         private CompletableFuture<Page> fromLog(View view) {

@@ -32,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 final class EntryFilter implements Predicate<Entry> {
     private record Row(UUID id, List<Integer> keyColumnIds) {}
 
-    /** The database passes over an entry in about the time that it takes to read this much. */
-    private static final int SIEVED_ENTRY_BYTES = 64;
-
     private final FilterParameters parameters;
     private final Coverage coverage;
     private final @Nullable ColumnFilter column;
@@ -88,12 +85,6 @@ final class EntryFilter implements Predicate<Entry> {
         return namesEvents
                 ? log.openBoth(connection, query.through(sieve), query.events())
                 : log.open(connection, query.through(sieve));
-    }
-
-    /** What it cost to pass over an entry from {@link #open}, in bytes read. A sample stands for many. */
-    long costOfSkipping(Entry entry) {
-        boolean sample = sieve != null && rows.isEmpty() && Sieve.isSample(entry);
-        return entry.size() + (sample ? Sieve.SAMPLE_EVERY * SIEVED_ENTRY_BYTES : 0);
     }
 
     /** Null if all entries are wanted, or no row's. */

@@ -52,11 +52,6 @@ final class EntrySelection implements Predicate<Entry> {
                 : filter.open(sources.log(), connection, range);
     }
 
-    /** What it cost to pass over an entry from {@link #open}, in bytes read. */
-    long costOfSkipping(Entry entry) {
-        return rows != null || usesSummaries() ? entry.size() : filter.costOfSkipping(entry);
-    }
-
     Entry shown(Entry entry) {
         return rows == null ? entry : rows.shown(entry);
     }

@@ -9,7 +9,6 @@ import dev.tidemark.log.Position;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.store.RowHistory;
-import dev.tidemark.log.store.Sieve;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -40,7 +39,7 @@ final class NetChangeScan {
     private static final int MAX_REMEMBERED_KEYS = 100_000;
 
     /** A sample counts for the entries that the database skipped, so that a page ends after about a million. */
-    private static final long BYTES_PER_SAMPLE = 512L * Sieve.SAMPLE_EVERY;
+    private static final long BYTES_PER_SAMPLE = 512L * LogQuery.SAMPLE_EVERY;
 
     private final LogStore log;
     private final Connection connection;
@@ -122,7 +121,7 @@ final class NetChangeScan {
         long heldBytes = 0;
         Entry entry = first;
         do {
-            scannedBytes += entry.size() + (skipsSuperseded && Sieve.isSample(entry) ? BYTES_PER_SAMPLE : 0);
+            scannedBytes += entry.size() + (skipsSuperseded && LogQuery.isSample(entry) ? BYTES_PER_SAMPLE : 0);
             reached = entry.mark();
             if (range.counts(entry)) {
                 heldBytes += take(entry);

@@ -72,7 +72,7 @@ final class ScanSql {
             sql.append(" and op in ('T', 'S', 'R')");
         }
         if (query.lastOfRows()) {
-            sql.append(" and (" + Sieve.IS_SAMPLE + " or " + LAST_OF_ROW + ")");
+            sql.append(" and ((version + position) % " + LogQuery.SAMPLE_EVERY + " = 0 or " + LAST_OF_ROW + ")");
             Collections.addAll(params, query.until().version(), query.until().position());
         }
         String direction = query.descending() ? " desc" : "";

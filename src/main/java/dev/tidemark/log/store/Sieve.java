@@ -1,6 +1,5 @@
 package dev.tidemark.log.store;
 
-import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.value.json.JsonBuffer;
 import java.util.List;
@@ -9,29 +8,19 @@ import java.util.stream.Collectors;
 
 /**
  * The row changes that a reader wants, so that the database can pass over the others. Some of those still come
- * through: a sample, which lets the reader end its page during a long search, and columns with a name like one listed.
+ * through: those that changed a column with a name like one listed.
  *
  * @param ops inserts, updates, deletes or erasures
  * @param columns if not empty, only entries that changed a column with one of these names
  */
 public record Sieve(Set<Op> ops, List<String> columns) {
-    /** One entry in this many is a sample. It is prime, so that tables that are written in turn each have some. */
-    public static final int SAMPLE_EVERY = 1021;
-
-    static final String IS_SAMPLE = "(version + position) % " + SAMPLE_EVERY + " = 0";
-
-    public static boolean isSample(Entry entry) {
-        return (entry.version() + entry.position()) % SAMPLE_EVERY == 0;
-    }
-
     /** Conditions on the log, each after an {@code and}. It adds their parameters. */
     String onEntries(List<Object> params) {
         columns.forEach(name -> params.add(new JsonBuffer().appendString(name).toByteArray()));
         String named = columns.stream()
                 .map(name -> "position(?::bytea in changed) > 0")
                 .collect(Collectors.joining(" or ", " and (", ")"));
-        return " and (" + opCondition() + (columns.isEmpty() ? "" : named) + " or " + IS_SAMPLE
-                + " and op in ('I', 'U', 'D'))";
+        return " and " + opCondition() + (columns.isEmpty() ? "" : named);
     }
 
     /** The same on the tallies. */

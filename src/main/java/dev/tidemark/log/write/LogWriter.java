@@ -66,10 +66,6 @@ public final class LogWriter implements AutoCloseable {
         keptBytes = 0;
     }
 
-    public void dropEntries() {
-        kept = null;
-    }
-
     public @Nullable List<Entry> keptEntries() {
         return kept;
     }

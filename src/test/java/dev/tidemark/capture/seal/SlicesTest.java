@@ -3,28 +3,18 @@ package dev.tidemark.capture.seal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.capture.CaptureCase;
-import dev.tidemark.log.Head;
-import dev.tidemark.log.Mark;
 import dev.tidemark.testing.ChangeReader;
-import dev.tidemark.testing.TestJson;
 import dev.tidemark.testing.TestResponse;
 import dev.tidemark.testing.TestTransaction;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
-import java.lang.ref.WeakReference;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test builds a backlog of one full slice and a last row, and holds the sealer up at that row. */
 @QuarkusTest
@@ -32,20 +22,12 @@ class SlicesTest extends CaptureCase {
     private static final int LAST = Slicer.ROWS + 1;
     private static final String ROUND_LOCK = "lock table tidemark.round_lock in exclusive mode";
 
-    @Inject
-    SliceWaiters waiters;
-
-    @Inject
-    Sealer sealer;
-
     private ChangeReader reader;
     private TestTransaction pause;
     private TestTransaction obstacle;
 
     @BeforeEach
     void track() {
-        run("create table @other (id int primary key, v text)");
-        api.track(table("other"));
         reader = api.track(t).readerFromNow();
         pause = db.begin();
         obstacle = db.begin();
@@ -57,82 +39,21 @@ class SlicesTest extends CaptureCase {
         obstacle.close();
     }
 
-    // G3, G6
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "set local tidemark.actor = 'ann'; set local tidemark.context = '[1]'; insert into @t values (-1, 'aaa');"
-                        + " update @t set v = 'aba'; update @t set id = -2; delete from @t; truncate @t",
-                "insert into @t values (-1, repeat('x', 13000000))",
-                "insert into @t values (-1, 'rewrite'), (-2, 'b')"
-            })
-    void servesASliceAsTheLogHasItWhileTheRestWaits(String first) {
-        run("""
-                create function @rewrite() returns trigger language plpgsql as $$
-                begin update @t set v = 'inner' where id = -2; return null; end $$;
-                create trigger a after insert on @t for each row when (new.v = 'rewrite') execute function @rewrite()""");
-        reader.poll();
+    @Test // G3, G4
+    void answersNothingBeforeTheBacklogIsSealed() {
         pauseSealing();
-        run("begin; " + first + "; commit");
         fillASlice();
-        var early = ask("table", t, "since", reader.token(), "limit", 50_000);
-        var token = api.getAsync("/v1/token", "table", t);
+        long sealed = logged();
+        var waiting = ask("table", t, "since", reader.token(), "limit", 50_000);
+
         sealUpToTheLastRow();
 
-        JsonNode page = early.join().ok();
-        assertThat(page.get("hasMore").asBoolean()).isTrue();
-        assertThat(token).isNotDone();
+        assertThat(logged()).isEqualTo(sealed + Slicer.ROWS);
+        assertThat(waiting).isNotDone();
         obstacle.rollback();
-        long version = token.join().ok().get("version").asLong();
-        var logged = reader.poll();
-        assertThat(page.get("items"))
-                .isNotEmpty()
-                .containsExactlyElementsOf(logged.subList(0, page.get("items").size()));
-        assertThat(logged.get(logged.size() - 1).at("/key/id").asInt()).isEqualTo(LAST);
-        assertThat(logged.get(logged.size() - 1).get("version").asLong()).isLessThanOrEqualTo(version);
-    }
-
-    @Test // G1
-    void aStreamGoesOnAfterASlice() {
-        pauseSealing();
-        fillASlice();
-        int waiting = waiters.present().size();
-        var stream = CompletableFuture.supplyAsync(
-                () -> api.open(BodyHandlers.ofLines(), "/v1/changes/stream", "table", t, "since", reader.token()));
-        await().until(() -> waiters.present().size() > waiting);
-        sealUpToTheLastRow();
-
-        try (var lines = stream.join().body()) {
-            obstacle.rollback();
-            assertThat(lines.filter(line -> line.startsWith("data:"))
-                            .flatMap(line -> TestJson.parse(line.substring("data:".length()))
-                                    .required("items")
-                                    .valueStream())
-                            .map(entry -> entry.at("/key/id").asInt())
-                            .limit(LAST)
-                            .toList())
-                    .isEqualTo(upTo(LAST));
-        }
-    }
-
-    @Test // G4, G7
-    void answersNothingElseBeforeTheBacklogIsSealed() {
-        var auditor = api.withNewKey(Map.of("role", "auditor", "tables", List.of(t.toString())));
-        String quietSince = api.readerFromNow("table", table("other")).token();
-        pauseSealing();
-        fillASlice();
-        var restricted = auditor.getAsync("/v1/changes", "table", t, "since", reader.token());
-        var quiet = ask("table", table("other"), "since", quietSince);
-        var unknown = ask("table", table("missing"), "since", quietSince);
-        var early = ask("table", t, "since", reader.token());
-        sealUpToTheLastRow();
-
-        assertThat(early.join().items()).hasSize(1000);
-        assertThat(List.of(restricted, quiet, unknown)).noneMatch(CompletableFuture::isDone);
-        obstacle.rollback();
-        assertThat(restricted.join().items()).hasSize(1000);
-        assertThat(quiet.join().ok().get("hasMore").asBoolean()).isFalse();
-        unknown.join().assertProblem(404, "table_not_tracked");
+        assertThat(waiting.join().items())
+                .extracting(entry -> entry.at("/key/id").asInt())
+                .isEqualTo(upTo(LAST));
     }
 
     @Test // G4
@@ -239,21 +160,6 @@ class SlicesTest extends CaptureCase {
         assertThat(reader.pollKeys()).isEqualTo(upTo(LAST));
     }
 
-    @Test
-    void letsGoOfAServedSliceWhileTheRoundGoesOn() {
-        var own = new SliceWaiters();
-        var head = new CompletableFuture<Head>();
-        var served = new WeakReference<>(own.before(head));
-
-        own.serve(own.present(), new Slice(Mark.ORIGIN, sealer.awaitFresh(), List.of()));
-
-        await().until(() -> {
-            System.gc();
-            return served.get() == null;
-        });
-        assertThat(head).isNotDone();
-    }
-
     @Test // G3
     void sealsAlthoughAnotherReplicaHasStalledBetweenSlices() {
         obstacle.execute("select pg_advisory_xact_lock(hashtextextended('tidemark.slicer', 0))");
@@ -274,10 +180,7 @@ class SlicesTest extends CaptureCase {
     }
 
     private CompletableFuture<TestResponse> ask(Object... params) {
-        int waiting = waiters.present().size();
-        var answer = api.getAsync("/v1/changes", params);
-        await().until(() -> waiters.present().size() > waiting);
-        return answer;
+        return api.getAsync("/v1/changes", params);
     }
 
     private void sealUpToTheLastRow() {
