@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
+import dev.tidemark.testing.TestDatabase;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -49,7 +51,24 @@ class DatabaseDefaultsIT {
                                 "hello INSERT Asia/Tokyo",
                                 "hello DELETE Asia/Tokyo",
                                 "hello INSERT " + db.string("show log_timezone"));
+                runsAsARoleOnlyOnceItIsGranted(db, api, ann);
             }
         }
+    }
+
+    private static void runsAsARoleOnlyOnceItIsGranted(TestDatabase db, TestApi api, Device ann) {
+        String role = db.createRole();
+        String path = "/v1/collections/" + ann.collection();
+        String collection = ann.json("{'runAs': '" + role + "', 'tables': [" + OWN_ROWS + "]}");
+        assertThat(api.put(path, collection).assertProblem(409, "conflict").detail())
+                .contains("Grant " + role);
+
+        db.execute("grant %1$s to tidemark; grant select, insert on notes, settings, log to %1$s".formatted(role));
+        api.put(path, collection).ok();
+        ann.expect("applied", insert("'id': 3, 'owner': 'ann'"));
+        ann.expect("rejected", Device.with("'force': true", Device.delete(3, "")));
+
+        db.execute("revoke " + role + " from tidemark");
+        ann.expect("retry", insert("'id': 4, 'owner': 'ann'"));
     }
 }

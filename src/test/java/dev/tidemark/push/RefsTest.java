@@ -171,6 +171,18 @@ class RefsTest {
     }
 
     @Test
+    void anUpdateMayRepeatAKeyThatOnlyTheDatabaseMayWrite() {
+        var table =
+                db.createTable("id int generated always as identity primary key, owner text default 'ann', title text");
+        var device = Device.of(api, table, OWN_ROWS);
+        device.expect("applied", insert(""));
+
+        var result = device.expect("applied", update(1, "'id': 1, 'title': 'whole'", "'title': null"));
+
+        assertThat(result.at("/rows/0/changed")).hasToString("[\"title\"]");
+    }
+
+    @Test
     void aParentWithItsOwnUuidCountsForItsChild() {
         var projects = db.createTable("id uuid primary key, owner text");
         var docs = db.createTable("id uuid primary key, project uuid references " + projects.sql());

@@ -1,7 +1,6 @@
 package dev.tidemark.push.message;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
-import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 /** The result is a JSON text. */
@@ -12,5 +11,4 @@ public record CallResult(
 
         @Schema(implementation = Object.class, nullable = true, description = "Null for `void`, and an array for a set")
         @JsonRawValue
-        @JsonDeserialize(using = RawJson.class)
         String result) {}

@@ -20,6 +20,9 @@ import org.postgresql.util.PGobject;
 
 /** The table that makes a push idempotent. */
 public final class ReceiptStore {
+    /** Holds the result as a string, since a document may be deeper than the parser would read back. */
+    private record KeptCall(int mutation, String result) {}
+
     /** Stands for whatever rows a function's result came from, so that every erasure clears it. No table has id 0. */
     private static final UUID ANY_ROW = new UUID(0, 0);
 
@@ -41,7 +44,9 @@ public final class ReceiptStore {
                         "select result, coalesce(calls, '[]') from tidemark.push_receipt where id = ? and result is not null",
                         row -> new Receipt.KeptAnswer(
                                 List.of(StoredJson.read(row.getString(1), Receipt.KeptRow[].class)),
-                                List.of(StoredJson.read(row.getString(2), CallResult[].class))),
+                                Stream.of(StoredJson.read(row.getString(2), KeptCall[].class))
+                                        .map(kept -> new CallResult(kept.mutation(), kept.result()))
+                                        .toList()),
                         id)
                 .orElse(new Receipt.KeptAnswer(List.of(), List.of()));
     }
@@ -67,7 +72,12 @@ public final class ReceiptStore {
                                 : rowIds),
                 array(tableIds),
                 StoredJson.write(answer.rows()),
-                Pipeline.untyped(answer.calls().isEmpty() ? null : StoredJson.write(answer.calls())));
+                Pipeline.untyped(
+                        answer.calls().isEmpty()
+                                ? null
+                                : StoredJson.write(answer.calls().stream()
+                                        .map(call -> new KeptCall(call.mutation(), call.result()))
+                                        .toList())));
     }
 
     /** Gives a version to each receipt that has none, in a commit that waits for the disk. Returns their versions. */
