@@ -23,6 +23,8 @@ begin
             union all select indrelid, unnest(array[xmin, (select xmin from pg_class where oid = indexrelid)])
                         from pg_index where indrelid = any (p_relations)
             union all select root, unnest(array(select xmin from pg_class where oid = member
+                                                -- A vacuum that finds a partition empty changes its row in place.
+                                                union all select xmin from pg_class where oid = member and reltuples = 0
                                                 union all select xmin from pg_trigger where tgrelid = member))
                         from partition
             union all select root, unnest(array(select xmin from pg_type where oid = type_id

@@ -12,6 +12,7 @@ import dev.tidemark.bench.work.LogBytes;
 import dev.tidemark.bench.work.MovingWindow;
 import dev.tidemark.bench.work.NetChanges;
 import dev.tidemark.bench.work.NewColumn;
+import dev.tidemark.bench.work.PastState;
 import dev.tidemark.bench.work.Pgbench;
 import dev.tidemark.bench.work.Push;
 import dev.tidemark.bench.work.Reading;
@@ -43,6 +44,7 @@ record Row(String group, String name, Work work) {
                             new Row(PEERS, "window", MovingWindow::run),
                             new Row(PEERS, "column", NewColumn::run),
                             new Row(PEERS, "net", NetChanges::run),
+                            new Row(PEERS, "past", PastState::run),
                             new Row(PEERS, "push", Push::run),
                             new Row(PEERS, "bytes", LogBytes::run),
                             new Row(PEERS, "wal", WalBytes::run),

@@ -120,6 +120,10 @@ class PartitionTest extends CaptureCase {
         run("alter table @p rename v to w; alter table @p add n int; update @p set n = id");
         assertThat(mirror.checkOps()).containsExactly("ddl", "ddl", "update", "update");
         run("alter table @p add filled int default 7");
+        assertThat(mirror.checkOps()).containsExactly("ddl");
+        run("alter table @p alter filled type bigint, add other int default 8");
+        assertThat(mirror.checkOps()).containsExactly("ddl");
+        run("alter table @p alter filled type int using filled + 1");
         assertThat(mirror.checkOps()).containsExactly("ddl", "values_rewritten");
     }
 

@@ -1,6 +1,7 @@
 package dev.tidemark.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.quarkus.test.junit.QuarkusTest;
@@ -129,6 +130,26 @@ class FrameworkMigrationsTest extends MigrationCase {
         t.run("drop table @t_p20");
 
         assertThat(t.resets()).containsExactly("partitions_changed");
+    }
+
+    @Test
+    void aPartitionThatWasEmptiedAndVacuumedGoesWithoutAReset() {
+        var t = track(PARTITIONED);
+        var before = t.copy();
+        t.run("delete from @t");
+        // Another test's transaction may keep a vacuum from removing the row.
+        await().until(() -> {
+            t.run("vacuum @t_p10");
+            return db.strings(t.sql("select pg_relation_size('@t_p10')")).equals(List.of("0"));
+        });
+        // Spares the wait for the next comparison of the catalogs.
+        t.run("select tidemark.note(0, 'DOUBT', '{}')");
+        assertThat(t.ops()).containsExactly("delete");
+
+        t.run("drop table @t_p10");
+
+        assertThat(t.ops()).containsExactly("ddl");
+        assertThat(t.unknownInPast(before)).isEmpty();
     }
 
     @Test

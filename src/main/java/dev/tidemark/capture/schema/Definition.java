@@ -152,7 +152,7 @@ public record Definition(
      *
      * @param storage its file node, or {@link #TRUNCATED}
      * @param toast the OID of its TOAST table, or 0
-     * @param empty a partition that has had no row since it was first seen
+     * @param empty a partition that was seen to have no pages, and has had no row since
      * @param triggers moves whenever one of our triggers is touched, even if it ends up as it was
      * @param unguarded a new partition, which has inherited the row trigger and has yet to get one for TRUNCATE
      * @param fault what is wrong with one of them, such as "missing" or "disabled"

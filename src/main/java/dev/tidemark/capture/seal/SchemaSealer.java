@@ -109,7 +109,8 @@ final class SchemaSealer {
     void evolve(TableState previous, Definition definition, Statement statement) throws SQLException {
         evolve(
                 previous,
-                definition.withRowsSeenIn(previous.definition()),
+                // The comparison of the catalogs follows every sealed row, so only it may find a partition emptied.
+                statement.command() == null ? definition : definition.withRowsSeenIn(previous.definition()),
                 statement,
                 statusOf(definition),
                 problemOf(definition));

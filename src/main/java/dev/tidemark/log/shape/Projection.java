@@ -101,13 +101,6 @@ public final class Projection {
                 .toList();
     }
 
-    /** Whether every value of the target is spelled as stored, or is the null of a new column. */
-    public boolean isTransparent() {
-        return unknown.isEmpty()
-                && respelled().isEmpty()
-                && added().values().stream().allMatch("null"::equals);
-    }
-
     /** A whole stored row in the target's columns. The {@link #unknown} ones are left out. */
     public byte[] row(byte[] stored) {
         if (from.id() == to.id() && unknown.isEmpty()) {
