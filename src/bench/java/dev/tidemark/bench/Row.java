@@ -16,6 +16,8 @@ import dev.tidemark.bench.work.PastState;
 import dev.tidemark.bench.work.Pgbench;
 import dev.tidemark.bench.work.Push;
 import dev.tidemark.bench.work.Reading;
+import dev.tidemark.bench.work.RelatedSearch;
+import dev.tidemark.bench.work.Searching;
 import dev.tidemark.bench.work.WalBytes;
 import dev.tidemark.bench.work.WriterCost;
 import java.util.Arrays;
@@ -45,6 +47,8 @@ record Row(String group, String name, Work work) {
                             new Row(PEERS, "column", NewColumn::run),
                             new Row(PEERS, "net", NetChanges::run),
                             new Row(PEERS, "past", PastState::run),
+                            new Row(PEERS, "search", Searching::run),
+                            new Row(PEERS, "related", RelatedSearch::run),
                             new Row(PEERS, "push", Push::run),
                             new Row(PEERS, "bytes", LogBytes::run),
                             new Row(PEERS, "wal", WalBytes::run),
