@@ -42,7 +42,7 @@ public final class JavaLoop {
         Map<String, Object> key = Map.of("id", 1);
         pull();
 
-        var insert = new Mutation().op(WriteOp.INSERT).values(Map.of("id", 1, "owner", "java"));
+        var insert = new Mutation().op(WriteOp.INSERT).values(Map.of("id", 1, "owner", "java", "details", List.of()));
         expect(PushStatus.APPLIED, push("insert", insert).getStatus());
         var name = new Mutation().op(WriteOp.UPDATE).key(key).putValuesItem("title", "milk").putBaseItem("title", null);
         expect(PushStatus.APPLIED, push("name", name).getStatus());
@@ -51,7 +51,7 @@ public final class JavaLoop {
         expect("milk", stale.getRows().get(0).getRow().get("title"));
 
         pull();
-        expect(Map.of(key, Map.of("id", 1, "owner", "java", "title", "milk", "done", false)), rows);
+        expect(Map.of(key, Map.of("id", 1, "owner", "java", "title", "milk", "done", false, "details", List.of())), rows);
         var log = changes.listChanges(APIListChangesRequest.newBuilder().table(List.of(TODOS)).since(start).build());
         expect(
                 List.of("insert by java", "update by java"),

@@ -118,7 +118,7 @@ export function tableField(tables, chosen, anyLabel) {
 
 /** @param {Params} params */
 export const searchField = ({ search }) =>
-  field("Search", input("search", search, { type: "search", placeholder: "Value, key, name, ticket" }));
+  field("Search", input("search", search, { type: "search", placeholder: "Any value" }));
 
 /** @param {Params} params */
 export const actorField = ({ actor }) => field("Actor", input("actor", actor, { placeholder: "Anyone" }));

@@ -111,6 +111,8 @@ export function actionForm({ submit, tone = "primary", beside, action }, ...fiel
       fill(problem, failure(error));
     }
     submitter.ariaDisabled = null;
+    // A preview or a failure has pushed it down, perhaps out of a long dialog.
+    if (form.closest("dialog")) submitter.scrollIntoView({ block: "nearest" });
     if (beside instanceof HTMLButtonElement) beside.disabled = false;
   });
   return form;

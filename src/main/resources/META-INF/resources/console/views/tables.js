@@ -56,7 +56,7 @@ function captured({ options, columns }) {
   const left = columns.flatMap(({ name, leftOut }) =>
     leftOut ? h("span", { class: "line" }, name, " ", leftOutBadge(leftOut)) : [],
   );
-  if (left.length <= MOST_LISTED) return left.length ? left : "All columns";
+  if (left.length <= MOST_LISTED) return left.length ? ["All but", ...left] : "All columns";
   return `${columns.length - left.length} of ${columns.length} columns`;
 }
 
