@@ -87,7 +87,7 @@ class LayoutTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"log", "feed", "delivery", "audit", "value", "sync", "rules", "push"})
+    @ValueSource(strings = {"log", "capture", "feed", "delivery", "audit", "value", "sync", "rules", "push"})
     void foldersWithinAPackageFormNoCycle(String name) {
         slices().matching("dev.tidemark." + name + ".(*)..")
                 .should()

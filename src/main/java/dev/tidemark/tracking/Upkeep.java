@@ -1,7 +1,7 @@
 package dev.tidemark.tracking;
 
 import dev.tidemark.capture.intake.LayoutStore;
-import dev.tidemark.capture.seal.Rounds;
+import dev.tidemark.capture.seal.RoundRunner;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Table;
@@ -34,13 +34,13 @@ class Upkeep {
 
     private final Database database;
     private final Sealer sealer;
-    private final Rounds rounds;
+    private final RoundRunner rounds;
     private final TableLocks locks;
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private long tidiedGeneration = -1;
     private long runs;
 
-    Upkeep(Database database, Sealer sealer, Rounds rounds, TableLocks locks, MeterRegistry meters) {
+    Upkeep(Database database, Sealer sealer, RoundRunner rounds, TableLocks locks, MeterRegistry meters) {
         this.locks = locks;
         this.database = database;
         this.sealer = sealer;

@@ -1,6 +1,5 @@
 package dev.tidemark.capture.intake;
 
-import dev.tidemark.capture.seal.Step;
 import dev.tidemark.log.write.Author;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -12,6 +11,9 @@ public final class IntakeRow {
     /** For an image and for its JSON. Sealing, chaining and serving an update each hold up to five times as much. */
     public static final int MAX_IMAGE_BYTES =
             (int) Math.min(Runtime.getRuntime().maxMemory() / 8, 300_000_000);
+
+    /** In place of a ctid: before an insert, or after a delete. */
+    public static final long NO_ROW = -1;
 
     private static final int NULL = -1;
 
@@ -116,7 +118,7 @@ public final class IntakeRow {
             readBody(RepeatedStretches.restore(body, from), 0);
             return;
         }
-        int middle = oldTid == Step.NO_ROW ? from : newTid == Step.NO_ROW ? body.length : endOfImage(body, from);
+        int middle = oldTid == NO_ROW ? from : newTid == NO_ROW ? body.length : endOfImage(body, from);
         // The database knows only the sum of the two.
         if (Math.max(middle - from, body.length - middle) <= MAX_IMAGE_BYTES) {
             oldRow = Arrays.copyOfRange(body, from, middle);
@@ -143,7 +145,7 @@ public final class IntakeRow {
 
     private static long tid(ByteBuffer in) {
         return length(in) == NULL
-                ? Step.NO_ROW
+                ? NO_ROW
                 : Integer.toUnsignedLong(in.getInt()) << Short.SIZE | Short.toUnsignedInt(in.getShort());
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.capture.intake;
 
+import dev.tidemark.capture.schema.Layout;
 import dev.tidemark.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;

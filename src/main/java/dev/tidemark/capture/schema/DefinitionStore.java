@@ -1,7 +1,6 @@
 package dev.tidemark.capture.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tidemark.capture.intake.Layout;
 import dev.tidemark.capture.schema.Definition.Attribute;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;

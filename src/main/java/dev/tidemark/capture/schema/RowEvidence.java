@@ -1,6 +1,5 @@
 package dev.tidemark.capture.schema;
 
-import dev.tidemark.capture.intake.Layout;
 import dev.tidemark.capture.schema.Definition.Attribute;
 import dev.tidemark.capture.schema.Definition.Member;
 import java.sql.Connection;

@@ -20,12 +20,12 @@ class IntakeVacuum {
     private static final int REST_PER_WORK = 20;
 
     private final Database database;
-    private final Rounds rounds;
+    private final RoundRunner rounds;
     private long sealedAtLastRun;
     private long sealedAtLastVacuum;
     private long restUntilNanos = System.nanoTime();
 
-    IntakeVacuum(Database database, Rounds rounds) {
+    IntakeVacuum(Database database, RoundRunner rounds) {
         this.database = database;
         this.rounds = rounds;
     }

@@ -22,12 +22,12 @@ final class RoundLock {
 
     private RoundLock() {}
 
-    static Probe open(Connection connection, Backlog backlog) throws SQLException {
+    static IntakeProbe open(Connection connection, Backlog backlog) throws SQLException {
         String suspect = "";
         int silentWaits = 0;
         while (true) {
             try {
-                return Probe.openRound(connection, backlog);
+                return IntakeProbe.openRound(connection, backlog);
             } catch (SQLException failure) {
                 if (!DatabaseException.isLockTimeout(failure)) {
                     throw failure;

@@ -1,6 +1,6 @@
 package dev.tidemark.capture.seal;
 
-import dev.tidemark.capture.intake.Layout;
+import dev.tidemark.capture.schema.Layout;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;

@@ -1,5 +1,7 @@
 package dev.tidemark.capture.seal;
 
+import dev.tidemark.capture.order.CtidStep;
+import dev.tidemark.capture.order.EntryOrder;
 import dev.tidemark.capture.intake.IntakeRow;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.key.RowId;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the old and new image of a row into its entries. */
 final class RowSealer {
     private final LogWriter log;
-    private final TransactionSteps steps;
+    private final EntryOrder steps;
     private final RowImage before = new RowImage();
     private final RowImage after = new RowImage();
     private final JsonBuffer key = new JsonBuffer();
@@ -28,7 +30,7 @@ final class RowSealer {
 
     private long relation;
 
-    RowSealer(LogWriter log, TransactionSteps steps) {
+    RowSealer(LogWriter log, EntryOrder steps) {
         this.log = log;
         this.steps = steps;
     }
@@ -51,14 +53,14 @@ final class RowSealer {
 
     private boolean addEntries(RowCodec codec, IntakeRow row) throws SQLException {
         relation = row.relation();
-        boolean existed = row.oldTid() != Step.NO_ROW;
-        boolean exists = row.newTid() != Step.NO_ROW;
+        boolean existed = row.oldTid() != IntakeRow.NO_ROW;
+        boolean exists = row.newTid() != IntakeRow.NO_ROW;
         if ((existed && !read(row.takeOldRow(), codec, before)) || (exists && !read(row.takeNewRow(), codec, after))) {
             return false;
         }
         if (existed && exists && !codec.compared().writeChanged(before, after, parts.changed())) {
             // It leaves no entry, but it links the row's other changes.
-            addStep(codec, rowId(codec, keyOf(codec, after)), Step.NO_ENTRY, row.oldTid(), row.newTid());
+            addStep(codec, rowId(codec, keyOf(codec, after)), CtidStep.NO_ENTRY, row.oldTid(), row.newTid());
         } else if (existed && exists && codec.key().sameIn(before, after)) {
             byte[] sameKey = keyOf(codec, after);
             encodeValues(codec, true, true, true);
@@ -68,10 +70,10 @@ final class RowSealer {
             byte[] newKey = exists ? keyOf(codec, after) : null;
             encodeValues(codec, existed, exists, false);
             if (existed) {
-                add(codec, Op.DELETE, oldKey, null, row.oldTid(), Step.NO_ROW);
+                add(codec, Op.DELETE, oldKey, null, row.oldTid(), IntakeRow.NO_ROW);
             }
             if (exists) {
-                add(codec, Op.INSERT, newKey, oldKey, Step.NO_ROW, row.newTid());
+                add(codec, Op.INSERT, newKey, oldKey, IntakeRow.NO_ROW, row.newTid());
             }
         }
         return true;

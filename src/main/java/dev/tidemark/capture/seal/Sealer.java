@@ -54,7 +54,7 @@ public class Sealer {
     private final ApiException notSealed = unavailable("The log could not be brought up to date.");
 
     private final Database database;
-    private final Rounds rounds;
+    private final RoundRunner rounds;
     private final RoundPlanner planner;
     private final SealingProgress progress;
     private final AtomicReference<@Nullable Demand> demand = new AtomicReference<>();
@@ -66,7 +66,7 @@ public class Sealer {
     private boolean failing;
     private volatile long lastMovedNanos = System.nanoTime();
 
-    Sealer(Database database, Rounds rounds, RoundPlanner planner, SealingProgress progress) {
+    Sealer(Database database, RoundRunner rounds, RoundPlanner planner, SealingProgress progress) {
         this.planner = planner;
         this.progress = progress;
         this.database = database;

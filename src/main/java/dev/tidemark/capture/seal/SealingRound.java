@@ -1,5 +1,6 @@
 package dev.tidemark.capture.seal;
 
+import dev.tidemark.capture.order.EntryOrder;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.capture.intake.Backlog;
 import dev.tidemark.capture.intake.BacklogBatches;
@@ -7,7 +8,7 @@ import dev.tidemark.capture.intake.IntakeBatches.Transaction;
 import dev.tidemark.capture.intake.IntakeCursor;
 import dev.tidemark.capture.intake.IntakeRow;
 import dev.tidemark.capture.intake.IntakeTable;
-import dev.tidemark.capture.intake.Layout;
+import dev.tidemark.capture.schema.Layout;
 import dev.tidemark.capture.intake.LayoutStore;
 import dev.tidemark.capture.intake.ListedBatches;
 import dev.tidemark.capture.intake.Notice;
@@ -49,7 +50,7 @@ final class SealingRound {
     private final SealerMemory memory;
     private final TableStates states;
     private final LogWriter log;
-    private final TransactionSteps steps;
+    private final EntryOrder steps;
     private final SchemaSealer schema;
     private final NoticeSealer notices;
     private final RowSealer rows;
@@ -65,7 +66,7 @@ final class SealingRound {
         this.memory = memory;
         this.log = log;
         states = memory.states;
-        steps = new TransactionSteps(log);
+        steps = new EntryOrder(log);
         schema = new SchemaSealer(states, log);
         notices = new NoticeSealer(states, schema, log);
         rows = new RowSealer(log, steps);
@@ -152,7 +153,7 @@ final class SealingRound {
     }
 
     /** Whether a probe shows the log and the tables' states as this round last committed them. */
-    boolean isWhereItLeftOff(Probe probe) {
+    boolean isWhereItLeftOff(IntakeProbe probe) {
         return memory.incarnation.equals(probe.incarnation())
                 && probe.version() == log.lastVersion()
                 && probe.sealerGeneration() == states.generation();

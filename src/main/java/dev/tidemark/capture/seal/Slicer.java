@@ -45,9 +45,9 @@ class Slicer {
      * Leaves the last slice's transaction open, with everything that its snapshot shows sealed, and returns its probe.
      * Empty, with nothing open, if it had to give way.
      */
-    Optional<Probe> seal(SealingRound round, LogWriter log, Probe opening, Backlog backlog) throws SQLException {
-        Optional<Probe> last = database.sealing(reader -> {
-            Probe.share(log.connection(), reader);
+    Optional<IntakeProbe> seal(SealingRound round, LogWriter log, IntakeProbe opening, Backlog backlog) throws SQLException {
+        Optional<IntakeProbe> last = database.sealing(reader -> {
+            IntakeProbe.share(log.connection(), reader);
             boolean claimed = Sql.one(reader, "select " + CLAIM, row -> row.getBoolean(1));
             if (!claimed && opening.version() != stalledAtVersion) {
                 reader.rollback();
@@ -89,9 +89,9 @@ class Slicer {
         stalledAtVersion = version;
     }
 
-    private Optional<Probe> sealSlices(
-            SealingRound round, LogWriter log, IntakeCursor intake, Probe opening, long sliceRows) throws SQLException {
-        Probe probe = opening;
+    private Optional<IntakeProbe> sealSlices(
+            SealingRound round, LogWriter log, IntakeCursor intake, IntakeProbe opening, long sliceRows) throws SQLException {
+        IntakeProbe probe = opening;
         while (round.seal(intake, sliceRows)) {
             round.flush();
             Connection connection = log.connection();
@@ -113,9 +113,9 @@ class Slicer {
      * Null if a lock is not to be had. Whoever is in the way, such as VACUUM FULL, may be waiting for the reader with
      * the application's writes queued behind, and PostgreSQL cannot see that deadlock.
      */
-    private static @Nullable Probe openNextSlice(Connection connection, Probe previous) throws SQLException {
+    private static @Nullable IntakeProbe openNextSlice(Connection connection, IntakeProbe previous) throws SQLException {
         try {
-            return Probe.openRound(connection, new Backlog(previous.snapshot()));
+            return IntakeProbe.openRound(connection, new Backlog(previous.snapshot()));
         } catch (SQLException failure) {
             if (!DatabaseException.isLockTimeout(failure)) {
                 throw failure;

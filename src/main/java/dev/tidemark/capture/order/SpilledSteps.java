@@ -1,4 +1,4 @@
-package dev.tidemark.capture.seal;
+package dev.tidemark.capture.order;
 
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.store.CopyStream;
@@ -71,14 +71,14 @@ final class SpilledSteps {
     }
 
     /** Writes each bucket's steps side by side, so that reading a few buckets touches few pages. */
-    void add(List<Step> fired) throws SQLException {
+    void add(List<CtidStep> fired) throws SQLException {
         var byBucket = IntStream.range(0, fired.size())
                 .boxed()
                 .sorted(Comparator.comparingInt(index -> bucketOf(fired.get(index))))
                 .toList();
         try (var copy = new CopyStream(log.connection(), "tidemark.step")) {
             for (int index : byBucket) {
-                Step step = fired.get(index);
+                CtidStep step = fired.get(index);
                 copy.beginRow(7).uuid(step.rowId()).int4(step.era()).int8(count + index);
                 copy.int4(step.position()).int8(step.oldTid()).int8(step.newTid());
                 (step.era() < 0 ? copy.nothing() : copy.int4(bucketOf(step))).endRow();
@@ -89,14 +89,14 @@ final class SpilledSteps {
     }
 
     /** Gives the steps of each key that did not fire in order, as they fired. */
-    void forEachDisorderedKey(Finding<List<Step>> finding) throws SQLException {
+    void forEachDisorderedKey(Finding<List<CtidStep>> finding) throws SQLException {
         int buckets = (int) Math.max(1, (long) BUCKETS * STEPS_PER_SORT / Math.max(count, STEPS_PER_SORT));
-        var steps = new ArrayList<Step>();
+        var steps = new ArrayList<CtidStep>();
         for (int bucket = 0; bucket < BUCKETS; bucket += buckets) {
             try (var statement = Sql.prepare(log.connection(), DISORDERED_KEYS, bucket, bucket + buckets)) {
                 statement.setFetchSize(ROWS_PER_FETCH);
                 for (var rows = statement.executeQuery(); rows.next(); ) {
-                    var step = new Step(
+                    var step = new CtidStep(
                             rows.getObject(1, UUID.class),
                             rows.getInt(2),
                             rows.getInt(3),
@@ -130,7 +130,7 @@ final class SpilledSteps {
         count = 0;
     }
 
-    private static int bucketOf(Step step) {
+    private static int bucketOf(CtidStep step) {
         return step.era() < 0 ? -1 : Math.floorMod(step.rowId().hashCode(), BUCKETS);
     }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param backlogRows counted only as far as the caller needs
  * @param incarnation null until a round has marked this start of the server
  */
-record Probe(
+record IntakeProbe(
         String snapshot,
         Instant startedAt,
         Instant serverStartedAt,
@@ -89,13 +89,13 @@ record Probe(
     }
 
     /** This probe as of now, if no transaction has finished on the server since. It costs a fraction of a glance. */
-    Optional<Probe> renew(Connection connection) throws SQLException {
+    Optional<IntakeProbe> renew(Connection connection) throws SQLException {
         return Sql.first(
                 connection,
                 """
                 select transaction_timestamp() as started_at
                  where pg_current_snapshot()::text = ? and pg_postmaster_start_time() = ?""",
-                row -> new Probe(
+                row -> new IntakeProbe(
                         snapshot,
                         Sql.instant(row, "started_at"),
                         serverStartedAt,
@@ -112,12 +112,12 @@ record Probe(
     }
 
     /** On an auto-commit connection, without the lock. */
-    static Probe glance(Connection connection, Backlog backlog) throws SQLException {
+    static IntakeProbe glance(Connection connection, Backlog backlog) throws SQLException {
         return run(connection, GLANCE, backlog);
     }
 
     /** Opens a round: takes the lock, then the snapshot that the whole round works in. It waits only briefly. */
-    static Probe openRound(Connection connection, Backlog backlog) throws SQLException {
+    static IntakeProbe openRound(Connection connection, Backlog backlog) throws SQLException {
         connection.setAutoCommit(false);
         return run(
                 connection,
@@ -125,7 +125,7 @@ record Probe(
                 backlog);
     }
 
-    private static Probe run(Connection connection, String statements, Backlog backlog) throws SQLException {
+    private static IntakeProbe run(Connection connection, String statements, Backlog backlog) throws SQLException {
         try (var statement = Sql.prepare(connection, statements, backlog.sinceSnapshot())) {
             for (boolean hasRows = statement.execute(); ; hasRows = statement.getMoreResults()) {
                 if (hasRows && statement.getResultSet().getMetaData().getColumnCount() > 1) {
@@ -135,9 +135,9 @@ record Probe(
         }
     }
 
-    private static Probe read(ResultSet row) throws SQLException {
+    private static IntakeProbe read(ResultSet row) throws SQLException {
         row.next();
-        return new Probe(
+        return new IntakeProbe(
                 row.getString("snapshot"),
                 Sql.instant(row, "started_at"),
                 Sql.instant(row, "server_started_at"),

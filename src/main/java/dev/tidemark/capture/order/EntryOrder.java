@@ -1,5 +1,6 @@
-package dev.tidemark.capture.seal;
+package dev.tidemark.capture.order;
 
+import dev.tidemark.capture.intake.IntakeRow;
 import dev.tidemark.log.write.LogWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,31 +18,31 @@ import org.jspecify.annotations.Nullable;
  * meanwhile by the application's own trigger or function is captured before the one that it followed. Entries are
  * written as they come, and those of such a key then swap positions.
  */
-final class TransactionSteps {
+public final class EntryOrder {
     private static final int STEPS_IN_MEMORY = 50_000;
     private static final int MOVES_PER_UPDATE = 5_000;
 
     private final LogWriter log;
     private final SpilledSteps spilled;
-    private final List<Step> steps = new ArrayList<>();
+    private final List<CtidStep> steps = new ArrayList<>();
     private final Map<Integer, Integer> eraByTable = new HashMap<>();
     private final Map<Integer, Map<Long, String>> fileNodesByTable = new HashMap<>();
     private final List<LogWriter.Move> moves = new ArrayList<>();
     private boolean mayRevisitKeys;
 
-    TransactionSteps(LogWriter log) {
+    public EntryOrder(LogWriter log) {
         this.log = log;
         spilled = new SpilledSteps(log);
     }
 
     /** A transaction that only inserts or only deletes meets each key once, and needs no steps. */
-    void begin(boolean mayRevisit) {
+    public void begin(boolean mayRevisit) {
         mayRevisitKeys = mayRevisit;
         eraByTable.clear();
         fileNodesByTable.clear();
     }
 
-    void beginEra(int tableId) {
+    public void beginEra(int tableId) {
         eraByTable.merge(tableId, 1, Integer::sum);
         fileNodesByTable.remove(tableId);
     }
@@ -50,7 +51,7 @@ final class TransactionSteps {
      * A rewrite gives rows new ctids, and so begins an era. It must not begin one for each partition that it rewrote:
      * a nested statement may reach a second partition before the outer statement's row is captured.
      */
-    void noteFileNode(int tableId, long relation, String fileNode) {
+    public void noteFileNode(int tableId, long relation, String fileNode) {
         if (mayRevisitKeys) {
             String earlier = fileNodesByTable
                     .computeIfAbsent(tableId, id -> new HashMap<>())
@@ -62,21 +63,21 @@ final class TransactionSteps {
         }
     }
 
-    void add(int tableId, long relation, @Nullable UUID rowId, int position, long oldTid, long newTid)
+    public void add(int tableId, long relation, @Nullable UUID rowId, int position, long oldTid, long newTid)
             throws SQLException {
-        if (mayRevisitKeys && (rowId != null || Step.areStored(oldTid, newTid))) {
+        if (mayRevisitKeys && (rowId != null || CtidStep.areStored(oldTid, newTid))) {
             int era = eraByTable.getOrDefault(tableId, 0);
             steps.add(
                     rowId == null
-                            ? new Step(new UUID(tableId, relation), -1 - era, position, oldTid, newTid)
-                            : new Step(rowId, era, position, oldTid, newTid));
+                            ? new CtidStep(new UUID(tableId, relation), -1 - era, position, oldTid, newTid)
+                            : new CtidStep(rowId, era, position, oldTid, newTid));
             if (steps.size() == STEPS_IN_MEMORY) {
                 spill();
             }
         }
     }
 
-    void end() throws SQLException {
+    public void end() throws SQLException {
         if (!spilled.isEmpty() || keylessRowIsDisordered()) {
             spill();
             spilled.forEachDisorderedKey(this::reorder);
@@ -85,7 +86,7 @@ final class TransactionSteps {
         } else if (steps.size() > 1) {
             steps.removeIf(step -> step.era() < 0);
             // The sort is stable, so each key's steps stay as they fired.
-            steps.sort(Comparator.comparing(Step::rowId).thenComparingInt(Step::era));
+            steps.sort(Comparator.comparing(CtidStep::rowId).thenComparingInt(CtidStep::era));
             int first = 0;
             for (int next = 1; next <= steps.size(); next++) {
                 if (next == steps.size() || !steps.get(next).sameKeyAs(steps.get(first))) {
@@ -97,16 +98,16 @@ final class TransactionSteps {
         steps.clear();
     }
 
-    void flush() throws SQLException {
+    public void flush() throws SQLException {
         if (!moves.isEmpty()) {
             log.reorder(moves);
             moves.clear();
         }
     }
 
-    private void reorder(List<Step> fired) throws SQLException {
-        if (!Step.isChain(fired)) {
-            arrange(entryPositions(Step.inTrueOrder(fired)));
+    private void reorder(List<CtidStep> fired) throws SQLException {
+        if (!CtidStep.isChain(fired)) {
+            arrange(entryPositions(CtidStep.inTrueOrder(fired)));
         }
     }
 
@@ -125,9 +126,9 @@ final class TransactionSteps {
 
     private boolean keylessRowIsDisordered() {
         var replaced = new HashSet<List<Object>>();
-        for (Step step : steps) {
+        for (CtidStep step : steps) {
             if (step.era() < 0
-                    && step.newTid() != Step.NO_ROW
+                    && step.newTid() != IntakeRow.NO_ROW
                     && replaced.contains(List.of(step.rowId(), step.newTid()))) {
                 return true;
             } else if (step.era() < 0) {
@@ -137,10 +138,10 @@ final class TransactionSteps {
         return false;
     }
 
-    private static int[] entryPositions(List<Step> steps) {
+    private static int[] entryPositions(List<CtidStep> steps) {
         return steps.stream()
-                .mapToInt(Step::position)
-                .filter(position -> position != Step.NO_ENTRY)
+                .mapToInt(CtidStep::position)
+                .filter(position -> position != CtidStep.NO_ENTRY)
                 .toArray();
     }
 

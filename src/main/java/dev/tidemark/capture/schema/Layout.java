@@ -1,6 +1,5 @@
-package dev.tidemark.capture.intake;
+package dev.tidemark.capture.schema;
 
-import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.catalog.StoredJson;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +29,7 @@ public record Layout(long relation, String schema, String name, List<Field> fiel
 
     private static final int HEX_DIGITS = 8;
 
-    static Layout parse(String json) {
+    public static Layout parse(String json) {
         // Format 1 stored this record itself. Its text begins with "name", where today's begins with "relation".
         if (json.startsWith("{\"name\"")) {
             return StoredJson.read(json, Layout.class);

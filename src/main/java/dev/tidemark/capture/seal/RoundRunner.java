@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings the log up to date: decides whether a round is needed, and runs it. Only the sealer's thread calls it. */
 @Singleton
-public class Rounds {
+public class RoundRunner {
     /** The last look at the database that left nothing unsealed, and the head that it gave. */
-    private record Checkpoint(SealerMemory memory, Probe probe, Head head) {}
+    private record Checkpoint(SealerMemory memory, IntakeProbe probe, Head head) {}
 
     /** What a round takes over from the one before. None of its transactions can have committed before {@code earliest}. */
     private record RoundStart(
@@ -53,7 +53,7 @@ public class Rounds {
     private long comparedNanos;
     private long readEverythingNanos;
 
-    Rounds(
+    RoundRunner(
             CatalogStore catalogs,
             Shapes shapes,
             Slicer slicer,
@@ -96,7 +96,7 @@ public class Rounds {
             Backlog backlog = previous == null || elapsed(readEverythingNanos, READ_EVERYTHING_EVERY)
                     ? Backlog.EVERYTHING
                     : new Backlog(previous.probe().snapshot());
-            Probe probe = RoundLock.open(connection, backlog);
+            IntakeProbe probe = RoundLock.open(connection, backlog);
             if (!incarnation.equals(probe.incarnation())) {
                 meetServer(connection, probe);
                 previous = null;
@@ -124,13 +124,13 @@ public class Rounds {
         }
         // Normally an unchanged snapshot proves that nothing has committed, and the intake need not be read.
         // After a round that wrote, its own commit has changed the snapshot, so that shortcut cannot apply.
-        Probe probe = previous.probe().backlog()
+        IntakeProbe probe = previous.probe().backlog()
                 ? null
                 : previous.probe().renew(connection).orElse(null);
         if (probe == null && expectingRows && !previous.probe().backlog()) {
             return null;
         } else if (probe == null) {
-            probe = Probe.glance(connection, new Backlog(previous.probe().snapshot()));
+            probe = IntakeProbe.glance(connection, new Backlog(previous.probe().snapshot()));
         }
         Catalog catalog = previous.head().catalog();
         if (probe.backlog()
@@ -145,14 +145,14 @@ public class Rounds {
     }
 
     /** After our own start, or the server's. Marks that start if nobody has, and ends the round. */
-    private void meetServer(Connection connection, Probe probe) throws SQLException {
+    private void meetServer(Connection connection, IntakeProbe probe) throws SQLException {
         Sql.update(connection, "insert into tidemark.boot select where not exists (select from tidemark.boot)");
         connection.commit();
         planner.forgetTransactions();
         incarnation = Objects.requireNonNullElse(probe.incarnation(), "");
     }
 
-    private RoundStart goOnFrom(Checkpoint before, Probe probe) {
+    private RoundStart goOnFrom(Checkpoint before, IntakeProbe probe) {
         if (!Objects.equals(before.probe().watch(), probe.watch())) {
             before.memory().sightings.clear();
         }
@@ -166,7 +166,7 @@ public class Rounds {
     /** Null if more is left: the round took only a part, or gave way to another replica. */
     private @Nullable Checkpoint runRound(
             Connection connection,
-            Probe opening,
+            IntakeProbe opening,
             Backlog backlog,
             RoundStart start,
             Instant settleUntil,
@@ -186,7 +186,7 @@ public class Rounds {
                 progress.advanced();
                 return null;
             }
-            Probe probe = opening;
+            IntakeProbe probe = opening;
             if (whole.maySlice() && opening.isWorthSlicing()) {
                 probe = slicer.seal(round, log, opening, backlog).orElse(null);
             } else if (opening.backlog()) {
@@ -232,13 +232,13 @@ public class Rounds {
     }
 
     /** Without event triggers, any finished transaction may have been a migration. */
-    private boolean mustCompare(Probe previous, Probe probe) {
+    private boolean mustCompare(IntakeProbe previous, IntakeProbe probe) {
         return !Objects.equals(previous.watch(), probe.watch())
                 || (!probe.snapshot().equals(comparedSnapshot)
                         && (probe.watch() == null || elapsed(comparedNanos, COMPARE_EVERY)));
     }
 
-    private static boolean mustRaiseFloor(Probe probe, Instant settleUntil) {
+    private static boolean mustRaiseFloor(IntakeProbe probe, Instant settleUntil) {
         return settleUntil.isAfter(latest(probe.floor(), probe.committedAt()));
     }
 
