@@ -1,8 +1,8 @@
 package dev.tidemark.capture.seal;
 
+import dev.tidemark.capture.intake.IntakeRow;
 import dev.tidemark.capture.order.CtidStep;
 import dev.tidemark.capture.order.EntryOrder;
-import dev.tidemark.capture.intake.IntakeRow;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.key.RowId;
 import dev.tidemark.log.write.LogWriter;

@@ -1,6 +1,5 @@
 package dev.tidemark.capture.seal;
 
-import dev.tidemark.capture.order.EntryOrder;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.capture.intake.Backlog;
 import dev.tidemark.capture.intake.BacklogBatches;
@@ -8,18 +7,19 @@ import dev.tidemark.capture.intake.IntakeBatches.Transaction;
 import dev.tidemark.capture.intake.IntakeCursor;
 import dev.tidemark.capture.intake.IntakeRow;
 import dev.tidemark.capture.intake.IntakeTable;
-import dev.tidemark.capture.schema.Layout;
 import dev.tidemark.capture.intake.LayoutStore;
 import dev.tidemark.capture.intake.ListedBatches;
 import dev.tidemark.capture.intake.Notice;
 import dev.tidemark.capture.intake.Source;
 import dev.tidemark.capture.intake.WaitingTransaction;
+import dev.tidemark.capture.order.EntryOrder;
 import dev.tidemark.capture.recovery.RoundPlan;
 import dev.tidemark.capture.recovery.RoundPlanner;
 import dev.tidemark.capture.recovery.TableFailure;
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.DefinitionStore;
 import dev.tidemark.capture.schema.DefinitionStore.Sighting;
+import dev.tidemark.capture.schema.Layout;
 import dev.tidemark.capture.schema.RowEvidence;
 import dev.tidemark.capture.schema.Statement;
 import dev.tidemark.capture.schema.TableState;

@@ -45,7 +45,8 @@ class Slicer {
      * Leaves the last slice's transaction open, with everything that its snapshot shows sealed, and returns its probe.
      * Empty, with nothing open, if it had to give way.
      */
-    Optional<IntakeProbe> seal(SealingRound round, LogWriter log, IntakeProbe opening, Backlog backlog) throws SQLException {
+    Optional<IntakeProbe> seal(SealingRound round, LogWriter log, IntakeProbe opening, Backlog backlog)
+            throws SQLException {
         Optional<IntakeProbe> last = database.sealing(reader -> {
             IntakeProbe.share(log.connection(), reader);
             boolean claimed = Sql.one(reader, "select " + CLAIM, row -> row.getBoolean(1));
@@ -90,7 +91,8 @@ class Slicer {
     }
 
     private Optional<IntakeProbe> sealSlices(
-            SealingRound round, LogWriter log, IntakeCursor intake, IntakeProbe opening, long sliceRows) throws SQLException {
+            SealingRound round, LogWriter log, IntakeCursor intake, IntakeProbe opening, long sliceRows)
+            throws SQLException {
         IntakeProbe probe = opening;
         while (round.seal(intake, sliceRows)) {
             round.flush();
@@ -113,7 +115,8 @@ class Slicer {
      * Null if a lock is not to be had. Whoever is in the way, such as VACUUM FULL, may be waiting for the reader with
      * the application's writes queued behind, and PostgreSQL cannot see that deadlock.
      */
-    private static @Nullable IntakeProbe openNextSlice(Connection connection, IntakeProbe previous) throws SQLException {
+    private static @Nullable IntakeProbe openNextSlice(Connection connection, IntakeProbe previous)
+            throws SQLException {
         try {
             return IntakeProbe.openRound(connection, new Backlog(previous.snapshot()));
         } catch (SQLException failure) {

@@ -72,6 +72,9 @@ public class Tallies {
 
     private static boolean step(Connection connection, long version) throws SQLException {
         LogStore.useIndexes(connection);
+        // A large commit is counted in one statement. Given incremental sorts, the planner would sort its entries in
+        // temporary files, where a hash table of a few groups will do.
+        Sql.execute(connection, Sql.noTransactionTimeout(connection) + "set local enable_incremental_sort = off");
         if (nextEnd(connection, progress(connection, ""), version).isEmpty()) {
             return false;
         }
