@@ -3,7 +3,6 @@ package dev.tidemark.feed.changes;
 import dev.tidemark.feed.listing.ChangeQuery;
 import dev.tidemark.feed.listing.FilterParameters;
 import dev.tidemark.feed.search.Search;
-import dev.tidemark.feed.search.Searches;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
@@ -59,7 +58,7 @@ final class EntrySelection implements Predicate<Entry> {
     /** A row, an actor and the entries that change no row have an index, which is the shorter way. */
     private boolean usesSummaries() {
         return search != null
-                && Searches.narrows(search)
+                && search.narrows()
                 && parameters.key() == null
                 && parameters.actor() == null
                 && (parameters.op().isEmpty() || parameters.op().stream().anyMatch(Op::changesOneRow));

@@ -36,6 +36,8 @@ final class RowCondition {
     /** For each name in the condition, a column that it can be read with, in the place of one that a table lacks. */
     private final Map<String, Column> standIns = new HashMap<>();
 
+    private boolean asksForValues;
+
     /** Throws a 400 unless the condition makes sense for one of these shapes, which are oldest first. */
     RowCondition(JsonNode json, List<Shape> shapes) {
         this.json = json;
@@ -81,6 +83,11 @@ final class RowCondition {
         return JsonRow.of(kept.toByteArray());
     }
 
+    /** False if it has only ranges, for which a summary's bounds are enough. Its filter of values is far larger. */
+    boolean asksForValues() {
+        return asksForValues;
+    }
+
     boolean matches(Entry entry) {
         Condition condition = of(entry.shape());
         for (JsonRow row : rowsOf(entry)) {
@@ -110,12 +117,13 @@ final class RowCondition {
     private void chooseStandIns(Shape shape) {
         standIns.clear();
         var names = Objects.requireNonNull(namesByTable.get(shape.tableId()));
-        read(shape, name -> {
+        Condition condition = read(shape, name -> {
             var found = names.find(name, shape).or(() -> names.find(name)).or(() -> anywhere(name));
             found.ifPresent(column ->
                     standIns.put(name, new Column(ABSENT, column.name(), column.type(), column.form(), true, false)));
             return found;
         });
+        asksForValues = condition.testsOf(Condition.Test.class).anyMatch(test -> !(test instanceof Condition.Range));
     }
 
     private Optional<Column> anywhere(String name) {

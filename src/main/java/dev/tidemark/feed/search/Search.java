@@ -83,7 +83,7 @@ public final class Search implements Predicate<Entry>, Summary.Test {
 
     @Override
     public boolean readsWholeValues() {
-        return where != null || wholeValues.length > 0;
+        return (where != null && where.asksForValues()) || wholeValues.length > 0;
     }
 
     @Override
@@ -97,6 +97,11 @@ public final class Search implements Predicate<Entry>, Summary.Test {
                 && Arrays.stream(wholeValues)
                         .allMatch(value -> BloomFilter.Kind.WHOLE_VALUES.mayHold(summary.wholeValues(), value))
                 && (where == null || where.of(summary.shape()).accept(new ConditionInSummary(summary)));
+    }
+
+    /** Whether summaries can rule anything out. A text of under five bytes is in nearly every block. */
+    public boolean narrows() {
+        return where != null || readsTextRuns() || readsWholeValues();
     }
 
     private boolean hasContext(Entry entry, JsonNode wanted) {

@@ -51,14 +51,9 @@ public class Searches {
         return new Search(given, readable);
     }
 
-    /** Whether {@link #open} can pass over anything. A text of under five bytes is in nearly every block. */
-    public static boolean narrows(Search search) {
-        return search.readsTextRuns() || search.readsWholeValues();
-    }
-
     /** The entries of a query by tables and range alone, without most of those that do not match. */
     public Entries open(Connection connection, Search search, Coverage coverage, LogQuery query) throws SQLException {
-        if (!narrows(search)) {
+        if (!search.narrows()) {
             return log.open(connection, query);
         }
         var unsummarised = new HashMap<Integer, Integer>();
