@@ -19,6 +19,10 @@ public interface LimitsConfig {
     @WithDefault("60")
     int querySeconds();
 
+    /** Seconds after which an upload or an answer that stands still is cut off. */
+    @WithDefault("60")
+    int stallSeconds();
+
     /** Requests per second for one end user. Ten seconds' worth may come at once. */
     @WithDefault("1000")
     int userRequestsPerSecond();

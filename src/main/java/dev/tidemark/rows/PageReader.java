@@ -1,17 +1,21 @@
 package dev.tidemark.rows;
 
+import dev.tidemark.capture.intake.IntakeRow;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.db.Identifier;
+import dev.tidemark.db.LargeRowTurn;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.key.RowEncoder;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.type.RowImage;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +30,6 @@ final class PageReader {
     private static final int FIRST_BATCH = 16;
     private static final int BATCH_GROWTH = 64;
     private static final int LARGEST_BATCH = 1024;
-    private static final Set<String> UNBOUNDED_KINDS = Set.of("text", "json", "bytea", "array", "composite");
 
     private final Connection connection;
     private final RowQuery query;
@@ -34,8 +37,9 @@ final class PageReader {
     private final String imageSql;
     private final RowEncoder keyEncoder;
     private final RowEncoder rowEncoder;
+    private final WideRows wideRows;
     private final RowImage image = new RowImage();
-    private final JsonBuffer buffer = new JsonBuffer();
+    private final JsonBuffer buffer = JsonBuffer.limitedTo(IntakeRow.MAX_IMAGE_BYTES);
 
     PageReader(Connection connection, RowQuery query, KeyOrder order) {
         this.connection = connection;
@@ -47,6 +51,7 @@ final class PageReader {
                 .distinct()
                 .toList();
         imageSql = RowEncoder.imageSql(RowFilter.ALIAS, selected);
+        wideRows = new WideRows(connection, shape, selected);
         keyEncoder = RowEncoder.ofSelected(shape, selected, shape.keyColumns());
         rowEncoder = RowEncoder.ofSelected(shape, selected, query.columns());
     }
@@ -62,7 +67,7 @@ final class PageReader {
                           from %6$s %7$s where %8$s order by %9$s limit ?) page (image, %2$s)""".formatted(
                         WIDE_ROW_BYTES,
                         keyAliases,
-                        largestStoredValueSql(),
+                        wideRows.largestStoredValueSql(),
                         imageSql,
                         keyList,
                         query.shape().fromSql(),
@@ -75,13 +80,15 @@ final class PageReader {
             // A plan that was made without this page's key, limit and rule values could read the whole table.
             statement.unwrap(PGStatement.class).setPrepareThreshold(0);
             statement.setFetchSize(FIRST_BATCH);
-            try (var fetched = statement.executeQuery()) {
-                return collect(fetched, maxRows, maxBytes);
+            try (var fetched = statement.executeQuery();
+                    var turn = new LargeRowTurn()) {
+                return collect(fetched, turn, maxRows, maxBytes);
             }
         }
     }
 
-    private LiveRows.Page collect(ResultSet fetched, int maxRows, long maxBytes) throws SQLException {
+    private LiveRows.Page collect(ResultSet fetched, LargeRowTurn turn, int maxRows, long maxBytes)
+            throws SQLException {
         var rows = new ArrayList<LiveRow>();
         long bytes = 0;
         while (fetched.next()) {
@@ -90,12 +97,9 @@ final class PageReader {
             }
             image.parse(fetched.getBytes(2));
             byte[] key = encode(keyEncoder);
-            if (fetched.getBoolean(1)) {
-                image.parse(wideImage(key));
-            }
-            byte[] row = encode(rowEncoder);
-            rows.add(new LiveRow(key, row));
-            bytes += key.length + row.length;
+            var live = fetched.getBoolean(1) ? readWide(key, turn) : new LiveRow(key, encode(rowEncoder));
+            rows.add(live);
+            bytes += key.length + live.row().length;
             // The server prints every row of a batch, also those that the page turns out to have no room for.
             long fitting = Math.max(0, maxBytes - bytes) / (bytes / rows.size()) + 1;
             fetched.setFetchSize((int) Math.min(fitting, Math.min(LARGEST_BATCH, BATCH_GROWTH * rows.size())));
@@ -103,23 +107,38 @@ final class PageReader {
         return new LiveRows.Page(rows, false);
     }
 
-    private byte[] wideImage(byte[] key) throws SQLException {
-        var filter = order.among(List.of(key));
-        return Sql.one(
-                connection,
-                "select %s from %s %s where %s"
-                        .formatted(imageSql, query.shape().fromSql(), RowFilter.ALIAS, filter.sql()),
-                row -> row.getBytes(1),
-                filter.params().toArray());
+    private LiveRow readWide(byte[] key, LargeRowTurn turn) throws SQLException {
+        var row = order.among(List.of(key));
+        byte[] text = wideRows.image(row, LargeRowTurn.BYTES);
+        if (text == null) {
+            turn.take();
+            text = wideRows.image(row, IntakeRow.MAX_IMAGE_BYTES);
+        }
+        if (text == null) {
+            return tooLarge(key, row);
+        }
+        try {
+            image.parse(text);
+            return new LiveRow(key, encode(rowEncoder));
+        } catch (JsonBuffer.FullException escapedPastTheLimit) {
+            buffer.clear();
+            return tooLarge(key, row);
+        }
     }
 
-    /** Measuring a stored value does not load it, so most wide rows are found without being printed twice. */
-    private String largestStoredValueSql() {
-        return query.columns().stream()
-                .filter(column ->
-                        UNBOUNDED_KINDS.contains(column.form().path("kind").asText()))
-                .map(column -> ", pg_column_size(" + RowFilter.ALIAS + "." + Identifier.quote(column.name()) + ")")
-                .collect(Collectors.joining("", "greatest(0", ")"));
+    private LiveRow tooLarge(byte[] key, RowFilter row) throws SQLException {
+        if (!query.marksTooLarge()) {
+            throw new ApiException(
+                    ErrorCode.TOO_LARGE,
+                    "The row %s of %s is over the limit of %d bytes."
+                            .formatted(
+                                    new String(key, StandardCharsets.UTF_8),
+                                    query.shape().name(),
+                                    IntakeRow.MAX_IMAGE_BYTES),
+                    "Exclude its large column from tracking, or give the service a larger heap.");
+        }
+        image.parse(wideRows.imageOfSmallValues(row));
+        return new LiveRow(key, encode(rowEncoder), true);
     }
 
     private String eachKeyColumn(Function<Column, String> sql) {

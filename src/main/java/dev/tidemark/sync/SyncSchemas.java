@@ -60,6 +60,9 @@ final class SyncSchemas {
                     additionalProperties = Schema.True.class)
             Map<String, Object> row,
 
+            @Schema(description = "Only in a delete: the row exists, but is too large to send")
+            Boolean tooLarge,
+
             @Schema(description = "Only in an alter: the columns to remove")
             List<String> drop,
 

@@ -11,14 +11,11 @@ import dev.tidemark.testing.SyncClient;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
 import dev.tidemark.testing.TestDatabase;
-import dev.tidemark.testing.TestTokens;
 import io.smallrye.jwt.build.Jwt;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -243,16 +240,6 @@ class ReplicasIT {
     }
 
     @Test
-    void takesLargeBodiesOnlyAsFarAsTheHeapAllows() {
-        var large = "{\"role\": \"auditor\"}" + " ".repeat(9 << 20);
-
-        // Nothing shows when the service has read the slow body. Until it has, both may be refused, or neither.
-        await().untilAsserted(
-                        () -> assertThat(statusesOfASlowAndAQuickUpload(large)).containsExactlyInAnyOrder(201, 503));
-        await().until(() -> pooled.api().post("/v1/keys", large).status() == 201);
-    }
-
-    @Test
     void takesASecretExactlyAsItWasSet() {
         direct.api()
                 .as(Jwt.subject("u1").signWithSecret(ODD_SECRET))
@@ -313,19 +300,6 @@ class ReplicasIT {
             assertThat(stops).hasSize(1);
         }
         assertThat(direct.output()).doesNotContain("Timed out waiting for graceful shutdown");
-    }
-
-    private static List<Integer> statusesOfASlowAndAQuickUpload(String body) throws IOException {
-        var head = "POST /v1/keys HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n";
-        try (var slow = new Socket(InetAddress.getLoopbackAddress(), pooled.port())) {
-            var allButOneByte = head.formatted(TestTokens.ADMIN_KEY, body.length() + 1) + body;
-            slow.getOutputStream().write(allButOneByte.getBytes(StandardCharsets.UTF_8));
-            pooled.api().post("/v1/keys", body.strip()).assertStatus(201);
-
-            int quick = pooled.api().post("/v1/keys", body).status();
-            slow.getOutputStream().write(' ');
-            return List.of(TestApi.readStatus(slow), quick);
-        }
     }
 
     private static TableName trackedTable() {

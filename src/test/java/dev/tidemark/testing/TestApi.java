@@ -112,15 +112,21 @@ public final class TestApi {
      * where the kernel lets that of a much used connection grow to tens of megabytes.
      */
     public Socket openStalled(String path, Object... params) throws IOException {
-        var target = request("GET", path, null, params).uri();
-        var head = new StringBuilder("GET %s?%s HTTP/1.1\r\nHost: test\r\nConnection: close\r\n"
-                .formatted(target.getRawPath(), Objects.toString(target.getRawQuery(), "")));
+        var socket = withHeader("Connection", "close").sendHead("GET", path, params);
+        assertThat(readStatus(socket)).isEqualTo(200);
+        return socket;
+    }
+
+    /** Sends a request up to where its body would begin, and reads nothing. */
+    public Socket sendHead(String method, String path, Object... params) throws IOException {
+        var target = new TestApi(base).request(method, path, null, params).uri();
+        var head = new StringBuilder("%s %s?%s HTTP/1.1\r\nHost: test\r\n"
+                .formatted(method, target.getRawPath(), Objects.toString(target.getRawQuery(), "")));
         headers.forEach((name, value) -> head.append(name + ": " + value + "\r\n"));
         var socket = new Socket();
         socket.setReceiveBufferSize(256 << 10);
         socket.connect(new InetSocketAddress(base.getHost(), base.getPort()));
         socket.getOutputStream().write((head + "\r\n").getBytes(StandardCharsets.UTF_8));
-        assertThat(readStatus(socket)).isEqualTo(200);
         return socket;
     }
 

@@ -2,17 +2,17 @@ package dev.tidemark.delivery.export;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.Credentials;
+import dev.tidemark.delivery.page.AnswerSender;
 import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.PageBudget;
 import dev.tidemark.problem.Problems;
 import dev.tidemark.value.json.JsonBuffer;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -38,18 +38,20 @@ public final class Export {
     private static final int INTERNAL_ERROR = 2;
 
     private record Part(
-            Buffer bytes,
+            ByteBuffer[] bytes,
             boolean hasMore,
             @Nullable String completeFrom,
             @Nullable String gaps) {}
 
     public final CompletableFuture<byte @Nullable []> ended = new CompletableFuture<>();
 
+    private final RoutingContext request;
     private final HttpServerResponse response;
     private final EventLoop loop;
     private final Caller caller;
     private final Credentials credentials;
     private final PageBudget budget;
+    private final AnswerSender sender;
     private final ExportFormat format;
     private final String name;
     private final Source source;
@@ -59,10 +61,13 @@ public final class Export {
             RoutingContext request,
             Credentials credentials,
             PageBudget budget,
+            AnswerSender sender,
             ExportFormat format,
             String name,
             Source source) {
+        this.request = request;
         this.budget = budget;
+        this.sender = sender;
         this.credentials = credentials;
         this.format = format;
         this.name = name;
@@ -117,12 +122,10 @@ public final class Export {
         return out;
     }
 
-    /** Without a copy. Vert.x 4 deprecates this with no replacement. */
-    @SuppressWarnings("deprecation")
-    private static Buffer wrap(JsonBuffer... pieces) {
-        return Buffer.buffer(Unpooled.wrappedBuffer(Arrays.stream(pieces)
-                .map(piece -> Unpooled.wrappedBuffer(piece.array(), 0, piece.size()))
-                .toArray(ByteBuf[]::new)));
+    private static ByteBuffer[] wrap(JsonBuffer[] pieces) {
+        return Arrays.stream(pieces)
+                .map(piece -> ByteBuffer.wrap(piece.array(), 0, piece.size()))
+                .toArray(ByteBuffer[]::new);
     }
 
     private void send(Part part) {
@@ -130,6 +133,7 @@ public final class Export {
             ended.complete(null);
             return;
         }
+        var outgoing = sender.admit(request, part.bytes());
         if (!response.headWritten()) {
             String file = name + "." + format.name().toLowerCase(Locale.ROOT);
             if (part.completeFrom() != null) {
@@ -145,9 +149,7 @@ public final class Export {
                     .headers()
                     .remove(HttpHeaders.CONTENT_ENCODING);
         }
-        int bytes = part.bytes().length();
-        var sent = part.hasMore() ? response.write(part.bytes()) : response.end(part.bytes());
-        budget.holdUntil(sent, bytes);
+        var sent = outgoing.send(!part.hasMore());
         if (part.hasMore()) {
             sent.onSuccess(done -> sendNextPart());
         }
@@ -161,6 +163,6 @@ public final class Export {
         }
         var line = new JsonBuffer();
         format.broken(Problems.from(failure), line);
-        response.write(wrap(line)).onComplete(sent -> response.reset(INTERNAL_ERROR));
+        response.write(Buffer.buffer(line.toByteArray())).onComplete(sent -> response.reset(INTERNAL_ERROR));
     }
 }

@@ -3,6 +3,7 @@ package dev.tidemark.delivery.live;
 import dev.tidemark.auth.Credentials;
 import dev.tidemark.delivery.export.Export;
 import dev.tidemark.delivery.export.ExportFormat;
+import dev.tidemark.delivery.page.AnswerSender;
 import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.delivery.page.Page;
 import dev.tidemark.delivery.page.PageBudget;
@@ -30,10 +31,12 @@ public class Delivery {
 
     private final Credentials credentials;
     private final PageBudget budget;
+    private final AnswerSender sender;
     private final Set<FollowLoop> open = ConcurrentHashMap.newKeySet();
     private volatile boolean draining;
 
-    Delivery(Credentials credentials, PageBudget budget) {
+    Delivery(Credentials credentials, PageBudget budget, AnswerSender sender) {
+        this.sender = sender;
         this.budget = budget;
         this.credentials = credentials;
     }
@@ -53,22 +56,22 @@ public class Delivery {
                     "Use 0 to " + MAX_WAIT_SECONDS + " seconds.");
         }
         if (waitSeconds == 0) {
-            return EventLoop.of(request).adopt(follower.next()).thenApply(Page::json);
+            return budget.handOver(follower.next(), EventLoop.of(request)).thenApply(Page::json);
         }
-        var poll = new LongPoll(request, follower, credentials, Duration.ofSeconds(waitSeconds));
+        var poll = new LongPoll(request, follower, credentials, budget, Duration.ofSeconds(waitSeconds));
         return run(poll, poll.answer);
     }
 
     /** A failure of the first page is an ordinary error response. A later one is a final event named problem. */
     public CompletionStage<@Nullable Void> stream(RoutingContext request, Follower follower) {
-        var stream = new EventStream(request, follower, credentials, budget);
+        var stream = new EventStream(request, follower, credentials, budget, sender);
         return run(stream, stream.ended);
     }
 
     /** Streams a whole list as a download with this name. The result completes with no body of its own. */
     public CompletionStage<byte @Nullable []> export(
             RoutingContext request, ExportFormat format, String name, Export.Source source) {
-        var export = new Export(request, credentials, budget, format, name, source);
+        var export = new Export(request, credentials, budget, sender, format, name, source);
         export.sendNextPart();
         return export.ended;
     }

@@ -1,17 +1,19 @@
 package dev.tidemark.delivery.live;
 
 import dev.tidemark.auth.Credentials;
+import dev.tidemark.delivery.page.AnswerSender;
 import dev.tidemark.delivery.page.Page;
 import dev.tidemark.delivery.page.PageBudget;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problems;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.MediaType;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,36 +26,35 @@ final class EventStream extends FollowLoop {
     final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
 
     private final HttpServerResponse response;
-    private final PageBudget budget;
+    private final AnswerSender sender;
     private volatile long lastWriteNanos = System.nanoTime();
 
     /** A client learns that it has caught up from a page without hasMore, so that one is sent even if empty. */
     private boolean catchingUp = true;
 
-    EventStream(RoutingContext request, Follower follower, Credentials credentials, PageBudget budget) {
-        super(request, follower, credentials);
-        this.budget = budget;
+    /** An event goes out in pieces, and nothing else may be written between them. */
+    private boolean sending;
+
+    private @Nullable Throwable failure;
+
+    EventStream(
+            RoutingContext request,
+            Follower follower,
+            Credentials credentials,
+            PageBudget budget,
+            AnswerSender sender) {
+        super(request, follower, credentials, budget);
+        this.sender = sender;
         response = request.response();
     }
 
     @Override
     void onPage(Page page) {
-        if (!response.headWritten()) {
-            response.setChunked(true).putHeader(HttpHeaders.CONTENT_TYPE, MediaType.SERVER_SENT_EVENTS);
-        }
-        if (!page.empty() || catchingUp || page.hasMore()) {
-            write(Buffer.buffer(page.json().length + page.next().length() + 16)
-                    .appendString("id: " + page.next() + "\ndata: ")
-                    .appendBytes(page.json())
-                    .appendString("\n\n"));
-        }
+        boolean isNews = !page.empty() || catchingUp || page.hasMore();
         catchingUp = page.hasMore();
         Runnable goOn = page.hasMore() ? this::read : this::awaitChange;
-        if (response.writeQueueFull()) {
-            response.drainHandler(drained -> {
-                response.drainHandler(null);
-                goOn.run();
-            });
+        if (isNews) {
+            send(goOn, utf8("id: " + page.next() + "\ndata: "), ByteBuffer.wrap(page.json()), utf8("\n\n"));
         } else {
             goOn.run();
         }
@@ -65,10 +66,10 @@ final class EventStream extends FollowLoop {
             ended.completeExceptionally(failure);
             return;
         }
-        if (failure != null && !response.closed()) {
-            response.end("event: problem\ndata: " + Json.encode(Problems.from(failure)) + "\n\n");
+        this.failure = failure;
+        if (!sending) {
+            finish();
         }
-        ended.complete(null);
     }
 
     @Override
@@ -76,8 +77,9 @@ final class EventStream extends FollowLoop {
         super.tick();
         if (System.nanoTime() - lastWriteNanos > HEARTBEAT.toNanos()) {
             loop.execute(() -> {
-                if (!isOver() && response.headWritten() && !response.writeQueueFull()) {
-                    write(Buffer.buffer(": heartbeat\n\n"));
+                if (!isOver() && response.headWritten() && !sending && !response.writeQueueFull()) {
+                    lastWriteNanos = System.nanoTime();
+                    response.write(": heartbeat\n\n");
                 }
             });
         }
@@ -89,9 +91,33 @@ final class EventStream extends FollowLoop {
                 ErrorCode.UNAVAILABLE, "This replica is shutting down.", "Connect again with Last-Event-ID.")));
     }
 
-    private void write(Buffer bytes) {
+    private void send(Runnable goOn, ByteBuffer... event) {
+        var outgoing = sender.admit(request, event);
+        if (!response.headWritten()) {
+            response.setChunked(true).putHeader(HttpHeaders.CONTENT_TYPE, MediaType.SERVER_SENT_EVENTS);
+        }
         lastWriteNanos = System.nanoTime();
-        int size = bytes.length();
-        budget.holdUntil(response.write(bytes), size);
+        sending = true;
+        outgoing.send(false).onComplete(sent -> {
+            sending = false;
+            if (isOver()) {
+                finish();
+            } else if (sent.succeeded()) {
+                goOn.run();
+            } else {
+                end(null);
+            }
+        });
+    }
+
+    private void finish() {
+        if (failure != null && !response.closed()) {
+            response.end("event: problem\ndata: " + Json.encode(Problems.from(failure)) + "\n\n");
+        }
+        ended.complete(null);
+    }
+
+    private static ByteBuffer utf8(String text) {
+        return ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -4,9 +4,11 @@ import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.Credentials;
 import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.delivery.page.Page;
+import dev.tidemark.delivery.page.PageBudget;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +20,13 @@ abstract class FollowLoop {
 
     private final Follower follower;
     private final Credentials credentials;
+    private final PageBudget budget;
     private final Caller caller;
     private @Nullable CompletableFuture<?> waiting;
     private boolean over;
 
-    FollowLoop(RoutingContext request, Follower follower, Credentials credentials) {
+    FollowLoop(RoutingContext request, Follower follower, Credentials credentials, PageBudget budget) {
+        this.budget = budget;
         this.request = request;
         this.follower = follower;
         this.credentials = credentials;
@@ -54,7 +58,7 @@ abstract class FollowLoop {
     }
 
     final void read() {
-        step(follower::next, page -> {
+        step(() -> budget.handOver(follower.next(), loop), Runnable::run, page -> {
             if (credentials.stillValid(caller)) {
                 onPage(page);
             } else {
@@ -70,6 +74,7 @@ abstract class FollowLoop {
                     waiting = changed;
                     return changed;
                 },
+                loop,
                 ignored -> {
                     waiting = null;
                     read();
@@ -98,7 +103,7 @@ abstract class FollowLoop {
         }
     }
 
-    private <T> void step(Supplier<CompletableFuture<T>> action, Consumer<T> then) {
+    private <T> void step(Supplier<CompletableFuture<T>> action, Executor onLoop, Consumer<T> then) {
         if (over) {
             return;
         }
@@ -112,7 +117,7 @@ abstract class FollowLoop {
                             end(failure);
                         }
                     },
-                    loop);
+                    onLoop);
         } catch (RuntimeException failure) {
             end(failure);
         }

@@ -2,6 +2,7 @@ package dev.tidemark.delivery.live;
 
 import dev.tidemark.auth.Credentials;
 import dev.tidemark.delivery.page.Page;
+import dev.tidemark.delivery.page.PageBudget;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -15,8 +16,8 @@ final class LongPoll extends FollowLoop {
     private boolean timeIsUp;
     private byte[] body = {};
 
-    LongPoll(RoutingContext request, Follower follower, Credentials credentials, Duration wait) {
-        super(request, follower, credentials);
+    LongPoll(RoutingContext request, Follower follower, Credentials credentials, PageBudget budget, Duration wait) {
+        super(request, follower, credentials, budget);
         timer = request.vertx().setTimer(wait.toMillis(), id -> drain());
     }
 

@@ -1,7 +1,7 @@
 package dev.tidemark.delivery.page;
 
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.MediaType;
@@ -11,38 +11,38 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
 import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 import org.jboss.resteasy.reactive.server.spi.ResteasyReactiveResourceInfo;
 import org.jboss.resteasy.reactive.server.spi.ServerMessageBodyWriter;
 import org.jboss.resteasy.reactive.server.spi.ServerRequestContext;
 
-/**
- * Sends a large page, and counts it against the {@link PageBudget} until it has left. Quarkus's own writer is done once
- * the page is queued, and does not tell when a slow client has taken it.
- */
+/** Hands a large page to the {@link AnswerSender}. Quarkus's own writer would queue it whole, and count it nowhere. */
 @Provider
 public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.LargePage> {
-    public record LargePage(byte[] bytes, HttpServerResponse response) {}
+    public record LargePage(byte[] bytes, RoutingContext request) {}
 
     static class Filter {
         /** The lowest priority runs last, so other filters still see the bytes. */
         @ServerResponseFilter(priority = Priorities.USER - 1)
-        void wrap(HttpServerResponse response, ContainerResponseContext answer) {
+        void wrap(RoutingContext request, ContainerResponseContext answer) {
             if (answer.getEntity() instanceof byte[] page && page.length > PageBudget.LEAST_BYTES) {
-                answer.setEntity(new LargePage(page, response));
+                answer.setEntity(new LargePage(page, request));
             }
         }
     }
 
-    private final PageBudget budget;
+    private final AnswerSender sender;
 
-    LargePageWriter(PageBudget budget) {
-        this.budget = budget;
+    LargePageWriter(AnswerSender sender) {
+        this.sender = sender;
     }
 
     @Override
     public void writeResponse(LargePage page, Type type, ServerRequestContext context) {
-        budget.holdUntil(page.response().end(Buffer.buffer(page.bytes())), page.bytes().length);
+        var outgoing = sender.admit(page.request(), ByteBuffer.wrap(page.bytes()));
+        page.request().response().putHeader(HttpHeaders.CONTENT_LENGTH, Integer.toString(page.bytes().length));
+        outgoing.send(true);
     }
 
     @Override

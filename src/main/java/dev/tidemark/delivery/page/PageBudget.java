@@ -2,12 +2,13 @@ package dev.tidemark.delivery.page;
 
 import io.vertx.core.Future;
 import jakarta.inject.Singleton;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
 
 /**
  * Keeps all pages together within the heap, from their reading until their clients have taken them. When room is short,
- * pages get shorter. Nobody waits or is refused, so slow clients cannot lock others out.
+ * pages get shorter. A page has at least one item however large, so {@link AnswerSender} bounds what is left over.
  */
 @Singleton
 public class PageBudget {
@@ -37,8 +38,28 @@ public class PageBudget {
         }
     }
 
+    /**
+     * Passes a page to the event loop, and counts it on the way. Otherwise all the pages that one commit makes from memory
+     * would get the same allowance, since none is sent before the last is made.
+     */
+    public CompletableFuture<Page> handOver(CompletableFuture<Page> made, EventLoop loop) {
+        var handed = new CompletableFuture<Page>();
+        var unused = made.whenComplete((page, failure) -> {
+            if (failure != null) {
+                loop.execute(() -> handed.completeExceptionally(failure));
+                return;
+            }
+            free.addAndGet(-page.json().length);
+            loop.execute(() -> {
+                handed.complete(page);
+                free.addAndGet(page.json().length);
+            });
+        });
+        return handed;
+    }
+
     /** Counts bytes that were written to a response until they have left, or their connection has closed. */
-    public void holdUntil(Future<?> sent, int bytes) {
+    void holdUntil(Future<?> sent, int bytes) {
         free.addAndGet(-bytes);
         sent.onComplete(done -> free.addAndGet(bytes));
     }

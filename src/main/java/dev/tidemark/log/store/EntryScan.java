@@ -2,6 +2,7 @@ package dev.tidemark.log.store;
 
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
+import dev.tidemark.db.LargeRowTurn;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
@@ -9,8 +10,6 @@ import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
 import dev.tidemark.log.write.LargeValues;
-import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -18,8 +17,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +29,6 @@ final class EntryScan implements Entries {
     static final int MAX_FETCHED_ROWS = 1024;
 
     private static final int INLINE_BYTES = LargeValues.SMALL_BYTES;
-
-    /** A request holds several copies of a value. Scans that meet one this large take turns, so that the heap lasts. */
-    private static final long HUGE_BYTES = Runtime.getRuntime().maxMemory() / 128;
-
-    private static final ReentrantLock HUGE_TURN = new ReentrantLock(true);
-    private static final int HUGE_TURN_WAIT_SECONDS = 30;
 
     /** The columns that a writer can make as large as it likes. */
     private static final List<String> UNBOUNDED = List.of("before", "after", "detail", "actor", "context");
@@ -62,9 +53,9 @@ final class EntryScan implements Entries {
     private final Shapes shapes;
     private final PreparedStatement statement;
     private final ResultSet row;
+    private final LargeRowTurn turn = new LargeRowTurn();
     private Position position = Position.ORIGIN;
     private @Nullable Shape shape;
-    private boolean hasHugeTurn;
     private int fetchGrowsTo;
 
     EntryScan(Connection connection, Shapes shapes, String sql, int fetchedRows, Object... params) throws SQLException {
@@ -88,10 +79,7 @@ final class EntryScan implements Entries {
 
     @Override
     public void close() throws SQLException {
-        if (hasHugeTurn) {
-            hasHugeTurn = false;
-            HUGE_TURN.unlock();
-        }
+        turn.close();
         row.close();
         statement.close();
     }
@@ -116,25 +104,13 @@ final class EntryScan implements Entries {
         if (largest <= INLINE_BYTES) {
             return entry(row, SIZE_COLUMN + 1);
         }
-        if (largest > HUGE_BYTES && !hasHugeTurn) {
-            awaitHugeTurn();
+        if (largest > LargeRowTurn.BYTES) {
+            turn.take();
         }
         try (var single = Sql.prepareBinary(connection, LARGE_VALUES, position.version(), position.position());
                 var values = single.executeQuery()) {
             values.next();
             return entry(values, 1);
-        }
-    }
-
-    private void awaitHugeTurn() {
-        try {
-            hasHugeTurn = HUGE_TURN.tryLock(HUGE_TURN_WAIT_SECONDS, TimeUnit.SECONDS);
-        } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-        }
-        if (!hasHugeTurn) {
-            throw new ApiException(
-                    ErrorCode.UNAVAILABLE, "Other requests are reading very large rows.", "Try again shortly.");
         }
     }
 

@@ -38,7 +38,7 @@ final class CurrentRows {
             var found = new Found(new LiveRead(pull, view.table(ofTable.getKey())), new HashMap<>());
             byTable.put(ofTable.getKey(), found);
             var keys = ofTable.getValue().keySet().stream().map(ItemKey::key).toList();
-            var read = sources.liveRows().withKeys(found.read().query(), keys, room);
+            var read = sources.liveRows().withKeys(found.read().query().markingTooLarge(), keys, room);
             if (due.size() > 1 && (read.more() || room <= 0)) {
                 return false;
             }
@@ -69,7 +69,10 @@ final class CurrentRows {
                 pull.progress.arriveNoSoonerThan(sources.head().version());
             }
             var rowToSend = ofTable.getValue().read().rowToSend();
-            ofTable.getValue().rows().forEach((item, live) -> item.row = rowToSend.apply(live));
+            ofTable.getValue().rows().forEach((item, live) -> {
+                item.row = rowToSend.apply(live);
+                item.tooLarge = live.tooLarge();
+            });
         }
         return true;
     }

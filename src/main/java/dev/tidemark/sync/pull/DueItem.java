@@ -17,6 +17,8 @@ final class DueItem {
     final Sight sight;
     /** Null for a delete, and for an upsert whose row must be read from its table. */
     byte @Nullable [] row;
+    /** Whether the row that was read from its table cannot be sent. */
+    boolean tooLarge;
 
     DueItem(JudgedEntry judged, Sight sight, byte @Nullable [] row) {
         table = judged.table();

@@ -74,7 +74,7 @@ final class Load {
                 if (!page.fits(new ItemKey(table.id(), live.key()))) {
                     return false;
                 }
-                page.upsert(table, live.key(), row);
+                page.upsert(table, live.key(), row, live.tooLarge());
             }
             scan.pass(live);
         }

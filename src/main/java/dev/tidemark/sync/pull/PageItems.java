@@ -52,8 +52,13 @@ final class PageItems {
         return Math.max(room() + 1, lookahead);
     }
 
-    void upsert(TableView table, byte[] key, byte[] row) {
-        put(new ItemKey(table.id(), key), SyncItem.upsert(table.deviceShape(), table.sendKey(key), row));
+    /** A row that is too large is deleted by name. Left out in silence, an older copy of it would pass for current. */
+    void upsert(TableView table, byte[] key, byte[] row, boolean tooLarge) {
+        var shape = table.deviceShape();
+        byte[] sentKey = table.sendKey(key);
+        put(
+                new ItemKey(table.id(), key),
+                tooLarge ? SyncItem.tooLarge(shape, sentKey) : SyncItem.upsert(shape, sentKey, row));
     }
 
     void delete(TableView table, byte[] key) {

@@ -76,7 +76,7 @@ final class Replay {
             return;
         }
         if (item.row != null) {
-            page.upsert(item.table, item.key.key(), item.row);
+            page.upsert(item.table, item.key.key(), item.row, item.tooLarge);
         } else if (!item.isUpsert()) {
             page.delete(item.table, item.key.key());
         }

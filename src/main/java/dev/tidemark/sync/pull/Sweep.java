@@ -46,7 +46,8 @@ final class Sweep {
                 page.upsert(
                         table,
                         key,
-                        table.sendCandidate(row.live().row(), row.sight().columnsAt(judge.target())));
+                        table.sendCandidate(row.live().row(), row.sight().columnsAt(judge.target())),
+                        row.live().tooLarge());
             } else {
                 page.delete(table, key);
             }

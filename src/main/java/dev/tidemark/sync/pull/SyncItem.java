@@ -17,6 +17,8 @@ public record SyncItem(Op op, Shape table, byte @Nullable [] key, byte @Nullable
     public enum Op {
         UPSERT,
         DELETE,
+        /** A delete of a row that exists, but is too large to send. */
+        TOO_LARGE,
         CLEAR,
         ALTER
     }
@@ -27,6 +29,10 @@ public record SyncItem(Op op, Shape table, byte @Nullable [] key, byte @Nullable
 
     static SyncItem delete(Shape table, byte[] key) {
         return new SyncItem(Op.DELETE, table, key, null, null);
+    }
+
+    static SyncItem tooLarge(Shape table, byte[] key) {
+        return new SyncItem(Op.TOO_LARGE, table, key, null, null);
     }
 
     static SyncItem clear(Shape table) {

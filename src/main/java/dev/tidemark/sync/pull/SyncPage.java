@@ -50,6 +50,7 @@ public record SyncPage(
                 switch (item.op()) {
                     case UPSERT -> ",\"op\":\"upsert\"";
                     case DELETE -> ",\"op\":\"delete\"";
+                    case TOO_LARGE -> ",\"op\":\"delete\",\"tooLarge\":true";
                     case CLEAR -> ",\"op\":\"clear\"";
                     case ALTER -> ",\"op\":\"alter\"";
                 });

@@ -24,7 +24,12 @@ final class TableScan {
     LiveRows.@Nullable Page read(RowQuery query, int rows) {
         var sources = pull.sources;
         var read = sources.liveRows()
-                .after(sources.head(), query, pull.progress.cursor().lastKey(), rows, pull.page.roomInBytes());
+                .after(
+                        sources.head(),
+                        query.markingTooLarge(),
+                        pull.progress.cursor().lastKey(),
+                        rows,
+                        pull.page.roomInBytes());
         return pull.refresh().test(table) ? read : null;
     }
 
