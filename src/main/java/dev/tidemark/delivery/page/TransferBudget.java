@@ -35,7 +35,7 @@ public final class TransferBudget {
     private final Map<String, Long> bytesByCaller = new HashMap<>();
     private long used;
 
-    /** @param contents what it holds, in the plural, for messages */
+    /** {@code contents} names what it holds, in the plural, for messages. */
     public TransferBudget(String contents, long capacity, Duration timeout, LongSupplier nanoTime) {
         this.contents = contents;
         this.capacity = capacity;
@@ -43,7 +43,7 @@ public final class TransferBudget {
         this.nanoTime = nanoTime;
     }
 
-    /** @param onCutOff told why the transfer has lost its room. It runs on any thread, and must not block. */
+    /** Holds no room yet. {@code onCutOff} is told why it has lost its room, on any thread, and must not block. */
     public Transfer open(String caller, Consumer<ApiException> onCutOff) {
         return new Transfer(caller, onCutOff);
     }
