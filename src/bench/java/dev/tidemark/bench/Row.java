@@ -18,6 +18,7 @@ import dev.tidemark.bench.work.Push;
 import dev.tidemark.bench.work.Reading;
 import dev.tidemark.bench.work.RelatedSearch;
 import dev.tidemark.bench.work.Searching;
+import dev.tidemark.bench.work.SealerStrain;
 import dev.tidemark.bench.work.WalBytes;
 import dev.tidemark.bench.work.WriterCost;
 import java.util.Arrays;
@@ -52,7 +53,8 @@ record Row(String group, String name, Work work) {
                             new Row(PEERS, "push", Push::run),
                             new Row(PEERS, "bytes", LogBytes::run),
                             new Row(PEERS, "wal", WalBytes::run),
-                            new Row(PEERS, "harm", Harm::run)),
+                            new Row(PEERS, "harm", Harm::run),
+                            new Row(PEERS, "strain", SealerStrain::run)),
                     Arrays.stream(Input.values())
                             .map(input -> new Row("wide", "wide-" + input, bench -> Growth.run(bench, input))))
             .toList();
