@@ -1,7 +1,6 @@
 -- The work of capture_row. The planner inlines both functions below and folds all that concerns the table into
 -- constants, which leaves one call of append_change. PL/pgSQL would be compiled and kept for each row type.
 -- Their bodies are read on the writer's search_path, so every function, type and operator must be qualified.
-set local check_function_bodies = off;
 
 create or replace function tidemark.capture_with_source(
   p_old anyelement, p_new anyelement, p_old_tid tid, p_new_tid tid, p_fired_on oid, p_arguments text[],
@@ -32,5 +31,3 @@ returns boolean language sql as $$
     tidemark.source_of(
       tidemark.relation_of_field(row(case when false then p_new end)), row((case when false then p_new end).*), null))
 $$;
-
-reset check_function_bodies;
