@@ -254,6 +254,20 @@ class IntegrityIT {
     }
 
     @Test
+    void coversTheNamesOfChangedSecretColumnsThroughAnErasure() throws IOException {
+        var table = shop.tracked("id int primary key, login text, password text");
+        shop.commit("insert into %s values (1, 'dee', 'one')", table);
+        long version = shop.commit("update %s set login = 'eve', password = 'two'", table);
+        var kept = digest();
+
+        shop.erase(table, 1, "\"columns\": [\"login\"]").ok();
+
+        assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText()))
+                .isEqualTo(verify(kept).get("entries").asInt());
+        assertCaught("update tidemark.log set changed = '[]' where version = " + version, version);
+    }
+
+    @Test
     void anErasureHidesWhetherItsColumnChangedButNotWhetherOthersDid() throws IOException {
         for (var capture : List.of("rows", "keys")) {
             var table = db.createTable("id int primary key, secret json, kept json, same int");

@@ -1,5 +1,8 @@
 package dev.tidemark.audit.erase;
 
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.log.Position;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
@@ -72,6 +75,10 @@ class ErasurePlanner {
         if (request.table() == null) {
             return new Plan(List.of(), List.of(), written, altered);
         }
+        if (Boolean.TRUE.equals(request.allRows())) {
+            var targets = allRows(catalog, catalog.require(request.table()), request.namesInRows(), dryRun);
+            return new Plan(targets, List.of(), written, altered);
+        }
         var table = catalog.require(request.table()).requireKey();
         var keys = parseKeys(table, request);
         requireKnown(catalog, table, request.namesInRows());
@@ -99,6 +106,23 @@ class ErasurePlanner {
         referring.forEach(rows ->
                 targets.add(target(rows, namesByTable.getOrDefault(rows.table().id(), List.of()))));
         return new Plan(targets, named.withoutHistory(), written, altered);
+    }
+
+    private List<ErasureTarget> allRows(Catalog catalog, Table table, List<String> names, boolean dryRun) {
+        requireKnown(catalog, table, names);
+        var targets = NamedRows.withNamesakes(catalog, table).stream()
+                .map(each -> new ErasureTarget(new FoundRows(each, Position.ORIGIN), true, new Selection(names, each, shapesOf(each))))
+                .toList();
+        if (targets.stream().anyMatch(target -> target.selection().includesKey())) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST,
+                    "allRows cannot erase the key of " + table.name() + ".",
+                    "Name the deleted rows with keys, or purge the table's history.");
+        }
+        if (!dryRun && table.isLive()) {
+            openWriters.await(table);
+        }
+        return targets;
     }
 
     private List<Table> tablesOfActor(Catalog catalog, @Nullable String actor, boolean ddl) {
@@ -140,7 +164,7 @@ class ErasurePlanner {
     }
 
     private ErasureTarget target(FoundRows rows, List<String> names) {
-        return new ErasureTarget(rows, new Selection(names, rows.table(), shapesOf(rows.table())));
+        return new ErasureTarget(rows, false, new Selection(names, rows.table(), shapesOf(rows.table())));
     }
 
     private List<Shape> shapesOf(Table table) {

@@ -162,9 +162,14 @@ public class Erasures {
             throws SQLException {
         var redactor = new Redactor(connection, share.id(), version);
         var allKeys = new HashSet<UUID>();
+        var wholeTables = new HashSet<Integer>();
         var loggedKeys = new HashSet<UUID>();
         for (var target : share.targets()) {
             Redactor.NamesByShape names = shapeId -> target.selection().namesIn(shapes.byId(connection, shapeId));
+            if (target.allRows()) {
+                redactor.eraseAllRows(names);
+                wholeTables.add(share.id());
+            }
             for (var stretch : target.rows().stretches()) {
                 allKeys.add(stretch.rowId());
                 if (redactor.eraseRow(stretch, names)) {
@@ -178,7 +183,7 @@ public class Erasures {
         if (request.actor() != null) {
             redactor.eraseAuthor(request.actor(), request.namesOfActor());
         }
-        rowsErased.fire(new RowsErased(connection, allKeys));
+        rowsErased.fire(new RowsErased(connection, allKeys, wholeTables));
         if (!redactor.flush() && !needsRecord) {
             return Optional.empty();
         }

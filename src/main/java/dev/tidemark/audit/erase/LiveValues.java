@@ -31,14 +31,17 @@ final class LiveValues {
         this.liveRows = liveRows;
         for (var target : targets) {
             var keys = target.rows().openKeys();
-            if (keys.isEmpty() || target.selection().isEmpty()) {
+            var table = target.rows().table();
+            if ((target.allRows() ? !table.isLive() : keys.isEmpty()) || target.selection().isEmpty()) {
                 continue;
             }
-            var shape = target.rows().table().shape();
+            var shape = table.shape();
             if (target.selection().includesKey()) {
                 requireDeleted(shape, keys);
+            } else if (shape.keyColumns().isEmpty()) {
+                unreadable = true;
             } else {
-                look(shape, keys, target.selection().namesIn(shape));
+                look(shape, target.allRows() ? null : keys, target.selection().namesIn(shape));
             }
         }
     }
@@ -63,11 +66,12 @@ final class LiveValues {
         }
     }
 
-    private void look(Shape shape, List<byte[]> keys, Set<String> names) {
+    /** Null stands for the keys of all rows. */
+    private void look(Shape shape, @Nullable List<byte[]> keys, Set<String> names) {
         try {
-            var existing = keysWhere(shape, RowFilter.ALL, keys);
+            var existing = keys == null ? null : keysWhere(shape, RowFilter.ALL, keys);
             for (var column : shape.columns()) {
-                if (names.contains(column.name()) && !existing.isEmpty()) {
+                if (names.contains(column.name()) && (existing == null || !existing.isEmpty())) {
                     // "is not null" would pass over a composite value that has one null field.
                     String hasValue =
                             "num_nonnulls(" + RowFilter.ALIAS + "." + Identifier.quote(column.name()) + ") = 1";
@@ -82,10 +86,10 @@ final class LiveValues {
         }
     }
 
-    private List<byte[]> keysWhere(Shape shape, RowFilter filter, List<byte[]> keys) {
-        return liveRows.withKeys(new RowQuery(shape, List.of(), filter), keys, Long.MAX_VALUE).rows().stream()
-                .map(LiveRow::key)
-                .toList();
+    private List<byte[]> keysWhere(Shape shape, RowFilter filter, @Nullable List<byte[]> keys) {
+        var query = new RowQuery(shape, List.of(), filter);
+        var found = keys == null ? liveRows.after(query, null, MAX_LISTED, Long.MAX_VALUE) : liveRows.withKeys(query, keys, Long.MAX_VALUE);
+        return found.rows().stream().map(LiveRow::key).toList();
     }
 
     private void add(Shape shape, byte[] key, Column column) {

@@ -1,5 +1,6 @@
 package dev.tidemark.feed.changes;
 
+import dev.tidemark.log.Op;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.delivery.export.CsvColumn;
 import dev.tidemark.delivery.export.ExportFormat;
@@ -45,6 +46,7 @@ public class ChangeResource {
             "version,position,committedAt,table,op,key,previousKey,changed,before,after,beforeText,"
                     + "reason,command,statement,diff,erased,actor,context,dbUser,dbRole,last,token";
     private static final List<CsvColumn> CSV_COLUMNS = CsvColumn.of(CSV_HEADER.split(","));
+    private static final List<CsvColumn> CSV_WITH_ERASURES = CsvColumn.of((CSV_HEADER + ",erasure,targets").split(","));
 
     private static final String RELATED =
             "With `table` and `key`: also the rows that refer to that one by foreign keys, at any depth, deleted ones too";
@@ -124,7 +126,8 @@ public class ChangeResource {
                     "wait has nothing to wait for with order=desc, in an export, or in a range that has ended.",
                     "Leave wait out.");
         }
-        return listings.answer(request, scope, limit, size -> changes.listing(query, size), "changes", CSV_COLUMNS);
+        var columns = query.filters().op().contains(Op.ERASE) ? CSV_WITH_ERASURES : CSV_COLUMNS;
+        return listings.answer(request, scope, limit, size -> changes.listing(query, size), "changes", columns);
     }
 
     @GET

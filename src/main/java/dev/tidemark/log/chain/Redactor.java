@@ -92,6 +92,11 @@ public final class Redactor {
         return eraseAll("row_id", condition, stretch.after(), stretch.until(), names, stretch.rowId());
     }
 
+    public void eraseAllRows(NamesByShape names) throws SQLException {
+        String condition = "table_id = any (array[?]) and op in ('I', 'U', 'D')";
+        eraseAll("table_id", condition, Position.ORIGIN, Position.endOf(headVersion), names, tableId);
+    }
+
     public void eraseAuthor(String actor, Set<String> names) throws SQLException {
         var until = Position.endOf(headVersion);
         eraseAll(

@@ -1,5 +1,6 @@
 package dev.tidemark.log.count;
 
+import dev.tidemark.log.store.LogSql;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
@@ -33,7 +34,6 @@ public final class TransactionStore {
 
     private static final int MAX_PAGE_CHARS = 4 << 20;
     private static final int AUTHORS_PER_FETCH = 25;
-    private static final String BY_ACTOR = "left(actor, 128) = any (array[left(?, 128)]) and actor = ?";
 
     private TransactionStore() {}
 
@@ -73,7 +73,7 @@ public final class TransactionStore {
         String source;
         List<Object> filter;
         if (actor != null) {
-            source = entries(BY_ACTOR, "left(actor, 128)" + direction + ", ", visible, direction, limit);
+            source = entries(LogSql.BY_ACTOR, "left(actor, 128)" + direction + ", ", visible, direction, limit);
             filter = List.of(actor, actor);
         } else if (tableIds != null) {
             source = "select version from unnest(?::integer[]) asked (id), lateral ("
@@ -89,9 +89,11 @@ public final class TransactionStore {
             source = entries("true", "", visible, direction, limit);
             filter = List.of();
         } else {
-            source =
-                    "select version from tidemark.commit where version > ? and version <= ? and entries > 0 order by version"
-                            + direction + " limit " + limit;
+            // The entries of an erasure have a commit to themselves, so its first entry tells.
+            source = """
+                    select version from tidemark.commit c where version > ? and version <= ? and entries > 0
+                       and (select op from tidemark.log where version = c.version and position = 0) is distinct from 'E'
+                     order by version%s limit %s""".formatted(direction, limit);
             filter = List.of();
         }
         var versions = new ArrayList<Long>();
@@ -140,7 +142,7 @@ public final class TransactionStore {
         }
         String author = actor == null
                 ? "position = asked.first"
-                : BY_ACTOR + " and " + visible.entries() + " order by left(actor, 128), version, position";
+                : LogSql.BY_ACTOR + " and " + visible.entries() + " order by left(actor, 128), version, position";
         var transactions = new ArrayList<Transaction>();
         try (var statement = Sql.prepare(connection, """
                 select asked.v as version, author.*, (select sealed_at from tidemark.commit where version = asked.v)

@@ -32,7 +32,13 @@ public class ReceiptCleanup {
     void erase(@Observes RowsErased erasure) {
         try {
             ReceiptStore.erase(erasure.connection(), erasure.rowIds());
+            for (int tableId : erasure.wholeTables()) {
+ ReceiptStore.eraseTable(erasure.connection(), tableId);
+}
             RefStore.erase(erasure.connection(), erasure.rowIds());
+            for (int tableId : erasure.wholeTables()) {
+ ReceiptStore.eraseTable(erasure.connection(), tableId);
+}
         } catch (SQLException failure) {
             throw new DatabaseException(failure);
         }

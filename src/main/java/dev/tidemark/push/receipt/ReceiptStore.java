@@ -26,6 +26,8 @@ public final class ReceiptStore {
     /** Stands for whatever rows a function's result came from, so that every erasure clears it. No table has id 0. */
     private static final UUID ANY_ROW = new UUID(0, 0);
 
+    private static final String FORGET = "update tidemark.push_receipt set body = null, result = null, calls = null, row_ids = '{}'";
+
     private ReceiptStore() {}
 
     public static Map<UUID, Receipt> find(Connection connection, Collection<UUID> ids) throws SQLException {
@@ -103,13 +105,17 @@ public final class ReceiptStore {
     static void erase(Connection connection, Set<UUID> rowIds) throws SQLException {
         Sql.update(
                 connection,
-                "update tidemark.push_receipt set body = null, result = null, calls = null, row_ids = '{}' where row_ids && ?",
+                FORGET + " where row_ids && ?",
                 (Object) rowIds.toArray(UUID[]::new));
         Sql.update(
                 connection,
                 "update tidemark.push_receipt set calls = null, row_ids = array_remove(row_ids, ?) where row_ids @> array[?]",
                 ANY_ROW,
                 ANY_ROW);
+    }
+
+    static void eraseTable(Connection connection, int tableId) throws SQLException {
+        Sql.update(connection, FORGET + " where ? = any (table_ids)", tableId);
     }
 
     /**
