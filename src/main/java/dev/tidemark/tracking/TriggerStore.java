@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The statements that put triggers on users' tables and take them off. Each runs in the caller's transaction. */
-public final class TriggerStore {
+final class TriggerStore {
     private static final String STRAYS = """
             with carried as materialized (
               select tidemark.table_id_of(tgargs) as table_id, array_agg(tgrelid) as relations
@@ -48,7 +48,7 @@ public final class TriggerStore {
     }
 
     /** The row is claimed apart, since a select list runs before its row lock. The doubt makes the next round look. */
-    public static int repair(Connection connection, int tableId) throws SQLException {
+    static int repair(Connection connection, int tableId) throws SQLException {
         // A trigger that is not sound must be dropped, which waits for readers too.
         Sql.update(connection, """
                 select tidemark.await_open_transactions(

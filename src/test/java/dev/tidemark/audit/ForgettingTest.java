@@ -252,7 +252,9 @@ class ForgettingTest extends ErasureFixture {
         assertThat(api.get("/v1/transactions", "order", "desc", "limit", 1).items())
                 .singleElement()
                 .matches(newest -> newest.get("version").asLong() != version);
-        assertThat(api.withHeader("Accept", "text/csv").get("/v1/changes", "table", people, "op", "erase").body())
+        assertThat(api.withHeader("Accept", "text/csv")
+                        .get("/v1/changes", "table", people, "op", "erase")
+                        .body())
                 .contains(",erasure,targets", "\"\"email\"\"");
         write("delete from %2$s where id = 100");
         assertThat(api.get("/v1/changes", "table", orders, "op", "erase", "op", "delete", "order", "desc")
@@ -278,13 +280,20 @@ class ForgettingTest extends ErasureFixture {
     @Test
     void erasesAColumnFromAllRowsAndFromTheirPushResults() {
         String collection = TestDatabase.uniqueName("c");
-        api.put("/v1/collections/" + collection, json(fill("{'tables': [{'table': '%2$s', 'where': 'all', 'write': ['insert']}]}"))).ok();
-        String push = "{'collection': '" + collection + "', 'clientId': 'c1', 'transactions': [{'id': 't1', 'mutations': ["
-                + "{'table': '%2$s', 'op': 'insert', 'values': {'id': 11, 'address': 'SECRET'}}]}]}";
-        assertThat(api.asUser("u").post("/v1/push", json(fill(push))).ok().toString()).contains(secret);
-        write("insert into %2$s values (12, 'SECRET', 2); update %2$s set id = 13 where id = 12; delete from %2$s where id = 11");
+        api.put(
+                        "/v1/collections/" + collection,
+                        json(fill("{'tables': [{'table': '%2$s', 'where': 'all', 'write': ['insert']}]}")))
+                .ok();
+        String push =
+                "{'collection': '" + collection + "', 'clientId': 'c1', 'transactions': [{'id': 't1', 'mutations': ["
+                        + "{'table': '%2$s', 'op': 'insert', 'values': {'id': 11, 'address': 'SECRET'}}]}]}";
+        assertThat(api.asUser("u").post("/v1/push", json(fill(push))).ok().toString())
+                .contains(secret);
+        write(
+                "insert into %2$s values (12, 'SECRET', 2); update %2$s set id = 13 where id = 12; delete from %2$s where id = 11");
 
-        var done = api.post("/v1/erasures", json(fill("{'table': '%2$s', 'allRows': true, 'columns': ['address']}"))).ok();
+        var done = api.post("/v1/erasures", json(fill("{'table': '%2$s', 'allRows': true, 'columns': ['address']}")))
+                .ok();
 
         assertThat(parts(done)).containsExactly(orders + " 0 5 [\"address\"]");
         assertThat(done.get("live").findValues("key")).containsExactly(json("{'id': 13}"));

@@ -80,6 +80,8 @@ class IntegrityIT {
                 case "int8", "int4" -> name + " + 1000";
                 case "timestamptz" -> name + " + interval '1 microsecond'";
                 case "uuid" -> "gen_random_uuid()";
+                // It only says how the images are stored, so an edit counts if it changes what they read as.
+                case "jsonb" -> "'{\"after\": []}'";
                 case "char" -> "'D'";
                 default -> "'[\"x\"]'";
             };
@@ -262,8 +264,8 @@ class IntegrityIT {
 
         shop.erase(table, 1, "\"columns\": [\"login\"]").ok();
 
-        assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText()))
-                .isEqualTo(verify(kept).get("entries").asInt());
+        assertThat(verify(kept).get("entries").asInt())
+                .isEqualTo(new IndependentVerifier(db).verify(kept.get("digest").asText()));
         assertCaught("update tidemark.log set changed = '[]' where version = " + version, version);
     }
 
@@ -280,8 +282,9 @@ class IntegrityIT {
 
             shop.erase(table, 1, "\"columns\": [\"secret\"]").ok();
 
-            assertThat(new IndependentVerifier(db).verify(kept.get("digest").asText()))
-                    .isEqualTo(verify(kept).get("entries").asInt());
+            assertThat(verify(kept).get("entries").asInt())
+                    .isEqualTo(new IndependentVerifier(db)
+                            .verify(kept.get("digest").asText()));
             for (var changed : List.of("[]", "[\"secret\",\"kept\"]", "[\"kept\",\"same\"]")) {
                 assertCaught(edit.formatted("changed", changed), version);
             }

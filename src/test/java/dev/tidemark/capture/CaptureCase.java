@@ -28,7 +28,7 @@ public abstract class CaptureCase {
         return new TableName(schema, name);
     }
 
-    Mirror mirror(TableName table) {
+    protected Mirror mirror(TableName table) {
         return new Mirror(db, api, table);
     }
 

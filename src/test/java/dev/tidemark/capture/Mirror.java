@@ -19,7 +19,7 @@ import java.util.List;
  * The oracle: a client that replays /v1/changes, and one that follows /v1/sync, must both equal the table as
  * PostgreSQL's own to_jsonb gives it. The replay is strict: each entry must find its {@code before}.
  */
-final class Mirror {
+public final class Mirror {
     private final TestDatabase db;
     private final TestApi api;
     private final ChangeReader reader;
@@ -41,7 +41,7 @@ final class Mirror {
     }
 
     /** Checks both clients, and returns the entries since the last check. */
-    List<JsonNode> check() {
+    public List<JsonNode> check() {
         var entries = reader.poll();
         // Without event triggers, a reset follows the rows that were sealed with it.
         boolean mustReload = !eventTriggers && entries.stream().anyMatch(entry -> entry.hasNonNull("reason"));
@@ -65,11 +65,11 @@ final class Mirror {
         return entries;
     }
 
-    List<String> checkOps() {
+    public List<String> checkOps() {
         return ops(check());
     }
 
-    static List<String> ops(List<JsonNode> entries) {
+    public static List<String> ops(List<JsonNode> entries) {
         return entries.stream()
                 .map(entry -> entry.hasNonNull("reason")
                         ? entry.get("reason").asText()

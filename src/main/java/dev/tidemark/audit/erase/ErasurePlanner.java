@@ -1,18 +1,18 @@
 package dev.tidemark.audit.erase;
 
-import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
-import dev.tidemark.log.Position;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.Position;
 import dev.tidemark.log.key.TypedKey;
 import dev.tidemark.log.lineage.FoundRows;
 import dev.tidemark.log.lineage.KeyEra;
 import dev.tidemark.log.store.LogStore;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rows.related.ForeignKey;
 import dev.tidemark.rows.related.NamedRows;
 import dev.tidemark.rows.related.RelatedRows;
@@ -111,7 +111,8 @@ class ErasurePlanner {
     private List<ErasureTarget> allRows(Catalog catalog, Table table, List<String> names, boolean dryRun) {
         requireKnown(catalog, table, names);
         var targets = NamedRows.withNamesakes(catalog, table).stream()
-                .map(each -> new ErasureTarget(new FoundRows(each, Position.ORIGIN), true, new Selection(names, each, shapesOf(each))))
+                .map(each -> new ErasureTarget(
+                        new FoundRows(each, Position.ORIGIN), true, new Selection(names, each, shapesOf(each))))
                 .toList();
         if (targets.stream().anyMatch(target -> target.selection().includesKey())) {
             throw new ApiException(

@@ -31,7 +31,9 @@ public record ErasureRequest(
         @Nullable
         List<JsonNode> keys,
 
-        @Schema(description = "In place of `key`: every row, as for a column that should never have been logged") @Nullable Boolean allRows,
+        @Schema(description = "In place of `key`: every row, as for a column that should never have been logged")
+        @Nullable
+        Boolean allRows,
 
         @Schema(description = "`key` is what the row had before this version, whose schema change rewrote key values")
         @Nullable
@@ -73,10 +75,12 @@ public record ErasureRequest(
         boolean ofRows =
                 Stream.of(table, key, keys, keyBeforeVersion, columns, related).anyMatch(Objects::nonNull)
                         || Stream.of(allRows, allColumns, eraseKey, eraseActor).anyMatch(Boolean.TRUE::equals);
-        if ((ofRows || actor == null) && (table == null || (key == null && keys == null && !Boolean.TRUE.equals(allRows)))) {
+        if ((ofRows || actor == null)
+                && (table == null || (key == null && keys == null && !Boolean.TRUE.equals(allRows)))) {
             throw invalid("An erasure needs a table and a key, or only an actor.");
         }
-        if (Boolean.TRUE.equals(allRows) && Stream.of(key, keys, keyBeforeVersion, related).anyMatch(Objects::nonNull)) {
+        if (Boolean.TRUE.equals(allRows)
+                && Stream.of(key, keys, keyBeforeVersion, related).anyMatch(Objects::nonNull)) {
             throw invalid("allRows takes no keys and no related tables.");
         }
         if (key != null && keys != null) {

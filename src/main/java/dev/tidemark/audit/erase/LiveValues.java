@@ -32,7 +32,8 @@ final class LiveValues {
         for (var target : targets) {
             var keys = target.rows().openKeys();
             var table = target.rows().table();
-            if ((target.allRows() ? !table.isLive() : keys.isEmpty()) || target.selection().isEmpty()) {
+            if ((target.allRows() ? !table.isLive() : keys.isEmpty())
+                    || target.selection().isEmpty()) {
                 continue;
             }
             var shape = table.shape();
@@ -88,7 +89,9 @@ final class LiveValues {
 
     private List<byte[]> keysWhere(Shape shape, RowFilter filter, @Nullable List<byte[]> keys) {
         var query = new RowQuery(shape, List.of(), filter);
-        var found = keys == null ? liveRows.after(query, null, MAX_LISTED, Long.MAX_VALUE) : liveRows.withKeys(query, keys, Long.MAX_VALUE);
+        var found = keys == null
+                ? liveRows.after(query, null, MAX_LISTED, Long.MAX_VALUE)
+                : liveRows.withKeys(query, keys, Long.MAX_VALUE);
         return found.rows().stream().map(LiveRow::key).toList();
     }
 

@@ -1,6 +1,7 @@
 package dev.tidemark.audit.past;
 
 import dev.tidemark.catalog.Shape;
+import dev.tidemark.delivery.page.PageSize;
 import dev.tidemark.log.Mark;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A page of past rows, while it fills and once it is done. */
 public final class RowPage {
-    private final int limit;
-    private final long maxBytes;
+    private final PageSize size;
     private final BiPredicate<Shape, PastRow> wanted;
     private List<PastRow> rows = new ArrayList<>();
     private long bytes;
@@ -22,9 +22,8 @@ public final class RowPage {
 
     RowPage(RowCursor cursor, int limit, long maxBytes, BiPredicate<Shape, PastRow> wanted) {
         this.wanted = wanted;
-        this.maxBytes = maxBytes;
         this.cursor = cursor;
-        this.limit = limit;
+        size = new PageSize(limit, maxBytes);
     }
 
     public List<PastRow> rows() {
@@ -64,14 +63,14 @@ public final class RowPage {
     }
 
     boolean isFull() {
-        return room() == 0 || bytesLeft() <= 0;
+        return room() == 0;
     }
 
     int room() {
-        return limit - rows.size();
+        return size.room(rows.size(), bytes);
     }
 
     long bytesLeft() {
-        return maxBytes - bytes;
+        return size.bytes() - bytes;
     }
 }

@@ -1,6 +1,5 @@
 package dev.tidemark.feed.changes;
 
-import dev.tidemark.log.Op;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.delivery.export.CsvColumn;
 import dev.tidemark.delivery.export.ExportFormat;
@@ -14,6 +13,7 @@ import dev.tidemark.feed.listing.RangeParameters;
 import dev.tidemark.feed.listing.ScopeParameters;
 import dev.tidemark.feed.listing.Wire;
 import dev.tidemark.feed.search.SearchParameters;
+import dev.tidemark.log.Op;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import io.vertx.ext.web.RoutingContext;

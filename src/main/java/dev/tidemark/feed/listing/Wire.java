@@ -98,8 +98,13 @@ public final class Wire {
             String statement,
 
             SchemaDiff diff,
-            @Schema(description = "On an erase entry, which only `op=erase` gives: the erasure's id") Long erasure,
-            @Schema(description = "On an erase entry: up to 1,000 entries that it blanked") List<ErasedEntry> targets,
+
+            @Schema(description = "On an erase entry, which only `op=erase` gives: the erasure's id")
+            Long erasure,
+
+            @Schema(description = "On an erase entry: up to 1,000 entries that it blanked")
+            List<ErasedEntry> targets,
+
             @Schema(description = ERASED) List<String> erased,
 
             @Schema(nullable = true, description = "The writer's own claim, from tidemark.actor")
@@ -116,8 +121,13 @@ public final class Wire {
             @Schema(description = "Whether this is its transaction's final matching entry")
             boolean last) {}
 
-    @Schema(description = "An entry that an erasure blanked", requiredProperties = {"version", "position", "erased"})
-    record ErasedEntry(long version, int position, @Schema(description = ERASED) List<String> erased) {}
+    @Schema(
+            description = "An entry that an erasure blanked",
+            requiredProperties = {"version", "position", "erased"})
+    record ErasedEntry(
+            long version,
+            int position,
+            @Schema(description = ERASED) List<String> erased) {}
 
     @Schema(
             description = "A page of entries",

@@ -53,7 +53,7 @@ public class Tallies {
      *
      * @param condition on the log, which is {@code l}
      */
-    public static String sumUp(String condition) {
+    static String sumUp(String condition) {
         return """
                 select table_id, shape_id, op, sum(entries) filter (where coalesce(place, 1) = 1) as entries,
                        min(first_position) as first_position, max(last_position) as last_position,

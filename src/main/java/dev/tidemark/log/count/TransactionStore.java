@@ -1,12 +1,12 @@
 package dev.tidemark.log.count;
 
-import dev.tidemark.log.store.LogSql;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.token.Coverage;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -33,12 +33,12 @@ public class ReceiptCleanup {
         try {
             ReceiptStore.erase(erasure.connection(), erasure.rowIds());
             for (int tableId : erasure.wholeTables()) {
- ReceiptStore.eraseTable(erasure.connection(), tableId);
-}
+                ReceiptStore.eraseTable(erasure.connection(), tableId);
+            }
             RefStore.erase(erasure.connection(), erasure.rowIds());
             for (int tableId : erasure.wholeTables()) {
- ReceiptStore.eraseTable(erasure.connection(), tableId);
-}
+                ReceiptStore.eraseTable(erasure.connection(), tableId);
+            }
         } catch (SQLException failure) {
             throw new DatabaseException(failure);
         }

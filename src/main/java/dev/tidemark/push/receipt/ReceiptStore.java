@@ -26,7 +26,8 @@ public final class ReceiptStore {
     /** Stands for whatever rows a function's result came from, so that every erasure clears it. No table has id 0. */
     private static final UUID ANY_ROW = new UUID(0, 0);
 
-    private static final String FORGET = "update tidemark.push_receipt set body = null, result = null, calls = null, row_ids = '{}'";
+    private static final String FORGET =
+            "update tidemark.push_receipt set body = null, result = null, calls = null, row_ids = '{}'";
 
     private ReceiptStore() {}
 
@@ -103,10 +104,7 @@ public final class ReceiptStore {
 
     /** The body's digest goes too, since it would confirm a guess at an erased value. */
     static void erase(Connection connection, Set<UUID> rowIds) throws SQLException {
-        Sql.update(
-                connection,
-                FORGET + " where row_ids && ?",
-                (Object) rowIds.toArray(UUID[]::new));
+        Sql.update(connection, FORGET + " where row_ids && ?", (Object) rowIds.toArray(UUID[]::new));
         Sql.update(
                 connection,
                 "update tidemark.push_receipt set calls = null, row_ids = array_remove(row_ids, ?) where row_ids @> array[?]",

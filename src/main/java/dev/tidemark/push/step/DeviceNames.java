@@ -62,7 +62,7 @@ final class DeviceNames {
     /** Whether a column of that name has been dropped. */
     private boolean isGone(String name) throws SQLException {
         var ids = new ArrayList<>(target.past().columnsNamed(name));
-        for (Grant grant : target.grants()) {
+        for (WriteRule grant : target.grants()) {
             var given = grant.rule().rule().deviceNames();
             if (given != null) {
                 given.keySet().stream().filter(id -> name.equals(given.get(id))).forEach(ids::add);

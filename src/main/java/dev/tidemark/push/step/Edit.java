@@ -68,7 +68,7 @@ public record Edit(
     }
 
     /** Why that rule does not let this edit be made as that operation, whatever the row holds. Null if it does. */
-    public @Nullable ApiException refusalBy(Grant grant, WriteOp as) {
+    public @Nullable ApiException refusalBy(WriteRule grant, WriteOp as) {
         if (!grant.rule().allows(as)) {
             return forbidden(
                     "The collection allows no " + as + " on " + target.shape().name() + ".", "");

@@ -102,7 +102,7 @@ final class EditReader {
     /** Which rule decides is known only with the row. Until then, one that would allow the edit is enough. */
     private void requireAllowed(Edit edit) {
         ApiException refusal = null;
-        for (Grant grant : target.grants()) {
+        for (WriteRule grant : target.grants()) {
             var own = edit.refusalBy(grant, edit.op());
             if (own == null) {
                 return;

@@ -34,7 +34,7 @@ public final class Target {
     private final Shape shape;
     private final RowWriter writer;
     private final TablePast past;
-    private final List<Grant> grants;
+    private final List<WriteRule> grants;
     private final Map<String, Column> visible = new LinkedHashMap<>();
     private final List<Column> tested;
     private final List<Column> needed;
@@ -48,7 +48,7 @@ public final class Target {
         this.past = past;
         shape = ruled.table().shape();
         writer = new RowWriter(shape, pipeline);
-        grants = ruled.rules().stream().map(Grant::new).toList();
+        grants = ruled.rules().stream().map(WriteRule::new).toList();
         ruled.columns().forEach(column -> visible.put(column.name(), column));
         keyNames = shape.keyColumns().stream().map(Column::name).toList();
         renames = ruled.renames();
@@ -75,12 +75,12 @@ public final class Target {
         return writer;
     }
 
-    public List<Grant> grants() {
+    public List<WriteRule> grants() {
         return grants;
     }
 
     /** The rule that decides what the sender may see and do with this row. Empty if the row is hidden. */
-    public Optional<Grant> grantFor(JsonRow row, Membership.Lookup memberships) {
+    public Optional<WriteRule> grantFor(JsonRow row, Membership.Lookup memberships) {
         return ruled.firstMet(shape, row, memberships)
                 .map(rule -> grants.get(ruled.rules().indexOf(rule)));
     }
@@ -95,7 +95,7 @@ public final class Target {
         return tested;
     }
 
-    /** The columns that decide access or are shown. A row of these must go through {@link Grant#show}. */
+    /** The columns that decide access or are shown. A row of these must go through {@link WriteRule#show}. */
     public List<Column> needed() {
         return needed;
     }
@@ -108,7 +108,7 @@ public final class Target {
     /** The row as it stands, if the sender may see it by the present memberships. */
     public Optional<String> visibleRow(Map<String, String> key) throws SQLException {
         var notEarlier = RowFilter.ALL;
-        for (Grant grant : grants) {
+        for (WriteRule grant : grants) {
             var where = grant.rule().where().sql(RowFilter.ALIAS);
             var filter = notEarlier.and(new RowFilter(where.text(), where.params()));
             var found = writer.read(key, grant.columns(), filter).first();

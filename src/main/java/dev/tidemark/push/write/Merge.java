@@ -9,8 +9,8 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.push.message.PushedRow;
 import dev.tidemark.push.step.Amounts;
 import dev.tidemark.push.step.Edit;
-import dev.tidemark.push.step.Grant;
 import dev.tidemark.push.step.Target;
+import dev.tidemark.push.step.WriteRule;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rules.WriteOp;
 import dev.tidemark.value.json.JsonRow;
@@ -78,7 +78,7 @@ public final class Merge {
     }
 
     /** The columns of the locked row that the edit must not overwrite. */
-    List<String> conflicts(Edit edit, Grant grant, LiveRow locked) throws SQLException {
+    List<String> conflicts(Edit edit, WriteRule grant, LiveRow locked) throws SQLException {
         unread.forEach(applied -> read(applied.edit(), applied.row()));
         unread.clear();
         var target = edit.target();

@@ -4,7 +4,7 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.push.step.Edit;
-import dev.tidemark.push.step.Grant;
+import dev.tidemark.push.step.WriteRule;
 import dev.tidemark.rules.WriteOp;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.Membership;
@@ -22,11 +22,11 @@ import java.util.Optional;
  */
 record RuleCheck(Edit edit, Membership.Lookup memberships) {
     /** The rule that decides on an existing row. Empty if the row is hidden. */
-    Optional<Grant> grantFor(JsonRow row) {
+    Optional<WriteRule> grantFor(JsonRow row) {
         return edit.target().grantFor(row, memberships);
     }
 
-    void requireMayChange(Grant grant, JsonRow before) {
+    void requireMayChange(WriteRule grant, JsonRow before) {
         var refusal = edit.refusalBy(grant, edit.op());
         if (refusal != null) {
             throw refusal;
@@ -38,7 +38,7 @@ record RuleCheck(Edit edit, Membership.Lookup memberships) {
      * Refuses before the write what would be refused after it. Otherwise a constraint would answer first, and tell a
      * user which values other users' rows have.
      */
-    void requireUpdateMayPass(Grant grant, JsonRow before) {
+    void requireUpdateMayPass(WriteRule grant, JsonRow before) {
         var expected = new HashMap<>(edit.values());
         edit.target().tested().forEach(column -> expected.computeIfAbsent(column.name(), before::raw));
         expected.keySet().removeAll(edit.add().keySet());
@@ -50,7 +50,7 @@ record RuleCheck(Edit edit, Membership.Lookup memberships) {
     /** The same for an insert, whose rule is not known until its defaults are. */
     void requireInsertMayPass(Map<String, String> row) {
         ApiException refusal = null;
-        for (Grant grant : edit.target().grants()) {
+        for (WriteRule grant : edit.target().grants()) {
             if (mayHold(grant.after(WriteOp.INSERT), row)) {
                 var own = edit.refusalBy(grant, WriteOp.INSERT);
                 if (own == null) {
@@ -66,7 +66,7 @@ record RuleCheck(Edit edit, Membership.Lookup memberships) {
      * The rule that allows a row just inserted: the first that it meets. With {@code check}, an earlier rule may allow
      * a row that it does not show, such as one made for a colleague.
      */
-    Grant grantForInserted(JsonRow row) {
+    WriteRule grantForInserted(JsonRow row) {
         var met = grantFor(row).orElse(null);
         if (met != null && allowsInsert(met, row)) {
             return met;
@@ -85,7 +85,7 @@ record RuleCheck(Edit edit, Membership.Lookup memberships) {
         }
     }
 
-    private boolean allowsInsert(Grant grant, JsonRow row) {
+    private boolean allowsInsert(WriteRule grant, JsonRow row) {
         return meets(grant.after(WriteOp.INSERT), row) && edit.refusalBy(grant, WriteOp.INSERT) == null;
     }
 

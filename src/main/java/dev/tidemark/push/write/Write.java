@@ -2,7 +2,7 @@ package dev.tidemark.push.write;
 
 import dev.tidemark.push.message.PushedRow;
 import dev.tidemark.push.step.Edit;
-import dev.tidemark.push.step.Grant;
+import dev.tidemark.push.step.WriteRule;
 import dev.tidemark.rows.LiveRow;
 import dev.tidemark.rows.Pipeline;
 import dev.tidemark.rows.RowFilter;
@@ -69,7 +69,8 @@ final class Write {
 
     PushedRow answer(@Nullable JsonRow after, Membership.Lookup memberships) throws SQLException {
         var target = edit.target();
-        Grant grant = after == null ? null : target.grantFor(after, memberships).orElse(null);
+        WriteRule grant =
+                after == null ? null : target.grantFor(after, memberships).orElse(null);
         if (after != null && grant != null) {
             return answer(grant.show(after), changed(grant.visible(), after));
         }

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** One of a sender's rules for a table, with what a push asks of it for every row worked out once. */
-public final class Grant {
+public final class WriteRule {
     private final TableRule rule;
     private final List<Column> columns;
     private final Set<String> visible = new LinkedHashSet<>();
@@ -22,7 +22,7 @@ public final class Grant {
     private final Map<WriteOp, Condition> before = new EnumMap<>(WriteOp.class);
     private final Map<WriteOp, Condition> after = new EnumMap<>(WriteOp.class);
 
-    Grant(TableRule rule) {
+    WriteRule(TableRule rule) {
         this.rule = rule;
         columns = rule.columns();
         columns.forEach(column -> visible.add(column.name()));

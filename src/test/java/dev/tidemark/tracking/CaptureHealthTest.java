@@ -1,9 +1,10 @@
-package dev.tidemark.capture;
+package dev.tidemark.tracking;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.tidemark.tracking.TriggerStore;
+import dev.tidemark.capture.CaptureCase;
+import dev.tidemark.capture.Mirror;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.List;
 import java.util.Map;
