@@ -29,6 +29,11 @@ export function mayName(values: Set<string>, { key }: RowName): boolean {
   return Object.values(key).every((value) => values.has(textOf(value)));
 }
 
+/** Whether these values hold a part of the row's key that the database has yet to choose. */
+export function awaitsKeyOf(values: Set<string>, { key }: RowName): boolean {
+  return Object.values(key).some((value) => isProvisional(value) && values.has(value));
+}
+
 /** Whether a transaction that `mayName` a row needs it, as far as that can be told without the schema. */
 export function surelyNeeds(transaction: Transaction, { table, key }: RowName): boolean {
   if (Object.values(key).some(isProvisional)) return true;

@@ -1,4 +1,4 @@
-import { insertedBy, mayName, valuesIn } from "./dependents.js";
+import { awaitsKeyOf, insertedBy, mayName, valuesIn } from "./dependents.js";
 import type { Outcome, Queued, StoredRow } from "./events.js";
 import {
   addressOf,
@@ -55,7 +55,9 @@ export class Queue {
       characters += JSON.stringify(transaction.mutations).length;
       const full = batch.length === BATCH_TRANSACTIONS || characters > BATCH_CHARACTERS;
       const values = valuesIn(transaction);
-      const waits = rows.some((row) => touched.has(row)) || inserted.some((row) => mayName(values, row));
+      const waits =
+        rows.some((row) => touched.has(row)) ||
+        inserted.some((row) => mayName(values, row) || awaitsKeyOf(values, row));
       if (batch.length > 0 && (full || waits)) break;
       for (const row of rows) touched.add(row);
       for (const row of [...insertedBy(transaction), ...(transaction.insertedBefore ?? [])]) inserted.push(row);

@@ -96,6 +96,18 @@ test("a new order and its tasks are usable offline, and take their real keys aft
   );
 });
 
+test("a call that names only the generated part of a new row's key gets the real value", async (t) => {
+  const { orders, closeOrder, stored, open } = await workshop(t);
+  await service.sql(`alter table ${orders} drop constraint orders_pkey cascade, add primary key (owner, id)`);
+  const store = await open({ keys: { [orders]: ["owner", "id"] } });
+  const order = await store.insert(orders, { owner: "ann", title: "Boiler" });
+  await store.call(closeOrder, { order_id: order.id, note: "Done" });
+
+  await store.sync();
+
+  assert.deepEqual([statuses(store), titles(await stored(orders))], [[], ["Done"]]);
+});
+
 test("what needs a rejected order is skipped, at any depth", async (t) => {
   const { orders, tasks, stored, open } = await workshop(t);
   const store = await open();

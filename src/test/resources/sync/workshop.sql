@@ -1,4 +1,5 @@
--- $ stands for the schema. The tables' ids do not overlap, so a user's view is one set of rows.
+-- $ stands for the schema, and @role for the role that pushes run as.
+-- The tables' ids do not overlap, so a user's view is one set of rows.
 create table $.staff (name text primary key, role text);
 create table $.bans (id serial primary key, name text, customer int);
 create table $.parts (id int primary key, stock int not null check (stock >= 0), price int);
@@ -44,10 +45,23 @@ begin
   else
     allowed := old.technician = $.sender() and old.cost = new.cost and new.technician in (select name from $.staff);
   end if;
-  if not allowed and not exists (select from $.staff where name = $.sender() and role = ''manager'') then
+  allowed := allowed or exists (select from $.staff where name = $.sender() and role = ''manager'');
+  if tg_table_name = ''orders'' and tg_op = ''INSERT'' then
+    allowed := allowed and new.day <> 0;
+  end if;
+  if not allowed or current_user <> ''@role'' then
     insert into $.violations values (format(''%s: %s of %s'', $.sender(), tg_op, new));
   end if;
   return null;
 end';
 create trigger watch after insert or update on $.orders for each row execute function $.watch();
 create trigger watch after insert on $.tasks for each row execute function $.watch();
+
+-- The role cannot read the bans, so a rule that was evaluated as that role would fail.
+grant usage on schema $ to @role;
+grant usage on all sequences in schema $ to @role;
+grant select on $.staff to @role;
+grant select, insert, update on $.parts, $.orders, $.tasks, $.closings, $.violations to @role;
+alter table $.orders enable row level security;
+create policy everything on $.orders using (true);
+create policy no_rest_day on $.orders as restrictive for insert with check (day <> 0);

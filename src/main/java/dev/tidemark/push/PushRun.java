@@ -6,6 +6,7 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
 import dev.tidemark.push.TransactionChain.CommitFailed;
+import dev.tidemark.push.message.PushConflict;
 import dev.tidemark.push.message.PushResult;
 import dev.tidemark.push.message.PushTransaction;
 import dev.tidemark.push.message.PushedRow;
@@ -139,17 +140,30 @@ final class PushRun {
                 throw plan.refusal();
             }
             refs.requireUnused(plan.transaction());
-            try {
-                return attempt(plan, false);
-            } catch (PriorMemberships.AskedTooLate late) {
-                chain.finish();
-                return attempt(plan, true);
-            }
+            var result = attempt(plan);
+            return isOvertakenUpsert(plan, result) ? attempt(plan) : result;
         } catch (ApiException refusal) {
             chain.finish();
             return refusal.code().retryable()
                     ? PushResult.retry(plan.id(), refusal.problem())
                     : PushResult.rejected(plan.id(), null, refusal.problem());
+        }
+    }
+
+    /** Another writer may have inserted the row just after the upsert found it missing. It can then be updated. */
+    private static boolean isOvertakenUpsert(Plan plan, PushResult result) {
+        var conflict = result.conflict();
+        return conflict != null
+                && conflict.type() == PushConflict.ConflictType.EXISTS
+                && plan.transaction().mutations().get(conflict.mutation()).upsert();
+    }
+
+    private PushResult attempt(Plan plan) throws SQLException, CommitFailed {
+        try {
+            return attempt(plan, false);
+        } catch (PriorMemberships.AskedTooLate late) {
+            chain.finish();
+            return attempt(plan, true);
         }
     }
 

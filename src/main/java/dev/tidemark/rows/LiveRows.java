@@ -12,6 +12,7 @@ import dev.tidemark.problem.ErrorCode;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,10 +43,15 @@ public class LiveRows {
 
     // With row_security off, a policy that would hide rows raises an error. The lock comes before the snapshot, because
     // a table that was truncated or rewritten looks empty to an older one.
+    // A read that holds its table and waits for a partition or a membership table may be what a migration of both waits
+    // for. It lets go well within deadlock_timeout, after which PostgreSQL could abort the migration.
     private static final String PREPARE = """
             set local row_security = off; set local lock_timeout = '2s'; set local search_path = pg_catalog, pg_temp;
             set local quote_all_identifiers = off; set local jit = off;
+            lock table only %s in access share mode;
+            set local lock_timeout = '200ms';
             lock table %s in access share mode""";
+    private static final Duration RETRY_LOCKS_FOR = Duration.ofSeconds(2);
 
     private final Database database;
     private final Standby standby;
@@ -103,14 +109,20 @@ public class LiveRows {
     }
 
     private static Page read(Function<Work<Page>, Page> snapshot, RowQuery query, Reading reading) {
-        try {
-            return snapshot.apply(connection -> {
-                Sql.execute(connection, PREPARE.formatted(query.shape().fromSql()));
-                var order = KeyOrder.of(connection, query.shape());
-                return reading.read(new PageReader(connection, query, order), order);
-            });
-        } catch (DatabaseException failure) {
-            throw explain(failure, query);
+        var shape = query.shape();
+        long deadline = System.nanoTime() + RETRY_LOCKS_FOR.toNanos();
+        while (true) {
+            try {
+                return snapshot.apply(connection -> {
+                    Sql.execute(connection, PREPARE.formatted(shape.name().sql(), shape.fromSql()));
+                    var order = KeyOrder.of(connection, shape);
+                    return reading.read(new PageReader(connection, query, order), order);
+                });
+            } catch (DatabaseException failure) {
+                if (!failure.isLockTimeout() || System.nanoTime() - deadline > 0) {
+                    throw explain(failure, query);
+                }
+            }
         }
     }
 

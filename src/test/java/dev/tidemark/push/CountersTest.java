@@ -11,7 +11,9 @@ import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -128,6 +130,22 @@ class CountersTest {
                                 .asText())
                         .contains(cause));
         assertThat(stock()).isEqualTo(10);
+    }
+
+    @Test // G8
+    void anUpsertAddsToARowThatAnotherWriterStartsAtTheSameMoment() {
+        var count = "{'table': '@T', 'op': 'update', 'upsert': true, 'key': {'id': 2}, 'add': {'stock': 4}}";
+        CompletableFuture<List<String>> statuses;
+        try (var other = db.begin()) {
+            other.execute("insert into " + parts.sql() + " values (2, 1)");
+            statuses = CompletableFuture.supplyAsync(() -> ann.statuses(transaction("t1", count)));
+            Device.awaitBlocked(db, 1);
+            other.commit();
+        }
+
+        assertThat(statuses.join()).containsExactly("applied");
+        assertThat(db.number("select stock from " + parts.sql() + " where id = 2"))
+                .isEqualTo(5);
     }
 
     private long stock() {

@@ -72,6 +72,7 @@ class AlterTest extends WorkspaceFixture {
                 "alter table $.todos add n serial",
                 "alter table $.todos rename id to todo_id",
                 "alter table $.todos rename memo to password",
+                "alter table $.todos rename memo to password; commit; begin; alter table $.todos rename password to memo",
                 "alter table $.todos alter id type bigint",
                 "alter table $.todos alter owner type text using 'ann'"
             })
@@ -101,6 +102,23 @@ class AlterTest extends WorkspaceFixture {
 
         assertThat(summary(ann.sync())).containsExactly("upsert 1", "delete 10");
         assertThat(ann.rows(app.todos)).isEqualTo(app.rows("select id, title from $.todos where id < 3"));
+    }
+
+    @Test // G7
+    void aKeptColumnThatBecomesSecretLeavesDevicesAndConcernsThemNoMore() {
+        api.put("/v1/tables/" + app.todos, "{\"keepColumns\": [\"memo\"]}").ok();
+        var ann = able();
+        app.run("alter table $.todos rename memo to password");
+        assertThat(summary(ann.sync())).startsWith("clear " + app.todos);
+
+        app.run("alter table $.todos rename password to memo");
+        assertThat(ann.sync()).isEmpty();
+        app.run("update $.todos set title = 'new', memo = 'new' where id = 1");
+        ann.sync();
+        assertThat(ann.rows(app.todos)).isEqualTo(app.rows("select id, owner, title from $.todos where id < 3"));
+
+        app.run("alter table $.todos drop memo");
+        assertThat(ann.sync()).isEmpty();
     }
 
     @Test // G7

@@ -94,6 +94,23 @@ class LoadRaceTest extends WorkspaceFixture {
         assertThat(items).asString().doesNotContain("after she left");
     }
 
+    @Test
+    void aLoadGivesWayToAMigrationOfBothItsTables() {
+        CompletableFuture<List<JsonNode>> items;
+        try (var migration = db.begin()) {
+            migration.execute(app.qualify("alter table $.teams add note text"));
+            items = CompletableFuture.supplyAsync(ann::sync, task -> new Thread(task).start());
+            await().pollInterval(Duration.ofMillis(5)).until(() -> db.number(app.qualify("""
+                            select count(*) from pg_locks held join pg_locks wanted using (pid)
+                             where held.relation = '$.docs'::regclass
+                               and wanted.relation = '$.teams'::regclass and not wanted.granted""")) > 0);
+            migration.execute(app.qualify("alter table $.docs add note text"));
+            migration.commit();
+        }
+
+        assertThat(summary(items.join())).contains("upsert 10");
+    }
+
     private void editAndErase() {
         ann.sync();
         app.run("update $.docs set title = 'edited' where id = 10");

@@ -104,8 +104,13 @@ final class Tablet {
         for (var queued : List.copyOf(outbox)) {
             var transaction = Map.of("id", queued.id(), "mutations", queued.mutations());
             var body = Map.of("collection", shop.name, "clientId", id, "transactions", List.of(transaction));
-            String status =
-                    api.post("/v1/push", body).ok().at("/results/0/status").asText();
+            var result = api.post("/v1/push", body).ok().at("/results/0");
+            String status = result.path("status").asText();
+            if (queued.edit() == Edit.NEW_ORDER) {
+                assertThat(result.at("/problem/code").asText())
+                        .as("only a rule or a policy refuses an order, whatever its title is called: %s", result)
+                        .isIn("", "forbidden");
+            }
             shop.note();
             if (answerIsLost || status.equals("retry")) {
                 return;
@@ -197,7 +202,7 @@ final class Tablet {
         var values = Map.of(
                 "technician",
                 random.nextInt(6) == 0 ? "bob" : user,
-                "label",
+                Fuzz.pick(random, shop.titleNames()),
                 ref,
                 "day",
                 random.nextInt(Workshop.DAYS));

@@ -10,6 +10,7 @@ import dev.tidemark.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -52,6 +53,8 @@ final class Workshop {
     private final Random random;
     private final NavigableMap<Long, List<Allowed>> allowedByVersion = new TreeMap<>();
     private final Map<String, Set<JsonNode>> everAllowed = new HashMap<>();
+    private final String role;
+    private final List<String> titleNames = new ArrayList<>(List.of("label", "title"));
     private String titleColumn = "title";
     private int steps;
 
@@ -60,10 +63,11 @@ final class Workshop {
         this.sealer = sealer;
         this.random = random;
         name = db.createSchema();
+        role = db.createRole();
         db.execute(resource("workshop.sql"));
         Stream.of("staff", "bans", "parts", "orders", "tasks").forEach(table -> api.track(table(table)));
         api.put("/v1/collections/" + name, resource("workshop.json")).ok();
-        note();
+        migrate();
     }
 
     TableName table(String table) {
@@ -95,13 +99,19 @@ final class Workshop {
                 });
     }
 
-    /** Neither concerns a device. In one transaction they could deadlock with a load that joins both tables. */
+    /** Neither concerns a device. */
     void migrate() {
         String former = titleColumn;
         titleColumn = "title" + ++steps;
+        titleNames.add(titleColumn);
         commit("alter table $.orders rename %s to %s".formatted(former, titleColumn));
         commit("alter table $.%s add extra%d int default 7"
                 .formatted(Fuzz.pick(random, List.of("orders", "staff", "tasks")), steps));
+    }
+
+    /** What one version of the app or another calls an order's title. */
+    List<String> titleNames() {
+        return titleNames;
     }
 
     /** Call it after every commit, before the next. */
@@ -148,6 +158,8 @@ final class Workshop {
     }
 
     private String resource(String file) throws IOException {
-        return Files.readString(Path.of("src/test/resources/sync", file)).replace("$", name);
+        return Files.readString(Path.of("src/test/resources/sync", file))
+                .replace("$", name)
+                .replace("@role", role);
     }
 }

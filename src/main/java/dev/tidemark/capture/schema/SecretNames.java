@@ -2,6 +2,8 @@ package dev.tidemark.capture.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.capture.schema.Definition.Attribute;
+import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Shape;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -9,9 +11,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells credentials by their names. The event triggers need that too, so the pattern lives in an SQL function. */
-final class SecretNames {
+public final class SecretNames {
     private static final String FUNCTION = "/db/function/R__is_secret_name.sql";
     private static final Pattern PATTERN = Pattern.compile(source().split("\\$pattern\\$", -1)[1]);
 
@@ -21,11 +24,23 @@ final class SecretNames {
     static Set<String> in(Definition table) {
         String all = table.columns().stream().map(Attribute::name).collect(Collectors.joining(","));
         return table.columns().stream()
-                .filter(column -> isTextOrBinary(column.form()))
+                .filter(column -> isSecret(column.name(), column.form(), table.name(), all))
                 .map(Attribute::name)
-                .filter(name -> PATTERN.matcher(name + "/" + table.name() + "/," + all + ",")
-                        .lookingAt())
                 .collect(Collectors.toSet());
+    }
+
+    /** The same for one of a table's shapes, captured columns included. */
+    public static Stream<Column> in(Shape shape) {
+        String all = shape.columns().stream().map(Column::name).collect(Collectors.joining(","));
+        return shape.columns().stream()
+                .filter(column ->
+                        isSecret(column.name(), column.form(), shape.name().name(), all));
+    }
+
+    private static boolean isSecret(String column, JsonNode form, String table, String allColumns) {
+        return isTextOrBinary(form)
+                && PATTERN.matcher(column + "/" + table + "/," + allColumns + ",")
+                        .lookingAt();
     }
 
     private static boolean isTextOrBinary(JsonNode form) {

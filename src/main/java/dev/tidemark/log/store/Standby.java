@@ -81,7 +81,7 @@ public class Standby {
             }
         } catch (DatabaseException failure) {
             boolean serverFailed =
-                    failure.code().retryable() && !failure.sqlState().startsWith("40");
+                    failure.code().retryable() && !failure.sqlState().startsWith("40") && !failure.isLockTimeout();
             rest(serverFailed ? REST_IF_FAILING : REST_IF_BEHIND);
             if (serverFailed && !failing.getAndSet(true)) {
                 LOG.warn("The read replica cannot answer, so the primary does: " + failure.getMessage());

@@ -1,6 +1,9 @@
 package dev.tidemark.sync.pull;
 
+import dev.tidemark.capture.schema.SecretNames;
+import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Shapes;
 import dev.tidemark.delivery.page.PageSize;
 import dev.tidemark.rows.TableChangedException;
 import dev.tidemark.sync.membership.NumberSet;
@@ -20,8 +23,10 @@ import dev.tidemark.sync.view.Views;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Fills one page, by taking a client through the {@link Phase}s of as many passes as fit. A page may end anywhere. */
 final class Pull {
@@ -180,6 +185,7 @@ final class Pull {
             var table = view.table(held.tableId());
             var alteration = table.alterationFrom(
                             held,
+                            secretsUpTo(held),
                             rule -> table.hasOneRule() || visibility(table).mayApply(rule))
                     .filter(found -> request.takesAlter() || found.equals(Alteration.NONE));
             if (alteration.isEmpty()) {
@@ -193,6 +199,15 @@ final class Pull {
         }
         progress.tables().altered(held);
         return true;
+    }
+
+    /** A column stays secret once it has been named so. The catalog says only which are secret now. */
+    private Set<Integer> secretsUpTo(Shape held) {
+        var shapes = sources.shapeHistory(held.tableId()).stream().map(Shapes.Since::shape);
+        return Stream.concat(shapes.takeWhile(shape -> shape.id() != held.id()), Stream.of(held))
+                .flatMap(SecretNames::in)
+                .map(Column::id)
+                .collect(Collectors.toSet());
     }
 
     /** Returns false if no table needs one. */

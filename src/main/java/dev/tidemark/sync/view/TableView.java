@@ -20,6 +20,7 @@ import dev.tidemark.sync.membership.Sight;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -173,16 +174,17 @@ public final class TableView {
     /**
      * What brings rows of the held shape, which has the table's name and key, up to date. Empty if only a reload will do.
      *
+     * @param heldSecrets the ids of the columns that were secret under the held shape
      * @param mayApply whether the caller can have rows under the rule of that number. The others' columns do not count.
      */
-    public Optional<Alteration> alterationFrom(Shape held, IntPredicate mayApply) {
+    public Optional<Alteration> alterationFrom(Shape held, Set<Integer> heldSecrets, IntPredicate mayApply) {
         if (ruled == null) {
             return Alteration.between(held, shape(), columnId -> true, Column::name);
         }
         var byRule = IntStream.range(0, rules.size())
                 .filter(mayApply)
                 .mapToObj(ruled.rules()::get)
-                .map(rule -> alterationFrom(held, rule))
+                .map(rule -> alterationFrom(held, rule, heldSecrets))
                 .distinct()
                 .toList();
         // An alteration applies to every row, so all the rules must need the same.
@@ -192,15 +194,17 @@ public final class TableView {
         return byRule.isEmpty() ? Optional.of(Alteration.NONE) : byRule.get(0);
     }
 
-    private Optional<Alteration> alterationFrom(Shape held, TableRule rule) {
-        // A rule that takes all columns stops sending one that is renamed like a credential, and devices must lose it.
-        boolean becameSecret = rule.rule().columnIds() == null
-                && held.capturedColumns().stream()
-                        .anyMatch(column -> TableRule.goesUnnamed(column, table) && !rule.lists(column.id()));
-        return becameSecret
+    private Optional<Alteration> alterationFrom(Shape held, TableRule rule, Set<Integer> heldSecrets) {
+        IntPredicate isKey = held.body().key()::contains;
+        IntPredicate isSent = isKey.or(rule::lists);
+        if (rule.rule().columnIds() != null) {
+            return Alteration.between(held, shape(), isSent, this::nameOf);
+        }
+        // A rule that takes all columns stops sending one that has become secret, and devices must lose it.
+        IntPredicate wasSent = isKey.or(id -> !heldSecrets.contains(id));
+        return held.capturedColumns().stream().mapToInt(Column::id).anyMatch(wasSent.and(isSent.negate()))
                 ? Optional.empty()
-                : Alteration.between(
-                        held, shape(), id -> rule.lists(id) || held.body().key().contains(id), this::nameOf);
+                : Alteration.between(held, shape(), isSent.and(wasSent), this::nameOf);
     }
 
     private Projection projectionFrom(Shape earlier) {
