@@ -46,6 +46,7 @@ class DdlEntryTest extends MigrationCase {
             alter at type timestamptz using at at time zone 'Asia/Tokyo'     | at
             add r uuid default gen_random_uuid(), add c int default 1, add z int | r
             add s serial, alter n type bigint                                | s
+            add r float default random(), alter r set default null           | r
             """)
     void aResetNamesOnlyTheColumnsThatWereRewritten(String clauses, String column) {
         var t = track("""
@@ -120,6 +121,15 @@ class DdlEntryTest extends MigrationCase {
                         + t.get("/v1/sync", "features", "alter").body())
                 .contains("api_key")
                 .doesNotContain("hunter2");
+    }
+
+    @Test // G7
+    void noDefaultInABlockLeaksASecret() {
+        var t = track(TWO_ROWS);
+
+        t.run("do $$ begin alter table @t add api_key text not null default 'hunter2'; end $$");
+
+        assertThat(t.entries().toString()).contains("api_key").doesNotContain("hunter2");
     }
 
     @Test // G7

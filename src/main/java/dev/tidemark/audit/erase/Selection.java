@@ -32,10 +32,14 @@ final class Selection {
         fixedNames = new HashSet<>(names);
         allColumns = fixedNames.remove(ALL);
         for (var name : fixedNames) {
-            var shapes = table.shape().column(name).isPresent() ? List.of(table.shape()) : history;
-            shapes.stream()
+            var present = table.shape().column(name);
+            present.ifPresent(column -> columnIds.add(column.id()));
+            // A migration that replaces a column keeps the old one under another name for a time, with the same values.
+            history.stream()
                     .flatMap(shape -> shape.column(name).stream())
                     .map(Column::id)
+                    .filter(id ->
+                            present.isEmpty() || table.shape().columnById(id).isEmpty())
                     .forEach(columnIds::add);
         }
         if (keyIds.stream().anyMatch(columnIds::contains)) {

@@ -35,6 +35,7 @@ final class AlterTable {
             Map.of("int", "integer", "int4", "integer", "int8", "bigint", "int2", "smallint", "decimal", "numeric");
 
     private final Set<String> added = new HashSet<>();
+    private final Set<String> altered = new HashSet<>();
     private final Map<String, Conversion> conversions = new HashMap<>();
 
     private AlterTable() {}
@@ -71,9 +72,12 @@ final class AlterTable {
         return Optional.of(statement);
     }
 
-    /** Whether the column is certain to be this statement's, which IF NOT EXISTS leaves open. */
+    /**
+     * Whether the catalogs are certain to show the column as this statement added it. IF NOT EXISTS leaves that open,
+     * and so does a further clause, which may take away the default that filled it.
+     */
     boolean adds(String column) {
-        return added.contains(column);
+        return added.contains(column) && !altered.contains(column);
     }
 
     /** By the name of each column whose type or generating expression it sets. */
@@ -106,6 +110,7 @@ final class AlterTable {
         }
         clause.skip("column");
         String column = clause.name();
+        altered.add(column);
         if (clause.skip("type") || clause.skip("set", "data", "type")) {
             conversions.merge(column, conversion(column, clause), (one, another) -> Conversion.EXPRESSION);
         } else if (clause.skip("set", "expression")) {

@@ -223,7 +223,8 @@ final class ChangeListing implements Listing {
         unsent = anyNew || items.count() > 0
                 ? List.of()
                 : gaps.stream().filter(Gap::precedesHistory).toList();
-        return items.gaps(NamedGap.of(gaps, coverage), anyNew).completeFrom(completeFrom);
+        var shown = rows == null ? gaps : gaps.stream().flatMap(rows::shown).toList();
+        return items.gaps(NamedGap.of(shown, coverage), anyNew).completeFrom(completeFrom);
     }
 
     /** The horizon may have passed the range's start since the first page. Only the page that gets there fails. */

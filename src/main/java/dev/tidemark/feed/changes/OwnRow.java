@@ -9,6 +9,7 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.chain.Redactor;
+import dev.tidemark.log.gap.Gap;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.rules.TableRule;
@@ -19,10 +20,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One row's history as an end user may see it: since its insert, in the columns and names of the rule that it meets. */
-record OwnRow(TableRule rule, UUID rowId, Position after) implements RowSet {
+record OwnRow(TableRule rule, UUID rowId, Position after, List<Entry> columnResets) implements RowSet {
     @Override
     public Entries open(LogStore log, Connection connection, LogQuery range) throws SQLException {
         var since = LogQuery.of(null, range.after().max(after), range.until()).ofRows(List.of(rowId));
@@ -61,6 +63,20 @@ record OwnRow(TableRule rule, UUID rowId, Position after) implements RowSet {
                 null,
                 null,
                 null);
+    }
+
+    /** A gap of columns would otherwise name hidden ones. */
+    @Override
+    public Stream<Gap> shown(Gap gap) {
+        if (gap.columns().isEmpty()) {
+            return Stream.of(gap);
+        }
+        return columnResets.stream()
+                .filter(reset ->
+                        reset.tableId() == gap.tableId() && reset.mark().equals(gap.until()))
+                .map(reset -> visible(reset, reset.resetColumnIds()))
+                .filter(names -> !names.isEmpty())
+                .map(names -> new Gap(gap.tableId(), gap.after(), gap.until(), gap.reason(), names));
     }
 
     private List<String> visible(Entry entry, List<Integer> columnIds) {

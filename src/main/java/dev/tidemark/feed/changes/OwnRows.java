@@ -33,6 +33,7 @@ import dev.tidemark.rules.RuledTable;
 import dev.tidemark.rules.TableRule;
 import dev.tidemark.value.json.JsonRow;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -44,9 +45,6 @@ import java.util.stream.Collectors;
 class OwnRows {
     /** The row, and the head and scope to read it in. */
     record Admitted(Listings.View view, OwnRow row) {}
-
-    private static final Set<String> ENDS_ALL_ROWS = Set.of(
-            ResetReason.TABLE_DROPPED.label(), ResetReason.TABLE_REPLACED.label(), ResetReason.KEY_CHANGED.label());
 
     private final Sealer sealer;
     private final CollectionCache collections;
@@ -103,8 +101,7 @@ class OwnRows {
                     throw noHistory(name);
                 }
                 UUID rowId = RowId.of(table.id(), live.get().key());
-                return new Admitted(
-                        new Listings.View(head, coverage), new OwnRow(rule, rowId, startOfLife(head, table, rowId)));
+                return new Admitted(new Listings.View(head, coverage), sinceItsStart(head, rule, rowId));
             }
         }
         throw new ApiException(
@@ -115,7 +112,8 @@ class OwnRows {
      * Before its insert, the key may have been a stranger's row's. That row may even have gone only after the head, so
      * this looks as far as a head that is later than the look at the table.
      */
-    private Position startOfLife(Head head, Table table, UUID rowId) {
+    private OwnRow sinceItsStart(Head head, TableRule rule, UUID rowId) {
+        Table table = rule.table();
         Head later = sealer.awaitFresh();
         if (later.catalog()
                         .byId(table.id())
@@ -127,21 +125,31 @@ class OwnRows {
         var all = LogQuery.of(List.of(table.id()), Position.ORIGIN, Position.endOf(later.version()))
                 .newestFirst();
         var comingsAndGoings = all.ofRows(List.of(rowId)).through(new Sieve(Set.of(Op.INSERT, Op.DELETE), List.of()));
-        return log.snapshot(connection -> {
+        var columnResets = new ArrayList<Entry>();
+        Position start = log.snapshot(connection -> {
             try (var entries = log.openBoth(
                     connection, comingsAndGoings.expecting(2), all.events().expecting(8))) {
                 for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
                     if (entry.op() == Op.INSERT) {
                         return entry.mark().previous().position();
-                    } else if (entry.op() == Op.DELETE
-                            || entry.op() == Op.TRUNCATE
-                            || (entry.op() == Op.RESET && ENDS_ALL_ROWS.contains(entry.reason()))) {
+                    } else if (entry.resetsColumns()) {
+                        columnResets.add(entry);
+                    } else if (mayEndRow(entry)) {
                         return entry.at();
                     }
                 }
                 return Position.ORIGIN;
             }
         });
+        return new OwnRow(rule, rowId, start, columnResets);
+    }
+
+    /** Across a reset of the table, a key may have passed to another row with no delete or insert in the log. */
+    private static boolean mayEndRow(Entry entry) {
+        return entry.op() == Op.DELETE
+                || entry.op() == Op.TRUNCATE
+                || (entry.breaksHistory()
+                        && !ResetReason.OPTIONS_CHANGED.label().equals(entry.reason()));
     }
 
     private static String inColumnNames(RuledTable ruled, String key) {

@@ -32,6 +32,10 @@ final class ColumnNames {
         return meaningsOf(name).stream().findFirst();
     }
 
+    Shape newestShape() {
+        return shapes.get(0);
+    }
+
     private List<Column> meaningsOf(String name) {
         return meanings.computeIfAbsent(name, any -> {
             var exact = everNamed(name::equals);
@@ -51,7 +55,7 @@ final class ColumnNames {
                 }
             }
         }
-        Shape now = shapes.get(0);
+        Shape now = newestShape();
         boolean inUse = now.capturedColumns().stream().map(Column::name).anyMatch(isName);
         return named.stream()
                 .filter(column -> !inUse

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
+import dev.tidemark.log.shape.Projection;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.ConditionReader;
@@ -32,6 +33,7 @@ final class RowCondition {
     private final JsonNode json;
     private final Map<Integer, ColumnNames> namesByTable = new LinkedHashMap<>();
     private final Map<Integer, Condition> byShape = new HashMap<>();
+    private final Map<Integer, Projection> toNewest = new HashMap<>();
 
     /** For each name in the condition, a column that it can be read with, in the place of one that a table lacks. */
     private final Map<String, Column> standIns = new HashMap<>();
@@ -89,13 +91,21 @@ final class RowCondition {
     }
 
     boolean matches(Entry entry) {
-        Condition condition = of(entry.shape());
         for (JsonRow row : rowsOf(entry)) {
-            if (condition.matches(entry.shape(), row)) {
+            if (matches(entry.shape(), row)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** The condition has its columns' newest types, which need not read what an earlier type spelled. */
+    boolean matches(Shape shape, JsonRow row) {
+        var projection = toNewest.computeIfAbsent(shape.id(), id -> {
+            var names = namesByTable.get(shape.tableId());
+            return Projection.of(shape, names == null ? shape : names.newestShape());
+        });
+        return of(shape).matches(shape, projection.respell(row));
     }
 
     Condition of(Shape shape) {

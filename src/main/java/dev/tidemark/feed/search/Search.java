@@ -78,7 +78,7 @@ public final class Search implements Predicate<Entry>, Summary.Test {
     /** Whether a row of a table, as it was at some moment, meets {@code where} and {@code search}. */
     public boolean matches(Shape shape, byte[] row, Collection<String> erased) {
         return (text == null || searched.fill(row).contains(text))
-                && (where == null || where.of(shape).matches(shape, RowCondition.without(erased, row)));
+                && (where == null || where.matches(shape, RowCondition.without(erased, row)));
     }
 
     @Override

@@ -40,6 +40,7 @@ public final class Projection {
     private final Shape to;
     private final Map<Integer, Origin> origins = new LinkedHashMap<>();
     private final List<Column> unknown = new ArrayList<>();
+    private final Map<String, List<Cast>> castsByStoredName = new LinkedHashMap<>();
 
     private Projection(Shape from, Shape to, Set<Integer> doubted) {
         this.from = from;
@@ -51,6 +52,10 @@ public final class Projection {
                     .filter(origin -> !doubted.contains(column.id()))
                     .ifPresentOrElse(origin -> origins.put(column.id(), origin), () -> unknown.add(column));
         }
+        origins.values().stream()
+                .filter(origin -> !origin.casts().isEmpty())
+                .forEach(origin -> castsByStoredName.put(
+                        from.capturedColumns().get(origin.member()).name(), origin.casts()));
     }
 
     public static Projection of(Shape from, Shape to) {
@@ -112,6 +117,22 @@ public final class Projection {
             write(origin, row, origin.member(), out);
         }
         return out.append('}').toByteArray();
+    }
+
+    /** Any part of a stored row under its own names, with the {@link #respelled} values as the target has them. */
+    public JsonRow respell(JsonRow stored) {
+        if (castsByStoredName.isEmpty()) {
+            return stored;
+        }
+        var out = new JsonBuffer().append('{');
+        for (int member = 0; member < stored.size(); member++) {
+            String name = stored.name(member);
+            (member == 0 ? out : out.append(','))
+                    .appendString(name)
+                    .append(':')
+                    .append(cast(stored.raw(member), castsByStoredName.getOrDefault(name, List.of())));
+        }
+        return JsonRow.of(out.append('}').toByteArray());
     }
 
     /** A stored key in the target's names and types. Both shapes must have the same key. */

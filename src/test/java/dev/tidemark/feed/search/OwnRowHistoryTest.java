@@ -70,6 +70,39 @@ class OwnRowHistoryTest extends OneTable {
     }
 
     @Test // G7
+    void showsNothingOfARowThatHadTheKeyBeforeAMigration() {
+        write("insert into % values (1, 'of bob', 0, 'bob'), (2, 'of ann', 0, 'ann')");
+        write("alter table % alter id type int using 3 - id");
+        write("update % set v = 'later' where id = 1");
+
+        var page = history("ann", 1);
+        assertThat(page.body()).contains("later").doesNotContain("of bob");
+        assertThat(page.ok().get("gaps").findValuesAsText("reason")).contains("values_rewritten");
+    }
+
+    @Test // G7
+    void showsNothingOfARowThatWentWhileCaptureWasOff() {
+        write("insert into % values (1, 'of bob', 0, 'bob')");
+        write("alter table % disable trigger all; delete from %; insert into % values (1, 'of ann', 0, 'ann')");
+
+        var page = history("ann", 1);
+        assertThat(page.items()).isEmpty();
+        assertThat(page.ok().get("gaps").findValuesAsText("reason")).contains("capture_interrupted");
+    }
+
+    @Test // G7
+    void gapsNameOnlyVisibleColumns() {
+        write("alter table % add salary int; insert into % values (1, 'first', 0, 'ann', 5)");
+        write("alter table % alter salary type int using salary + 1");
+        write("alter table % alter salary type int using salary + 1, alter v type text using upper(v)");
+        write("alter table % rename v to caption");
+
+        var page = history("ann", 1);
+        assertThat(page.items()).hasSize(1);
+        assertThat(page.ok().get("gaps").findValues("columns")).hasToString("[[\"title\"]]");
+    }
+
+    @Test // G7
     void takesNoFilterThatCouldTestAHiddenValue() {
         write("insert into % values (1, 'a', 5, 'ann')");
 

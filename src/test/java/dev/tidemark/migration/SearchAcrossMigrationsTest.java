@@ -1,0 +1,56 @@
+package dev.tidemark.migration;
+
+import static dev.tidemark.migration.Migrated.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.quarkus.test.junit.QuarkusTest;
+import org.junit.jupiter.api.Test;
+
+/** What was logged before a migration is still found, and still forgotten. */
+@QuarkusTest
+class SearchAcrossMigrationsTest extends MigrationCase {
+    @Test
+    void whereReadsEarlierValuesAsTheCastLeftThem() {
+        var t = track("create table @t (id int primary key, at timestamp, n int, price numeric(8, 2))");
+        t.run("insert into @t values (1, '2027-01-02 09:30', 5, 1.5), (2, '2020-01-01', 6, 2), (3, null, null, null)");
+        var before = t.copy();
+        t.run("begin; set local timezone = 'UTC'; alter table @t alter at type timestamptz; commit");
+        t.run("alter table @t alter n type text, alter price type numeric(10, 4); alter table @t rename at to due");
+        assertThat(t.resets()).isEmpty();
+
+        for (String test : new String[] {
+            "{'due': {'gt': '2027-01-02T10:00:00+01:00'}}",
+            "{'due': {'equals': '2027-01-02T09:30:00Z'}}",
+            "{'n': {'equals': '5'}, 'price': {'equals': 1.5}}"
+        }) {
+            String where = json(test).toString();
+            assertThat(t.get("/v1/changes", "where", where).items())
+                    .as(where)
+                    .extracting(entry -> entry.at("/key/id").asInt())
+                    .containsExactly(1);
+            assertThat(t.get("/v1/rows", "where", where, "token", before.token())
+                            .items())
+                    .as(where)
+                    .extracting(row -> row.at("/key/id").asInt())
+                    .containsExactly(1);
+        }
+    }
+
+    @Test
+    void anErasureReachesTheColumnThatOneOfItsNameReplaced() {
+        var t = track("create table @t (id int primary key, email text)");
+        t.run("insert into @t values (1, 'ann.example'), (2, 'bob.example')");
+        t.run("alter table @t rename email to former; alter table @t add email varchar(80)");
+        t.run("update @t set email = former");
+        t.run("alter table @t drop former; delete from @t");
+
+        api.post(
+                        "/v1/erasures",
+                        json("{'table': '" + t.table + "', 'key': {'id': 1}, 'columns': ['email']}")
+                                .toString())
+                .ok();
+
+        assertThat(t.get("/v1/changes", "search", "ann.example").items()).isEmpty();
+        assertThat(t.get("/v1/changes", "search", "bob.example").items()).hasSize(3);
+    }
+}
