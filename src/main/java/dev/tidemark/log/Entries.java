@@ -9,10 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** Entries, one at a time. Stopping early is cheap, and the connection stays free for other statements meanwhile. */
 @FunctionalInterface
 public interface Entries extends AutoCloseable {
-    static Entries of(List<Entry> entries) {
-        return of(entries.iterator());
-    }
-
     static Entries of(Iterator<Entry> rest) {
         return () -> rest.hasNext() ? rest.next() : null;
     }

@@ -73,11 +73,6 @@ public record RuledTable(Table table, List<TableRule> rules, Map<Integer, String
         return new RuledTable(table, reachable.isEmpty() ? bound.subList(0, 1) : List.copyOf(reachable), deviceNames);
     }
 
-    /** The rows that any rule shows. */
-    public Condition where() {
-        return Condition.anyOf(rules.stream().map(TableRule::where).toList());
-    }
-
     public Optional<TableRule> firstMet(Shape shape, JsonRow row, Membership.Lookup memberships) {
         for (var rule : rules) {
             if (rule.where().matches(shape, row, memberships)) {

@@ -142,10 +142,6 @@ public final class Items {
         return hasMore;
     }
 
-    public String next() {
-        return next;
-    }
-
     /** The whole answer of a finished list. */
     public Page toPage() {
         byte[] json = Arrays.copyOf(out.array(), out.size() + 1);

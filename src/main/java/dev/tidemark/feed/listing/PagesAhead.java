@@ -30,7 +30,7 @@ final class PagesAhead {
     /** A client that takes pages this large is catching up, and will ask for the next. */
     private static final int FROM_BYTES = 256 << 10;
 
-    /** After a huge row, the heap has nothing to spare. */
+    /** A larger page holds a huge row, and reading another beside it could exhaust the heap. */
     private static final int UP_TO_BYTES = Items.MAX_BYTES + (1 << 20);
 
     private record Prepared(Object question, View view, CompletableFuture<Page> page) {

@@ -58,10 +58,13 @@ final class NetChangeScan {
     /** Whether some entries between the window's first and last were left out of it. */
     private boolean windowHasHoles;
 
-    /** Once this is known, it is cheaper to assume it of all keys than to ask which. */
+    /**
+     * Normally the index is asked which keys also change outside the window. Once most do, that query rules out too few
+     * to pay, so all keys are treated as if they did.
+     */
     private boolean mostKeysRecur;
 
-    /** Whether the database leaves out entries whose key changes again. It pays once most entries are such. */
+    /** Whether the database leaves out entries whose key changes again, which pays only if that is most of them. */
     private boolean skipsSuperseded;
 
     NetChangeScan(LogStore log, Connection connection, NetRange range, Mark start, Items items) {
@@ -145,8 +148,7 @@ final class NetChangeScan {
         NetChange change = window.remove(rowId);
         long held = change == null ? 0 : change.size();
         // When entries are skipped, what is held for the key is a sample. Merging it would be wrong: if it is an
-        // insert,
-        // it would be taken for the key's last insert, which may be among the skipped entries.
+        // insert, it would be taken for the key's last insert, which may be among the skipped entries.
         if (change == null || skipsSuperseded) {
             change = new NetChange(entry);
         } else {

@@ -76,8 +76,7 @@ final class KeyRewrites {
             }
         }
         // Renaming an enum's label changes keys too, and no diff shows it. So a reset that no ALTER TABLE explains
-        // counts
-        // if a key column has a type of the user's own, which is one that is named with its schema.
+        // counts if a key column has a user-defined type. Only such a type is named with its schema.
         return ResetReason.VALUES_REWRITTEN.label().equals(reset.reason())
                 && !detail.path("command").asText().equals("ALTER TABLE")
                 && reset.shape().keyColumns().stream()

@@ -185,14 +185,6 @@ public final class JsonBuffer {
         return appendInt32((int) (value >>> 32)).appendInt32((int) value);
     }
 
-    /** Overwrites four bytes written earlier, for a length that is known only after its content. */
-    public void setInt32(int offset, int value) {
-        int end = size;
-        truncate(offset);
-        appendInt32(value);
-        size = end;
-    }
-
     /** Makes room for {@code extra} more bytes. */
     public void ensure(int extra) {
         if (extra > bytes.length - size) {

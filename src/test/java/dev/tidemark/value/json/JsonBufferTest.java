@@ -19,8 +19,10 @@ class JsonBufferTest {
             long value = random.nextLong() >> random.nextInt(64);
             assertThat(new JsonBuffer(0).appendLong(value)).hasToString(Long.toString(value));
 
-            var raw = new JsonBuffer(0).appendInt32(0).appendInt16((int) value).appendInt64(value);
-            raw.setInt32(0, (int) value);
+            var raw = new JsonBuffer(0)
+                    .appendInt32((int) value)
+                    .appendInt16((int) value)
+                    .appendInt64(value);
             assertThat(raw.toByteArray())
                     .isEqualTo(ByteBuffer.allocate(14)
                             .putInt((int) value)
