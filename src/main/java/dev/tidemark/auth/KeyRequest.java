@@ -1,9 +1,9 @@
 package dev.tidemark.auth;
 
+import static dev.tidemark.problem.ApiException.invalid;
+
 import dev.tidemark.db.Identifier;
 import dev.tidemark.db.TableName;
-import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -63,9 +63,5 @@ public record KeyRequest(
 
     private static Stream<String> entries(@Nullable List<String> names) {
         return Stream.ofNullable(names).flatMap(List::stream).filter(Objects::nonNull);
-    }
-
-    private static ApiException invalid(String whatHappened, String whatToDo) {
-        return new ApiException(ErrorCode.INVALID_REQUEST, whatHappened, whatToDo);
     }
 }

@@ -15,6 +15,10 @@ public class ApiException extends RuntimeException {
         this.code = code;
     }
 
+    public static ApiException invalid(String whatHappened, String whatToDo) {
+        return new ApiException(ErrorCode.INVALID_REQUEST, whatHappened, whatToDo);
+    }
+
     public ErrorCode code() {
         return code;
     }

@@ -1,5 +1,7 @@
 package dev.tidemark.push.step;
 
+import static dev.tidemark.problem.ApiException.invalid;
+
 import dev.tidemark.db.Identifier;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
@@ -133,9 +135,5 @@ public record Call(int index, SqlFunction function, Map<String, String> args, Ma
         return function.arguments().stream()
                 .map(argument -> argument.optional() ? "[" + argument.name() + "]" : argument.name())
                 .collect(Collectors.joining(", ", "(", ")"));
-    }
-
-    private static ApiException invalid(String what, String remedy) {
-        return new ApiException(ErrorCode.INVALID_REQUEST, what, remedy);
     }
 }

@@ -1,8 +1,9 @@
 package dev.tidemark.push.step;
 
+import static dev.tidemark.problem.ApiException.invalid;
+
 import dev.tidemark.catalog.Column;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.push.message.Mutation;
 import dev.tidemark.rules.SequenceKeys;
 import dev.tidemark.rules.WriteOp;
@@ -195,9 +196,5 @@ final class EditReader {
 
     private static int count(Map<String, ?> members, String name) {
         return members.containsKey(name) ? 1 : 0;
-    }
-
-    private static ApiException invalid(String what, String remedy) {
-        return new ApiException(ErrorCode.INVALID_REQUEST, what, remedy);
     }
 }

@@ -1,10 +1,11 @@
 package dev.tidemark.rules.admin;
 
+import static dev.tidemark.problem.ApiException.invalid;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rules.ColumnFacts;
 import dev.tidemark.rules.Rule;
 import dev.tidemark.rules.RuleResolver;
@@ -203,9 +204,5 @@ final class RuleReader {
 
     private static ApiException twoNames(String column) {
         return invalid(column + " has two names for devices.", "Give it one, the same in each of the table's rules.");
-    }
-
-    private static ApiException invalid(String what, String remedy) {
-        return new ApiException(ErrorCode.INVALID_REQUEST, what, remedy);
     }
 }

@@ -1,5 +1,7 @@
 package dev.tidemark.rules.condition;
 
+import static dev.tidemark.problem.ApiException.invalid;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.db.TableName;
@@ -270,9 +272,5 @@ public final class ConditionReader {
 
     private static ApiException tooLarge(String what) {
         return new ApiException(ErrorCode.TOO_LARGE, what, "Simplify it.");
-    }
-
-    private static ApiException invalid(String what, String remedy) {
-        return new ApiException(ErrorCode.INVALID_REQUEST, what, remedy);
     }
 }
