@@ -22,6 +22,11 @@ begin
                  'number', a.attnum, 'name', a.attname, 'typeId', a.atttypid::int8,
                  'type', format_type(a.atttypid, a.atttypmod), 'form', tidemark.describe_type(a.atttypid),
                  'generated', a.attgenerated <> '' or a.attidentity = 'a', 'virtual', a.attgenerated = 'v',
+                 -- pg_depend has these too, but in another form in PostgreSQL 14 than later.
+                 'reads', case when a.attgenerated = 's' then array(
+                   select distinct hit[1]::integer
+                     from pg_attrdef, regexp_matches(adbin::text, ':varattno ([0-9]+)', 'g') hit
+                    where adrelid = c.oid and adnum = a.attnum order by 1) end,
                  'notNull', a.attnotnull, 'hasDefault', a.atthasdef, 'stamp', a.xmin::text || '.' || a.cmin::text,
                  'defaultId', (select oid::int8 from pg_attrdef where adrelid = c.oid and adnum = a.attnum),
                  'filled', older_rows.filled,

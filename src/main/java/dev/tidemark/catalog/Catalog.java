@@ -101,6 +101,15 @@ public final class Catalog {
         return heir;
     }
 
+    /** The swaps that lead from a table to its {@link #heirOf heir}, in order. */
+    List<Predecessor> swapsToHeirOf(Table table) {
+        int heirId = heirOf(table).id();
+        return Stream.concat(Stream.of(table), successorsOf(table))
+                .takeWhile(each -> each.id() != heirId)
+                .flatMap(each -> succession.lastOf(each.id()).stream())
+                .toList();
+    }
+
     Stream<Table> successorsOf(Table table) {
         return succession.after(table.id()).stream().flatMap(id -> byId(id).stream());
     }

@@ -15,7 +15,7 @@ public final class Shape {
      * The stored part of a shape.
      *
      * @param key ids of the key's columns in key order; empty for a table without a key
-     * @param secret ids of the columns that are left out only for being secret
+     * @param secret ids of the columns that are left out only for being secret, or derived from one that is left out
      */
     public record Body(
             String schema,

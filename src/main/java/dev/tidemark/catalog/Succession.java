@@ -74,6 +74,11 @@ final class Succession {
         }
     }
 
+    /** Where another table last took a name from it. */
+    Optional<Predecessor> lastOf(int tableId) {
+        return Optional.ofNullable(lastByTable.get(tableId));
+    }
+
     /** The table that took its name, the one that took that one's, and so on. */
     List<Integer> after(int tableId) {
         var found = new LinkedHashSet<Integer>();

@@ -1,5 +1,7 @@
 package dev.tidemark.catalog;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param inherited names that the table leaves out because another table did
  * @param secrets the columns that are or were named like credentials, kept ones too
  * @param aliases by a column's name, the other names by which the lists mean it: former ones, or another letter case
+ * @param sources by a generated column's name, the columns that it reads. Empty for one that is no longer generated,
+ *     and still holds what it got from a column that was left out.
  * @param sinceReplaced the part of {@code own} that was asked after another table took its name, if one has
  */
 public record TableOptions(
@@ -30,10 +34,11 @@ public record TableOptions(
         Set<String> inherited,
         Set<String> secrets,
         Map<String, Set<String>> aliases,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) Map<String, Set<String>> sources,
         @Nullable TrackingOptions sinceReplaced) {
 
-    public static final TableOptions NONE =
-            new TableOptions(TrackingOptions.DEFAULTS, TrackingOptions.DEFAULTS, Set.of(), Set.of(), Map.of(), null);
+    public static final TableOptions NONE = new TableOptions(
+            TrackingOptions.DEFAULTS, TrackingOptions.DEFAULTS, Set.of(), Set.of(), Map.of(), Map.of(), null);
 
     public TrackingOptions effective() {
         return own.over(schema);
@@ -54,6 +59,28 @@ public record TableOptions(
      * @param implied {@code includeColumns} need not list it, as with a key
      */
     public Optional<Omission> omission(String column, boolean implied) {
+        return omission(column, implied, isDerived(column));
+    }
+
+    /** Whether the column's values were computed from those of a secret or excluded one. */
+    public boolean isDerived(String column) {
+        Set<String> read = sources.get(column);
+        return read != null
+                && (read.isEmpty()
+                        || read.stream()
+                                .anyMatch(source -> omission(
+                                                source, true, Set.of().equals(sources.get(source)))
+                                        .isPresent()));
+    }
+
+    /** Whether the column is a secret, is generated from one or is derived, even if it is kept. */
+    public boolean isSensitive(String column) {
+        return secrets.contains(column)
+                || isDerived(column)
+                || sources.getOrDefault(column, Set.of()).stream().anyMatch(secrets::contains);
+    }
+
+    private Optional<Omission> omission(String column, boolean implied, boolean derived) {
         List<String> included = own.includeColumns() != null ? own.includeColumns() : schema.includeColumns();
         if (lists(own.excludeColumns(), column)) {
             return Optional.of(Omission.TABLE);
@@ -66,9 +93,12 @@ public record TableOptions(
         } else if (lists(inherited, column)) {
             // The schema's lists do not lift this: they apply to the other table too, which still leaves it out.
             return Optional.of(Omission.INHERITED);
+        } else if (lists(schema.keepColumns(), column) || lists(included, column)) {
+            return Optional.empty();
+        } else if (secrets.contains(column)) {
+            return Optional.of(Omission.SECRET);
         }
-        boolean named = lists(schema.keepColumns(), column) || lists(included, column);
-        return secrets.contains(column) && !named ? Optional.of(Omission.SECRET) : Optional.empty();
+        return derived ? Optional.of(Omission.DERIVED) : Optional.empty();
     }
 
     /** Whether a list means this column, by its name or an alias. */
@@ -101,13 +131,15 @@ public record TableOptions(
                 patch.setsExcludeColumns() ? Set.of() : inherited,
                 secrets,
                 aliases,
+                sources,
                 sinceReplaced == null ? null : patch.applyTo(sinceReplaced));
     }
 
-    /** Adds to {@code keepColumns} those of the columns that are left out only for being secret. */
+    /** Adds to {@code keepColumns} those of the columns that are left out only as a precaution. */
     public TableOptions keepingSecrets(Collection<String> columns) {
         var kept = columns.stream()
-                .filter(column -> omission(column, false).equals(Optional.of(Omission.SECRET)))
+                .filter(column ->
+                        omission(column, false).filter(Omission::isPrecaution).isPresent())
                 .toList();
         return kept.isEmpty()
                 ? this
@@ -117,34 +149,43 @@ public record TableOptions(
                         inherited,
                         secrets,
                         aliases,
+                        sources,
                         sinceReplaced);
     }
 
     public TableOptions withSchema(TrackingOptions options) {
-        return new TableOptions(own, options.withExcludeTables(null), inherited, secrets, aliases, sinceReplaced);
+        return new TableOptions(
+                own, options.withExcludeTables(null), inherited, secrets, aliases, sources, sinceReplaced);
+    }
+
+    /** After a PUT of its schema. */
+    public TableOptions withSchemaPatched(OptionsPatch patch) {
+        return withSchema(patch.applyTo(schema));
     }
 
     /** For a table that no longer belongs to its tracked schema: what it had from there becomes its own. */
     public TableOptions leavingSchema() {
-        return new TableOptions(effective(), TrackingOptions.DEFAULTS, inherited, secrets, aliases, sinceReplaced);
+        return new TableOptions(
+                effective(), TrackingOptions.DEFAULTS, inherited, secrets, aliases, sources, sinceReplaced);
     }
 
     public TableOptions withKey(@Nullable String index) {
-        return new TableOptions(own.withKey(index), schema, inherited, secrets, aliases, sinceReplaced);
+        return new TableOptions(own.withKey(index), schema, inherited, secrets, aliases, sources, sinceReplaced);
     }
 
     public TableOptions inheriting(Collection<String> names) {
         return new TableOptions(
-                own, schema, union(inherited.stream(), names.stream()), secrets, aliases, sinceReplaced);
+                own, schema, union(inherited.stream(), names.stream()), secrets, aliases, sources, sinceReplaced);
     }
 
-    public TableOptions withColumns(Set<String> secretColumns, Map<String, Set<String>> columnAliases) {
-        return new TableOptions(own, schema, inherited, secretColumns, columnAliases, sinceReplaced);
+    public TableOptions withColumns(
+            Set<String> secretColumns, Map<String, Set<String>> columnAliases, Map<String, Set<String>> columnSources) {
+        return new TableOptions(own, schema, inherited, secretColumns, columnAliases, columnSources, sinceReplaced);
     }
 
     /** After another table has taken this one's name, and with it these options. */
     public TableOptions replaced() {
-        return new TableOptions(own, schema, inherited, secrets, aliases, TrackingOptions.DEFAULTS);
+        return new TableOptions(own, schema, inherited, secrets, aliases, sources, TrackingOptions.DEFAULTS);
     }
 
     /**
@@ -170,12 +211,15 @@ public record TableOptions(
         var allAliases = new HashMap<>(aliases);
         other.aliases.forEach(
                 (column, names) -> allAliases.merge(column, names, (a, b) -> union(a.stream(), b.stream())));
+        var allSources = new HashMap<>(other.sources);
+        allSources.putAll(sources);
         return new TableOptions(
                 merged,
                 schema,
                 union(inherited.stream().filter(isItsColumn.negate()), other.inherited.stream()),
                 union(secrets.stream(), other.secrets.stream()),
                 allAliases,
+                allSources,
                 sinceReplaced);
     }
 

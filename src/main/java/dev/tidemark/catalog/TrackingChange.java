@@ -10,4 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param options null if tracking is being stopped
  */
 public record TrackingChange(
-        Connection connection, Table table, @Nullable TableOptions options) {}
+        Connection connection,
+        Catalog catalog,
+        Table table,
+        @Nullable TableOptions options) {}

@@ -25,20 +25,22 @@ import java.util.stream.Collectors;
 
 /** Holds stored rules against the present catalog. Where a rule can no longer mean what it meant, it closes the table. */
 public final class RuleResolver {
+    private final Connection connection;
     private final Catalog catalog;
     private final Set<List<String>> looselyCollated;
 
-    private RuleResolver(Catalog catalog, Set<List<String>> looselyCollated) {
+    private RuleResolver(Connection connection, Catalog catalog, Set<List<String>> looselyCollated) {
+        this.connection = connection;
         this.catalog = catalog;
         this.looselyCollated = looselyCollated;
     }
 
     public static RuleResolver of(Connection connection, Catalog catalog) throws SQLException {
-        return new RuleResolver(catalog, ColumnFactStore.looselyCollated(connection));
+        return new RuleResolver(connection, catalog, ColumnFactStore.looselyCollated(connection));
     }
 
     public SyncCollection resolve(StoredCollection stored) {
-        var byTable = stored.readRules().stream()
+        var byTable = stored.readRules(connection, catalog).stream()
                 .collect(Collectors.groupingBy(Rule::tableId, LinkedHashMap::new, Collectors.toList()));
         var open = new ArrayList<RuledTable>();
         var closed = new HashMap<Integer, String>();

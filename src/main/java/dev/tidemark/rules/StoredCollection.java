@@ -1,5 +1,6 @@
 package dev.tidemark.rules;
 
+import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.TableName;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
@@ -8,6 +9,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
 import org.hibernate.annotations.ColumnTransformer;
@@ -33,12 +35,16 @@ public class StoredCollection extends PanacheEntityBase {
     @ColumnTransformer(write = "?::jsonb")
     public String functions = "[]";
 
+    @Column(name = "saved_version")
+    public long savedVersion;
+
     public static Optional<StoredCollection> named(String name) {
         return find("name", name).firstResultOptional();
     }
 
-    public List<Rule> readRules() {
-        return List.of(StoredJson.read(rules, Rule[].class));
+    /** Its rules, on the tables that now stand for those they were saved for. */
+    public List<Rule> readRules(Connection connection, Catalog catalog) {
+        return new InheritedRules(connection, catalog, savedVersion).of(List.of(StoredJson.read(rules, Rule[].class)));
     }
 
     public List<TableName> readFunctions() {

@@ -86,7 +86,7 @@ public final class TableRule {
 
     /** Whether a rule gives the column without naming it. A credential may be captured for auditors or a condition alone. */
     public static boolean goesUnnamed(Column column, Table table) {
-        return !table.options().secrets().contains(column.name());
+        return !table.options().isSensitive(column.name());
     }
 
     /** What devices call the column. */

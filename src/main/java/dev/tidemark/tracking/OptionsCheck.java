@@ -69,6 +69,11 @@ final class OptionsCheck {
                         throw invalid(
                                 part + ", and is named like a credential, whose values are not logged.",
                                 "Name it in \"keepColumns\" to log it anyway, or name another unique index as \"key\".");
+                    } else if (why == Omission.DERIVED
+                            && (first || asked.key() != null || asked.excludeColumns() != null)) {
+                        throw invalid(
+                                part + ", and is generated from a column whose values are not logged.",
+                                "Name it in \"keepColumns\" to log it anyway, or name another unique index as \"key\".");
                     } else if (asked.key() != null || (why == Omission.TABLE && asked.excludeColumns() != null)) {
                         throw invalid(
                                 part + ", so it cannot be excluded.",

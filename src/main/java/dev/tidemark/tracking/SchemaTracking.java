@@ -50,7 +50,7 @@ public class SchemaTracking {
             SchemaPlan checked = plan(connection, before, schema, TrackedSchemas.lock(connection, schema), asked);
             TrackedSchemas.setOptions(connection, schema, checked.options());
             AdminNotices.send(
-                    connection, 0, Notice.Kind.SCHEMA_OPTIONS, Map.of("schema", schema, "options", checked.options()));
+                    connection, 0, Notice.Kind.SCHEMA_OPTIONS, Map.of("schema", schema, "options", checked.ofTables()));
             announce(connection, caller, "schema.track", schema, checked.patch());
             return checked;
         });
@@ -91,7 +91,7 @@ public class SchemaTracking {
             TableTracking.checkPurge(catalog, SchemaPlan.tablesOf(catalog, schema));
         }
         database.catalogTransaction(connection -> {
-            tables.checkUntrack(connection, SchemaPlan.tablesOf(catalog, schema));
+            tables.checkUntrack(connection, catalog, SchemaPlan.tablesOf(catalog, schema));
             TrackedSchemas.setWanted(connection, schema, false);
             return announce(connection, caller, "schema.untrack", schema, OptionsPatch.NONE);
         });
@@ -102,8 +102,8 @@ public class SchemaTracking {
     private SchemaPlan plan(Connection connection, Catalog catalog, String schema, Wish wish, OptionsPatch asked)
             throws SQLException {
         var plan = SchemaPlan.of(connection, catalog, schema, wish, asked);
-        plan.changed().forEach(table -> tables.checkOptions(connection, table, table.options()));
-        tables.checkUntrack(connection, plan.stopping());
+        plan.changed().forEach(table -> tables.checkOptions(connection, catalog, table, table.options()));
+        tables.checkUntrack(connection, catalog, plan.stopping());
         return plan;
     }
 

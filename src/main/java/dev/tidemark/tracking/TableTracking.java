@@ -159,13 +159,13 @@ class TableTracking {
         OptionsPatch patch = OptionsCheck.forTable(asked, before, definition);
         TableOptions after = new Reshaping(null, definition, before.patched(patch, schemaIsTracked)).options();
         OptionsCheck.requireEffect(patch.given(), after, definition, known.isEmpty());
-        known.ifPresent(table -> checkOptions(connection, table, after));
+        known.ifPresent(table -> checkOptions(connection, catalog, table, after));
         return new Checked(patch, after);
     }
 
     /** Lets whatever depends on the table object to its next options. */
-    void checkOptions(Connection connection, Table table, TableOptions options) {
-        trackingChanges.fire(new TrackingChange(connection, table, options));
+    void checkOptions(Connection connection, Catalog catalog, Table table, TableOptions options) {
+        trackingChanges.fire(new TrackingChange(connection, catalog, table, options));
     }
 
     /** A dropped table's history can still be given a retention, or be held and released. */
@@ -199,14 +199,16 @@ class TableTracking {
 
     /** With {@code bySchema}, their schema may resume them. */
     void untrack(Caller caller, List<Table> tables, boolean purge, boolean bySchema) {
+        Catalog catalog = sealer.awaitFresh().catalog();
         if (purge) {
-            checkPurge(sealer.awaitFresh().catalog(), tables);
+            checkPurge(catalog, tables);
         }
         for (Table table : tables) {
             if (table.status() != TableStatus.UNTRACKED) {
                 locks.onTable(
                         table.id(),
-                        () -> database.catalogTransaction(connection -> untrack(connection, caller, table, bySchema)));
+                        () -> database.catalogTransaction(
+                                connection -> untrack(connection, catalog, caller, table, bySchema)));
             }
         }
         Head head = sealer.awaitFresh();
@@ -229,15 +231,16 @@ class TableTracking {
     }
 
     /** Lets whatever depends on these tables object before the first of them is touched. */
-    void checkUntrack(Connection connection, List<Table> tables) {
-        tables.forEach(table -> trackingChanges.fire(new TrackingChange(connection, table, null)));
+    void checkUntrack(Connection connection, Catalog catalog, List<Table> tables) {
+        tables.forEach(table -> trackingChanges.fire(new TrackingChange(connection, catalog, table, null)));
     }
 
-    private boolean untrack(Connection connection, Caller caller, Table table, boolean bySchema) throws SQLException {
+    private boolean untrack(Connection connection, Catalog catalog, Caller caller, Table table, boolean bySchema)
+            throws SQLException {
         begin(connection, caller);
         Optional<TrackedTable> wish = lock(table.id()).filter(tracked -> tracked.wanted);
         if (wish.isPresent()) {
-            checkUntrack(connection, List.of(table));
+            checkUntrack(connection, catalog, List.of(table));
             wish.get().wanted = false;
             wish.get().viaSchema = bySchema;
             Sql.update(connection, "select tidemark.detach_triggers(?, '{}')", table.id());

@@ -213,4 +213,24 @@ class OptionsTest extends TrackingCase {
     private String pathOf(String what) {
         return what.equals("table") ? path(t) : "/v1/schemas/" + schema;
     }
+
+    @Test
+    void aPutOfASchemaHandsItsTablesOnlyWhatItsBodyNames() {
+        putSchema("{}");
+        put("t", "{'excludeColumns': ['v']}");
+        String before = retention("t");
+        // As an upgrade leaves it: the schema has a retention that a table with options of its own never had.
+        db.execute(
+                "update tidemark.tracked_schema set options = ?::jsonb where name = ?",
+                json("{'retention': 'P77Y'}"),
+                schema);
+
+        putSchema(null);
+        assertThat(retention("t")).isEqualTo(before);
+        putSchema("{'capture': 'keys'}");
+        assertThat(retention("t")).isEqualTo(before);
+
+        putSchema("{'retention': 'P77Y'}");
+        assertThat(retention("t")).isEqualTo("P77Y");
+    }
 }

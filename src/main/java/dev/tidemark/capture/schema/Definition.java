@@ -44,6 +44,7 @@ public record Definition(
      * @param fill the text of that default, if it is known
      * @param enumerated its type is an enum, or an array of one, that is cast by its labels
      * @param labels the OIDs of the enum labels that its values can hold
+     * @param reads the numbers of the columns that a stored generated column is computed from
      */
     public record Attribute(
             int number,
@@ -60,7 +61,28 @@ public record Definition(
             boolean filled,
             @Nullable String fill,
             boolean enumerated,
-            @Nullable List<String> labels) {
+            @Nullable List<String> labels,
+            @Nullable List<Integer> reads) {
+
+        Attribute reading(@Nullable List<Integer> numbers) {
+            return new Attribute(
+                    number,
+                    name,
+                    typeId,
+                    type,
+                    form,
+                    generated,
+                    virtual,
+                    notNull,
+                    hasDefault,
+                    stamp,
+                    defaultId,
+                    filled,
+                    fill,
+                    enumerated,
+                    labels,
+                    numbers);
+        }
 
         Attribute named(int newNumber, String newName, long newTypeId) {
             return new Attribute(
@@ -78,7 +100,8 @@ public record Definition(
                     filled,
                     fill,
                     enumerated,
-                    labels);
+                    labels,
+                    reads);
         }
 
         Attribute typedAs(Attribute other) {
@@ -97,7 +120,8 @@ public record Definition(
                     filled,
                     fill,
                     other.enumerated,
-                    other.labels);
+                    other.labels,
+                    reads);
         }
 
         Attribute filledWith(boolean isFilled, @Nullable String newFill) {
@@ -116,7 +140,8 @@ public record Definition(
                     isFilled,
                     newFill,
                     enumerated,
-                    labels);
+                    labels,
+                    reads);
         }
 
         Attribute withoutStamp() {
@@ -135,7 +160,8 @@ public record Definition(
                     filled,
                     fill,
                     enumerated,
-                    labels);
+                    labels,
+                    reads);
         }
     }
 

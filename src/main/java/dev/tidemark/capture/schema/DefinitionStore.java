@@ -68,6 +68,7 @@ public final class DefinitionStore {
                         false,
                         null,
                         false,
+                        null,
                         null),
                 field.typeId(),
                 layout.relation(),

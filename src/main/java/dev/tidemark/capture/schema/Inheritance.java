@@ -163,6 +163,12 @@ public final class Inheritance {
                                         !options.aliasesOf(column.name()).isEmpty();
                                     case NOT_INCLUDED -> copy;
                                     case SECRET -> copy && !secretAnyway.contains(column.name());
+                                    case DERIVED ->
+                                        copy
+                                                && newcomer.columns().stream()
+                                                        .noneMatch(same ->
+                                                                same.name().equals(column.name())
+                                                                        && same.reads() != null);
                                     case VIRTUAL -> false;
                                 })
                                 .isPresent())

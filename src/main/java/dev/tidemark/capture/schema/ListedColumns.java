@@ -16,7 +16,7 @@ final class ListedColumns {
     private ListedColumns() {}
 
     /**
-     * The options with the secrets and aliases of a new definition.
+     * The options with the secrets, aliases and sources of a new definition.
      *
      * @param match for each of its columns, the place in {@code older}
      */
@@ -27,6 +27,7 @@ final class ListedColumns {
         List<String> inAnyCase = exclusionsInAnyCase(options, names);
         var secrets = new HashSet<>(SecretNames.in(definition));
         var aliases = new HashMap<String, Set<String>>();
+        var sources = new HashMap<String, Set<String>>();
         for (int place = 0; place < match.length; place++) {
             String name = definition.columns().get(place).name();
             var knownAs = new HashSet<String>();
@@ -40,6 +41,18 @@ final class ListedColumns {
             if (knownAs.stream().anyMatch(options.secrets()::contains)) {
                 secrets.add(name);
             }
+            List<Integer> reads = definition.columns().get(place).reads();
+            if (reads != null && !reads.isEmpty()) {
+                sources.put(
+                        name,
+                        definition.columns().stream()
+                                .filter(source -> reads.contains(source.number()))
+                                .map(Attribute::name)
+                                .collect(Collectors.toSet()));
+            } else if (knownAs.stream().anyMatch(options::isDerived)) {
+                // Its values outlast DROP EXPRESSION, or a copy into a plain column.
+                sources.put(name, Set.of());
+            }
             Set<String> others = Stream.of(
                             knownAs.stream(),
                             knownAs.stream().flatMap(known -> options.aliasesOf(known).stream()),
@@ -52,7 +65,7 @@ final class ListedColumns {
                 aliases.put(name, others);
             }
         }
-        return options.withColumns(secrets, aliases);
+        return options.withColumns(secrets, aliases, sources);
     }
 
     /**

@@ -69,7 +69,7 @@ public final class Reshaping {
             boolean implied = keyNames.contains(attribute.name()) || (sameInclusions && was != null && was.captured());
             Optional<Omission> omission =
                     attribute.virtual() ? Optional.of(Omission.VIRTUAL) : options.omission(attribute.name(), implied);
-            if (omission.equals(Optional.of(Omission.SECRET))) {
+            if (omission.filter(Omission::isPrecaution).isPresent()) {
                 secret.add(id);
             }
             columns.add(new Column(

@@ -80,6 +80,10 @@ public record RowEvidence(String home, Layout layout, String member, long fileNo
                     column = column.withoutStamp();
                 }
             }
+            if (match[place] == ColumnMatch.NEW || !sameHome) {
+                // A restore gives the columns other numbers.
+                column = column.reading(last.map(Attribute::reads).orElse(null));
+            }
             columns.add(column.named(field.number(), field.name(), field.typeId()));
         }
         var indexes = older.indexes().stream()

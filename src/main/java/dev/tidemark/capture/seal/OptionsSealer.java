@@ -67,7 +67,7 @@ final class OptionsSealer {
     void changeSchema(Notice notice) throws SQLException {
         for (TableState state : states.all()) {
             if (state.definition().schema().equals(notice.schema())) {
-                apply(state, state.memory().options().withSchema(patch(notice).given()));
+                apply(state, state.memory().options().withSchemaPatched(patch(notice)));
             }
         }
     }

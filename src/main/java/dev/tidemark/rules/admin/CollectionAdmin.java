@@ -22,6 +22,7 @@ import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.tracking.SecretColumns;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -42,7 +43,8 @@ class CollectionAdmin {
     }
 
     CollectionDescription save(Caller admin, String name, CollectionRequest request) {
-        var before = sealer.awaitFresh().catalog();
+        var head = sealer.awaitFresh();
+        var before = head.catalog();
         return database.catalogTransaction(connection -> {
             // Two collections that are each safe could together let users grant themselves access.
             Sql.execute(connection, "lock table tidemark.collection in exclusive mode");
@@ -65,10 +67,11 @@ class CollectionAdmin {
             var stored = StoredCollection.named(name).orElseGet(StoredCollection::new);
             stored.name = name;
             stored.rules = StoredJson.write(rules.toArray(Rule[]::new));
+            stored.savedVersion = head.version();
             stored.runAs = request.runAs();
             stored.functions = StoredJson.write(request.givenFunctions());
             stored.persist();
-            requireGuardedMemberships(catalog);
+            requireGuardedMemberships(connection, catalog);
             events.record(connection, admin, "collection.save", name, request);
             CatalogStore.announceChange(connection);
             return new CollectionDescriber(connection, catalog).describe(stored);
@@ -110,7 +113,8 @@ class CollectionAdmin {
             return;
         }
         for (var collection : all()) {
-            if (collection.readRules().stream().anyMatch(rule -> breaks(change, rule))) {
+            if (collection.readRules(change.connection(), change.catalog()).stream()
+                    .anyMatch(rule -> breaks(change, rule))) {
                 throw new ApiException(
                         ErrorCode.CONFLICT,
                         "The collection " + collection.name + " needs "
@@ -135,15 +139,15 @@ class CollectionAdmin {
                                 || shape.keyColumns().contains(column)));
     }
 
-    private static void requireGuardedMemberships(Catalog catalog) {
+    private static void requireGuardedMemberships(Connection connection, Catalog catalog) {
         var collections = all();
         var membershipTables = collections.stream()
-                .flatMap(collection -> collection.readRules().stream())
+                .flatMap(collection -> collection.readRules(connection, catalog).stream())
                 .flatMap(Rule::accessMemberships)
                 .map(Membership::tableId)
                 .collect(Collectors.toSet());
         for (var collection : collections) {
-            for (Rule rule : collection.readRules()) {
+            for (Rule rule : collection.readRules(connection, catalog)) {
                 if (membershipTables.contains(rule.tableId())
                         && !rule.write().isEmpty()
                         && (rule.writeColumnIds() == null

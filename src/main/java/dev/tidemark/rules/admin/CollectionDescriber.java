@@ -43,7 +43,7 @@ final class CollectionDescriber {
     CollectionDescription describe(StoredCollection stored) throws SQLException {
         var collection = resolver.resolve(stored);
         var tables = new ArrayList<CollectionDescription.CollectionTable>();
-        for (Rule rule : stored.readRules()) {
+        for (Rule rule : stored.readRules(connection, catalog)) {
             tables.add(describe(rule, collection));
         }
         var advice = new IndexAdvice(catalog, facts);
