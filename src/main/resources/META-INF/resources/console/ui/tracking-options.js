@@ -8,6 +8,9 @@ import { leftOutBadge } from "./tracking.js";
 
 const HOLD_LABEL = "On hold: nothing is purged or erased";
 
+/** @param {string | undefined} leftOut */
+const needsKeeping = (leftOut) => leftOut === "secret" || leftOut === "derived";
+
 /**
  * Only what was changed is sent. The rest stays as it is, and goes on following the schema where it does.
  * @param {TrackingOptions} shown
@@ -46,10 +49,10 @@ export function editTracking({ table, tracked, columns, key, options = {}, ownOp
     if (!flipped.length && takesLater === data.has("future")) return {};
     if (!data.has("future")) return { includeColumns: kept, excludeColumns: null };
     const left = optional.filter(
-      ({ name, leftOut }) => !kept.includes(name) && leftOut !== "secret" && leftOut !== "schema",
+      ({ name, leftOut }) => !kept.includes(name) && !needsKeeping(leftOut) && leftOut !== "schema",
     );
     const keep = optional.filter(
-      ({ name, leftOut }) => kept.includes(name) && (leftOut === "secret" || options.keepColumns?.includes(name)),
+      ({ name, leftOut }) => kept.includes(name) && (needsKeeping(leftOut) || options.keepColumns?.includes(name)),
     );
     const [excludeColumns, keepColumns] = [left, keep].map((some) => some.map(({ name }) => name));
     return { includeColumns: null, excludeColumns, keepColumns };

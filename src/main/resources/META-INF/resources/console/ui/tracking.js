@@ -23,6 +23,7 @@ const LEFT_OUT = {
   schema: "Left out by the schema",
   inherited: "Left out, as in another table",
   secret: "Secret",
+  derived: "Made from a column that is left out",
   not_included: "Not included",
   virtual: "Not stored",
 };
