@@ -2,6 +2,7 @@ package dev.tidemark.compat;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.tidemark.auth.Caller;
+import dev.tidemark.delivery.page.LargeAnswer;
 import dev.tidemark.rules.SyncCollection;
 import dev.tidemark.rules.condition.Params;
 import dev.tidemark.sync.pull.Sync;
@@ -31,7 +32,8 @@ class RxPull {
             boolean reload,
 
             @Schema(description = "True for a short page only if it is very large")
-            boolean hasMore) {}
+            boolean hasMore)
+            implements LargeAnswer {}
 
     @Schema(name = "RxdbCheckpoint", requiredProperties = "token")
     public record Checkpoint(String token) {}

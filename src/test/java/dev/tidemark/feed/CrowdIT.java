@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -71,7 +72,7 @@ class CrowdIT {
         for (var socket : sockets) {
             socket.close();
         }
-        await().until(() -> hasNoOpenRequest(service.api()));
+        await().until(() -> openRequests(service.api()) == 0);
         assertThat(service.output()).doesNotContain("OutOfMemoryError", "A request failed");
     }
 
@@ -154,6 +155,42 @@ class CrowdIT {
     }
 
     @Test
+    void countsTheAnswersThatRxdbClientsLeaveUnread() throws Exception {
+        var reader = service.api().asUser("rxdb");
+        var statuses = new ArrayList<Integer>();
+        for (int i = 0; i < 12; i++) {
+            var socket = reader.sendHead("GET", "/v1/rxdb/large/" + largeRows.name());
+            sockets.add(socket);
+            statuses.add(TestApi.readStatus(socket));
+        }
+
+        assertThat(statuses).startsWith(200).isSubsetOf(200, 429);
+        await().until(() -> openRequests(service.api()) < 7);
+    }
+
+    @Test
+    void namesARowWhoseJsonIsTooLargeOnlyToItsMembers() {
+        var api = service.api();
+        var members = db.createTable("user_id text primary key, project int");
+        var docs = db.createTable("id int primary key, project int, body text");
+        db.execute("insert into " + members + " values ('ann', 1), ('bob', 2)");
+        db.execute("insert into " + docs + " values (1, 1, repeat(chr(1), 6000000)), (2, 1, 'a'), (3, 2, 'b')");
+        api.track(members);
+        api.track(docs);
+        var projects =
+                Map.of("table", members, "column", "project", "where", Map.of("user_id", Map.of("claim", "sub")));
+        putCollection("docs", Map.of("table", docs, "where", Map.of("project", Map.of("in", projects))));
+        var bob = new SyncClient(api.asUser("bob"), "collection", "docs");
+        assertThat(SyncClient.summary(bob.sync())).contains("upsert 3").doesNotContain("delete 1");
+
+        db.execute("update " + members + " set project = 1");
+
+        var items = bob.sync();
+        assertThat(SyncClient.summary(items)).containsExactlyInAnyOrder("delete 1", "upsert 2", "delete 3");
+        assertThat(items).filteredOn(item -> item.has("tooLarge")).hasSize(1);
+    }
+
+    @Test
     void cutsOffTransfersThatStandStill() throws Exception {
         try (var impatient = ServiceProcess.start(db, Map.of("TIDEMARK_LIMITS_STALL_SECONDS", "1"))) {
             var api = impatient.api();
@@ -162,7 +199,7 @@ class CrowdIT {
             var upload = startUpload(api, 1000);
 
             assertThat(TestApi.readStatus(upload)).isEqualTo(503);
-            await().until(() -> hasNoOpenRequest(api));
+            await().until(() -> openRequests(api) == 0);
             assertThat(download.getInputStream().readAllBytes().length).isLessThan(18_000_000);
         }
     }
@@ -198,9 +235,10 @@ class CrowdIT {
         assertThat(ann.ids(files)).containsExactly(1, 2, 3);
     }
 
-    private static boolean hasNoOpenRequest(TestApi api) {
+    private static int openRequests(TestApi api) {
         var metrics = api.anonymous().withHeader("Accept", "text/plain").get("/q/metrics");
-        return metrics.body().contains("tidemark_requests_open 0");
+        var gauge = Pattern.compile("(?m)^tidemark_requests_open (\\d+)").matcher(metrics.body());
+        return Integer.parseInt(gauge.results().findFirst().orElseThrow().group(1));
     }
 
     private static void putCollection(String name, Map<String, ?> rule) {

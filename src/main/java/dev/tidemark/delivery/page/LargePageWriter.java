@@ -1,7 +1,9 @@
 package dev.tidemark.delivery.page;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.inject.Instance;
 import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.MediaType;
@@ -9,6 +11,7 @@ import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.Provider;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
@@ -23,11 +26,29 @@ public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.
     public record LargePage(byte[] bytes, RoutingContext request) {}
 
     static class Filter {
+        /** Looked up when needed, as filters are made before the settings that the mapper reads. */
+        private final Instance<ObjectMapper> mapper;
+
+        Filter(Instance<ObjectMapper> mapper) {
+            this.mapper = mapper;
+        }
+
         /** The lowest priority runs last, so other filters still see the bytes. */
         @ServerResponseFilter(priority = Priorities.USER - 1)
         void wrap(RoutingContext request, ContainerResponseContext answer) {
+            if (answer.getEntity() instanceof LargeAnswer large) {
+                answer.setEntity(toJson(large), answer.getEntityAnnotations(), MediaType.APPLICATION_JSON_TYPE);
+            }
             if (answer.getEntity() instanceof byte[] page && page.length > PageBudget.LEAST_BYTES) {
                 answer.setEntity(new LargePage(page, request));
+            }
+        }
+
+        private byte[] toJson(LargeAnswer answer) {
+            try {
+                return mapper.get().writeValueAsBytes(answer);
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.tidemark.delivery.page;
 
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -34,7 +35,20 @@ public class PageBudget {
         try {
             return page.apply(bytes);
         } finally {
+            releaseOnceTaken(bytes);
+        }
+    }
+
+    /**
+     * The page that was just read is yet to reach its event loop. Released at once, its room would go to one reader after
+     * another while that loop is busy. The second of two tasks comes after the one that takes the page.
+     */
+    private void releaseOnceTaken(long bytes) {
+        var context = Vertx.currentContext();
+        if (context == null) {
             free.addAndGet(bytes);
+        } else {
+            context.runOnContext(first -> context.runOnContext(second -> free.addAndGet(bytes)));
         }
     }
 
@@ -52,7 +66,8 @@ public class PageBudget {
             free.addAndGet(-page.json().length);
             loop.execute(() -> {
                 handed.complete(page);
-                free.addAndGet(page.json().length);
+                // Quarkus writes an answer in a task of its own, which is now queued ahead of this one.
+                loop.execute(() -> free.addAndGet(page.json().length));
             });
         });
         return handed;

@@ -72,7 +72,7 @@ public class Listings {
         return view(loop, sealer.settled(listing.settleUntil()), scope, Caller.of(request))
                 .thenCompose(view -> format.isPresent()
                         ? delivery.export(request, format.get(), name, source(listing, view, columns))
-                        : page(loop, listing, view).thenApply(Page::json));
+                        : budget.handOver(page(loop, listing, view), loop).thenApply(Page::json));
     }
 
     /** Completes on the event loop. */
