@@ -295,6 +295,16 @@ components:
           description: On a ddl entry
         diff:
           $ref: "#/components/schemas/SchemaDiff"
+        erasure:
+          type: integer
+          format: int64
+          description: "On an erase entry, which only `op=erase` gives: the erasure's\
+            \ id"
+        targets:
+          type: array
+          items:
+            $ref: "#/components/schemas/ErasedEntry"
+          description: "On an erase entry: up to 1,000 entries that it blanked"
         erased:
           type: array
           items:
@@ -660,6 +670,25 @@ components:
           - "null"
           format: int64
           description: The last version that it covers. Optional when verifying.
+    ErasedEntry:
+      type: object
+      required:
+      - version
+      - position
+      - erased
+      description: An entry that an erasure blanked
+      properties:
+        version:
+          type: integer
+          format: int64
+        position:
+          type: integer
+          format: int32
+        erased:
+          type: array
+          items:
+            type: string
+          description: "The columns that an erasure emptied, and $key, $actor or $context"
     ErasedTable:
       type: object
       required:
@@ -782,6 +811,12 @@ components:
           - array
           - "null"
           items: {}
+        allRows:
+          type:
+          - boolean
+          - "null"
+          description: "In place of `key`: every row, as for a column that should\
+            \ never have been logged"
         keyBeforeVersion:
           type:
           - integer
@@ -1203,7 +1238,8 @@ components:
     Omission:
       description: "Why a column's values are left out: the `table` or its `schema`\
         \ excludes it, it is `not_included`, the exclusion is `inherited` from another\
-        \ table, it is `secret` (named like a credential), or it is `virtual`"
+        \ table, it is `secret` (named like a credential), it is `derived` (generated\
+        \ from a secret or excluded column), or it is `virtual`"
       type: string
       enum:
       - table
@@ -1211,6 +1247,7 @@ components:
       - not_included
       - inherited
       - secret
+      - derived
       - virtual
     Op:
       type: string
@@ -1891,6 +1928,9 @@ components:
           type: object
           additionalProperties: {}
           description: Only in an upsert. A column that it lacks is null.
+        tooLarge:
+          type: boolean
+          description: "Only in a delete: the row exists, but is too large to send"
         drop:
           type: array
           items:
@@ -4392,6 +4432,14 @@ paths:
                 autoCleanup: true
               schema:
                 $ref: "#/components/schemas/RetentionPolicy"
+            application/json;profile=dry-run:
+              example:
+                dryRun: true
+                entries: 0
+                tables: []
+                held: []
+              schema:
+                $ref: "#/components/schemas/CleanupReport"
         "400":
           $ref: "#/components/responses/invalid_request"
         "401":
@@ -4980,6 +5028,14 @@ paths:
                   reason: secret
               schema:
                 $ref: "#/components/schemas/TrackedSchemaInfo"
+            application/json;profile=dry-run:
+              example:
+                dryRun: true
+                entries: 0
+                tables: []
+                held: []
+              schema:
+                $ref: "#/components/schemas/CleanupReport"
         "400":
           $ref: "#/components/responses/invalid_request"
         "401":
@@ -5551,6 +5607,14 @@ paths:
                 minToken: AQx1c2VkLWZvci1leGFtcGxl
               schema:
                 $ref: "#/components/schemas/TableInfo"
+            application/json;profile=dry-run:
+              example:
+                dryRun: true
+                entries: 0
+                tables: []
+                held: []
+              schema:
+                $ref: "#/components/schemas/CleanupReport"
         "400":
           $ref: "#/components/responses/invalid_request"
         "401":
