@@ -34,7 +34,7 @@ public final class Catalog {
             Map<String, TrackingOptions> schemas,
             Succession succession,
             boolean hasVacantNames,
-            List<Table> tables) {
+            Collection<Table> tables) {
         this.generation = generation;
         this.databaseId = databaseId;
         this.retention = retention;
@@ -123,28 +123,17 @@ public final class Catalog {
     public Catalog with(Collection<Table> changed) {
         var tables = new LinkedHashMap<>(byId);
         changed.forEach(table -> tables.put(table.id(), table));
-        return new Catalog(
-                generation,
-                databaseId,
-                retention,
-                autoCleanup,
-                schemas,
-                succession,
-                hasVacantNames,
-                List.copyOf(tables.values()));
+        return with(retention, tables.values());
     }
 
     /** As it would be with another retention for the database. */
     public Catalog withRetention(Retention changed) {
+        return with(changed, tables());
+    }
+
+    private Catalog with(Retention newRetention, Collection<Table> tables) {
         return new Catalog(
-                generation,
-                databaseId,
-                changed,
-                autoCleanup,
-                schemas,
-                succession,
-                hasVacantNames,
-                List.copyOf(tables()));
+                generation, databaseId, newRetention, autoCleanup, schemas, succession, hasVacantNames, tables);
     }
 
     public boolean autoCleanup() {

@@ -31,7 +31,7 @@ public record Heir(int tableId, Map<Integer, Integer> columnIds) {
 
     /** Matches names as they were at the swap. By today's, a column would inherit by taking such a name later. */
     private static Heir in(Connection connection, Predecessor swap) throws SQLException {
-        var pairs = Sql.list(
+        var columnIds = Sql.map(
                 connection,
                 """
                 with named as (select * from tidemark.shape where body ->> 'schema' = ? and body ->> 'name' = ?
@@ -44,7 +44,8 @@ public record Heir(int tableId, Map<Integer, Integer> columnIds) {
                   from older, jsonb_array_elements(older.body -> 'columns') was,
                        newer, jsonb_array_elements(newer.body -> 'columns') now
                  where was -> 'name' = now -> 'name'""",
-                row -> Map.entry(row.getInt(1), row.getInt(2)),
+                row -> row.getInt(1),
+                row -> row.getInt(2),
                 swap.name().schema(),
                 swap.name().name(),
                 swap.tableId(),
@@ -53,8 +54,7 @@ public record Heir(int tableId, Map<Integer, Integer> columnIds) {
                 swap.version(),
                 swap.successorId(),
                 swap.version());
-        var columnIds = new HashMap<Integer, Integer>();
-        pairs.forEach(pair -> columnIds.put(pair.getKey(), pair.getValue()));
+
         return new Heir(swap.successorId(), columnIds);
     }
 

@@ -3,6 +3,4 @@ package dev.tidemark.catalog;
 import java.time.Instant;
 
 /** The newest commit that retention has purged entries from. Everything after it is in the log. */
-public record Horizon(long version, Instant committedAt) {
-    public static final Horizon NOTHING_PURGED = new Horizon(0, Instant.EPOCH);
-}
+public record Horizon(long version, Instant committedAt) {}

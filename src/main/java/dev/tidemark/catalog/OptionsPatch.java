@@ -41,10 +41,6 @@ public record OptionsPatch(TrackingOptions given, Set<String> cleared) {
         return StoredJson.read(tree(options).setAll(json()).toString(), TrackingOptions.class);
     }
 
-    public static OptionsPatch of(TrackingOptions given) {
-        return new OptionsPatch(given, Set.of());
-    }
-
     /** The patch that turns any options into these. */
     public static OptionsPatch replacingAllBy(TrackingOptions options) {
         ObjectNode members = tree(options);

@@ -3,7 +3,6 @@ package dev.tidemark.catalog;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,10 +25,8 @@ public record Retention(@JsonValue String text) {
         String typed = text;
         text = text.strip().equalsIgnoreCase(FOREVER) ? FOREVER : text.strip().toUpperCase(Locale.ROOT);
         if (!text.equals(FOREVER) && !isDuration(text)) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    "retention was \"" + typed + "\".",
-                    "Use an ISO 8601 duration such as P60D or PT12H, or forever.");
+            throw ApiException.invalid(
+                    "retention was \"" + typed + "\".", "Use an ISO 8601 duration such as P60D or PT12H, or forever.");
         }
     }
 

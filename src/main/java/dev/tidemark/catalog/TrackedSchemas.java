@@ -6,7 +6,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Admins' wishes to track all of a schema's tables, future ones included. */
 public final class TrackedSchemas {
@@ -47,12 +46,11 @@ public final class TrackedSchemas {
     }
 
     static Map<String, TrackingOptions> allTracked(Connection connection) throws SQLException {
-        return Sql.list(
-                        connection,
-                        "select * from tidemark.tracked_schema where wanted",
-                        row -> Map.entry(row.getString("name"), read(row).options()))
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return Sql.map(
+                connection,
+                "select * from tidemark.tracked_schema where wanted",
+                row -> row.getString("name"),
+                row -> read(row).options());
     }
 
     private static Wish read(ResultSet row) throws SQLException {

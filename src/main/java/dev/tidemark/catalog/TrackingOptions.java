@@ -2,7 +2,6 @@ package dev.tidemark.catalog;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.util.List;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -45,8 +44,7 @@ public record TrackingOptions(
         if (Stream.of(excludeColumns, includeColumns, keepColumns, excludeTables)
                 .anyMatch(names ->
                         names != null && names.stream().anyMatch(name -> name == null || name.contains("\0")))) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST, "A list of names holds null or a NUL character.", "List names only.");
+            throw ApiException.invalid("A list of names holds null or a NUL character.", "List names only.");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.db;
 
+import dev.tidemark.problem.Problems;
 import io.agroal.api.AgroalDataSource;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.arc.InjectableInstance;
@@ -85,12 +86,9 @@ public class Database {
                 }
             });
         } catch (PersistenceException | QuarkusTransactionException failure) {
-            for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-                if (cause instanceof SQLException failedStatement) {
-                    throw new DatabaseException(failedStatement);
-                }
-            }
-            throw failure;
+            throw Problems.cause(failure, SQLException.class)
+                    .<RuntimeException>map(DatabaseException::new)
+                    .orElse(failure);
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.tidemark.db;
 
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,14 +73,13 @@ public final class Identifier {
     }
 
     static ApiException invalid(String text, String reason) {
-        return new ApiException(
-                ErrorCode.INVALID_REQUEST,
+        return ApiException.invalid(
                 "'" + text + "' is not a valid name: " + reason + ".",
                 "Write it as in SQL, with double quotes around a part that has capitals, spaces or punctuation.");
     }
 
     /** In a UTF-8 database PostgreSQL folds only A to Z, so toLowerCase() would name another table. */
-    private static String foldAscii(String name) {
+    public static String foldAscii(String name) {
         var folded = name.toCharArray();
         for (int i = 0; i < folded.length; i++) {
             if (folded[i] >= 'A' && folded[i] <= 'Z') {

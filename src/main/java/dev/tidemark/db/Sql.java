@@ -8,24 +8,44 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGStatement;
 
 /** Runs one statement. Parameters are whatever the driver binds (arrays and UUIDs included), instants, or null. */
 public final class Sql {
+    public interface RowAction {
+        void accept(ResultSet row) throws SQLException;
+    }
+
     private Sql() {}
 
     public static <T> List<T> list(Connection connection, String sql, RowMapper<T> mapper, @Nullable Object... params)
             throws SQLException {
+        var mapped = new ArrayList<T>();
+        forEach(connection, sql, row -> mapped.add(mapper.map(row)), params);
+        return mapped;
+    }
+
+    /** In the order of the rows. Of two rows with one key, the later counts. */
+    public static <K, V> Map<K, V> map(
+            Connection connection, String sql, RowMapper<K> key, RowMapper<V> value, @Nullable Object... params)
+            throws SQLException {
+        var mapped = new LinkedHashMap<K, V>();
+        forEach(connection, sql, row -> mapped.put(key.map(row), value.map(row)), params);
+        return mapped;
+    }
+
+    public static void forEach(Connection connection, String sql, RowAction action, @Nullable Object... params)
+            throws SQLException {
         try (var statement = prepare(connection, sql, params);
                 var rows = statement.executeQuery()) {
-            var mapped = new ArrayList<T>();
             while (rows.next()) {
-                mapped.add(mapper.map(rows));
+                action.accept(rows);
             }
-            return mapped;
         }
     }
 

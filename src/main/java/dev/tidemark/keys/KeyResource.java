@@ -7,7 +7,6 @@ import dev.tidemark.auth.KeyRequest;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Grant;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -70,7 +69,7 @@ public class KeyResource {
                             example = "{" + EXAMPLE_FIELDS + ", \"key\": \"tmk_example\"}"))
     public ApiKey create(@Context SecurityContext security, @Nullable KeyRequest request) {
         if (request == null) {
-            throw new ApiException(ErrorCode.INVALID_REQUEST, "The body is empty.", "Send {\"role\": \"auditor\"}.");
+            throw ApiException.invalid("The body is empty.", "Send {\"role\": \"auditor\"}.");
         }
         return keys.create(Caller.of(security), request, sealer.awaitFresh().version());
     }

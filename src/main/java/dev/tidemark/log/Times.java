@@ -1,7 +1,6 @@
 package dev.tidemark.log;
 
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -103,6 +102,6 @@ public final class Times {
     }
 
     private static ApiException invalid(String parameter, String text, String advice) {
-        return new ApiException(ErrorCode.INVALID_REQUEST, parameter + " was '" + text + "'.", advice);
+        return ApiException.invalid(parameter + " was '" + text + "'.", advice);
     }
 }

@@ -56,27 +56,22 @@ public class DeclaredParameters implements DynamicFeature {
         private void check(String name, List<String> values) {
             var mayRepeat = repeatable.get(name);
             if (mayRepeat == null) {
-                throw new ApiException(
-                        ErrorCode.INVALID_REQUEST,
+                throw ApiException.invalid(
                         "'" + name + "' is not a parameter of this operation.",
                         repeatable.isEmpty()
                                 ? "It takes none."
                                 : "Use: " + String.join(", ", repeatable.keySet()) + ".");
             }
             if (values.size() > 1 && !mayRepeat) {
-                throw new ApiException(
-                        ErrorCode.INVALID_REQUEST, name + " was given " + values.size() + " times.", "Give it once.");
+                throw ApiException.invalid(name + " was given " + values.size() + " times.", "Give it once.");
             }
             for (var value : values) {
                 if (value.isEmpty() && !MAY_BE_EMPTY.contains(name)) {
-                    throw new ApiException(
-                            ErrorCode.INVALID_REQUEST, name + " has no value.", "Give it one, or leave it out.");
+                    throw ApiException.invalid(name + " has no value.", "Give it one, or leave it out.");
                 }
                 if (value.indexOf('\0') >= 0) {
-                    throw new ApiException(
-                            ErrorCode.INVALID_REQUEST,
-                            name + " holds a NUL character, which PostgreSQL's text cannot.",
-                            "Remove it.");
+                    throw ApiException.invalid(
+                            name + " holds a NUL character, which PostgreSQL's text cannot.", "Remove it.");
                 }
             }
         }

@@ -10,7 +10,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Works out what has expired from each table by one moment. */
 final class Expiry {
@@ -25,7 +24,8 @@ final class Expiry {
     static List<Limit> exact(Catalog catalog, Instant now, Predicate<Table> tables) {
         return catalog.tables().stream()
                 .filter(tables)
-                .flatMap(table -> cutoff(catalog.retentionOf(table), now).map(at -> new Limit(table.id(), at, at)))
+                .flatMap(table ->
+                        catalog.retentionOf(table).cutoff(now).stream().map(at -> new Limit(table.id(), at, at)))
                 .toList();
     }
 
@@ -35,14 +35,11 @@ final class Expiry {
                 .filter(table -> catalog.autoCleanup() && !catalog.isHeld(table))
                 .flatMap(table -> {
                     Grace grace = graces.get(table.id());
-                    return cutoff(grace == null ? catalog.retentionOf(table) : grace.retention(), now)
+                    Retention retention = grace == null ? catalog.retentionOf(table) : grace.retention();
+                    return retention.cutoff(now).stream()
                             .map(at -> new Limit(table.id(), at, at.minus(slack(at, now))));
                 })
                 .toList();
-    }
-
-    private static Stream<Instant> cutoff(Retention retention, Instant now) {
-        return retention.cutoff(now).stream();
     }
 
     private static Duration slack(Instant cutoff, Instant now) {

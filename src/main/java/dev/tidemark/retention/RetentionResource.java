@@ -9,7 +9,6 @@ import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.Settings;
 import dev.tidemark.db.Database;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.persistence.LockModeType;
 import jakarta.ws.rs.DefaultValue;
@@ -104,7 +103,7 @@ public class RetentionResource {
             @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = CleanupReport.DRY_RUN) boolean dryRun,
             @Nullable RetentionPolicy change) {
         if (change == null || (change.retention() == null && change.autoCleanup() == null)) {
-            throw new ApiException(ErrorCode.INVALID_REQUEST, "The body changes nothing.", "Send " + EXAMPLE + ".");
+            throw ApiException.invalid("The body changes nothing.", "Send " + EXAMPLE + ".");
         }
         Catalog catalog = sealer.awaitFresh().catalog();
         if (dryRun) {
@@ -154,10 +153,8 @@ public class RetentionResource {
                     boolean dryRun) {
         // Ignoring a body would purge for a caller who sent {"dryRun": true}. Some clients send {} with every POST.
         if (headers.getLength() > "{}".length()) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    "This call takes no body, so nothing was purged.",
-                    "For a dry run, add ?dryRun=true to the URL.");
+            throw ApiException.invalid(
+                    "This call takes no body, so nothing was purged.", "For a dry run, add ?dryRun=true to the URL.");
         }
         return dryRun ? dryRuns.of(sealer.awaitFresh().catalog(), table -> true) : cleanup.run(Caller.of(security));
     }

@@ -1,5 +1,7 @@
 package dev.tidemark.tracking;
 
+import static dev.tidemark.problem.ApiException.invalid;
+
 import dev.tidemark.capture.schema.Definition;
 import dev.tidemark.capture.schema.Definition.Attribute;
 import dev.tidemark.capture.schema.Definition.Index;
@@ -7,8 +9,6 @@ import dev.tidemark.catalog.Omission;
 import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.TableOptions;
 import dev.tidemark.catalog.TrackingOptions;
-import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -150,20 +150,13 @@ final class OptionsCheck {
                         .toList();
     }
 
-    private static ApiException invalid(String cause, String remedy) {
-        return new ApiException(ErrorCode.INVALID_REQUEST, cause, remedy);
-    }
-
     private static String spell(String typed, Collection<String> known, String where, String what) {
         if (known.contains(typed)) {
             return typed;
         }
         var alike = alike(typed, known, where, what);
         if (alike.size() > 1) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    "\"" + typed + "\" could be any of " + alike + ".",
-                    "Use its exact letter case.");
+            throw invalid("\"" + typed + "\" could be any of " + alike + ".", "Use its exact letter case.");
         }
         return alike.get(0);
     }
@@ -173,8 +166,7 @@ final class OptionsCheck {
                 .filter(name -> name.equals(typed) || name.equalsIgnoreCase(typed.strip()))
                 .toList();
         if (alike.isEmpty()) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
+            throw invalid(
                     "There is no " + what + " named \"" + typed + "\" in " + where + ".",
                     known.isEmpty()
                             ? "Create one first."

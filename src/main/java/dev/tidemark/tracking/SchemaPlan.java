@@ -103,10 +103,8 @@ record SchemaPlan(
     /** Refuses a schema that cannot be tracked. */
     private static List<String> columnsOf(Connection connection, String schema) throws SQLException {
         if (schema.equals("tidemark") || schema.equals("information_schema") || schema.startsWith("pg_")) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    schema + " belongs to PostgreSQL or to Tidemark itself.",
-                    "Track another schema.");
+            throw ApiException.invalid(
+                    schema + " belongs to PostgreSQL or to Tidemark itself.", "Track another schema.");
         }
         long namespace = Sql.first(
                         connection,

@@ -27,7 +27,7 @@ public record IntakeTable(String name, String condition, String order) {
     }
 
     /**
-     * A restored intake can hold another cluster's transaction ids, so the home is part of a transaction's identity. The
+     * A restored intake can hold another cluster's transaction ids, so the cluster is part of a transaction's identity. The
      * fields are picked before grouping, which would otherwise sort whole rows.
      */
     String transactions(String where) {

@@ -52,7 +52,7 @@ public final class ListedBatches implements IntakeBatches {
             WaitingTransaction current = listed.get(index);
             if (rows == null) {
                 statement.setLong(1, current.transaction().xid());
-                statement.setString(2, current.home());
+                statement.setString(2, current.clusterIdentity());
                 statement.setLong(3, afterSeq);
                 rows = statement.executeQuery();
                 sortedRows = 0;
@@ -81,7 +81,7 @@ public final class ListedBatches implements IntakeBatches {
                     log.connection(),
                     "delete from " + table.name() + " where " + table.condition() + " and " + WaitingTransaction.ROWS,
                     taken.transaction().xid(),
-                    taken.home());
+                    taken.clusterIdentity());
         }
         return removed;
     }

@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
  * @param kind an event's {@link Notice.Kind}, or a row's file node, which changes when its ctid loses its meaning
  * @param layout a row's {@link Layout} as JSON, or the id under which that is stored; empty for an event
  */
-public record Source(String home, int tableId, String kind, String layout) {
+public record Source(String clusterIdentity, int tableId, String kind, String layout) {
     public boolean spellsOutLayout() {
         return layout.startsWith("{");
     }

@@ -7,8 +7,8 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** A transaction in an {@link IntakeTable}, with what it takes to seal it apart from the others. */
-public record WaitingTransaction(Transaction transaction, String home, long changes) {
-    /** Picks one transaction's rows. Takes its id and its home. */
+public record WaitingTransaction(Transaction transaction, String clusterIdentity, long changes) {
+    /** Picks one transaction's rows. Takes its id and its cluster identity. */
     public static final String ROWS = "xid = ?::text::xid8 and starts_with((change).source, ?)";
 
     /**

@@ -36,11 +36,10 @@ public final class SetAside {
 
     public void reload(Connection connection) throws SQLException {
         byTable.clear();
-        Sql.list(
-                        connection,
-                        "select table_id, queue, problem from tidemark.set_aside_table",
-                        row -> Map.entry(row.getInt(1), new Reason(row.getLong(2), row.getString(3))))
-                .forEach(found -> byTable.put(found.getKey(), found.getValue()));
+        Sql.forEach(
+                connection,
+                "select table_id, queue, problem from tidemark.set_aside_table",
+                row -> byTable.put(row.getInt(1), new Reason(row.getLong(2), row.getString(3))));
     }
 
     public boolean holds(int tableId) {
@@ -77,20 +76,24 @@ public final class SetAside {
                         + TABLE_ID + " <> 0",
                 row -> row.getInt(1),
                 xid,
-                failed.home());
+                failed.clusterIdentity());
         addTables(connection, tableIds, problem);
-        copyRows(connection, xid, failed.home());
-        Sql.update(connection, "delete from tidemark.intake where " + WaitingTransaction.ROWS, xid, failed.home());
+        copyRows(connection, xid, failed.clusterIdentity());
+        Sql.update(
+                connection,
+                "delete from tidemark.intake where " + WaitingTransaction.ROWS,
+                xid,
+                failed.clusterIdentity());
     }
 
     /** Appends those of a transaction's intake rows whose table has a queue. */
-    public void copyRows(Connection connection, long xid, String home) throws SQLException {
+    public void copyRows(Connection connection, long xid, String clusterIdentity) throws SQLException {
         Sql.update(connection, """
                 insert into tidemark.set_aside
                 select queue, (select nextval('tidemark.intake_order')::text::xid8), change
                   from (select change, (select queue from tidemark.set_aside_table where table_id = %s)
                           from tidemark.intake where %s offset 0) own
-                 where queue is not null""".formatted(TABLE_ID, WaitingTransaction.ROWS), xid, home);
+                 where queue is not null""".formatted(TABLE_ID, WaitingTransaction.ROWS), xid, clusterIdentity);
     }
 
     /** Ends the queue if it is empty, and then returns its tables. */

@@ -10,14 +10,19 @@ final class ColumnMatch {
 
     private ColumnMatch() {}
 
-    /** For a table that kept its OID, where column numbers are exact. */
-    static int[] byNumber(List<Attribute> older, List<Integer> numbers) {
-        var olderNumbers = older.stream().map(Attribute::number).toList();
-        return numbers.stream().mapToInt(olderNumbers::indexOf).toArray();
-    }
-
-    /** For a restored or replaced table. An unknown name in the place of a vanished one counts as a rename. */
-    static int[] byName(List<Attribute> older, List<String> names) {
+    /**
+     * Column numbers are exact in a table that kept its OID. A restored or replaced one is matched by name, and an
+     * unknown name in the place of a vanished one counts as a rename.
+     */
+    static int[] of(List<Attribute> older, List<Layout.Field> newer, boolean keptOid) {
+        if (keptOid) {
+            var olderNumbers = older.stream().map(Attribute::number).toList();
+            return newer.stream()
+                    .map(Layout.Field::number)
+                    .mapToInt(olderNumbers::indexOf)
+                    .toArray();
+        }
+        var names = newer.stream().map(Layout.Field::name).toList();
         var olderNames = older.stream().map(Attribute::name).toList();
         return IntStream.range(0, names.size())
                 .map(place -> {

@@ -1,6 +1,7 @@
 package dev.tidemark.capture.schema;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
 import java.util.LinkedHashMap;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table as {@code tidemark.describe_table} read it from the catalogs.
  *
- * @param home OIDs, column numbers and stamps can be compared only between definitions with the same home
+ * @param clusterIdentity from {@code tidemark.home()}. OIDs, column numbers and stamps compare only within one.
  * @param partition it has become a partition of another table
  * @param refusal why the table cannot be tracked, if so
  * @param labels of the enums in its columns, by OID
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonIgnoreProperties("watch") // Format 1 stored it.
 public record Definition(
-        String home,
+        @JsonProperty("home") String clusterIdentity,
         long relation,
         String schema,
         String name,
@@ -64,44 +65,29 @@ public record Definition(
             @Nullable List<String> labels,
             @Nullable List<Integer> reads) {
 
-        Attribute reading(@Nullable List<Integer> numbers) {
-            return new Attribute(
-                    number,
-                    name,
-                    typeId,
-                    type,
-                    form,
-                    generated,
-                    virtual,
-                    notNull,
-                    hasDefault,
-                    stamp,
-                    defaultId,
-                    filled,
-                    fill,
-                    enumerated,
-                    labels,
-                    numbers);
+        Layout.Field field() {
+            return new Layout.Field(number, name, typeId);
         }
 
-        Attribute named(int newNumber, String newName, long newTypeId) {
+        /** With the number, name and type OID that a row shows. */
+        Attribute seenAs(Layout.Field field, @Nullable String newStamp, @Nullable List<Integer> newReads) {
             return new Attribute(
-                    newNumber,
-                    newName,
-                    newTypeId,
+                    field.number(),
+                    field.name(),
+                    field.typeId(),
                     type,
                     form,
                     generated,
                     virtual,
                     notNull,
                     hasDefault,
-                    stamp,
+                    newStamp,
                     defaultId,
                     filled,
                     fill,
                     enumerated,
                     labels,
-                    reads);
+                    newReads);
         }
 
         Attribute typedAs(Attribute other) {
@@ -139,26 +125,6 @@ public record Definition(
                     defaultId,
                     isFilled,
                     newFill,
-                    enumerated,
-                    labels,
-                    reads);
-        }
-
-        Attribute withoutStamp() {
-            return new Attribute(
-                    number,
-                    name,
-                    typeId,
-                    type,
-                    form,
-                    generated,
-                    virtual,
-                    notNull,
-                    hasDefault,
-                    null,
-                    defaultId,
-                    filled,
-                    fill,
                     enumerated,
                     labels,
                     reads);
@@ -224,7 +190,7 @@ public record Definition(
 
     /** Whether the file nodes and stamps of the two say anything about what happened between them. */
     boolean isComparableWith(Definition other) {
-        return home.equals(other.home) && !members.isEmpty() && !other.members.isEmpty();
+        return clusterIdentity.equals(other.clusterIdentity) && !members.isEmpty() && !other.members.isEmpty();
     }
 
     public Definition withIndexes(List<Index> newIndexes) {
@@ -261,7 +227,7 @@ public record Definition(
 
     Definition with(List<Attribute> newColumns, List<Index> newIndexes, Map<String, Member> newMembers) {
         return new Definition(
-                home,
+                clusterIdentity,
                 relation,
                 schema,
                 name,
@@ -293,7 +259,7 @@ public record Definition(
      * partitions that are all it describes.
      */
     public Definition withSurroundingsOf(Definition other) {
-        if (!home.equals(other.home)) {
+        if (!clusterIdentity.equals(other.clusterIdentity)) {
             return this;
         } else if (other.isOfPartitionsOnly()) {
             var all = new LinkedHashMap<>(members);
@@ -315,7 +281,7 @@ public record Definition(
                         .orElse(index))
                 .toList();
         return new Definition(
-                home,
+                clusterIdentity,
                 relation,
                 other.schema,
                 name,

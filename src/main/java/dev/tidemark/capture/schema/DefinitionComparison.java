@@ -127,7 +127,7 @@ public final class DefinitionComparison {
     }
 
     private Optional<ResetReason> wholeTableReset() {
-        if (older.home().equals(newer.home()) && older.relation() != newer.relation()) {
+        if (older.clusterIdentity().equals(newer.clusterIdentity()) && older.relation() != newer.relation()) {
             return Optional.of(ResetReason.TABLE_REPLACED);
         } else if (keyChanged()) {
             return Optional.of(ResetReason.KEY_CHANGED);

@@ -69,7 +69,7 @@ public final class Inheritance {
         // A copy's working name, such as tmp_new, may well be used for a copy of some other table next.
         boolean wasACopy =
                 result.replaces() && previous.memory().options().own().equals(TableOptions.NONE.own());
-        if (namesake(previous.id(), formerName).filter(Inheritance::exists).isEmpty()) {
+        if (namesake(previous.id(), formerName).filter(TableState::exists).isEmpty()) {
             if (wasACopy) {
                 FormerNames.abandon(log, previous.id(), formerName);
             } else {
@@ -84,7 +84,7 @@ public final class Inheritance {
         TableName name = definition.tableName();
         // Without event triggers, a row can show the new name before the old table is seen to have lost it.
         Optional<TableState> holder = namesake(tableId, name);
-        if (holder.isPresent() && (exists(holder.get()) || leavesOptions(holder.get(), formerName))) {
+        if (holder.isPresent() && (holder.get().exists() || leavesOptions(holder.get(), formerName))) {
             FormerNames.vacate(log, holder.get().id(), name);
         }
         TableState other = FormerNames.take(log, name, tableId).map(states::get).orElse(null);
@@ -124,12 +124,7 @@ public final class Inheritance {
     private Optional<TableState> namesake(int tableId, TableName name) {
         return states.all().stream()
                 .filter(other -> other.id() != tableId && other.shape().name().equals(name))
-                .max(Comparator.comparing(Inheritance::exists).thenComparing(TableState::id));
-    }
-
-    /** As far as is known. Nothing is known of a table since its tracking was stopped. */
-    private static boolean exists(TableState state) {
-        return state.status() != TableStatus.DROPPED && state.status() != TableStatus.UNTRACKED;
+                .max(Comparator.comparing(TableState::exists).thenComparing(TableState::id));
     }
 
     /** A copy's indexes have names of their own. */

@@ -52,9 +52,7 @@ public record Layout(long relation, String schema, String name, List<Field> fiel
         var present = Set.copyOf(fields);
         return fields.size() == definition.columns().size()
                 && (definition.partitioned() || name.equals(definition.name()))
-                && definition.columns().stream()
-                        .allMatch(
-                                column -> present.contains(new Field(column.number(), column.name(), column.typeId())));
+                && definition.columns().stream().allMatch(column -> present.contains(column.field()));
     }
 
     public int fieldOf(String column) {

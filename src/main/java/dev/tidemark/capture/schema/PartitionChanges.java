@@ -46,7 +46,7 @@ record PartitionChanges(Definition older, Definition newer) {
         var otherNames = other.members().values().stream().map(Member::name).collect(Collectors.toSet());
         return one.members().entrySet().stream()
                 .filter(member -> !member.getKey().equals(Long.toString(one.relation())))
-                .filter(member -> one.home().equals(other.home())
+                .filter(member -> one.clusterIdentity().equals(other.clusterIdentity())
                         ? !other.members().containsKey(member.getKey())
                         : !otherNames.contains(member.getValue().name()))
                 .map(Map.Entry::getValue)

@@ -35,17 +35,14 @@ public final class Reshaping {
         reprintedAt = previous == null ? 0 : previous.memory().reprintedAt();
         lastColumnId = previous == null ? 0 : previous.memory().lastColumnId();
         boolean sameRelation = previous != null
-                && previous.definition().home().equals(definition.home())
+                && previous.definition().clusterIdentity().equals(definition.clusterIdentity())
                 && previous.definition().relation() == definition.relation();
         List<Attribute> olderAttributes =
                 previous == null ? List.of() : previous.definition().columns();
-        match = sameRelation
-                ? ColumnMatch.byNumber(
-                        olderAttributes,
-                        definition.columns().stream().map(Attribute::number).toList())
-                : ColumnMatch.byName(
-                        olderAttributes,
-                        definition.columns().stream().map(Attribute::name).toList());
+        match = ColumnMatch.of(
+                olderAttributes,
+                definition.columns().stream().map(Attribute::field).toList(),
+                sameRelation);
         options = ListedColumns.follow(
                 previous == null || sameRelation
                         ? asked

@@ -18,14 +18,14 @@ import java.util.Optional;
  *
  * @param member the OID of the table or partition that was written
  */
-public record RowEvidence(String home, Layout layout, String member, long fileNode) {
+public record RowEvidence(String clusterIdentity, Layout layout, String member, long fileNode) {
     /** Whether the row was written to the table as it is known. */
     public boolean fits(Definition known) {
         Member written = known.members().get(member);
         boolean sameFile = written == null
                 ? known.members().isEmpty()
                 : written.storage() == fileNode || written.storage() == Member.TRUNCATED;
-        return known.home().equals(home) && sameFile && layout.matches(known);
+        return known.clusterIdentity().equals(clusterIdentity) && sameFile && layout.matches(known);
     }
 
     /** The definition that it {@link #fits}, now that the row is in it. */
@@ -43,22 +43,17 @@ public record RowEvidence(String home, Layout layout, String member, long fileNo
      * migrations further on. They only narrow down which columns changed, and give a new column's default.
      */
     public Definition infer(Connection connection, int tableId, Definition older) throws SQLException {
-        boolean sameHome = older.home().equals(home);
+        boolean sameCluster = older.clusterIdentity().equals(clusterIdentity);
         Definition latest = DefinitionStore.describe(connection, tableId, layout.relation())
                 .orElse(older.with(List.of(), List.of(), Map.of()));
-        Map<String, Member> members = sameHome ? members(older, latest) : Map.of();
+        Map<String, Member> members = sameCluster ? members(older, latest) : Map.of();
         var untilRow = new StorageChange(older, latest.with(latest.columns(), latest.indexes(), members), Map.of());
         boolean fillsMayBeLost = new StorageChange(older, latest, Map.of()).moved() || movesLater(latest);
 
         var fields = layout.fields().stream()
                 .sorted(Comparator.comparing(Layout.Field::number))
                 .toList();
-        int[] match = sameHome
-                ? ColumnMatch.byNumber(
-                        older.columns(),
-                        fields.stream().map(Layout.Field::number).toList())
-                : ColumnMatch.byName(
-                        older.columns(), fields.stream().map(Layout.Field::name).toList());
+        int[] match = ColumnMatch.of(older.columns(), fields, sameCluster);
         var columns = new ArrayList<Attribute>();
         var newNames = new HashMap<String, String>();
         for (int place = 0; place < match.length; place++) {
@@ -67,6 +62,7 @@ public record RowEvidence(String home, Layout layout, String member, long fileNo
                     .filter(column -> column.number() == field.number() && column.typeId() == field.typeId())
                     .findFirst();
             Attribute column;
+            boolean mayBeConverted = false;
             if (match[place] == ColumnMatch.NEW) {
                 column = DefinitionStore.describeField(connection, layout, field)
                         .filledWith(
@@ -75,16 +71,14 @@ public record RowEvidence(String home, Layout layout, String member, long fileNo
             } else {
                 Attribute was = older.columns().get(match[place]);
                 newNames.put(was.name(), field.name());
-                column = follow(connection, was, field, sameHome);
-                if (untilRow.mayHaveConverted(was, last.orElse(was.withoutStamp()))) {
-                    column = column.withoutStamp();
-                }
+                column = follow(connection, was, field, sameCluster);
+                mayBeConverted = untilRow.mayHaveConverted(was, last.orElse(was.seenAs(field, null, null)));
             }
-            if (match[place] == ColumnMatch.NEW || !sameHome) {
-                // A restore gives the columns other numbers.
-                column = column.reading(last.map(Attribute::reads).orElse(null));
-            }
-            columns.add(column.named(field.number(), field.name(), field.typeId()));
+            // A restore gives the columns other numbers.
+            var reads = match[place] == ColumnMatch.NEW || !sameCluster
+                    ? last.map(Attribute::reads).orElse(null)
+                    : column.reads();
+            columns.add(column.seenAs(field, mayBeConverted ? null : column.stamp(), reads));
         }
         var indexes = older.indexes().stream()
                 .filter(index -> newNames.keySet().containsAll(index.columns()))
@@ -95,7 +89,7 @@ public record RowEvidence(String home, Layout layout, String member, long fileNo
                                 .toList()))
                 .toList();
         return new Definition(
-                home,
+                clusterIdentity,
                 layout.relation(),
                 older.schema(),
                 // Renaming a root does not reach its partitions' layouts, so theirs may be out of date.
@@ -106,17 +100,17 @@ public record RowEvidence(String home, Layout layout, String member, long fileNo
                 columns,
                 indexes,
                 older.constraints(),
-                sameHome ? older.labels() : Map.of(),
+                sameCluster ? older.labels() : Map.of(),
                 members);
     }
 
-    private Attribute follow(Connection connection, Attribute was, Layout.Field field, boolean sameHome)
+    private Attribute follow(Connection connection, Attribute was, Layout.Field field, boolean sameCluster)
             throws SQLException {
-        if (sameHome && was.typeId() == field.typeId()) {
+        if (sameCluster && was.typeId() == field.typeId()) {
             return was;
         }
         Attribute described = DefinitionStore.describeField(connection, layout, field);
-        return !sameHome && was.type().equals(described.type()) && was.form().equals(described.form())
+        return !sameCluster && was.type().equals(described.type()) && was.form().equals(described.form())
                 ? was
                 : described;
     }

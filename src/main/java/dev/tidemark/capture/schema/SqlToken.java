@@ -1,8 +1,8 @@
 package dev.tidemark.capture.schema;
 
+import dev.tidemark.db.Identifier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
@@ -30,7 +30,6 @@ record SqlToken(Kind kind, String text, int from, int to) {
                    | (?<word>[A-Za-z_\\P{ASCII}][\\w$\\P{ASCII}]*+)
                    | (?<number>\\.?\\d[\\w.]*+)
                    | (?<symbol>::|\\S))""", Pattern.COMMENTS);
-    private static final Pattern CAPITALS = Pattern.compile("[A-Z]+");
 
     /** A string, name or comment that is not closed runs to the end. */
     static List<SqlToken> split(String sql) {
@@ -73,10 +72,7 @@ record SqlToken(Kind kind, String text, int from, int to) {
 
     private static String textOf(Kind kind, String written) {
         return switch (kind) {
-            // PostgreSQL folds only A to Z.
-            case WORD ->
-                CAPITALS.matcher(written)
-                        .replaceAll(capitals -> capitals.group().toLowerCase(Locale.ROOT));
+            case WORD -> Identifier.foldAscii(written);
             case QUOTED_NAME ->
                 written.substring(1, Math.max(1, written.length() - 1)).replace("\"\"", "\"");
             default -> written;

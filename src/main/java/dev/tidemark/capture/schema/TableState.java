@@ -35,6 +35,11 @@ public record TableState(
         return memory.definition();
     }
 
+    /** As far as is known. Nothing is known of a table since its tracking was stopped. */
+    public boolean exists() {
+        return status != TableStatus.DROPPED && status != TableStatus.UNTRACKED;
+    }
+
     public TableState withRows() {
         return with(definition(), false);
     }

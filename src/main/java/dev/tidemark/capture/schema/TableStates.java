@@ -107,7 +107,7 @@ public final class TableStates {
                 state.status().name(),
                 state.problem(),
                 state.startedVersion(),
-                definition.home(),
+                definition.clusterIdentity(),
                 definition.relation(),
                 definition.schema(),
                 definition.name(),

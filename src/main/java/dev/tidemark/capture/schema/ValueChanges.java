@@ -72,7 +72,7 @@ final class ValueChanges {
 
     /** Whether an enum or composite type changed how values print, which needs no lock that writers would wait for. */
     boolean isReprinted(Attribute was, Attribute now) {
-        if (!older.home().equals(newer.home())) {
+        if (!older.clusterIdentity().equals(newer.clusterIdentity())) {
             return false;
         }
         // A definition of format 1 does not say which column has which labels.

@@ -1,6 +1,7 @@
 package dev.tidemark.capture.seal;
 
 import dev.tidemark.capture.intake.Backlog;
+import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -116,13 +117,21 @@ record IntakeProbe(
         return run(connection, GLANCE, backlog);
     }
 
-    /** Opens a round: takes the lock, then the snapshot that the whole round works in. It waits only briefly. */
-    static IntakeProbe openRound(Connection connection, Backlog backlog) throws SQLException {
+    /** Takes the lock, then the snapshot that the whole round works in. Null if a lock is not to be had soon. */
+    static @Nullable IntakeProbe openRound(Connection connection, Backlog backlog) throws SQLException {
         connection.setAutoCommit(false);
-        return run(
-                connection,
-                "set transaction isolation level repeatable read;" + Sql.noTransactionTimeout(connection) + OPEN_ROUND,
-                backlog);
+        try {
+            return run(
+                    connection,
+                    "set transaction isolation level repeatable read;" + Sql.noTransactionTimeout(connection)
+                            + OPEN_ROUND,
+                    backlog);
+        } catch (SQLException failure) {
+            if (!DatabaseException.isLockTimeout(failure)) {
+                throw failure;
+            }
+            return null;
+        }
     }
 
     private static IntakeProbe run(Connection connection, String statements, Backlog backlog) throws SQLException {

@@ -60,7 +60,7 @@ final class NoticeSealer {
         if (state == null || state.status() == TableStatus.UNTRACKED) {
             return;
         }
-        boolean sameHome = state.definition().home().equals(source.home());
+        boolean sameCluster = state.definition().clusterIdentity().equals(source.clusterIdentity());
         switch (kind) {
             case UNTRACK -> {
                 // A table that was swapped out and dropped must stay so, or its history and keys would leave its heir.
@@ -73,14 +73,14 @@ final class NoticeSealer {
             case REWRITE -> {
                 // Format 1 did not describe a rewrite. The catalogs show it all the same.
                 var rewrite = notice.rewrite();
-                if (rewrite != null && isOf(state, source.home(), notice.root(), null)) {
+                if (rewrite != null && isOf(state, source.clusterIdentity(), notice.root(), null)) {
                     rewrites.computeIfAbsent(state.id(), id -> new HashMap<>())
                             .put(Long.toString(rewrite.relation()), rewrite);
                 }
             }
             case DDL -> change(state, notice, statement);
             case DROP -> {
-                if (!sameHome || notice.concerns(state.definition().relation())) {
+                if (!sameCluster || notice.concerns(state.definition().relation())) {
                     schema.drop(state, statement);
                 }
             }
@@ -89,15 +89,16 @@ final class NoticeSealer {
     }
 
     /** Whether a relation is the tracked table itself. A trigger that carries the table's id does not prove that. */
-    boolean isOf(TableState state, String home, long relation, @Nullable TableName name) throws SQLException {
+    boolean isOf(TableState state, String clusterIdentity, long relation, @Nullable TableName name)
+            throws SQLException {
         Definition known = state.definition();
-        return known.home().equals(home)
+        return known.clusterIdentity().equals(clusterIdentity)
                 ? known.relation() == relation
                 : known.tableName().equals(name) || DefinitionStore.locate(log.connection(), state.id()) == relation;
     }
 
     private void truncate(TableState state, Source source, Notice notice) throws SQLException {
-        if (!isOf(state, source.home(), notice.root(), null) || truncated.contains(state.id())) {
+        if (!isOf(state, source.clusterIdentity(), notice.root(), null) || truncated.contains(state.id())) {
             return;
         }
         if (notice.concerns(notice.root())) {
@@ -123,11 +124,11 @@ final class NoticeSealer {
         }
         boolean droppedAStranger = notice.relations() != null
                 && known.members().keySet().stream().map(Long::valueOf).noneMatch(notice::concerns);
-        if (droppedAStranger || !isOf(state, reported.home(), reported.relation(), reported.tableName())) {
+        if (droppedAStranger || !isOf(state, reported.clusterIdentity(), reported.relation(), reported.tableName())) {
             return;
         }
         Definition next = notice.current() ? reported : known.withSurroundingsOf(reported);
-        if ("CREATE INDEX".equals(notice.command()) && known.home().equals(next.home())) {
+        if ("CREATE INDEX".equals(notice.command()) && known.clusterIdentity().equals(next.clusterIdentity())) {
             // Two indexes can be built at once, each unseen by the other.
             next = next.withIndexes(Stream.concat(known.indexes().stream(), next.indexes().stream())
                     .distinct()
@@ -146,7 +147,7 @@ final class NoticeSealer {
                     .filter(index -> !notice.concerns(index.id()))
                     .toList();
             if (state.status() != TableStatus.UNTRACKED
-                    && known.home().equals(source.home())
+                    && known.clusterIdentity().equals(source.clusterIdentity())
                     && kept.size() < known.indexes().size()) {
                 schema.amend(state, known.withIndexes(kept), statement);
             }

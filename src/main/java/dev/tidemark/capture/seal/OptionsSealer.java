@@ -9,7 +9,6 @@ import dev.tidemark.capture.schema.TableState;
 import dev.tidemark.capture.schema.TableStates;
 import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.TableOptions;
-import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.catalog.TrackedSchemas;
 import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.write.LogWriter;
@@ -74,7 +73,7 @@ final class OptionsSealer {
 
     /** A table that is not being captured gets its next shape when it resumes. */
     private void apply(TableState state, TableOptions options) throws SQLException {
-        if (state.status() == TableStatus.UNTRACKED || state.status() == TableStatus.DROPPED) {
+        if (!state.exists()) {
             states.put(state.withOptions(options));
         } else {
             schema.changeOptions(state, options);

@@ -1,7 +1,6 @@
 package dev.tidemark.capture.seal;
 
 import dev.tidemark.capture.intake.Backlog;
-import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,12 +25,9 @@ final class RoundLock {
         String suspect = "";
         int silentWaits = 0;
         while (true) {
-            try {
-                return IntakeProbe.openRound(connection, backlog);
-            } catch (SQLException failure) {
-                if (!DatabaseException.isLockTimeout(failure)) {
-                    throw failure;
-                }
+            IntakeProbe probe = IntakeProbe.openRound(connection, backlog);
+            if (probe != null) {
+                return probe;
             }
             connection.rollback();
             connection.setAutoCommit(true);

@@ -268,18 +268,22 @@ final class SealingRound {
             return cached.codec();
         }
         Layout layout = memory.layouts.resolve(log.connection(), source).orElse(null);
-        boolean sameHome = known.definition().home().equals(source.home());
+        boolean sameCluster = known.definition().clusterIdentity().equals(source.clusterIdentity());
         if (layout == null
                 || !notices.isOf(
-                        known, source.home(), layout.relation(), new TableName(layout.schema(), layout.name()))) {
-            // Within one home, a row of another table is a forgery, or that table gets a reset when it takes over.
-            if (layout == null || !sameHome) {
+                        known,
+                        source.clusterIdentity(),
+                        layout.relation(),
+                        new TableName(layout.schema(), layout.name()))) {
+            // Within one cluster, a row of another table is a forgery, or that table gets a reset when it takes over.
+            if (layout == null || !sameCluster) {
                 resetUnreadable(known.id());
             }
             return null;
         }
         TableState state = known;
-        var evidence = new RowEvidence(source.home(), layout, Long.toString(relation), Long.parseLong(source.kind()));
+        var evidence = new RowEvidence(
+                source.clusterIdentity(), layout, Long.toString(relation), Long.parseLong(source.kind()));
         if (!evidence.fits(known.definition())) {
             noteSchemaChange(known.id());
             Definition inferred = evidence.infer(log.connection(), known.id(), known.definition());

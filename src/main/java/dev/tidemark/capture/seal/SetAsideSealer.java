@@ -24,8 +24,8 @@ final class SetAsideSealer {
     private final LogWriter log;
     private final Set<Integer> freed = new HashSet<>();
 
-    /** The home of the open transaction, once it has had a row that must wait. */
-    private @Nullable String divertedHome;
+    /** The cluster identity of the open transaction, once it has had a row that must wait. */
+    private @Nullable String divertedCluster;
 
     SetAsideSealer(SealerMemory memory, SchemaSealer schema, LogWriter log) {
         setAside = memory.setAside;
@@ -54,14 +54,14 @@ final class SetAsideSealer {
             states.announce(tableId);
             return false;
         }
-        divertedHome = row.source().home();
+        divertedCluster = row.source().clusterIdentity();
         return true;
     }
 
     void endTransaction(long xid) throws SQLException {
-        if (divertedHome != null) {
-            setAside.copyRows(log.connection(), xid, divertedHome);
-            divertedHome = null;
+        if (divertedCluster != null) {
+            setAside.copyRows(log.connection(), xid, divertedCluster);
+            divertedCluster = null;
         }
     }
 
@@ -87,7 +87,7 @@ final class SetAsideSealer {
             // Other replicas must learn of it even if the table is so new that it has no state.
             states.announce(waiting.getKey());
             TableState state = states.get(waiting.getKey());
-            if (state != null && state.status() != TableStatus.UNTRACKED && state.status() != TableStatus.DROPPED) {
+            if (state != null && state.exists()) {
                 suspend(state, waiting.getValue().problem());
             }
         }

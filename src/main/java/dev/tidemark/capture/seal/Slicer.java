@@ -4,7 +4,6 @@ import dev.tidemark.capture.intake.Backlog;
 import dev.tidemark.capture.intake.BacklogBatches;
 import dev.tidemark.capture.intake.IntakeCursor;
 import dev.tidemark.db.Database;
-import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.write.LogWriter;
 import jakarta.inject.Singleton;
@@ -14,7 +13,6 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Seals a large backlog in slices, so that a failure costs only one of them.
@@ -99,7 +97,9 @@ class Slicer {
             Connection connection = log.connection();
             connection.commit();
             progress.advanced();
-            probe = openNextSlice(connection, probe);
+            // It gives way if a lock is not to be had. Whoever holds it, such as VACUUM FULL, may be waiting for the
+            // reader with the application's writes queued behind, and PostgreSQL cannot see that deadlock.
+            probe = IntakeProbe.openRound(connection, new Backlog(probe.snapshot()));
             if (probe == null
                     || !round.isWhereItLeftOff(probe)
                     || !Objects.equals(probe.watch(), opening.watch())
@@ -109,21 +109,5 @@ class Slicer {
             }
         }
         return Optional.of(probe);
-    }
-
-    /**
-     * Null if a lock is not to be had. Whoever is in the way, such as VACUUM FULL, may be waiting for the reader with
-     * the application's writes queued behind, and PostgreSQL cannot see that deadlock.
-     */
-    private static @Nullable IntakeProbe openNextSlice(Connection connection, IntakeProbe previous)
-            throws SQLException {
-        try {
-            return IntakeProbe.openRound(connection, new Backlog(previous.snapshot()));
-        } catch (SQLException failure) {
-            if (!DatabaseException.isLockTimeout(failure)) {
-                throw failure;
-            }
-            return null;
-        }
     }
 }

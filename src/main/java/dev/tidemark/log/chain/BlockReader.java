@@ -40,49 +40,43 @@ final class BlockReader {
     BlockReader(Connection connection, Block block) throws SQLException {
         this.connection = connection;
         this.block = block;
-        Sql.list(
-                        connection,
-                        """
+        Sql.forEach(
+                connection,
+                """
                         select id, array(select jsonb_path_query(body, '$.columns[*] ? (@.captured == true).name') #>> '{}')
                           from tidemark.shape
                          where id = any (array(select distinct shape_id from tidemark.log
                                                 where %s and op = 'U' and after is null))
                            and exists (select from tidemark.shape where body ->> 'capture' = 'keys')""".formatted(range()),
-                        row -> Map.entry(
-                                row.getInt(1), rowOf((String[]) row.getArray(2).getArray())))
-                .forEach(shape -> shapeColumns.put(shape.getKey(), shape.getValue()));
+                row -> shapeColumns.put(
+                        row.getInt(1), rowOf((String[]) row.getArray(2).getArray())));
     }
 
     /** For hashing whole entries. */
     BlockReader withCommits() throws SQLException {
-        Sql.list(
-                        connection,
-                        """
+        Sql.forEach(
+                connection,
+                """
                         select version, committed_at, sealed_at, entries from tidemark.commit
                          where version between ? and ?""",
-                        row -> Map.entry(row.getLong("version"), commit(row)),
-                        block.firstVersion(),
-                        block.until().version())
-                .forEach(commit -> commits.put(commit.getKey(), commit.getValue()));
+                row -> commits.put(row.getLong("version"), commit(row)),
+                block.firstVersion(),
+                block.until().version());
         return this;
     }
 
     /** For a block that is already in the chain, and so may have erased entries. */
     BlockReader withErasures() throws SQLException {
-        Sql.list(
-                        connection,
-                        "select * from tidemark.chain_redaction where " + range(),
-                        row -> Map.entry(
-                                LogSql.position(row),
-                                new Redaction(row.getLong("link"), row.getInt("field"), row.getBytes("commitment"))))
-                .forEach(found -> redactions
-                        .computeIfAbsent(found.getKey(), place -> new ArrayList<>())
-                        .add(found.getValue()));
-        Sql.list(
-                        connection,
-                        "select * from tidemark.chain_salt where " + range(),
-                        row -> Map.entry(LogSql.position(row), row.getBytes("salts")))
-                .forEach(found -> keptSalts.put(found.getKey(), found.getValue()));
+        Sql.forEach(
+                connection,
+                "select * from tidemark.chain_redaction where " + range(),
+                row -> redactions
+                        .computeIfAbsent(LogSql.position(row), place -> new ArrayList<>())
+                        .add(new Redaction(row.getLong("link"), row.getInt("field"), row.getBytes("commitment"))));
+        Sql.forEach(
+                connection,
+                "select * from tidemark.chain_salt where " + range(),
+                row -> keptSalts.put(LogSql.position(row), row.getBytes("salts")));
         return this;
     }
 

@@ -54,12 +54,8 @@ public class Chain {
     /** For after an erasure. Dead intake rows hold whole images, and dead segments the destroyed salts. */
     public void vacuum() {
         try {
-            database.autoCommit(connection -> {
-                Sql.execute(
-                        connection,
-                        "vacuum (skip_locked) tidemark.intake, tidemark.chain_segment, tidemark.chain_salt");
-                return true;
-            });
+            database.autoCommit(connection -> Sql.update(
+                    connection, "vacuum (skip_locked) tidemark.intake, tidemark.chain_segment, tidemark.chain_salt"));
         } catch (DatabaseException failure) {
             LOG.warnf("Dead rows are left to autovacuum after an erasure. %s", failure.getMessage());
         }

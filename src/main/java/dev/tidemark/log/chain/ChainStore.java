@@ -12,7 +12,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** The chain's links and segments. Whatever writes needs {@link #lock} first, in a read-committed transaction. */
 final class ChainStore {
@@ -118,14 +117,13 @@ final class ChainStore {
 
     /** Those of a block's segments that still have entries, each ready for its first. */
     Map<Integer, Segment> segments(Link link, Block block, EntryHasher hasher) throws SQLException {
-        return Sql.list(
-                        connection,
-                        "select * from tidemark.chain_segment where link = ? and table_id = any(?)",
-                        row -> Segment.resume(row, block, hasher),
-                        link.number(),
-                        block.segments().stream().mapToInt(Block.Summary::table).toArray())
-                .stream()
-                .collect(Collectors.toMap(segment -> segment.tableId, segment -> segment));
+        return Sql.map(
+                connection,
+                "select * from tidemark.chain_segment where link = ? and table_id = any(?)",
+                row -> row.getInt("table_id"),
+                row -> Segment.resume(row, block, hasher),
+                link.number(),
+                block.segments().stream().mapToInt(Block.Summary::table).toArray());
     }
 
     void insertSegments(Link link, Collection<Segment> segments) throws SQLException {

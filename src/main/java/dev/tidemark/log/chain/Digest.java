@@ -1,7 +1,6 @@
 package dev.tidemark.log.chain;
 
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -22,8 +21,7 @@ public record Digest(
     public Digest {
         digest = Objects.requireNonNullElse(digest, "").strip().toLowerCase(Locale.ROOT);
         if (!FORM.matcher(digest).matches()) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ApiException.invalid(
                     "digest is not a number, a hyphen and 64 hexadecimal digits.",
                     "Send the answer of GET /v1/integrity/digest as it came.");
         }

@@ -115,14 +115,11 @@ final class LinkCheck {
 
     /** Readers go by the horizon, so moving it hides entries as well as deleting them does. */
     private void checkHorizons() throws SQLException {
-        var horizons = Sql.list(
-                        connection,
-                        "select * from tidemark.horizon where version > 0",
-                        row -> Map.entry(
-                                row.getInt("table_id"),
-                                new Horizon(row.getLong("version"), Sql.instant(row, "committed_at"))))
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        var horizons = Sql.map(
+                connection,
+                "select * from tidemark.horizon where version > 0",
+                row -> row.getInt("table_id"),
+                row -> new Horizon(row.getLong("version"), Sql.instant(row, "committed_at")));
         var recorded = purges.entrySet().stream()
                 .filter(purge -> purge.getValue().version() > 0)
                 .collect(Collectors.toMap(

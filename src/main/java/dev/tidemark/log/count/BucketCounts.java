@@ -37,18 +37,14 @@ public final class BucketCounts {
     public static Map<Long, Counts> read(Connection connection, Visible visible, Span span, long width)
             throws SQLException {
         var counts = new HashMap<Long, Counts>();
-        try (var statement = Sql.prepare(
-                        connection,
-                        COUNTS.formatted(visible.kept("t", "last_version"), visible.entries()),
-                        span.after(),
-                        span.until(),
-                        width);
-                var rows = statement.executeQuery()) {
-            while (rows.next()) {
-                counts.computeIfAbsent(Sql.instant(rows, "at").getEpochSecond(), at -> new Counts())
-                        .add(rows.getString("op"), rows.getLong("sum"));
-            }
-        }
+        Sql.forEach(
+                connection,
+                COUNTS.formatted(visible.kept("t", "last_version"), visible.entries()),
+                row -> counts.computeIfAbsent(Sql.instant(row, "at").getEpochSecond(), at -> new Counts())
+                        .add(row.getString("op"), row.getLong("sum")),
+                span.after(),
+                span.until(),
+                width);
         return counts;
     }
 }

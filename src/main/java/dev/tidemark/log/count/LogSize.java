@@ -4,7 +4,6 @@ import dev.tidemark.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** How much room the log takes. */
 public final class LogSize {
@@ -41,14 +40,13 @@ public final class LogSize {
 
     /** By table id. */
     public static Map<Integer, Share> ofTables(Connection connection, int[] tableIds) throws SQLException {
-        return Sql.list(
-                        connection,
-                        SHARES,
-                        row -> Map.entry(row.getInt(1), new Share(row.getLong(2), row.getLong(3))),
-                        BYTES_BESIDE_VALUES,
-                        tableIds)
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return Sql.map(
+                connection,
+                SHARES,
+                row -> row.getInt(1),
+                row -> new Share(row.getLong(2), row.getLong(3)),
+                BYTES_BESIDE_VALUES,
+                tableIds);
     }
 
     /** With its indexes, its commits, its large values and its free space. */

@@ -49,7 +49,7 @@ public final class TransactionStore {
         return Sql.first(
                 connection,
                 "select version, committed_at from tidemark.commit where version <= ? order by version desc limit 1",
-                row -> Mark.endOf(row.getLong("version"), Sql.instant(row, "committed_at")),
+                LogSql::endOfCommit,
                 version);
     }
 
@@ -174,8 +174,9 @@ public final class TransactionStore {
     private static Map<Long, Sums> sums(Connection connection, Shapes shapes, Visible visible, List<Long> versions)
             throws SQLException {
         var sums = new HashMap<Long, Sums>();
-        try (var statement = Sql.prepare(
-                        connection, """
+        Sql.forEach(
+                connection,
+                """
                         select asked.v, part.*
                           from unnest(?::bigint[]) asked (v),
                                lateral (select exists (select from tidemark.tally
@@ -190,17 +191,18 @@ public final class TransactionStore {
                                                  order by version, position offset 0) entry
                                          group by table_id, shape_id, op) part
                          where %s and (op = 'S' or asked.v > coalesce(
-                                 (select version from tidemark.horizon where table_id = part.table_id), 0))""".formatted(visible.granted()), (Object) versions.toArray(Long[]::new));
-                var rows = statement.executeQuery()) {
-            while (rows.next()) {
-                var sum = sums.computeIfAbsent(rows.getLong("v"), version -> new Sums());
-                sum.byTable
-                        .computeIfAbsent(
-                                shapes.byId(connection, rows.getInt("shape_id")).name(), name -> new Counts())
-                        .add(rows.getString("op"), rows.getLong("entries"));
-                sum.firstPosition = Math.min(sum.firstPosition, rows.getInt("first_position"));
-            }
-        }
+                                 (select version from tidemark.horizon where table_id = part.table_id), 0))""".formatted(visible.granted()),
+                row -> {
+                    var sum = sums.computeIfAbsent(row.getLong("v"), version -> new Sums());
+                    sum.byTable
+                            .computeIfAbsent(
+                                    shapes.byId(connection, row.getInt("shape_id"))
+                                            .name(),
+                                    name -> new Counts())
+                            .add(row.getString("op"), row.getLong("entries"));
+                    sum.firstPosition = Math.min(sum.firstPosition, row.getInt("first_position"));
+                },
+                (Object) versions.toArray(Long[]::new));
         return sums;
     }
 

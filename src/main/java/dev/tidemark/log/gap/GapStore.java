@@ -9,15 +9,13 @@ import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
-import dev.tidemark.log.Position;
 import dev.tidemark.log.ResetReason;
-import dev.tidemark.log.Times;
 import dev.tidemark.log.store.DepartureStore;
+import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -91,7 +89,7 @@ public class GapStore {
                 row -> new State(
                         row.getInt("table_id"),
                         TableStatus.valueOf(row.getString("status")),
-                        row.getObject("version") == null ? Mark.ORIGIN : mark(row)));
+                        row.getObject("version") == null ? Mark.ORIGIN : LogSql.mark(row)));
     }
 
     private static Map<Integer, List<TableGaps.Reset>> resets(Connection connection) throws SQLException {
@@ -109,7 +107,7 @@ public class GapStore {
                 var detail = StoredJson.read(row.getString("detail"), JsonNode.class);
                 var reason =
                         ResetReason.valueOf(detail.required("reason").asText().toUpperCase(Locale.ROOT));
-                Mark entry = mark(row);
+                Mark entry = LogSql.mark(row);
                 boolean lasted = row.getBoolean("noticed")
                         && (reason == ResetReason.CAPTURE_INTERRUPTED || reason == ResetReason.TABLE_REPLACED);
                 byTable.computeIfAbsent(row.getInt("table_id"), id -> new ArrayList<>())
@@ -132,20 +130,9 @@ public class GapStore {
      * The last round that sealed anything compared the catalogs too, and found nothing.
      */
     private static Mark lastSealedBefore(Connection connection, Mark reset) throws SQLException {
-        return Sql.first(
-                        connection,
-                        """
+        return Sql.first(connection, """
                         select version, committed_at from tidemark.commit
-                         where version < ? and sealed_at < ? order by version desc limit 1""",
-                        row -> Mark.endOf(row.getLong("version"), Sql.instant(row, "committed_at")),
-                        reset.version(),
-                        reset.committedAt())
+                         where version < ? and sealed_at < ? order by version desc limit 1""", LogSql::endOfCommit, reset.version(), reset.committedAt())
                 .orElse(Mark.ORIGIN);
-    }
-
-    private static Mark mark(ResultSet row) throws SQLException {
-        return new Mark(
-                new Position(row.getLong("version"), row.getInt("position")),
-                Times.micros(Sql.instant(row, "committed_at")));
     }
 }

@@ -4,11 +4,9 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -30,21 +28,12 @@ public final class TypedKey {
         var given = JsonRow.ofInput(json);
         List<String> names = shape.keyColumns().stream().map(Column::name).toList();
         if (!Set.copyOf(given.names()).equals(Set.copyOf(names))) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ApiException.invalid(
                     "key names " + given.names() + ", but the key of " + shape.name() + " is " + names + ".",
                     "Give exactly those columns.");
         }
-        var key = new JsonBuffer();
-        for (Column column : shape.keyColumns()) {
-            byte[] value = spell(shape, column, Objects.requireNonNull(given.raw(column.name())))
-                    .getBytes(StandardCharsets.UTF_8);
-            key.append(key.size() == 0 ? '{' : ',')
-                    .appendString(column.name())
-                    .append(':')
-                    .append(value);
-        }
-        return key.append('}').toByteArray();
+        return ColumnValues.toObject(
+                shape.keyColumns(), column -> spell(shape, column, Objects.requireNonNull(given.raw(column.name()))));
     }
 
     /** Pads as the column's type does. It never rounds or cuts, which would name another row. */

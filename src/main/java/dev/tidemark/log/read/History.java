@@ -3,15 +3,14 @@ package dev.tidemark.log.read;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
-import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Departure;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -103,9 +102,7 @@ public final class History {
                         select version, position, committed_at from tidemark.horizon
                          where ? or table_id = any (?)
                          order by version desc, position desc limit 1""",
-                        row -> new Mark(
-                                new Position(row.getLong("version"), row.getInt("position")),
-                                Times.micros(Sql.instant(row, "committed_at"))),
+                        LogSql::mark,
                         tableIds == null,
                         LogStore.array(tableIds == null ? List.of() : tableIds))
                 .orElse(Mark.ORIGIN);
@@ -118,7 +115,7 @@ public final class History {
     public Mark lastBefore(Instant time) throws SQLException {
         return Sql.first(connection, """
                         select version, committed_at from tidemark.commit
-                         where committed_at <= ? order by committed_at desc limit 1""", History::commit, lastMicroBefore(time))
+                         where committed_at <= ? order by committed_at desc limit 1""", LogSql::endOfCommit, lastMicroBefore(time))
                 .orElse(Mark.ORIGIN)
                 .min(Mark.of(head));
     }
@@ -127,7 +124,7 @@ public final class History {
     public Optional<Mark> firstFrom(Instant time) throws SQLException {
         return Sql.first(connection, """
                         select version, committed_at from tidemark.commit
-                         where committed_at > ? order by committed_at limit 1""", History::commit, lastMicroBefore(time))
+                         where committed_at > ? order by committed_at limit 1""", LogSql::endOfCommit, lastMicroBefore(time))
                 .filter(mark -> mark.version() <= head.version());
     }
 
@@ -154,9 +151,5 @@ public final class History {
     /** The driver would round a finer time to the nearest microsecond, which may be the wrong way. */
     private static Instant lastMicroBefore(Instant time) {
         return Times.instant(Times.micros(time.minusNanos(1)));
-    }
-
-    private static Mark commit(ResultSet row) throws SQLException {
-        return Mark.endOf(row.getLong("version"), Sql.instant(row, "committed_at"));
     }
 }

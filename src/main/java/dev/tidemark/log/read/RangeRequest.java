@@ -7,7 +7,6 @@ import dev.tidemark.log.gap.Gaps;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Token;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -133,8 +132,7 @@ public record RangeRequest(
     }
 
     private static ApiException reversed(String start, String end) {
-        return new ApiException(
-                ErrorCode.INVALID_REQUEST,
+        return ApiException.invalid(
                 "The range is reversed: " + start + " lies after " + end + ".",
                 "Give the earlier one as the start, also with order=desc.");
     }

@@ -7,9 +7,6 @@ import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Head;
-import dev.tidemark.log.Mark;
-import dev.tidemark.log.Position;
-import dev.tidemark.log.Times;
 import dev.tidemark.log.token.Departure;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
@@ -53,9 +50,7 @@ public class DepartureStore {
                 row -> new Departure(
                         row.getInt("table_id"),
                         new TableName(row.getString("old_schema"), row.getString("old_name")),
-                        new Mark(
-                                new Position(row.getLong("version"), row.getInt("position")),
-                                Times.micros(Sql.instant(row, "committed_at")))),
+                        LogSql.mark(row)),
                 version);
     }
 }

@@ -1,6 +1,9 @@
 package dev.tidemark.log.store;
 
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.Times;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -49,5 +52,15 @@ public final class LogSql {
     /** Reads the columns {@code version} and {@code position}. */
     public static Position position(ResultSet row) throws SQLException {
         return new Position(row.getLong("version"), row.getInt("position"));
+    }
+
+    /** Reads those and {@code committed_at}. */
+    public static Mark mark(ResultSet row) throws SQLException {
+        return new Mark(position(row), Times.micros(Sql.instant(row, "committed_at")));
+    }
+
+    /** Reads the columns {@code version} and {@code committed_at}. */
+    public static Mark endOfCommit(ResultSet row) throws SQLException {
+        return Mark.endOf(row.getLong("version"), Sql.instant(row, "committed_at"));
     }
 }

@@ -46,22 +46,17 @@ public record RowHistory(Connection connection, Position after, Position until) 
 
     /** Rows that have none are left out. */
     public Map<UUID, LastChange> lastChanges(List<UUID> rowIds) throws SQLException {
-        var found = new HashMap<UUID, LastChange>();
-        var params = params(after, until, rowIds.toArray(UUID[]::new), after, until);
-        try (var statement = Sql.prepare(connection, LAST_CHANGES, params);
-                var row = statement.executeQuery()) {
-            while (row.next()) {
-                found.put(
-                        row.getObject(1, UUID.class),
-                        new LastChange(
-                                LogSql.position(row),
-                                row.getInt(4),
-                                row.getObject(5, Long.class),
-                                row.getBytes(6),
-                                row.getBoolean(7)));
-            }
-        }
-        return found;
+        return Sql.map(
+                connection,
+                LAST_CHANGES,
+                row -> row.getObject(1, UUID.class),
+                row -> new LastChange(
+                        LogSql.position(row),
+                        row.getInt(4),
+                        row.getObject(5, Long.class),
+                        row.getBytes(6),
+                        row.getBoolean(7)),
+                params(after, until, rowIds.toArray(UUID[]::new), after, until));
     }
 
     /** Where each row's last entry lies, or its last of one operation. Rows that have none are left out. */

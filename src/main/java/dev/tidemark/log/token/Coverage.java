@@ -161,7 +161,7 @@ public record Coverage(Scope scope, Grant grant, Collection<Table> tables, Map<I
         var ofDeparted = departures.flatMap(departure ->
                 catalog.byId(departure.tableId()).stream().map(table -> departure.limit(markOf(table.horizon()))));
         return Stream.concat(tables.stream().map(table -> markOf(table.horizon())), ofDeparted)
-                .reduce(markOf(Horizon.NOTHING_PURGED), Mark::max);
+                .reduce(Mark.ORIGIN, Mark::max);
     }
 
     public Token token(Mark mark) {

@@ -1,7 +1,6 @@
 package dev.tidemark.value.json;
 
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +24,8 @@ public final class JsonInput {
         boolean valid = scanner.skipValue();
         int to = scanner.position();
         if (!valid || !scanner.atEnd()) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    "The value is not valid JSON.",
-                    "Send one JSON value, with text in double quotes.");
+            throw ApiException.invalid(
+                    "The value is not valid JSON.", "Send one JSON value, with text in double quotes.");
         }
         // Encoding has turned each of these into a question mark.
         requireWholeCharacters(rawJson);
@@ -76,10 +73,8 @@ public final class JsonInput {
         }
         String text = decoded();
         if (text.indexOf('\0') >= 0) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    "The text holds U+0000, which PostgreSQL cannot store.",
-                    "Remove that character.");
+            throw ApiException.invalid(
+                    "The text holds U+0000, which PostgreSQL cannot store.", "Remove that character.");
         }
         requireWholeCharacters(text);
         return text;
@@ -111,10 +106,7 @@ public final class JsonInput {
 
     /** The problem to throw when this value does not have the {@code form}, such as "true or false". */
     public ApiException isNot(String form) {
-        return new ApiException(
-                ErrorCode.INVALID_REQUEST,
-                "The " + kind() + " given does not fit the column's type.",
-                "Send " + form + ".");
+        return ApiException.invalid("The " + kind() + " given does not fit the column's type.", "Send " + form + ".");
     }
 
     private String kind() {
@@ -141,8 +133,7 @@ public final class JsonInput {
 
     private static void requireWholeCharacters(String text) {
         if (hasLoneSurrogate(text)) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ApiException.invalid(
                     "The text holds half of a surrogate pair, which PostgreSQL cannot store.",
                     "Send whole characters.");
         }

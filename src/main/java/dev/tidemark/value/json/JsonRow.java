@@ -1,7 +1,6 @@
 package dev.tidemark.value.json;
 
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -67,8 +66,7 @@ public final class JsonRow {
         var seen = new HashSet<String>();
         for (String name : row.names()) {
             if (!seen.add(name)) {
-                throw new ApiException(
-                        ErrorCode.INVALID_REQUEST, "The object has \"" + name + "\" twice.", "Give each name once.");
+                throw ApiException.invalid("The object has \"" + name + "\" twice.", "Give each name once.");
             }
         }
         return row;
@@ -76,10 +74,7 @@ public final class JsonRow {
 
     private static void require(boolean wellFormed) {
         if (!wellFormed) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    "The value is not a JSON object.",
-                    "Send an object such as {\"id\": 7}.");
+            throw ApiException.invalid("The value is not a JSON object.", "Send an object such as {\"id\": 7}.");
         }
     }
 

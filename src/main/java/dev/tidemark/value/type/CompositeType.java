@@ -2,7 +2,6 @@ package dev.tidemark.value.type;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.value.json.Bytes;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonInput;
@@ -74,10 +73,7 @@ final class CompositeType extends ValueType {
         JsonRow given = JsonRow.ofInput(input.raw());
         for (String name : given.names()) {
             if (!names.contains(name)) {
-                throw new ApiException(
-                        ErrorCode.INVALID_REQUEST,
-                        "The column's type has no field \"" + name + "\".",
-                        "Send " + form() + ".");
+                throw ApiException.invalid("The column's type has no field \"" + name + "\".", "Send " + form() + ".");
             }
         }
         var literal = new StringJoiner(",", "(", ")");
