@@ -1,12 +1,12 @@
 package dev.tidemark.audit;
 
-import dev.tidemark.audit.count.Transactions;
 import dev.tidemark.audit.past.RowCursor;
 import dev.tidemark.db.TableName;
 import dev.tidemark.feed.search.SearchParameters;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.count.TransactionStore;
 import dev.tidemark.log.read.History;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Token;
@@ -92,7 +92,8 @@ public record RowParameters(
                         "version was " + version + ".",
                         "Use one that GET /v1/transactions lists.");
             }
-            return RowCursor.start(Transactions.endOf(connection, version), false);
+            return RowCursor.start(
+                    TransactionStore.commitAtOrBefore(connection, version).orElse(Mark.ORIGIN), false);
         }
         return end.isPresent()
                 ? RowCursor.start(history.lastBefore(end.get()), false)

@@ -10,6 +10,7 @@ import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.PageBudget;
+import dev.tidemark.feed.listing.ChangeQuery;
 import dev.tidemark.feed.listing.Order;
 import dev.tidemark.feed.listing.RangeParameters;
 import dev.tidemark.feed.listing.ScopeParameters;
@@ -19,7 +20,6 @@ import dev.tidemark.feed.search.SearchTurns;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.count.Transaction;
 import dev.tidemark.log.token.Coverage;
-import dev.tidemark.log.token.Token;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.annotation.security.RolesAllowed;
@@ -112,7 +112,7 @@ public class TransactionResource {
             @QueryParam("limit") @DefaultValue("1000") int limit) {
         var query = new Transactions.Query(
                 range.parse(),
-                cursor == null || cursor.isBlank() ? null : Token.parse("cursor", cursor),
+                ChangeQuery.parseCursor(cursor),
                 actor,
                 search,
                 order == Order.DESC,

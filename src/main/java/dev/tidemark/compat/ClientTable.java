@@ -9,6 +9,7 @@ import dev.tidemark.db.TableName;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.push.message.Mutation;
+import dev.tidemark.push.message.MutationOp;
 import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rules.RuledTable;
 import dev.tidemark.rules.TableRule;
@@ -33,7 +34,7 @@ record ClientTable(RuledTable ruled, Shape shape) {
     static ClientTable of(RuledTable ruled, Caller caller) {
         requireSingleKey(ruled);
         var bound = ruled.bind(caller);
-        return new ClientTable(bound, SentColumns.shapeOf(bound));
+        return new ClientTable(bound, bound.deviceShape());
     }
 
     static void requireSingleKey(RuledTable ruled) {
@@ -122,15 +123,15 @@ record ClientTable(RuledTable ruled, Shape shape) {
     }
 
     Mutation insert(String id, Map<String, String> values) {
-        return Mutation.insert(name(), key(id), values);
+        return Mutation.of(name(), MutationOp.INSERT, key(id), values, Map.of());
     }
 
     Mutation update(String id, Map<String, String> values, Map<String, String> base) {
-        return Mutation.update(name(), key(id), values, base);
+        return Mutation.of(name(), MutationOp.UPDATE, key(id), values, base);
     }
 
     Mutation delete(String id, Map<String, String> base) {
-        return Mutation.delete(name(), key(id), base);
+        return Mutation.of(name(), MutationOp.DELETE, key(id), Map.of(), base);
     }
 
     private ApiException misfit() {

@@ -70,7 +70,7 @@ class MelonPull {
 
     /** @param params null to keep those of the last pull */
     static SyncRequest request(Caller caller, SyncCollection collection, @Nullable Params params) {
-        return SyncRequest.ofCollection(caller, collection.name(), params, PAGE_ITEMS);
+        return SyncRequest.ofCollection(caller, collection.name(), params, null, PAGE_ITEMS);
     }
 
     /** Runs the sync loop to its end, and returns the token there. */

@@ -48,7 +48,7 @@ class RxPull {
 
     Page pull(Caller caller, SyncCollection collection, Params params, int tableId, @Nullable String since, int limit) {
         IntFunction<SyncRequest> requestFor =
-                room -> SyncRequest.ofCollectionTable(caller, collection.name(), params, tableId, room);
+                room -> SyncRequest.ofCollection(caller, collection.name(), params, tableId, room);
         return since == null
                 ? fill(requestFor, null, limit, false)
                 : Positions.unlessLost(() -> fill(requestFor, since, limit, false))

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.postgresql.util.PGobject;
 
 /**
  * Sorts and compares keys with the operators, collations and directions of the key's index. A plain {@code >} would be
@@ -162,10 +161,7 @@ final class KeyOrder {
         var values = new ArrayList<Object>();
         for (int i = 0; i < parts.size(); i++) {
             // Untyped, so that the type's own input function reads it and no cast from text is looked for.
-            var value = new PGobject();
-            value.setType("unknown");
-            value.setValue(shape.typeOf(parts.get(i).column()).toSqlText(members.raw(i)));
-            values.add(value);
+            values.add(Pipeline.untyped(shape.typeOf(parts.get(i).column()).toSqlText(members.raw(i))));
         }
         return values;
     }

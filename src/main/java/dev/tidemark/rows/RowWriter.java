@@ -116,12 +116,7 @@ public final class RowWriter {
         return queue(sql, wanted, "", params(values));
     }
 
-    public Pipeline.Result<LiveRow> update(Map<String, String> key, Map<String, String> values, List<Column> wanted)
-            throws SQLException {
-        return update(key, values, Map.of(), wanted);
-    }
-
-    /** Also adds an amount to each of some number columns. A null there counts as zero. */
+    /** Sets the values, and adds the amounts to number columns. A null there counts as zero. */
     public Pipeline.Result<LiveRow> update(
             Map<String, String> key, Map<String, String> values, Map<String, BigDecimal> amounts, List<Column> wanted)
             throws SQLException {

@@ -39,7 +39,7 @@ public class CollectionCache {
 
     private CollectionSet load(Catalog catalog) {
         return database.catalogTransaction(connection -> {
-            var resolver = RuleResolver.of(connection, catalog);
+            var resolver = new RuleResolver(connection, catalog);
             return new CollectionSet(StoredCollection.<StoredCollection>listAll().stream()
                     .map(resolver::resolve)
                     .collect(Collectors.toUnmodifiableMap(SyncCollection::name, collection -> collection)));

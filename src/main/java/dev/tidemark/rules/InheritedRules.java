@@ -41,7 +41,7 @@ final class InheritedRules {
     }
 
     private Rule withConditions(Rule rule) {
-        return rule.mapConditions(condition -> follow(condition, rule.tableId()));
+        return rule.mapConditions(condition -> condition.accept(toHeirOf(rule.tableId())));
     }
 
     private static Rule moved(Rule rule, Heir heir) {
@@ -70,73 +70,21 @@ final class InheritedRules {
                 : columnIds.stream().flatMap(id -> heir.columnId(id).stream()).toList();
     }
 
-    private Condition follow(Condition condition, int tableId) {
-        return condition.accept(new Condition.Visitor<Condition>() {
-            @Override
-            public Condition all() {
-                return Condition.all();
-            }
-
-            @Override
-            public Condition input(Condition.Input test) {
-                return new Condition.Input(column(test.column(), tableId), test.name(), test.bound(), test.param());
-            }
-
-            @Override
-            public Condition hasClaim(Condition.HasClaim test) {
-                return test;
-            }
-
-            @Override
-            public Condition equalTo(Condition.Equals test) {
-                return new Condition.Equals(column(test.column(), tableId), test.values());
-            }
-
-            @Override
-            public Condition range(Condition.Range test) {
-                return new Condition.Range(column(test.column(), tableId), test.bound(), test.value());
-            }
-
-            @Override
-            public Condition isNull(Condition.IsNull test) {
-                return new Condition.IsNull(columnId(test.columnId(), tableId), test.columnName());
-            }
-
-            @Override
-            public Condition in(Condition.In test) {
-                return new Condition.In(column(test.column(), tableId), membership(test.membership()));
-            }
-
-            @Override
-            public Condition not(Condition.Not not) {
-                return not.inner().accept(this).negated();
-            }
-
-            @Override
-            public Condition and(Condition.And and) {
-                return and.mapTests(test -> test.accept(this));
-            }
-
-            @Override
-            public Condition anyOf(Condition.AnyOf anyOf) {
-                return anyOf.mapTests(test -> test.accept(this));
-            }
-        });
+    private ColumnMapping toHeirOf(int tableId) {
+        return new ColumnMapping(
+                saved -> new RuleColumn(columnId(saved.id(), tableId), saved.name(), saved.type(), saved.kind()),
+                test -> new Condition.IsNull(columnId(test.columnId(), tableId), test.columnName()),
+                this::membership);
     }
 
     private Membership membership(Membership set) {
         int tableId = set.tableId();
+        var mapping = toHeirOf(tableId);
         return new Membership(
                 heirOf(tableId).map(Heir::tableId).orElse(tableId),
                 set.from(),
-                column(set.column(), tableId),
-                follow(set.where(), tableId));
-    }
-
-    private RuleColumn column(RuleColumn saved, int tableId) {
-        return saved.equals(RuleColumn.ANY_ROW)
-                ? saved
-                : new RuleColumn(columnId(saved.id(), tableId), saved.name(), saved.type(), saved.kind());
+                mapping.column(set.column()),
+                set.where().accept(mapping));
     }
 
     private int columnId(int saved, int tableId) {

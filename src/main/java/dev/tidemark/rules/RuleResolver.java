@@ -29,14 +29,10 @@ public final class RuleResolver {
     private final Catalog catalog;
     private final Set<List<String>> looselyCollated;
 
-    private RuleResolver(Connection connection, Catalog catalog, Set<List<String>> looselyCollated) {
+    public RuleResolver(Connection connection, Catalog catalog) throws SQLException {
         this.connection = connection;
         this.catalog = catalog;
-        this.looselyCollated = looselyCollated;
-    }
-
-    public static RuleResolver of(Connection connection, Catalog catalog) throws SQLException {
-        return new RuleResolver(connection, catalog, ColumnFactStore.looselyCollated(connection));
+        looselyCollated = ColumnFactStore.looselyCollated(connection);
     }
 
     public SyncCollection resolve(StoredCollection stored) {
@@ -66,62 +62,12 @@ public final class RuleResolver {
 
     /** The rule under today's names. Throws a conflict that says why, if it does not hold. */
     public Rule resolve(Rule rule) {
-        var table = live(rule.tableId());
-        return rule.mapConditions(condition -> resolve(condition, table));
+        var mapping = toPresent(live(rule.tableId()));
+        return rule.mapConditions(condition -> condition.accept(mapping));
     }
 
-    private Condition resolve(Condition condition, Table table) {
-        return condition.accept(new Condition.Visitor<Condition>() {
-            @Override
-            public Condition all() {
-                return Condition.all();
-            }
-
-            @Override
-            public Condition input(Condition.Input test) {
-                return new Condition.Input(compared(test.column(), table), test.name(), test.bound(), test.param());
-            }
-
-            @Override
-            public Condition hasClaim(Condition.HasClaim test) {
-                return test;
-            }
-
-            @Override
-            public Condition equalTo(Condition.Equals test) {
-                return new Condition.Equals(compared(test.column(), table), test.values());
-            }
-
-            @Override
-            public Condition range(Condition.Range test) {
-                return new Condition.Range(compared(test.column(), table), test.bound(), test.value());
-            }
-
-            @Override
-            public Condition isNull(Condition.IsNull test) {
-                return nullTest(test, table);
-            }
-
-            @Override
-            public Condition in(Condition.In test) {
-                return new Condition.In(compared(test.column(), table), resolve(test.membership()));
-            }
-
-            @Override
-            public Condition not(Condition.Not not) {
-                return not.inner().accept(this).negated();
-            }
-
-            @Override
-            public Condition and(Condition.And and) {
-                return and.mapTests(test -> test.accept(this));
-            }
-
-            @Override
-            public Condition anyOf(Condition.AnyOf anyOf) {
-                return anyOf.mapTests(test -> test.accept(this));
-            }
-        });
+    private ColumnMapping toPresent(Table table) {
+        return new ColumnMapping(saved -> compared(saved, table), test -> nullTest(test, table), this::resolve);
     }
 
     private Membership resolve(Membership set) {
@@ -131,8 +77,12 @@ public final class RuleResolver {
                     "The values of " + table.name() + " are not captured, and a rule needs them.",
                     "Track the table with \"capture\": \"rows\"");
         }
+        var mapping = toPresent(table);
         return new Membership(
-                table.id(), table.shape().fromSql(), compared(set.column(), table), resolve(set.where(), table));
+                table.id(),
+                table.shape().fromSql(),
+                mapping.column(set.column()),
+                set.where().accept(mapping));
     }
 
     private Table live(int tableId) {
@@ -143,7 +93,7 @@ public final class RuleResolver {
         return table;
     }
 
-    private static Condition nullTest(Condition.IsNull test, Table table) {
+    private static Condition.IsNull nullTest(Condition.IsNull test, Table table) {
         var column = captured(test.columnId(), test.columnName(), table);
         if (Set.of("json", "composite").contains(column.form().path("kind").asText())) {
             throw broken(
@@ -154,9 +104,6 @@ public final class RuleResolver {
     }
 
     private RuleColumn compared(RuleColumn saved, Table table) {
-        if (saved.equals(RuleColumn.ANY_ROW)) {
-            return saved;
-        }
         var column = captured(saved.id(), saved.name(), table);
         boolean comparesAlike =
                 column.type().equals(saved.type()) || ValueKind.of(column).equals(Optional.of(saved.kind()));

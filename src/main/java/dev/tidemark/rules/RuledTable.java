@@ -98,6 +98,19 @@ public record RuledTable(Table table, List<TableRule> rules, Map<Integer, String
         return deviceNames.getOrDefault(column.id(), column.name());
     }
 
+    /** The table as devices see it. It has the table's id and shape id, so it must not stand in for the real shape. */
+    public Shape deviceShape() {
+        var shape = table.shape();
+        if (!renames()) {
+            return shape;
+        }
+        var columns = columns().stream()
+                .map(column ->
+                        new Column(column.id(), nameOf(column), column.type(), column.form(), true, column.generated()))
+                .toList();
+        return new Shape(shape.id(), shape.tableId(), shape.body().with(columns));
+    }
+
     /** Whether devices know any column by another name than the table does now. */
     public boolean renames() {
         return table.shape().capturedColumns().stream()

@@ -165,11 +165,6 @@ public class Transactions {
         });
     }
 
-    /** The end of a version, or of the last one before it that is still on record. */
-    public static Mark endOf(Connection connection, long version) throws SQLException {
-        return TransactionStore.commitAtOrBefore(connection, version).orElse(Mark.ORIGIN);
-    }
-
     public static ApiException notFound(long version) {
         return new ApiException(
                 ErrorCode.NOT_FOUND,

@@ -115,7 +115,7 @@ final class RevertTarget {
 
     /** Returns whether it found the row. */
     boolean update(byte[] key, Map<String, String> values) throws SQLException {
-        return writer.update(RowWriter.members(key), exact.spell(values), List.of())
+        return writer.update(RowWriter.members(key), exact.spell(values), Map.of(), List.of())
                 .first()
                 .isPresent();
     }

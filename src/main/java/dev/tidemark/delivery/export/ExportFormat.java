@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /** The forms in which a whole list can be downloaded. */
 public enum ExportFormat {
@@ -22,7 +21,7 @@ public enum ExportFormat {
         @Override
         void start(List<CsvColumn> columns, JsonBuffer out) {
             out.append("\uFEFF".getBytes(StandardCharsets.UTF_8));
-            writeLine(columns, column -> CsvColumn.writeText(column.header(), out), out);
+            writeLine(columns.stream().map(CsvColumn::header).toList(), out);
         }
 
         @Override
@@ -40,13 +39,13 @@ public enum ExportFormat {
                     Objects.toString(gap.to(), ""),
                     gap.reason()));
             cells.addAll(Collections.nCopies(columns.size() - cells.size(), ""));
-            writeLine(cells, text -> CsvColumn.writeText(text, out), out);
+            writeLine(cells, out);
         }
 
         @Override
         void broken(Problem problem, JsonBuffer out) {
             var cells = List.of("EXPORT_INCOMPLETE", problem.code().wireName(), problem.detail());
-            writeLine(cells, text -> CsvColumn.writeText(text, out), out);
+            writeLine(cells, out);
         }
     },
 
@@ -111,12 +110,12 @@ public enum ExportFormat {
     /** The last line of an export that failed after it began. */
     abstract void broken(Problem problem, JsonBuffer out);
 
-    static <T> void writeLine(List<T> cells, Consumer<T> writeCell, JsonBuffer out) {
+    static void writeLine(List<String> cells, JsonBuffer out) {
         for (int i = 0; i < cells.size(); i++) {
             if (i > 0) {
                 out.append(',');
             }
-            writeCell.accept(cells.get(i));
+            CsvColumn.writeText(cells.get(i), out);
         }
         out.appendAscii("\r\n");
     }

@@ -23,6 +23,11 @@ public record EventLoop(Context context) implements Executor {
         return future.whenCompleteAsync((value, failure) -> {}, this);
     }
 
+    /** Like {@link #adopt}, for a caller on this thread: an outcome that is there already needs no further task. */
+    public <T> CompletableFuture<T> adoptIfPending(CompletableFuture<T> future) {
+        return future.isDone() ? future : adopt(future);
+    }
+
     /** Runs work that blocks on a worker thread, and completes back on this one. */
     public <T> CompletableFuture<T> blocking(Callable<T> work) {
         return context.executeBlocking(work, false).toCompletionStage().toCompletableFuture();

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Pages of entries in either direction, from the log or from its tail in memory. */
 final class ChangeListing implements Listing {
     /** What a read goes by, checked in its snapshot. */
-    private record Plan(EntrySelection filter, Range range, Coverage coverage) {}
+    private record Plan(EntrySelection filter, Range range) {}
 
     /** A search from a token this near the head is a client that follows the log, and needs no turn. */
     private static final Duration FOLLOWING = Duration.ofMinutes(1);
@@ -90,8 +90,8 @@ final class ChangeListing implements Listing {
 
     @Override
     public Items next(Connection connection, History history, Coverage asked, long maxBytes) throws SQLException {
-        Plan plan = plan(connection, history, widen(asked));
-        Coverage coverage = plan.coverage();
+        Coverage coverage = widen(asked);
+        Plan plan = plan(connection, history, coverage);
         var items = new Items(limit, maxBytes);
         if (query.descending()) {
             return descending(connection, items, plan, coverage);
@@ -132,7 +132,7 @@ final class ChangeListing implements Listing {
         if (cursor == null && !query.range().hasStart()) {
             completeFrom = range.horizon();
         }
-        return new Plan(filter, range, coverage);
+        return new Plan(filter, range);
     }
 
     private Entries openAscending(Connection connection, Plan plan, Coverage coverage) throws SQLException {
@@ -234,14 +234,10 @@ final class ChangeListing implements Listing {
         Mark told = cursor == null || query.range().partial() ? range.horizon() : toldHorizon(cursor);
         boolean overtaken = range.horizon().isAfter(told);
         var until = range.until();
-        boolean matchFollows = false;
         var beyond =
                 LogQuery.within(coverage, until.position(), until.endOfVersion().position());
-        try (var entries = filter.open(connection, beyond.expecting(100))) {
-            for (Entry entry = entries.next(); entry != null && !matchFollows; entry = entries.next()) {
-                matchFollows = range.keeps(entry) && filter.test(entry);
-            }
-        }
+        boolean matchFollows = !filter.open(connection, beyond.expecting(100))
+                .drain(entry -> !range.keeps(entry) || !filter.test(entry));
         Optional<Mark> stop;
         var kept = LogQuery.within(
                 coverage, (overtaken ? range.horizon() : range.keptAfter()).position(), until.position());

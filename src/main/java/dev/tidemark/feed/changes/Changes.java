@@ -132,8 +132,7 @@ public class Changes {
             if (start == null || view.head().version() - start.version() > NEAR_VERSIONS) {
                 return fromLog(view);
             }
-            var tail = recent.upTo(view.head());
-            return (tail.isDone() ? tail : loop.adopt(tail)).thenCompose(found -> read(found, start, view));
+            return loop.adoptIfPending(recent.upTo(view.head())).thenCompose(found -> read(found, start, view));
         }
 
         private CompletableFuture<Page> read(Tail tail, Mark start, View view) {
@@ -147,8 +146,7 @@ public class Changes {
         }
 
         private CompletableFuture<Page> fromMemory(Entries entries, Mark start, View view) {
-            var gaps = sources.gaps().at(view.head());
-            return (gaps.isDone() ? gaps : loop.adopt(gaps))
+            return loop.adoptIfPending(sources.gaps().at(view.head()))
                     .thenApply(found -> listing.next(
                                     entries, start, view.head(), view.coverage(), found, budget.allowance())
                             .toPage());

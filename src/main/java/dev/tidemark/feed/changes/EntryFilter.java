@@ -97,9 +97,13 @@ final class EntryFilter implements Predicate<Entry> {
     }
 
     /** Without its table's truncates and resets, a row's history would have holes that nothing shows. */
+    static boolean concernsEveryRow(Entry event) {
+        return event.op() == Op.TRUNCATE || event.breaksHistory();
+    }
+
     private static boolean concerns(Row row, Entry entry) {
         if (!entry.op().changesOneRow()) {
-            return entry.op() == Op.TRUNCATE || entry.breaksHistory();
+            return concernsEveryRow(entry);
         }
         // Under an earlier key of other columns, the same values named another row.
         return row.id().equals(entry.rowId()) && entry.shape().body().key().equals(row.keyColumnIds());

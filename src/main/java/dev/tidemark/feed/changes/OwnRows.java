@@ -3,8 +3,6 @@ package dev.tidemark.feed.changes;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.Role;
 import dev.tidemark.capture.seal.Sealer;
-import dev.tidemark.catalog.Column;
-import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.TableName;
 import dev.tidemark.feed.listing.ChangeQuery;
@@ -15,6 +13,7 @@ import dev.tidemark.log.Head;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.ResetReason;
+import dev.tidemark.log.key.ColumnValues;
 import dev.tidemark.log.key.RowId;
 import dev.tidemark.log.key.TypedKey;
 import dev.tidemark.log.store.LogQuery;
@@ -38,7 +37,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /** Decides whether a caller may read a row's history through a collection. */
 @Singleton
@@ -89,9 +87,10 @@ class OwnRows {
         // The rule decides for an end user. A key must be one that may read the table.
         Caller reader = caller.role() == Role.USER ? Caller.admin(caller.name()) : caller;
         var coverage = Coverage.tables(List.of(name), head.catalog(), reader);
-        byte[] key = TypedKey.parse(
-                table,
-                inColumnNames(ruled, Objects.requireNonNull(query.filters().key())));
+        var given = JsonRow.of(TypedKey.parse(
+                ruled.deviceShape(), Objects.requireNonNull(query.filters().key())));
+        byte[] key = ColumnValues.toObject(
+                table.shape().keyColumns(), column -> Objects.requireNonNull(given.raw(ruled.nameOf(column))));
         for (TableRule rule : ruled.rules()) {
             var where = rule.where().sql(RowFilter.ALIAS);
             var visible = new RowQuery(table.shape(), List.of(), new RowFilter(where.text(), where.params()));
@@ -150,22 +149,6 @@ class OwnRows {
                 || entry.op() == Op.TRUNCATE
                 || (entry.breaksHistory()
                         && !ResetReason.OPTIONS_CHANGED.label().equals(entry.reason()));
-    }
-
-    private static String inColumnNames(RuledTable ruled, String key) {
-        var given = JsonRow.ofInput(key);
-        List<Column> columns = ruled.table().requireKey().shape().keyColumns();
-        List<String> names = columns.stream().map(ruled::nameOf).toList();
-        if (!Set.copyOf(given.names()).equals(Set.copyOf(names))) {
-            throw new ApiException(
-                    ErrorCode.INVALID_REQUEST,
-                    "key names " + given.names() + ", but the key of "
-                            + ruled.table().name() + " is " + names + ".",
-                    "Give exactly those columns.");
-        }
-        return columns.stream()
-                .map(column -> StoredJson.write(column.name()) + ":" + given.raw(ruled.nameOf(column)))
-                .collect(Collectors.joining(",", "{", "}"));
     }
 
     private static ApiException noHistory(TableName table) {

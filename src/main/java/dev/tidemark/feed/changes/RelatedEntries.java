@@ -6,7 +6,6 @@ import dev.tidemark.catalog.Table;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
-import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.key.TypedKey;
 import dev.tidemark.log.lineage.FoundRows;
@@ -126,7 +125,7 @@ final class RelatedEntries implements RowSet {
     @Override
     public boolean test(Entry entry) {
         if (!entry.op().changesOneRow()) {
-            return entry.op() == Op.TRUNCATE || entry.breaksHistory();
+            return EntryFilter.concernsEveryRow(entry);
         }
         return keyless.contains(entry.at())
                 || stretches.getOrDefault(entry.rowId(), List.of()).stream()

@@ -78,16 +78,14 @@ public class Listings {
     /** Completes on the event loop. */
     public CompletableFuture<View> view(
             EventLoop loop, CompletableFuture<Head> head, ScopeParameters scope, Caller caller) {
-        return loop.adopt(head).thenCompose(reached -> {
-            var coverage = scopes.cover(scope, reached, caller);
-            return (coverage.isDone() ? coverage : loop.adopt(coverage)).thenApply(found -> new View(reached, found));
-        });
+        return loop.adopt(head)
+                .thenCompose(reached -> loop.adoptIfPending(scopes.cover(scope, reached, caller))
+                        .thenApply(found -> new View(reached, found)));
     }
 
     /** The listing's next page. Completes on the event loop. */
     public CompletableFuture<Page> page(EventLoop loop, Listing listing, View view) {
-        var early = ahead.take(listing.question(), view);
-        return (early.isDone() ? early : loop.adopt(early)).thenCompose(found -> {
+        return loop.adoptIfPending(ahead.take(listing.question(), view)).thenCompose(found -> {
             found.ifPresent(listing::skip);
             return found.map(CompletableFuture::completedFuture).orElseGet(() -> readPage(loop, listing, view));
         });

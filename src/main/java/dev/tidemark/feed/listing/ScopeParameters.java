@@ -1,9 +1,5 @@
 package dev.tidemark.feed.listing;
 
-import dev.tidemark.auth.Caller;
-import dev.tidemark.catalog.Catalog;
-import dev.tidemark.db.TableName;
-import dev.tidemark.log.token.Coverage;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import jakarta.ws.rs.QueryParam;
@@ -31,12 +27,5 @@ public record ScopeParameters(
                     "Give one of them, or none for the whole database.");
         }
         return this;
-    }
-
-    /** For a scope that is no schema or collection. */
-    Coverage cover(Catalog catalog, Caller caller) {
-        return table.isEmpty()
-                ? Coverage.database(catalog, caller)
-                : Coverage.tables(table.stream().map(TableName::parse).toList(), catalog, caller);
     }
 }

@@ -2,6 +2,7 @@ package dev.tidemark.feed.listing;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.db.Identifier;
+import dev.tidemark.db.TableName;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.store.DepartureStore;
 import dev.tidemark.log.token.Coverage;
@@ -29,7 +30,9 @@ public class Scopes {
             return departures.at(head).thenApply(all -> Coverage.schema(schema, all, catalog, caller));
         }
         if (name == null) {
-            return CompletableFuture.completedFuture(scope.cover(catalog, caller));
+            var named = scope.table().stream().map(TableName::parse).toList();
+            return CompletableFuture.completedFuture(
+                    named.isEmpty() ? Coverage.database(catalog, caller) : Coverage.tables(named, catalog, caller));
         }
         return collections.at(head).thenApply(all -> {
             var collection = all.require(name);

@@ -152,6 +152,6 @@ final class RowCondition {
     }
 
     private Condition read(Shape shape, Function<String, Optional<Column>> columns) {
-        return ConditionReader.ofRows(shape.name(), columns).read(json);
+        return new ConditionReader(new SearchedTable(shape.name(), columns)).read(json);
     }
 }

@@ -87,7 +87,8 @@ class Tokens {
             return TokenExplanation.of(token, null, History.diverged());
         }
         Optional<ScopeParameters> scope = recognise(token.scope(), head);
-        Coverage coverage = cover(scope.orElse(new ScopeParameters(List.of(), null, null)), head, caller);
+        Coverage coverage = scopes.cover(scope.orElse(new ScopeParameters(List.of(), null, null)), head, caller)
+                .join();
         Optional<ApiException> refusal = log.snapshot(connection -> {
             var history = History.of(connection, head);
             if (!history.knows(token.mark())) {
@@ -102,10 +103,6 @@ class Tokens {
 
     private static Mark toldHorizon(Token token) {
         return token.purpose() == Token.Purpose.POSITION ? token.readPayload(Range::toldHorizon) : Mark.ORIGIN;
-    }
-
-    private Coverage cover(ScopeParameters scope, Head head, Caller caller) {
-        return scopes.cover(scope, head, caller).join();
     }
 
     /** Empty if the scope is gone, or lists more tables than a token has room for. */

@@ -97,20 +97,7 @@ public record Mutation(
         }
     }
 
-    public static Mutation insert(TableName table, Map<String, String> key, Map<String, String> values) {
-        return of(table, MutationOp.INSERT, key, values, Map.of());
-    }
-
-    public static Mutation update(
-            TableName table, Map<String, String> key, Map<String, String> values, Map<String, String> base) {
-        return of(table, MutationOp.UPDATE, key, values, base);
-    }
-
-    public static Mutation delete(TableName table, Map<String, String> key, Map<String, String> base) {
-        return of(table, MutationOp.DELETE, key, Map.of(), base);
-    }
-
-    private static Mutation of(
+    public static Mutation of(
             TableName table,
             MutationOp op,
             Map<String, String> key,

@@ -36,9 +36,6 @@ public class ReceiptCleanup {
                 ReceiptStore.eraseTable(erasure.connection(), tableId);
             }
             RefStore.erase(erasure.connection(), erasure.rowIds());
-            for (int tableId : erasure.wholeTables()) {
-                ReceiptStore.eraseTable(erasure.connection(), tableId);
-            }
         } catch (SQLException failure) {
             throw new DatabaseException(failure);
         }

@@ -8,7 +8,6 @@ import dev.tidemark.rules.WriteOp;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.rules.condition.RuleColumn;
-import dev.tidemark.rules.condition.SqlText;
 import dev.tidemark.value.json.JsonRow;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -81,16 +80,16 @@ public final class PriorMemberships implements Membership.Lookup {
                 .filter(each -> each.column().equals(RuleColumn.ANY_ROW))
                 .toList()) {
             values.remove(set);
-            ahead.put(set, ask(set, set.valuesSql(), null));
+            ahead.put(set, ask(set, null));
         }
         for (var each : values.entrySet()) {
-            ahead.put(each.getKey(), ask(each.getKey(), each.getKey().valuesSql(each.getValue()), each.getValue()));
+            ahead.put(each.getKey(), ask(each.getKey(), each.getValue()));
         }
     }
 
     void loadWhole(List<Edit> edits) throws SQLException {
         for (var set : needed(edits).toList()) {
-            ahead.put(set, ask(set, set.valuesSql(), null));
+            ahead.put(set, ask(set, null));
         }
     }
 
@@ -136,13 +135,14 @@ public final class PriorMemberships implements Membership.Lookup {
             if (written) {
                 throw new AskedTooLate();
             }
-            asked = ask(membership, membership.valuesSql(Set.of(value)), Set.of(value));
+            asked = ask(membership, Set.of(value));
             byValue.put(value, asked);
         }
         return asked;
     }
 
-    private Asked ask(Membership membership, SqlText query, @Nullable Set<String> among) throws SQLException {
+    private Asked ask(Membership membership, @Nullable Set<String> among) throws SQLException {
+        var query = among == null ? membership.valuesSql() : membership.valuesSql(among);
         var kind = membership.column().kind();
         return new Asked(among, pipeline.query(query.text(), row -> kind.ofStored(row.getString(1)), query.params()));
     }

@@ -58,7 +58,7 @@ class CollectionAdmin {
             var catalog = before.with(capturing);
             RuleReader.requireCoherent(asked, catalog);
             var rules = asked.stream()
-                    .map(RuleResolver.of(connection, catalog)::resolve)
+                    .map(new RuleResolver(connection, catalog)::resolve)
                     .toList();
             var problems = PushGrants.problems(connection, request.runAs(), request.givenFunctions());
             if (!problems.isEmpty()) {

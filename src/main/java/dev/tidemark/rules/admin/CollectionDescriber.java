@@ -36,7 +36,7 @@ final class CollectionDescriber {
     CollectionDescriber(Connection connection, Catalog catalog) throws SQLException {
         this.connection = connection;
         this.catalog = catalog;
-        resolver = RuleResolver.of(connection, catalog);
+        resolver = new RuleResolver(connection, catalog);
         facts = new ColumnFacts(connection);
     }
 

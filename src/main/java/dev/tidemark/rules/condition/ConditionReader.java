@@ -9,10 +9,8 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns JSON into conditions, and says exactly what is wrong with one that makes no sense. */
@@ -37,11 +35,6 @@ public final class ConditionReader {
     /** All that one reader reads counts towards one limit. */
     public ConditionReader(TestedTable root) {
         this.root = root;
-    }
-
-    /** For conditions on logged rows, which read no other table. */
-    public static ConditionReader ofRows(TableName table, Function<String, Optional<Column>> columnByName) {
-        return new ConditionReader(new SearchedTable(table, columnByName));
     }
 
     /** Whether a member is a column with its tests. Columns may have names such as "not", "claims" or "update". */
@@ -217,7 +210,7 @@ public final class ConditionReader {
     }
 
     private static String constant(RuleColumn column, JsonNode json, TestedTable table) {
-        String value = isScalar(json) ? column.valueOfInput(json.asText()) : null;
+        String value = isScalar(json) ? column.kind().ofInput(json.asText()) : null;
         if (value == null) {
             throw invalid(
                     "A value that " + table.describe(column.name()) + " is compared with is no " + column.type() + ".",

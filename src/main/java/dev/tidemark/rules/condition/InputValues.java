@@ -18,7 +18,7 @@ record InputValues(Condition.Input test, Set<String> values, boolean partlyUnkno
         var values = new HashSet<String>();
         boolean partlyUnknown = false;
         for (Object each : spread(given).toList()) {
-            String value = isScalar(each) ? test.column().valueOfInput(each.toString()) : null;
+            String value = isScalar(each) ? test.column().kind().ofInput(each.toString()) : null;
             if (value == null) {
                 partlyUnknown = true;
             } else {

@@ -37,11 +37,6 @@ public record RuleColumn(
         return column.type().equals(type) ? kind.ofStored(text) : kind.ofInput(text);
     }
 
-    /** The normal form of a value that a caller sent for this column; null if it has none. */
-    public @Nullable String valueOfInput(String text) {
-        return kind.ofInput(text);
-    }
-
     static int memberOf(int columnId, Shape shape, JsonRow row) {
         var column = find(columnId, shape);
         return column == null ? -1 : row.indexOf(column.name());

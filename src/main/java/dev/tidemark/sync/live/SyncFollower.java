@@ -78,7 +78,7 @@ public final class SyncFollower implements Follower {
                 ? services.sealer().fresh()
                 : CompletableFuture.completedFuture(services.sealer().latest().orElseThrow());
         var tail = head.thenCompose(services.recent()::upTo);
-        return (tail.isDone() ? tail : loop.adopt(tail)).thenCompose(known -> read(connected, known));
+        return loop.adoptIfPending(tail).thenCompose(known -> read(connected, known));
     }
 
     private CompletableFuture<Page> read(Sync.@Nullable Connected connected, Tail tail) {

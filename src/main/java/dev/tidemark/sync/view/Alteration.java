@@ -4,6 +4,7 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.log.shape.Projection;
+import dev.tidemark.rows.RowWriter;
 import dev.tidemark.value.json.JsonBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
@@ -71,14 +72,9 @@ public record Alteration(List<String> drop, Map<String, String> rename, Map<Stri
         if (!rename.isEmpty()) {
             out.appendAscii(",\"rename\":").append(StoredJson.write(rename).getBytes(StandardCharsets.UTF_8));
         }
-        String before = ",\"set\":{";
-        for (var column : set.entrySet()) {
-            out.appendAscii(before)
-                    .appendString(column.getKey())
-                    .append(':')
-                    .append(column.getValue().getBytes(StandardCharsets.UTF_8));
-            before = ",";
+        if (!set.isEmpty()) {
+            out.appendAscii(",\"set\":").append(RowWriter.object(set).getBytes(StandardCharsets.UTF_8));
         }
-        return (set.isEmpty() ? out : out.append('}')).toByteArray();
+        return out.toByteArray();
     }
 }

@@ -1,8 +1,6 @@
 package dev.tidemark.sync.view;
 
 import dev.tidemark.catalog.Column;
-import dev.tidemark.catalog.Shape;
-import dev.tidemark.rules.RuledTable;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
 import java.util.HashMap;
@@ -21,20 +19,6 @@ public final class SentColumns {
         columns.forEach(column -> deviceNames.put(column.name(), nameOf.apply(column)));
         renames =
                 deviceNames.entrySet().stream().anyMatch(name -> !name.getKey().equals(name.getValue()));
-    }
-
-    /** The table as devices see it. It has the table's id and shape id, so it must not stand in for the real shape. */
-    public static Shape shapeOf(RuledTable ruled) {
-        var shape = ruled.table().shape();
-        if (!ruled.renames()) {
-            return shape;
-        }
-        var body = shape.body();
-        var columns = ruled.columns().stream()
-                .map(column -> new Column(
-                        column.id(), ruled.nameOf(column), column.type(), column.form(), true, column.generated()))
-                .toList();
-        return new Shape(shape.id(), shape.tableId(), body.with(columns));
     }
 
     public List<Column> columns() {

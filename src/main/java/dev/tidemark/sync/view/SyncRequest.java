@@ -48,16 +48,17 @@ public record SyncRequest(
     }
 
     /** For another tool's protocol. */
-    public static SyncRequest ofCollection(Caller caller, String collection, @Nullable Params params, int limit) {
+    public static SyncRequest ofCollection(
+            Caller caller, String collection, @Nullable Params params, @Nullable Integer onlyTableId, int limit) {
         return new SyncRequest(
-                caller, new ScopeParameters(List.of(), null, collection), limit, null, params, null, true, false);
-    }
-
-    /** For a protocol that follows each table by itself. */
-    public static SyncRequest ofCollectionTable(
-            Caller caller, String collection, Params params, int tableId, int limit) {
-        return new SyncRequest(
-                caller, new ScopeParameters(List.of(), null, collection), limit, null, params, tableId, true, false);
+                caller,
+                new ScopeParameters(List.of(), null, collection),
+                limit,
+                null,
+                params,
+                onlyTableId,
+                true,
+                false);
     }
 
     boolean wants(int tableId) {

@@ -49,7 +49,7 @@ public final class TableView {
         this.table = table;
         this.ruled = ruled;
         key = new SentColumns(shape().keyColumns(), this::nameOf);
-        deviceShape = ruled == null ? shape() : SentColumns.shapeOf(ruled);
+        deviceShape = ruled == null ? shape() : ruled.deviceShape();
         fingerprint = ruled == null ? NO_RULE : fingerprintOf(ruled.rules());
         if (ruled == null) {
             add(Condition.all(), Condition.all(), shape().capturedColumns());

@@ -1,9 +1,11 @@
-package dev.tidemark.rules.condition;
+package dev.tidemark.feed.search;
 
 import dev.tidemark.catalog.Column;
 import dev.tidemark.db.TableName;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.rules.condition.TestedTable;
+import dev.tidemark.rules.condition.ValueKind;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -26,8 +28,7 @@ record SearchedTable(TableName name, Function<String, Optional<Column>> columnBy
 
     @Override
     public Optional<ValueKind> kindOf(Column column) {
-        boolean text = column.form().path("kind").asText().equals("text");
-        return ValueKind.of(column).or(() -> text ? Optional.of(ValueKind.LABEL) : Optional.empty());
+        return Optional.ofNullable(SummaryValues.kindOf(column));
     }
 
     @Override
