@@ -7,6 +7,7 @@ import dev.tidemark.problem.ApiException;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -32,8 +33,16 @@ public final class TypedKey {
                     "key names " + given.names() + ", but the key of " + shape.name() + " is " + names + ".",
                     "Give exactly those columns.");
         }
-        return ColumnValues.toObject(
-                shape.keyColumns(), column -> spell(shape, column, Objects.requireNonNull(given.raw(column.name()))));
+        var key = new JsonBuffer();
+        for (Column column : shape.keyColumns()) {
+            byte[] value = spell(shape, column, Objects.requireNonNull(given.raw(column.name())))
+                    .getBytes(StandardCharsets.UTF_8);
+            key.append(key.size() == 0 ? '{' : ',')
+                    .appendString(column.name())
+                    .append(':')
+                    .append(value);
+        }
+        return key.append('}').toByteArray();
     }
 
     /** Pads as the column's type does. It never rounds or cuts, which would name another row. */
