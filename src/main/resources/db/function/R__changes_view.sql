@@ -28,12 +28,11 @@ select l.version,
        d.detail -> 'beforeText' as before_text
   from tidemark.assembled_log l
   -- The shape's id alone would be right. Its table and its versions let a query for one "table" use the index by table.
-  -- With "=" for the table, the planner would expect an average one, and read the whole log for a small table beside
-  -- a large one. It takes each range to be narrow.
+  -- With "=", the planner could hash the join, and would then read the whole log for a small table beside a large one.
   join (select id, table_id, body, version as first_version,
                lead(version, 1, 9223372036854775807) over (partition by table_id order by id) as last_version
           from tidemark.shape) s
-    on s.id = l.shape_id and l.table_id between s.table_id and s.table_id
+    on l.shape_id between s.id and s.id and l.table_id between s.table_id and s.table_id
        and l.version between s.first_version and s.last_version
   left join tidemark.horizon h on h.table_id = l.table_id
  -- With a constant here, a condition such as (after ->> 'n')::int > 0 would depend on the log alone, and could be

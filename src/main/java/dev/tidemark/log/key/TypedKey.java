@@ -28,7 +28,7 @@ public final class TypedKey {
     public static byte[] parse(Shape shape, String json) {
         var given = JsonRow.ofInput(json);
         List<String> names = shape.keyColumns().stream().map(Column::name).toList();
-        if (!Set.copyOf(given.names()).equals(Set.copyOf(names))) {
+        if (names.isEmpty() || !Set.copyOf(given.names()).equals(Set.copyOf(names))) {
             throw ApiException.invalid(
                     "key names " + given.names() + ", but the key of " + shape.name() + " is " + names + ".",
                     "Give exactly those columns.");
