@@ -8,7 +8,7 @@ export type Keys<Tables> = { readonly [Table in keyof Tables]: readonly (keyof T
 export interface RowMutation {
   table: string;
   op: "insert" | "update" | "delete";
-  /** Provisional where the database will choose it. A store of release 0.1 left it out there. */
+  /** Provisional where the database will choose it. A journal of release 0.1 has none there. */
   key?: Row;
   values?: Row;
   /** Amounts to add to numeric columns, whatever they hold by then. */
@@ -86,7 +86,7 @@ export function renamed(row: Row, names: Record<string, string>): Row {
 
 /** The mutation with each of its sets of columns changed. */
 export function mapRows<Kind extends Mutation>(mutation: Kind, change: (row: Row) => Row): Kind {
-  const parts = pick({ ...mutation } as Row, ["key", "values", "add", "base", "args"]);
+  const parts = pick({ ...mutation }, ["key", "values", "add", "base", "args"]);
   return { ...mutation, ...mapValues(parts, (row) => row && change(row as Row)) };
 }
 

@@ -21,7 +21,7 @@ export function chosenKeys({ mutations }: Transaction, results: StoredRow[]): Ch
   const chosen: ChosenKeys = {};
   for (const { mutation: index, key: stored } of results) {
     const mutation = mutations[index];
-    if (mutation?.op !== "insert" || !stored) continue;
+    if (mutation?.op !== "insert") continue;
     for (const [column, value] of Object.entries(mutation.key ?? {})) {
       if (isProvisional(value)) chosen[value] = stored[column];
     }

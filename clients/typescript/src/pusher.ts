@@ -1,7 +1,7 @@
 import { TidemarkError, type Schemas } from "./api.js";
 import { resolve, type OnConflict } from "./conflicts.js";
 import { refersTo, surelyNeeds, type TableLinks } from "./dependents.js";
-import type { Outcome, Queued } from "./events.js";
+import type { Outcome } from "./events.js";
 import type { Transaction } from "./model.js";
 import type { Remote } from "./remote.js";
 import type { Replica } from "./replica.js";
@@ -50,7 +50,10 @@ export class Pusher {
   private alone<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.inTurn(async () => {
       let working: Promise<Result> | undefined;
-      await this.replica.journal.exclusive?.(async () => void (await (working = work())));
+      await this.replica.journal.exclusive?.(async () => {
+        working = work();
+        await working;
+      });
       return working ?? work();
     });
   }
@@ -61,7 +64,7 @@ export class Pusher {
     for (;;) {
       const doubted = this.replica.state.queue.unanswered.filter(({ lacks }) => lacks);
       const needs = (test: typeof surelyNeeds) =>
-        doubted.filter((transaction: Queued) => transaction.lacks?.some((row) => test(transaction, row)));
+        doubted.filter((transaction) => transaction.lacks?.some((row) => test(transaction, row)));
       let skipped = needs(surelyNeeds);
       if (skipped.length === 0 && doubted.length > 0) {
         const known = (links ??= await askForLinks());

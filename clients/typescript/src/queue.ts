@@ -70,11 +70,10 @@ export class Queue {
     const byId = new Map(outcomes.map((outcome) => [outcome.id, outcome]));
     const own = new OwnWrites();
     const chosen: ChosenKeys = {};
-    let chosenAny = false;
     let lost: RowName[] = [];
 
     const carryOver = (transaction: Queued) => {
-      if (chosenAny) transaction.mutations = transaction.mutations.map((mutation) => withKeys(mutation, chosen));
+      transaction.mutations = transaction.mutations.map((mutation) => withKeys(mutation, chosen));
       own.rebase(transaction);
       if (lost.length === 0) return;
       const values = valuesIn(transaction);
@@ -95,7 +94,6 @@ export class Queue {
           return [transaction];
         case "applied": {
           const keys = chosenKeys(transaction, outcome.rows);
-          chosenAny ||= Object.keys(keys).length > 0;
           Object.assign(chosen, keys);
           own.note({ id, mutations: mutations.map((mutation) => withKeys(mutation, keys)) }, outcome.rows);
           lost = [...lost, ...without(insertedBefore, storedInserts(transaction, outcome.rows))];
@@ -111,9 +109,7 @@ export class Queue {
       }
     });
     this.unsaved.forEach(carryOver);
-    if (chosenAny) {
-      this.chosenKeys = Object.fromEntries(Object.entries({ ...this.chosenKeys, ...chosen }).slice(-REMEMBERED_KEYS));
-    }
+    this.chosenKeys = Object.fromEntries(Object.entries({ ...this.chosenKeys, ...chosen }).slice(-REMEMBERED_KEYS));
   }
 
   /** The server understands former names, so only what is shown has to follow a rename. */
@@ -143,7 +139,7 @@ export class Queue {
 function storedInserts({ mutations }: Transaction, rows: StoredRow[]): RowName[] {
   return rows.flatMap(({ mutation: index, key }) => {
     const mutation = mutations[index];
-    return mutation?.op === "insert" && key ? [{ table: mutation.table, key }] : [];
+    return mutation?.op === "insert" ? [{ table: mutation.table, key }] : [];
   });
 }
 
