@@ -97,6 +97,6 @@ public record DatabaseUrl(String hosts, String database, Map<String, String> pro
     }
 
     private static String encode(String text) {
-        return URLEncoder.encode(text, StandardCharsets.UTF_8);
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }
 }

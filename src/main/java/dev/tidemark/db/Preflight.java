@@ -48,8 +48,8 @@ public final class Preflight {
         return url.properties().containsKey(PREPARE_THRESHOLD) ? url : url.with(PREPARE_THRESHOLD, "0");
     }
 
-    /** A connection outside the pools, for use before they exist. */
-    static Connection connect(DatabaseUrl url) throws SQLException {
+    /** A connection outside the pools, for use before they exist or with other settings. */
+    public static Connection connect(DatabaseUrl url) throws SQLException {
         return Objects.requireNonNull(
                 new Driver().connect(url.with("loginTimeout", "15").jdbc(), new Properties()));
     }

@@ -2,11 +2,14 @@ package dev.tidemark.rows;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tidemark.db.DatabaseException;
+import dev.tidemark.db.DatabaseUrl;
 import dev.tidemark.db.Sql;
+import dev.tidemark.db.zone.ServerZone;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,14 +26,20 @@ public class DatabaseDefaults {
                 "pg_catalog.set_config('search_path', ?, true), pg_catalog.set_config('TimeZone', ?, true)";
     }
 
-    private record Session(String searchPath, String role, String timeZone) {}
+    private record Session(String searchPath, String role, String timeZone, String configuredAt) {}
 
     private static final String OWN_SCHEMA = "tidemark";
     private static final Pattern PATH_ITEM = Pattern.compile("(?:\"[^\"]*\")+|[^,\\s]+");
 
-    /** Reading the server's configuration parses its files. */
-    private final Cache<String, String> serverSettings =
-            Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(10)).build();
+    private final DatabaseUrl url;
+
+    /** By the time at which a session last read the server's configuration. */
+    private final Cache<String, String> serverZones =
+            Caffeine.newBuilder().maximumSize(1_000).build();
+
+    DatabaseDefaults(@ConfigProperty(name = "jdbc.url") String url) {
+        this.url = DatabaseUrl.parse(url);
+    }
 
     public WriteSettings read(Connection connection) throws SQLException {
         // As at login: a setting for the role comes before one for the database, and one for both before either.
@@ -43,9 +52,10 @@ public class DatabaseDefaults {
                      and s.setdatabase in (
                            0, (select oid from pg_catalog.pg_database where datname = pg_catalog.current_database()))
                      and setting ilike 'timezone=%'
-                   order by s.setrole = 0, s.setdatabase = 0 limit 1), '')""", row -> new Session(row.getString(1), row.getString(2), row.getString(3)));
+                   order by s.setrole = 0, s.setdatabase = 0 limit 1), ''),
+                  extract(epoch from pg_catalog.pg_conf_load_time())""", row -> new Session(row.getString(1), row.getString(2), row.getString(3), row.getString(4)));
         return new WriteSettings(
-                withoutOwnSchema(session), session.timeZone().isEmpty() ? serverZone(connection) : session.timeZone());
+                withoutOwnSchema(session), session.timeZone().isEmpty() ? serverZone(session) : session.timeZone());
     }
 
     /** For the rest of the connection's open transaction. */
@@ -54,24 +64,14 @@ public class DatabaseDefaults {
         Sql.update(connection, "select " + WriteSettings.SET, settings.searchPath(), settings.timeZone());
     }
 
-    /**
-     * RESET would give the driver's zone again, since a session forgets the server's once a client has named its own.
-     * Only a privileged role can read the files. Others get log_timezone, which initdb sets to the same zone.
-     */
-    private String serverZone(Connection connection) throws SQLException {
-        String zone = serverSettings.getIfPresent("timezone");
-        if (zone == null) {
-            boolean mayReadFiles = Sql.one(connection, """
-                    select pg_catalog.has_table_privilege('pg_catalog.pg_file_settings', 'select')
-                       and pg_catalog.has_function_privilege('pg_catalog.pg_show_all_file_settings()', 'execute')""", row -> row.getBoolean(1));
-            String query = mayReadFiles ? """
-                    select coalesce((select setting from pg_catalog.pg_file_settings
-                                      where name ilike 'timezone' and error is null order by seqno desc limit 1),
-                                    pg_catalog.current_setting('log_timezone'))""" : "select pg_catalog.current_setting('log_timezone')";
-            zone = Sql.one(connection, query, row -> row.getString(1));
-            serverSettings.put("timezone", zone);
-        }
-        return zone;
+    private String serverZone(Session session) {
+        return serverZones.get(session.configuredAt(), unknown -> {
+            try {
+                return ServerZone.of(url);
+            } catch (SQLException failure) {
+                throw new DatabaseException(failure);
+            }
+        });
     }
 
     private static String withoutOwnSchema(Session session) {

@@ -29,6 +29,13 @@ class DatabaseUrlTest {
     }
 
     @Test
+    void readsItsOwnJdbcFormBack() {
+        var url = DatabaseUrl.parse("postgres://ann:a b+c%26@@db.example,db2.example/my shop?sslrootcert=system");
+
+        assertThat(DatabaseUrl.parse(url.jdbc())).isEqualTo(url);
+    }
+
+    @Test
     void looksForThePrimaryAmongSeveralHosts() {
         assertThat(DatabaseUrl.parse("postgres://u@a.test,[::1]:5433/shop").properties())
                 .containsEntry("targetServerType", "primary");

@@ -1,5 +1,6 @@
 package dev.tidemark.db;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.problem.StartupRefusal;
@@ -11,6 +12,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.sql.SQLException;
+import dev.tidemark.db.zone.ServerZone;
 import java.util.Base64;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
@@ -20,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SystemTrustTest {
     private static final String PASSWORD = "for-tests";
+    private static final String ZONE = "America/Lima";
 
     @Test
     void verifiesTheServerAgainstTheSystemsAuthorities(@TempDir Path scratch) throws Exception {
@@ -32,10 +36,12 @@ class SystemTrustTest {
                 store.getKey("server", PASSWORD.toCharArray()).getEncoded());
         var usual = SSLContext.getDefault();
 
-        try (var cluster = TestCluster.start(Map.of("ssl", "on", "ssl_cert_file", certificate, "ssl_key_file", key))) {
+        try (var cluster = TestCluster.start(Map.of("ssl", "on", "ssl_cert_file", certificate, "ssl_key_file", key, "timezone", ZONE))) {
             String url = "postgres://postgres@localhost:" + cluster.port() + "/postgres?";
             assertRefused(url + "sslmode=verify-full", "Set sslrootcert");
             connect(url + "sslmode=verify-full&sslrootcert=" + certificate);
+            assertThatThrownBy(() -> ServerZone.of(DatabaseUrl.parse(url + "sslmode=verify-full")))
+                    .hasRootCauseInstanceOf(GeneralSecurityException.class);
 
             SSLContext.setDefault(trusting(store));
             connect(url + "sslmode=verify-full");
@@ -49,8 +55,8 @@ class SystemTrustTest {
         }
     }
 
-    private static void connect(String url) {
-        Preflight.check(DatabaseUrl.parse(url), false);
+    private static void connect(String url) throws SQLException {
+        assertThat(ServerZone.of(Preflight.check(DatabaseUrl.parse(url), false))).isEqualTo(ZONE);
     }
 
     private static void assertRefused(String url, String reason) {

@@ -16,9 +16,10 @@ import org.junit.jupiter.api.Test;
 class DatabaseDefaultsIT {
     @Test
     void aTriggerReachesItsOwnTablesInTheDatabasesTimeZone() {
-        try (var db = TestCluster.shared().createDatabase()) {
+        try (var cluster = TestCluster.start(Map.of("timezone", "America/Lima", "log_timezone", "UTC"));
+                var db = cluster.createDatabase()) {
             db.execute("""
-                    do $$ begin create role tidemark login; exception when duplicate_object then null; end $$;
+                    create role tidemark login;
                     grant create on database %1$s to tidemark;
                     alter database %1$s set timezone = 'Asia/Tokyo';
                     create table settings (greeting text);
@@ -50,7 +51,7 @@ class DatabaseDefaultsIT {
                         .containsExactly(
                                 "hello INSERT Asia/Tokyo",
                                 "hello DELETE Asia/Tokyo",
-                                "hello INSERT " + db.string("show log_timezone"));
+                                "hello INSERT America/Lima");
                 runsAsARoleOnlyOnceItIsGranted(db, api, ann);
             }
         }
