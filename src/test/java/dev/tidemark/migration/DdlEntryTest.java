@@ -112,6 +112,20 @@ class DdlEntryTest extends MigrationCase {
     }
 
     @Test // G7
+    void noDomainEnumOrPartitionBoundLeaksAnExcludedValue() {
+        var t = track("""
+                create domain @t_code as text; create type @t_mood as enum ('calm');
+                create table @t (id int, code @t_code, mood @t_mood) partition by list (code)""", "{'excludeColumns': ['code', 'mood']}");
+
+        t.run("""
+                alter domain @t_code set default 'hunter2'; alter domain @t_code add check (value <> 'hunter3');
+                alter type @t_mood add value 'hunter4'; create table @t_a partition of @t for values in ('hunter5');
+                create table @t_b (like @t); alter table @t attach partition @t_b for /**/ values in ('hunter6')""");
+
+        assertThat(t.entries()).hasSizeGreaterThanOrEqualTo(5).asString().doesNotContain("hunter");
+    }
+
+    @Test // G7
     void noDefaultLeaksASecret() {
         var t = track(TWO_ROWS);
 

@@ -3,6 +3,9 @@ package dev.tidemark.capture.schema;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import dev.tidemark.catalog.Column;
 
 /** Keeps the values of excluded columns out of a statement's text, where a DEFAULT or USING would put them. */
 public final class MaskedStatement {
@@ -12,15 +15,15 @@ public final class MaskedStatement {
     private MaskedStatement() {}
 
     /**
-     * If the statement names one of the columns, each constant and comment in it becomes {@code ?}. Masking only that
+     * If the statement may concern one of the columns, each constant and comment in it becomes {@code ?}. Masking only that
      * column's clause would not do: in {@code select 'x' as password} the value comes first.
      */
-    public static String of(String sql, Collection<String> excludedColumns) {
+    public static String of(String sql, Collection<Column> excludedColumns) {
         if (excludedColumns.isEmpty()) {
             return sql;
         }
         var tokens = SqlToken.split(sql);
-        if (tokens.stream().noneMatch(token -> token.isName() && excludedColumns.contains(token.text()))) {
+        if (!mayConcern(tokens, excludedColumns)) {
             return sql;
         }
         var masked = new StringBuilder();
@@ -38,6 +41,24 @@ public final class MaskedStatement {
             }
         }
         return masked.append(sql, copied, sql.length()).toString();
+    }
+
+    /** A change of a type, and a partition's bounds, give values for a column without naming it. */
+    private static boolean mayConcern(List<SqlToken> tokens, Collection<Column> columns) {
+        var names = columns.stream().map(Column::name).collect(Collectors.toSet());
+        // Only the built-in types, which nobody alters, are spelled without their schema.
+        boolean hasOwnType = columns.stream().anyMatch(column -> column.type().contains("."));
+        return tokens.stream().anyMatch(token -> token.isName() && names.contains(token.text()))
+                || has(tokens, "for", "values")
+                || (hasOwnType && (has(tokens, "alter", "domain") || has(tokens, "alter", "type")));
+    }
+
+    private static boolean has(List<SqlToken> tokens, String first, String second) {
+        var words = tokens.stream()
+                .filter(token -> token.kind() != SqlToken.Kind.COMMENT)
+                .toList();
+        return IntStream.range(1, words.size())
+                .anyMatch(i -> words.get(i - 1).is(first) && words.get(i).is(second));
     }
 
     /** As the 10 and the 2 of {@code numeric(10, 2)}. */

@@ -202,7 +202,6 @@ final class SchemaSealer {
         var excluded = Stream.of(previous, state)
                 .flatMap(either -> either.shape().columns().stream())
                 .filter(column -> !column.captured())
-                .map(Column::name)
                 .toList();
         String text = statement.text() == null ? null : MaskedStatement.of(statement.text(), excluded);
         log.addEvent(state.shape(), Op.DDL, json(new DdlDetail(statement.command(), text, diff)));
