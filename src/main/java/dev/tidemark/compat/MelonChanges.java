@@ -10,6 +10,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.List;
+import java.util.ArrayList;
+import dev.tidemark.value.json.JsonBuffer;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.Semaphore;
@@ -22,6 +25,8 @@ final class MelonChanges implements AutoCloseable {
     /** What a map entry and its two objects cost beside their content. */
     private static final int ENTRY_BYTES = 120;
 
+    private static final int PIECE_BYTES = 64 << 10;
+
     private static final byte[] DELETED = {};
 
     private final Semaphore memory;
@@ -30,7 +35,7 @@ final class MelonChanges implements AutoCloseable {
     private final Set<String> replaced = new LinkedHashSet<>();
     private int reserved;
 
-    /** The semaphore counts the bytes that all pulls share. */
+    /** The semaphore counts the bytes that all pulls share while they are gathered. */
     MelonChanges(Semaphore memory, MelonValues values) {
         this.memory = memory;
         this.values = values;
@@ -58,22 +63,29 @@ final class MelonChanges implements AutoCloseable {
         return recordsByTable.isEmpty();
     }
 
-    /** Whether the client has a row is unknown here, so all go as updated, which WatermelonDB creates if need be. */
-    void write(long timestamp, OutputStream target) throws IOException {
-        var out = new BufferedOutputStream(target, 64 << 10);
-        text(out, "{\"timestamp\":" + timestamp + ",\"changes\":{");
+    /**
+     * Gives the answer in pieces, and lets go of each record as it is copied, so that no more than one copy is held.
+     * Whether the client has a row is unknown here, so all go as updated, which WatermelonDB creates if need be.
+     */
+    List<byte[]> drain(long timestamp) {
+        var pieces = new ArrayList<byte[]>();
+        var out = new JsonBuffer().appendAscii("{\"timestamp\":" + timestamp + ",\"changes\":{");
         String separator = "";
         for (var table : recordsByTable.entrySet()) {
-            text(out, separator + ClientTable.quoted(table.getKey()) + ":{\"created\":[],\"updated\":[");
+            out.appendAscii(separator).appendString(table.getKey()).appendAscii(":{\"created\":[],\"updated\":[");
             var deleted = new StringJoiner(",", "],\"deleted\":[", "]}");
             separator = "";
-            for (var record : table.getValue().entrySet()) {
+            for (var records = table.getValue().entrySet().iterator(); records.hasNext(); records.remove()) {
+                var record = records.next();
                 if (record.getValue().length == 0) {
                     deleted.add(ClientTable.quoted(record.getKey()));
                 } else {
-                    text(out, separator);
-                    out.write(record.getValue());
+                    out.appendAscii(separator).append(record.getValue());
                     separator = ",";
+                }
+                if (out.size() >= PIECE_BYTES) {
+                    pieces.add(out.toByteArray());
+                    out.clear();
                 }
             }
             text(out, deleted.toString());
@@ -85,16 +97,17 @@ final class MelonChanges implements AutoCloseable {
                         .map(table -> ClientTable.quoted(table) + ":\"replacement\"")
                         .collect(Collectors.joining(
                                 ",", "},\"experimentalStrategy\":{\"default\":\"incremental\",\"override\":{", "}}}")));
-        out.flush();
+        pieces.add(out.toByteArray());
+        return pieces;
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         memory.release(reserved);
         reserved = 0;
     }
 
-    private synchronized void reserve(int bytes) {
+    private void reserve(int bytes) {
         if (bytes > MAX_BYTES - reserved) {
             throw new ApiException(
                     ErrorCode.TOO_LARGE,
@@ -107,7 +120,7 @@ final class MelonChanges implements AutoCloseable {
         reserved += bytes;
     }
 
-    private static void text(OutputStream out, String text) throws IOException {
-        out.write(text.getBytes(StandardCharsets.UTF_8));
+    private static void text(JsonBuffer out, String text) {
+        out.append(text.getBytes(StandardCharsets.UTF_8));
     }
 }

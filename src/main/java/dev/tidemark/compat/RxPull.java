@@ -2,7 +2,6 @@ package dev.tidemark.compat;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.tidemark.auth.Caller;
-import dev.tidemark.delivery.page.LargeAnswer;
 import dev.tidemark.rules.SyncCollection;
 import dev.tidemark.rules.condition.Params;
 import dev.tidemark.sync.pull.Sync;
@@ -33,7 +32,7 @@ class RxPull {
 
             @Schema(description = "True for a short page only if it is very large")
             boolean hasMore)
-            implements LargeAnswer {}
+            {}
 
     @Schema(name = "RxdbCheckpoint", requiredProperties = "token")
     public record Checkpoint(String token) {}

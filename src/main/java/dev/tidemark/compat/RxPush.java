@@ -2,6 +2,7 @@ package dev.tidemark.compat;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import dev.tidemark.delivery.page.LargeAnswer;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
@@ -60,7 +61,7 @@ class RxPush {
             String conflicts,
 
             @Schema(description = "The writes that a constraint or a rule refused")
-            List<Rejection> rejected) {}
+            List<Rejection> rejected) implements LargeAnswer {}
 
     @Schema(
             name = "RxdbRejection",

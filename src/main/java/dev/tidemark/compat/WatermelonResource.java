@@ -1,5 +1,6 @@
 package dev.tidemark.compat;
 
+import dev.tidemark.delivery.page.LargePageWriter.LargePage;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.problem.ApiException;
@@ -53,7 +54,7 @@ public class WatermelonResource {
         this.push = push;
     }
 
-    /** Describes for OpenAPI what {@link MelonChanges#write} writes. */
+    /** Describes for OpenAPI what {@link MelonChanges#drain} writes. */
     @Schema(
             description = "What pullChanges returns",
             requiredProperties = {"changes", "timestamp", "experimentalStrategy"})
@@ -81,7 +82,7 @@ public class WatermelonResource {
     @APIResponse(
             responseCode = "409",
             description = "conflict: a table or column has a name that WatermelonDB cannot use")
-    public StreamingOutput pull(
+    public LargePage pull(
             @Context RoutingContext request,
             @PathParam("collection") @Parameter(example = "app") String name,
             @QueryParam("last_pulled_at") @Parameter(description = "The last pull's `timestamp`, or `null`") @Nullable
@@ -109,13 +110,9 @@ public class WatermelonResource {
         Long stamp = stamp(lastPulledAt);
         var answer = pull.pull(
                 caller, collection, Params.parse(params), tableNames, isAbsent(migration) ? stamp : null, values);
-        // The body is not always written, as for HEAD.
-        request.addEndHandler(ended -> answer.changes().close());
-        return out -> {
-            try (var changes = answer.changes()) {
-                changes.write(answer.timestamp(), out);
-            }
-        };
+        try (var changes = answer.changes()) {
+            return new LargePage(changes.drain(answer.timestamp()), request);
+        }
     }
 
     @POST

@@ -50,7 +50,7 @@ public class AnswerSender {
     /** Without a copy. Vert.x 4 deprecates this with no replacement. */
     @SuppressWarnings("deprecation")
     private static Buffer wrap(ByteBuffer... bytes) {
-        return Buffer.buffer(Unpooled.wrappedBuffer(bytes));
+        return Buffer.buffer(Unpooled.wrappedBuffer(bytes.length, bytes));
     }
 
     /** Bytes on their way to one client. */

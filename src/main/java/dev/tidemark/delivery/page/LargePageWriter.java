@@ -15,6 +15,8 @@ import java.io.UncheckedIOException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
+import java.util.List;
+import io.vertx.core.http.HttpMethod;
 import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 import org.jboss.resteasy.reactive.server.spi.ResteasyReactiveResourceInfo;
 import org.jboss.resteasy.reactive.server.spi.ServerMessageBodyWriter;
@@ -23,7 +25,7 @@ import org.jboss.resteasy.reactive.server.spi.ServerRequestContext;
 /** Hands a large page to the {@link AnswerSender}. Quarkus's own writer would queue it whole, and count it nowhere. */
 @Provider
 public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.LargePage> {
-    public record LargePage(byte[] bytes, RoutingContext request) {}
+    public record LargePage(List<byte[]> pieces, RoutingContext request) {}
 
     static class Filter {
         /** Looked up when needed, as filters are made before the settings that the mapper reads. */
@@ -36,15 +38,23 @@ public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.
         /** The lowest priority runs last, so other filters still see the bytes. */
         @ServerResponseFilter(priority = Priorities.USER - 1)
         void wrap(RoutingContext request, ContainerResponseContext answer) {
-            if (answer.getEntity() instanceof LargeAnswer large) {
-                answer.setEntity(toJson(large), answer.getEntityAnnotations(), MediaType.APPLICATION_JSON_TYPE);
+            if (answer.getEntity() instanceof LargeAnswer || isRecordThatWasRead(request, answer)) {
+                answer.setEntity(toJson(answer.getEntity()), answer.getEntityAnnotations(), MediaType.APPLICATION_JSON_TYPE);
             }
             if (answer.getEntity() instanceof byte[] page && page.length > PageBudget.LEAST_BYTES) {
-                answer.setEntity(new LargePage(page, request));
+                answer.setEntity(new LargePage(List.of(page), request));
             }
         }
 
-        private byte[] toJson(LargeAnswer answer) {
+        private static boolean isRecordThatWasRead(RoutingContext request, ContainerResponseContext answer) {
+            return request.request().method().equals(HttpMethod.GET)
+                    && answer.getStatus() == 200
+                    && answer.getEntity() instanceof Record entity
+                    && !(entity instanceof LargePage)
+                    && (answer.getMediaType() == null || answer.getMediaType().isCompatible(MediaType.APPLICATION_JSON_TYPE));
+        }
+
+        private byte[] toJson(Object answer) {
             try {
                 return mapper.get().writeValueAsBytes(answer);
             } catch (IOException failure) {
@@ -53,16 +63,18 @@ public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.
         }
     }
 
-    private final AnswerSender sender;
+    /** Looked up when needed, as writers are made before the settings that it reads. */
+    private final Instance<AnswerSender> sender;
 
-    LargePageWriter(AnswerSender sender) {
+    LargePageWriter(Instance<AnswerSender> sender) {
         this.sender = sender;
     }
 
     @Override
     public void writeResponse(LargePage page, Type type, ServerRequestContext context) {
-        var outgoing = sender.admit(page.request(), ByteBuffer.wrap(page.bytes()));
-        page.request().response().putHeader(HttpHeaders.CONTENT_LENGTH, Integer.toString(page.bytes().length));
+        var outgoing = sender.get().admit(page.request(), page.pieces().stream().map(ByteBuffer::wrap).toArray(ByteBuffer[]::new));
+        long length = page.pieces().stream().mapToLong(piece -> piece.length).sum();
+        page.request().response().putHeader(HttpHeaders.CONTENT_LENGTH, Long.toString(length));
         outgoing.send(true);
     }
 
@@ -76,7 +88,9 @@ public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.
             MultivaluedMap<String, Object> headers,
             OutputStream out)
             throws IOException {
-        out.write(page.bytes());
+        for (byte[] piece : page.pieces()) {
+ out.write(piece);
+}
     }
 
     @Override
