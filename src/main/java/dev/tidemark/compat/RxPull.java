@@ -31,8 +31,7 @@ class RxPull {
             boolean reload,
 
             @Schema(description = "True for a short page only if it is very large")
-            boolean hasMore)
-            {}
+            boolean hasMore) {}
 
     @Schema(name = "RxdbCheckpoint", requiredProperties = "token")
     public record Checkpoint(String token) {}

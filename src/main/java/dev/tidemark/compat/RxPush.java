@@ -2,8 +2,8 @@ package dev.tidemark.compat;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
-import dev.tidemark.delivery.page.LargeAnswer;
 import dev.tidemark.auth.Caller;
+import dev.tidemark.delivery.page.LargeAnswer;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.Problem;
@@ -61,7 +61,8 @@ class RxPush {
             String conflicts,
 
             @Schema(description = "The writes that a constraint or a rule refused")
-            List<Rejection> rejected) implements LargeAnswer {}
+            List<Rejection> rejected)
+            implements LargeAnswer {}
 
     @Schema(
             name = "RxdbRejection",

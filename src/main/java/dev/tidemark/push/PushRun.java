@@ -140,8 +140,8 @@ final class PushRun {
                 throw plan.refusal();
             }
             refs.requireUnused(plan.transaction());
-            var result = attempt(plan);
-            return isOvertakenUpsert(plan, result) ? attempt(plan) : result;
+            var result = attempt(plan, false);
+            return isOvertakenUpsert(plan, result) ? attempt(plan, false) : result;
         } catch (ApiException refusal) {
             chain.finish();
             return refusal.code().retryable()
@@ -158,18 +158,19 @@ final class PushRun {
                 && plan.transaction().mutations().get(conflict.mutation()).upsert();
     }
 
-    private PushResult attempt(Plan plan) throws SQLException, CommitFailed {
+    private PushResult attempt(Plan plan, boolean insertsUnseen) throws SQLException, CommitFailed {
         try {
-            return attempt(plan, false);
+            return attempt(plan, insertsUnseen, false);
         } catch (PriorMemberships.AskedTooLate late) {
             chain.finish();
-            return attempt(plan, true);
+            return attempt(plan, insertsUnseen, true);
         }
     }
 
-    private PushResult attempt(Plan plan, boolean wholeMemberships) throws SQLException, CommitFailed {
+    private PushResult attempt(Plan plan, boolean insertsUnseen, boolean wholeMemberships)
+            throws SQLException, CommitFailed {
         var attempt =
-                new Attempt(pipeline, merge, refs.applied(), sender.collection().runAs());
+                new Attempt(pipeline, merge, refs.applied(), sender.collection().runAs(), insertsUnseen);
         try {
             chain.begin();
             return commit(plan, attempt.apply(plan, wholeMemberships));
@@ -185,8 +186,11 @@ final class PushRun {
 
     private PushResult failed(Plan plan, Attempt attempt, DatabaseException failure) throws SQLException, CommitFailed {
         chain.finish();
-        return new FailedAttempt(connection, plan, attempt, failure)
-                .result(sender.collection().runAs() != null);
+        boolean ranAsRole = sender.collection().runAs() != null;
+        // The role may have been denied only the sight of a row that it inserted.
+        return ranAsRole && Failures.isDenial(failure) && attempt.hasInsertedWithReturning()
+                ? attempt(plan, true)
+                : new FailedAttempt(connection, plan, attempt, failure).result(ranAsRole);
     }
 
     private PushResult commit(Plan plan, Attempt.Outcome outcome) throws SQLException {

@@ -6,13 +6,13 @@ import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.DatabaseUrl;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.zone.ServerZone;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /**
  * The settings under which the application's own writes run, for ours to run under too. The service's sessions differ
@@ -43,8 +43,9 @@ public class DatabaseDefaults {
 
     public WriteSettings read(Connection connection) throws SQLException {
         // As at login: a setting for the role comes before one for the database, and one for both before either.
-        var session =
-                Sql.one(connection, """
+        var session = Sql.one(
+                connection,
+                """
                 select pg_catalog.current_setting('search_path'), current_user, coalesce((
                   select pg_catalog.substr(setting, pg_catalog.strpos(setting, '=') + 1)
                     from pg_catalog.pg_db_role_setting s, pg_catalog.unnest(s.setconfig) setting
@@ -53,7 +54,8 @@ public class DatabaseDefaults {
                            0, (select oid from pg_catalog.pg_database where datname = pg_catalog.current_database()))
                      and setting ilike 'timezone=%'
                    order by s.setrole = 0, s.setdatabase = 0 limit 1), ''),
-                  extract(epoch from pg_catalog.pg_conf_load_time())""", row -> new Session(row.getString(1), row.getString(2), row.getString(3), row.getString(4)));
+                  extract(epoch from pg_catalog.pg_conf_load_time())""",
+                row -> new Session(row.getString(1), row.getString(2), row.getString(3), row.getString(4)));
         return new WriteSettings(
                 withoutOwnSchema(session), session.timeZone().isEmpty() ? serverZone(session) : session.timeZone());
     }

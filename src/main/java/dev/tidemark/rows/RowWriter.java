@@ -104,16 +104,13 @@ public final class RowWriter {
         return pipeline.query(marked(sql), mapper, keyParams(key));
     }
 
-    /** A value given for an identity column is used, also where that is GENERATED ALWAYS. */
     public Pipeline.Result<LiveRow> insert(Map<String, String> values, List<Column> wanted) throws SQLException {
-        String sql = inserts.computeIfAbsent(List.copyOf(values.keySet()), names -> {
-            String source = names.isEmpty()
-                    ? " default values"
-                    : " (" + each(values, Identifier::quote) + ") overriding system value values ("
-                            + each(values, name -> "?") + ")";
-            return "insert into " + shape.name().sql() + " as " + RowFilter.ALIAS + source + " returning ";
-        });
-        return queue(sql, wanted, "", params(values));
+        return queue(insertSql(values) + " returning ", wanted, "", params(values));
+    }
+
+    /** An insert that needs no right to select its row. */
+    public void insertUnseen(Map<String, String> values) throws SQLException {
+        pipeline.execute(marked(insertSql(values)), params(values).toArray());
     }
 
     /** Sets the values, and adds the amounts to number columns. A null there counts as zero. */
@@ -142,12 +139,27 @@ public final class RowWriter {
 
     /** The JSON that the column would give back for this value: rounded, padded or respelled by its type. */
     public String asStored(Column column, String json) throws SQLException {
+        return evaluate(column, "?", List.of(param(column.name(), json)));
+    }
+
+    /** The JSON of an SQL expression's value, as the column's type. */
+    public String evaluate(Column column, String expression, List<?> params) throws SQLException {
         var encoder = RowEncoder.ofSelected(shape, List.of(column), List.of(column));
-        String sql = "select " + imageSql("given", List.of(column)) + " from (select " + cast(column) + " as "
-                + Identifier.quote(column.name()) + ") given";
-        var stored =
-                pipeline.query(marked(sql), row -> encode(encoder, image(row)), List.of(param(column.name(), json)));
+        String sql = "select " + imageSql("given", List.of(column)) + " from (select " + cast(expression, column)
+                + " as " + Identifier.quote(column.name()) + ") given";
+        var stored = pipeline.query(marked(sql), row -> encode(encoder, image(row)), params);
         return JsonRow.of(stored.first().orElseThrow()).raw(0);
+    }
+
+    /** A value given for an identity column is used, also where that is GENERATED ALWAYS. */
+    private String insertSql(Map<String, String> values) {
+        return inserts.computeIfAbsent(List.copyOf(values.keySet()), names -> {
+            String source = names.isEmpty()
+                    ? " default values"
+                    : " (" + each(values, Identifier::quote) + ") overriding system value values ("
+                            + each(values, name -> "?") + ")";
+            return "insert into " + shape.name().sql() + " as " + RowFilter.ALIAS + source;
+        });
     }
 
     private Pipeline.Result<LiveRow> queue(String head, List<Column> wanted, String tail, List<Object> params)
@@ -232,7 +244,7 @@ public final class RowWriter {
     /** Beside "=", PostgreSQL would take an untyped composite for an anonymous record, and a regclass for a number. */
     private static String comparand(Column column) {
         String kind = column.form().path("kind").asText();
-        return kind.equals("composite") || kind.equals("reg") ? cast(column) : "?";
+        return kind.equals("composite") || kind.equals("reg") ? cast("?", column) : "?";
     }
 
     /**
@@ -245,8 +257,8 @@ public final class RowWriter {
                 + (floating ? "::pg_catalog.text" : "") + "::pg_catalog.numeric, 0) operator(pg_catalog.+) ?";
     }
 
-    private static String cast(Column column) {
-        return "cast(? as " + column.type() + ")";
+    private static String cast(String expression, Column column) {
+        return "cast(" + expression + " as " + column.type() + ")";
     }
 
     private static String each(Map<String, String> values, UnaryOperator<String> sql) {

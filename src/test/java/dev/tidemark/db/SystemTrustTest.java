@@ -3,6 +3,7 @@ package dev.tidemark.db;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.db.zone.ServerZone;
 import dev.tidemark.problem.StartupRefusal;
 import dev.tidemark.testing.Shell;
 import dev.tidemark.testing.TestCluster;
@@ -13,7 +14,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.sql.SQLException;
-import dev.tidemark.db.zone.ServerZone;
 import java.util.Base64;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
@@ -36,7 +36,8 @@ class SystemTrustTest {
                 store.getKey("server", PASSWORD.toCharArray()).getEncoded());
         var usual = SSLContext.getDefault();
 
-        try (var cluster = TestCluster.start(Map.of("ssl", "on", "ssl_cert_file", certificate, "ssl_key_file", key, "timezone", ZONE))) {
+        try (var cluster = TestCluster.start(
+                Map.of("ssl", "on", "ssl_cert_file", certificate, "ssl_key_file", key, "timezone", ZONE))) {
             String url = "postgres://postgres@localhost:" + cluster.port() + "/postgres?";
             assertRefused(url + "sslmode=verify-full", "Set sslrootcert");
             connect(url + "sslmode=verify-full&sslrootcert=" + certificate);
@@ -56,7 +57,8 @@ class SystemTrustTest {
     }
 
     private static void connect(String url) throws SQLException {
-        assertThat(ServerZone.of(Preflight.check(DatabaseUrl.parse(url), false))).isEqualTo(ZONE);
+        assertThat(ServerZone.of(Preflight.check(DatabaseUrl.parse(url), false)))
+                .isEqualTo(ZONE);
     }
 
     private static void assertRefused(String url, String reason) {

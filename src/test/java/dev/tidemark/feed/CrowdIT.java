@@ -25,8 +25,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -162,7 +160,8 @@ class CrowdIT {
         var reader = service.api().asUser(protocol);
         var statuses = new ArrayList<Integer>();
         for (int i = 0; i < 12; i++) {
-            var socket = reader.sendHead("GET", "/v1/" + protocol + "/large" + (protocol.equals("rxdb") ? "/" + largeRows.name() : ""));
+            var socket = reader.sendHead(
+                    "GET", "/v1/" + protocol + "/large" + (protocol.equals("rxdb") ? "/" + largeRows.name() : ""));
             sockets.add(socket);
             statuses.add(TestApi.readStatus(socket));
         }

@@ -49,9 +49,7 @@ class DatabaseDefaultsIT {
 
                 assertThat(db.strings("select line from log"))
                         .containsExactly(
-                                "hello INSERT Asia/Tokyo",
-                                "hello DELETE Asia/Tokyo",
-                                "hello INSERT America/Lima");
+                                "hello INSERT Asia/Tokyo", "hello DELETE Asia/Tokyo", "hello INSERT America/Lima");
                 runsAsARoleOnlyOnceItIsGranted(db, api, ann);
             }
         }

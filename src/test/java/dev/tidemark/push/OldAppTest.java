@@ -56,6 +56,17 @@ class OldAppTest extends PushFixture {
     }
 
     @Test
+    void aBaseMayHoldBothAColumnAndTheOneThatTookItsName() {
+        ann.saveRules(api, with("'columns': 'all'", OWN_ROWS));
+        db.execute("alter table %s add new_title text default 'MILK'".formatted(todos.sql()));
+        db.execute("alter table %1$s drop title cascade; alter table %1$s rename new_title to title"
+                .formatted(todos.sql()));
+
+        ann.expect("conflict", delete(1, SEEN + ", 'new_title': 'EGG'"));
+        ann.expect("applied", delete(1, SEEN + ", 'new_title': 'MILK'"));
+    }
+
+    @Test
     void aMapOfNamesKeepsARenameFromDevices() {
         ann.saveRules(
                 api, with("'columns': {'todoId': 'id', 'done': 'title', 'title': 'done', 'by': 'owner'}", OWN_ROWS));

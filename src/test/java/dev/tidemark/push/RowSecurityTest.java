@@ -26,6 +26,7 @@ class RowSecurityTest {
     TestApi api;
 
     private SampleApp app;
+    private String auth;
     private String role;
     private Device ann;
     private Device bob;
@@ -33,7 +34,7 @@ class RowSecurityTest {
 
     @BeforeEach
     void installAndShareAList() throws IOException {
-        String auth = db.createSchema();
+        auth = db.createSchema();
         role = db.createRole();
         app = SampleApp.install(
                 db,
@@ -75,6 +76,45 @@ class RowSecurityTest {
 
         ann.expect("applied", rename, remove);
         assertThat(app.column("body", "items")).isEmpty();
+    }
+
+    @Test
+    void aRowNeedNotBeVisibleToTheRoleThatInsertsIt() {
+        app.run("""
+                create policy mine on shares for select using (user_id = %1$s.uid());
+                grant select on shares to %2$s;
+                alter policy read on lists using (id in (select list_id from shares));
+                revoke select on items from %2$s""".formatted(auth, role));
+        var work = transaction(
+                "t1",
+                app.op("insert", "lists", "'ref': 'l2', 'values': {'title': 'Garden'}"),
+                app.op("insert", "items", "'ref': 'i2', 'values': {'body': 'Seeds'}, 'refs': {'list_id': 'l2'}"));
+
+        var result = ann.push(work).get(0);
+
+        assertThat(result.path("status").asText()).as("%s", result).isEqualTo("applied");
+        assertThat(result.at("/rows/1/row/list_id")).isEqualTo(result.at("/refs/l2/id"));
+        assertThat(result.at("/rows/1/row/written_as").asText()).isEqualTo(role);
+        assertThat(ann.push(work).get(0).path("refs")).isEqualTo(result.path("refs"));
+        assertThat(app.column("title", "lists")).containsExactly("Shopping", "Garden");
+        ann.expect("rejected", app.op("insert", "items", "'values': {'body': 'spam'}, 'refs': {'list_id': 'l2'}"));
+        bob.expect(
+                "rejected",
+                app.op("insert", "items", "'values': {'body': 'Weeds', 'list_id': " + result.at("/refs/l2/id") + "}"));
+        assertThat(app.column("body", "items")).containsExactlyInAnyOrder("Milk", "Seeds");
+    }
+
+    @Test // G7
+    void anOlderRowDoesNotPassForAnInsertThatATriggerSkipped() {
+        app.run("""
+                alter table items alter id set default '%s';
+                create function skip() returns trigger language plpgsql as 'begin return null; end';
+                create trigger skip before insert on items for each row execute function skip();
+                revoke select on items from %s""".formatted(created.at("/refs/i/id").asText(), role));
+
+        var result = ann.expect("rejected", app.op("insert", "items", "'values': {'body': 'Tea', 'list_id': 1}"));
+
+        assertThat(result.at("/problem/detail").asText()).contains("skipped the insert");
     }
 
     @Test

@@ -1,11 +1,11 @@
 package dev.tidemark.capture.schema;
 
+import dev.tidemark.catalog.Column;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.tidemark.catalog.Column;
 
 /** Keeps the values of excluded columns out of a statement's text, where a DEFAULT or USING would put them. */
 public final class MaskedStatement {

@@ -11,7 +11,6 @@ import dev.tidemark.capture.schema.Reshaping;
 import dev.tidemark.capture.schema.Statement;
 import dev.tidemark.capture.schema.TableState;
 import dev.tidemark.capture.schema.TableStates;
-import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.TableOptions;

@@ -2,6 +2,7 @@ package dev.tidemark.delivery.page;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.inject.Instance;
 import jakarta.ws.rs.Priorities;
@@ -16,7 +17,6 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.List;
-import io.vertx.core.http.HttpMethod;
 import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 import org.jboss.resteasy.reactive.server.spi.ResteasyReactiveResourceInfo;
 import org.jboss.resteasy.reactive.server.spi.ServerMessageBodyWriter;
@@ -39,7 +39,8 @@ public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.
         @ServerResponseFilter(priority = Priorities.USER - 1)
         void wrap(RoutingContext request, ContainerResponseContext answer) {
             if (answer.getEntity() instanceof LargeAnswer || isRecordThatWasRead(request, answer)) {
-                answer.setEntity(toJson(answer.getEntity()), answer.getEntityAnnotations(), MediaType.APPLICATION_JSON_TYPE);
+                answer.setEntity(
+                        toJson(answer.getEntity()), answer.getEntityAnnotations(), MediaType.APPLICATION_JSON_TYPE);
             }
             if (answer.getEntity() instanceof byte[] page && page.length > PageBudget.LEAST_BYTES) {
                 answer.setEntity(new LargePage(List.of(page), request));
@@ -51,7 +52,8 @@ public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.
                     && answer.getStatus() == 200
                     && answer.getEntity() instanceof Record entity
                     && !(entity instanceof LargePage)
-                    && (answer.getMediaType() == null || answer.getMediaType().isCompatible(MediaType.APPLICATION_JSON_TYPE));
+                    && (answer.getMediaType() == null
+                            || answer.getMediaType().isCompatible(MediaType.APPLICATION_JSON_TYPE));
         }
 
         private byte[] toJson(Object answer) {
@@ -72,7 +74,10 @@ public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.
 
     @Override
     public void writeResponse(LargePage page, Type type, ServerRequestContext context) {
-        var outgoing = sender.get().admit(page.request(), page.pieces().stream().map(ByteBuffer::wrap).toArray(ByteBuffer[]::new));
+        var outgoing = sender.get()
+                .admit(
+                        page.request(),
+                        page.pieces().stream().map(ByteBuffer::wrap).toArray(ByteBuffer[]::new));
         long length = page.pieces().stream().mapToLong(piece -> piece.length).sum();
         page.request().response().putHeader(HttpHeaders.CONTENT_LENGTH, Long.toString(length));
         outgoing.send(true);
@@ -89,8 +94,8 @@ public class LargePageWriter implements ServerMessageBodyWriter<LargePageWriter.
             OutputStream out)
             throws IOException {
         for (byte[] piece : page.pieces()) {
- out.write(piece);
-}
+            out.write(piece);
+        }
     }
 
     @Override

@@ -27,7 +27,16 @@ final class DeviceNames {
 
     /** As {@link #translate(Map)}, without what the device saw in columns that are gone. */
     Map<String, String> translateSeen(Map<String, String> members) throws SQLException {
-        return translate(members, true);
+        var seen = new LinkedHashMap<>(members);
+        for (String name : members.keySet()) {
+            // A device that saw both a column and the one that has since taken its name means the dropped one by that
+            // name.
+            var heir = present.containsKey(name) ? null : find(name).orElse(null);
+            if (heir != null && isGone(target.deviceName(heir.name()))) {
+                seen.remove(target.deviceName(heir.name()));
+            }
+        }
+        return translate(seen, true);
     }
 
     private Map<String, String> translate(Map<String, String> members, boolean ignoreGone) throws SQLException {

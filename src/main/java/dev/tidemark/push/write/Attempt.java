@@ -64,6 +64,7 @@ public final class Attempt {
     private final Merge merge;
     private final Map<String, NewRow> earlierRows;
     private final RunAs runAs;
+    private final boolean insertsUnseen;
     private final PriorMemberships prior;
     private final Parents parents;
     private final List<Write> writes = new ArrayList<>();
@@ -81,8 +82,18 @@ public final class Attempt {
 
     private long bytes;
 
-    /** Takes the rows that the sender's earlier transactions inserted, by ref. */
-    public Attempt(Pipeline pipeline, Merge merge, Map<String, NewRow> earlierRows, @Nullable String role) {
+    /**
+     * Takes the rows that the sender's earlier transactions inserted, by ref.
+     *
+     * @param insertsUnseen whether to insert by {@link UnseenInsert}
+     */
+    public Attempt(
+            Pipeline pipeline,
+            Merge merge,
+            Map<String, NewRow> earlierRows,
+            @Nullable String role,
+            boolean insertsUnseen) {
+        this.insertsUnseen = insertsUnseen;
         this.pipeline = pipeline;
         this.merge = merge;
         this.earlierRows = earlierRows;
@@ -124,6 +135,10 @@ public final class Attempt {
         return new Outcome(rows, calls, newRows, touched);
     }
 
+    public boolean hasInsertedWithReturning() {
+        return !insertsUnseen && writes.stream().anyMatch(Write::inserts);
+    }
+
     /** The insert whose answer was awaited, unless this attempt has itself written a row with its key. */
     public Optional<Edit> pendingInsert() {
         return Optional.ofNullable(pending)
@@ -160,7 +175,9 @@ public final class Attempt {
                 check,
                 null,
                 key,
-                edit.target().writer().insert(row, edit.target().tested()));
+                insertsUnseen
+                        ? new UnseenInsert(pipeline, runAs).queue(edit.target(), row)
+                        : edit.target().writer().insert(row, edit.target().tested()));
     }
 
     private Write change(RuleCheck check) throws SQLException {
