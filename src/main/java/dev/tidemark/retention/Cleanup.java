@@ -116,12 +116,8 @@ public class Cleanup {
             PurgeStore.lock(connection);
             List<Cut> cuts = PurgeStore.cuts(connection, limits, throughVersion);
             for (Cut cut : cuts) {
-                moves.fire(new HorizonMove(
-                        connection,
-                        cut.tableId(),
-                        cut.previousVersion(),
-                        cut.newest().version(),
-                        caller));
+                moves.fire(
+                        new HorizonMove(connection, cut.tableId(), cut.newest().version(), caller));
                 PurgeStore.moveHorizon(connection, cut);
             }
             CatalogStore.announceChange(connection);

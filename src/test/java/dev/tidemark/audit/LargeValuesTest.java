@@ -131,8 +131,7 @@ class LargeValuesTest extends ErasureFixture {
         database.catalogTransaction(connection -> {
             PurgeStore.lock(connection);
             var cut = PurgeStore.cuts(connection, List.of(everything), version).get(0);
-            moves.fire(new HorizonMove(
-                    connection, tableId, cut.previousVersion(), cut.newest().version(), Caller.admin("admin")));
+            moves.fire(new HorizonMove(connection, tableId, cut.newest().version(), Caller.admin("admin")));
             PurgeStore.moveHorizon(connection, cut);
             CatalogStore.announceChange(connection);
             return PurgeStore.sweep(connection, tableId);
