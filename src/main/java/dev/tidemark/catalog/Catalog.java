@@ -101,16 +101,25 @@ public final class Catalog {
         return heir;
     }
 
-    /** The swaps that lead from a table to its {@link #heirOf heir}, in order. */
-    List<Predecessor> swapsToHeirOf(Table table) {
-        int heirId = heirOf(table).id();
-        return Stream.concat(Stream.of(table), successorsOf(table))
-                .takeWhile(each -> each.id() != heirId)
-                .flatMap(each -> succession.lastOf(each.id()).stream())
+    /** The swaps that a rule follows, which named the table at this version: to its copy, or past its drop. */
+    List<Predecessor> swapsSince(int tableId, long version) {
+        return succession.swapsSince(tableId, version, this::isDropped);
+    }
+
+    /** Those that a key follows. It reads all history, so a table that has one of its own must wait for the drop. */
+    List<Predecessor> swapsForKeySince(int tableId, long version) {
+        return swapsSince(tableId, version).stream()
+                .takeWhile(swap -> isDropped(swap.tableId()) || !succession.cameFromElsewhere(swap))
                 .toList();
     }
 
-    Stream<Table> successorsOf(Table table) {
+    private boolean isDropped(int tableId) {
+        return byId(tableId)
+                .filter(table -> table.status() == TableStatus.DROPPED)
+                .isPresent();
+    }
+
+    private Stream<Table> successorsOf(Table table) {
         return succession.after(table.id()).stream().flatMap(id -> byId(id).stream());
     }
 

@@ -91,6 +91,7 @@ public class CatalogStore {
                 formerName(row),
                 row.getLong("version"),
                 row.getInt("position"),
-                Sql.instant(row, "committed_at"));
+                Sql.instant(row, "committed_at"),
+                row.getBoolean("by_copy"));
     }
 }

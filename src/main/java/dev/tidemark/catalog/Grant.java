@@ -72,16 +72,13 @@ public record Grant(
 
     /** Granting all of the table's predecessors would hand over the history of whichever name it takes later. */
     private void add(Table listed, TableName name) {
-        Table heir = catalog.heirOf(listed);
-        presentNames.add(heir.name());
+        Table present = listed;
         tableIds.add(listed.id());
-        tableIds.add(heir.id());
-        if (heir.id() != listed.id()) {
-            catalog.successorsOf(listed)
-                    .map(Table::id)
-                    .takeWhile(id -> id != heir.id())
-                    .forEach(tableIds::add);
+        for (Predecessor swap : catalog.swapsForKeySince(listed.id(), caller.namedAtVersion())) {
+            tableIds.add(swap.successorId());
+            present = catalog.byId(swap.successorId()).orElse(present);
         }
+        presentNames.add(present.name());
         for (Predecessor before : catalog.predecessorsAs(listed, name, caller.namedAtVersion())) {
             formerHolders
                     .computeIfAbsent(before.tableId(), id -> new HashSet<>())

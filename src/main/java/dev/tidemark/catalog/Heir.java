@@ -4,29 +4,25 @@ import dev.tidemark.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * The table that stands for a dropped one, and which of its columns stand for which.
+ * The table that stands for one that was swapped out, and which of its columns stand for which.
  *
- * @param columnIds by the id in the dropped table; without the columns that the heir did not take over
+ * @param columnIds by the id in the old table; without the columns that the heir did not take over
  */
 public record Heir(int tableId, Map<Integer, Integer> columnIds) {
     /** Empty if the table has no heir, or had given up its name by that version and so was not meant by it. */
     public static Optional<Heir> of(Connection connection, Catalog catalog, int tableId, long namedAtVersion)
             throws SQLException {
         Optional<Heir> heir = Optional.empty();
-        for (Predecessor swap :
-                catalog.byId(tableId).map(catalog::swapsToHeirOf).orElse(List.of())) {
-            if (swap.version() <= namedAtVersion) {
-                return Optional.empty();
-            }
+        for (Predecessor swap : catalog.swapsSince(tableId, namedAtVersion)) {
             Heir next = in(connection, swap);
             heir = Optional.of(heir.map(earlier -> earlier.then(next)).orElse(next));
         }
-        return heir;
+        // A swap that was undone leads back to the table, all of whose columns still count.
+        return heir.filter(found -> found.tableId != tableId);
     }
 
     /** Matches names as they were at the swap. By today's, a column would inherit by taking such a name later. */
@@ -64,7 +60,7 @@ public record Heir(int tableId, Map<Integer, Integer> columnIds) {
         return new Heir(next.tableId, through);
     }
 
-    public Optional<Integer> columnId(int inDroppedTable) {
-        return Optional.ofNullable(columnIds.get(inDroppedTable));
+    public Optional<Integer> columnId(int inOldTable) {
+        return Optional.ofNullable(columnIds.get(inOldTable));
     }
 }

@@ -8,11 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.lang.reflect.RecordComponent;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A change to some options, as a JSON merge patch: a member that is left out stays, and a null one is cleared.
@@ -39,17 +37,6 @@ public record OptionsPatch(TrackingOptions given, Set<String> cleared) {
 
     public TrackingOptions applyTo(TrackingOptions options) {
         return StoredJson.read(tree(options).setAll(json()).toString(), TrackingOptions.class);
-    }
-
-    /** The patch that turns any options into these. */
-    public static OptionsPatch replacingAllBy(TrackingOptions options) {
-        ObjectNode members = tree(options);
-        return new OptionsPatch(
-                options,
-                Stream.of(TrackingOptions.class.getRecordComponents())
-                        .map(RecordComponent::getName)
-                        .filter(name -> !members.has(name))
-                        .collect(Collectors.toSet()));
     }
 
     boolean setsExcludeColumns() {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param own what admins asked of this table
  * @param schema what they asked of its schema. It is a copy, which lasts if the schema is renamed or no longer tracked.
+ * @param inSchema whether {@code schema} is such a copy. An upgraded table's can lack options that the schema has.
  * @param inherited names that the table leaves out because another table did
  * @param secrets the columns that are or were named like credentials, kept ones too
  * @param aliases by a column's name, the other names by which the lists mean it: former ones, or another letter case
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record TableOptions(
         TrackingOptions own,
         TrackingOptions schema,
+        boolean inSchema,
         Set<String> inherited,
         Set<String> secrets,
         Map<String, Set<String>> aliases,
@@ -38,7 +40,7 @@ public record TableOptions(
         @Nullable TrackingOptions sinceReplaced) {
 
     public static final TableOptions NONE = new TableOptions(
-            TrackingOptions.DEFAULTS, TrackingOptions.DEFAULTS, Set.of(), Set.of(), Map.of(), Map.of(), null);
+            TrackingOptions.DEFAULTS, TrackingOptions.DEFAULTS, false, Set.of(), Set.of(), Map.of(), Map.of(), null);
 
     public TrackingOptions effective() {
         return own.over(schema);
@@ -128,6 +130,7 @@ public record TableOptions(
         return new TableOptions(
                 patch.applyTo(base.own),
                 base.schema,
+                base.inSchema,
                 patch.setsExcludeColumns() ? Set.of() : inherited,
                 secrets,
                 aliases,
@@ -146,6 +149,7 @@ public record TableOptions(
                 : new TableOptions(
                         TrackingOptions.DEFAULTS.withColumns(null, null, kept).over(own),
                         schema,
+                        inSchema,
                         inherited,
                         secrets,
                         aliases,
@@ -155,37 +159,51 @@ public record TableOptions(
 
     public TableOptions withSchema(TrackingOptions options) {
         return new TableOptions(
-                own, options.withExcludeTables(null), inherited, secrets, aliases, sources, sinceReplaced);
+                own, options.withExcludeTables(null), true, inherited, secrets, aliases, sources, sinceReplaced);
     }
 
-    /** After a PUT of its schema. */
-    public TableOptions withSchemaPatched(OptionsPatch patch) {
-        return withSchema(patch.applyTo(schema));
+    /**
+     * After a PUT of its schema. Copying all of the schema's options would change more than was asked, where the upgrade
+     * gave the table only some.
+     *
+     * @param all the schema's options after the patch
+     */
+    public TableOptions withSchemaPatched(OptionsPatch patch, TrackingOptions all) {
+        return withSchema(inSchema ? patch.applyTo(schema) : all);
     }
 
     /** For a table that no longer belongs to its tracked schema: what it had from there becomes its own. */
     public TableOptions leavingSchema() {
         return new TableOptions(
-                effective(), TrackingOptions.DEFAULTS, inherited, secrets, aliases, sources, sinceReplaced);
+                effective(), TrackingOptions.DEFAULTS, false, inherited, secrets, aliases, sources, sinceReplaced);
     }
 
     public TableOptions withKey(@Nullable String index) {
-        return new TableOptions(own.withKey(index), schema, inherited, secrets, aliases, sources, sinceReplaced);
+        return new TableOptions(
+                own.withKey(index), schema, inSchema, inherited, secrets, aliases, sources, sinceReplaced);
     }
 
     public TableOptions inheriting(Collection<String> names) {
         return new TableOptions(
-                own, schema, union(inherited.stream(), names.stream()), secrets, aliases, sources, sinceReplaced);
+                own,
+                schema,
+                inSchema,
+                union(inherited.stream(), names.stream()),
+                secrets,
+                aliases,
+                sources,
+                sinceReplaced);
     }
 
     public TableOptions withColumns(
             Set<String> secretColumns, Map<String, Set<String>> columnAliases, Map<String, Set<String>> columnSources) {
-        return new TableOptions(own, schema, inherited, secretColumns, columnAliases, columnSources, sinceReplaced);
+        return new TableOptions(
+                own, schema, inSchema, inherited, secretColumns, columnAliases, columnSources, sinceReplaced);
     }
 
     /** After another table has taken this one's name, and with it these options. */
     public TableOptions replaced() {
-        return new TableOptions(own, schema, inherited, secrets, aliases, sources, TrackingOptions.DEFAULTS);
+        return new TableOptions(own, schema, inSchema, inherited, secrets, aliases, sources, TrackingOptions.DEFAULTS);
     }
 
     /**
@@ -216,6 +234,7 @@ public record TableOptions(
         return new TableOptions(
                 merged,
                 schema,
+                inSchema,
                 union(inherited.stream().filter(isItsColumn.negate()), other.inherited.stream()),
                 union(secrets.stream(), other.secrets.stream()),
                 allAliases,

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Carries stored rules over from tables that were swapped out and dropped to their heirs, which have other ids. */
+/** Carries stored rules over from tables that were swapped out to their heirs, which have other ids. */
 final class InheritedRules {
     /** No column has this id, so {@link RuleResolver} closes a table whose rule tests it. */
     private static final int MISSING = -1;

@@ -23,17 +23,11 @@ import java.util.Optional;
  * What a PUT of a schema does to each of its tables.
  *
  * @param options the schema's, once the patch is applied
- * @param ofTables what changes in each table's copy of them
  * @param changed its known tables as they will be
  * @param stopping the tables that it has tracked so far and now skips
  */
 record SchemaPlan(
-        String schema,
-        OptionsPatch patch,
-        TrackingOptions options,
-        OptionsPatch ofTables,
-        List<Table> changed,
-        List<Table> stopping) {
+        String schema, OptionsPatch patch, TrackingOptions options, List<Table> changed, List<Table> stopping) {
     static SchemaPlan of(Connection connection, Catalog catalog, String schema, Wish wish, OptionsPatch asked)
             throws SQLException {
         List<Candidate> candidates = Candidate.tables(connection, schema);
@@ -44,10 +38,8 @@ record SchemaPlan(
                 candidates.stream().map(candidate -> candidate.name().name()).toList(),
                 columnsOf(connection, schema));
         TrackingOptions options = patch.applyTo(wish.options());
-        // Handing on all options would change more than was asked: an upgraded table has only some of its schema's.
-        OptionsPatch ofTables = wish.wanted() ? patch : OptionsPatch.replacingAllBy(options);
         var changed = tablesOf(catalog, schema).stream()
-                .map(table -> table.with(table.shape(), table.options().withSchemaPatched(ofTables)))
+                .map(table -> table.with(table.shape(), table.options().withSchemaPatched(patch, options)))
                 .toList();
         var stopping = new ArrayList<Table>();
         for (Candidate candidate : candidates) {
@@ -56,7 +48,7 @@ record SchemaPlan(
                 stopping.add(table);
             }
         }
-        return new SchemaPlan(schema, patch, options, ofTables, changed, stopping);
+        return new SchemaPlan(schema, patch, options, changed, stopping);
     }
 
     List<Candidate> toStart(Connection connection, Catalog catalog) throws SQLException {

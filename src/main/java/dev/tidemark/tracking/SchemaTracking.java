@@ -50,7 +50,7 @@ public class SchemaTracking {
             SchemaPlan checked = plan(connection, before, schema, TrackedSchemas.lock(connection, schema), asked);
             TrackedSchemas.setOptions(connection, schema, checked.options());
             AdminNotices.send(
-                    connection, 0, Notice.Kind.SCHEMA_OPTIONS, Map.of("schema", schema, "options", checked.ofTables()));
+                    connection, 0, Notice.Kind.SCHEMA_OPTIONS, Map.of("schema", schema, "options", checked.patch()));
             announce(connection, caller, "schema.track", schema, checked.patch());
             return checked;
         });

@@ -125,6 +125,28 @@ class KeyTablesTest extends OneTable {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aKeyGoesOnToTheCopyWhileTheOldTableIsKept(boolean copyIsTrackedFirst) {
+        var member = db.createTable(db.createSchema(), "id int primary key");
+        api.put(copyIsTrackedFirst ? "/v1/schemas/" + member.schema() : "/v1/tables/" + member, Map.of())
+                .ok();
+        var auditor = keyFor(member);
+        db.insert(member, 1);
+
+        for (int round = 2; round <= 3; round++) {
+            db.execute("create table %s.pgosc_st_%s_1 (like %s including all)"
+                    .formatted(member.schema(), member.name(), member));
+            db.execute("alter table %1$s rename to pgosc_op_%2$s_%3$d; alter table %4$s.pgosc_st_%2$s_1 rename to %2$s"
+                    .formatted(member, member.name(), round, member.schema()));
+            db.insert(member, round);
+        }
+
+        assertThat(Feed.summaries(new Feed(auditor, "table", member).changes("op", "insert")))
+                .containsExactly("insert 1", "insert 2", "insert 3");
+        assertThat(auditor.get("/v1/me").ok().get("tables")).hasToString("[\"" + member + "\"]");
+    }
+
     @Test
     void aNameThatNoTableHasMeansTheNextToGetItAndNotAFormerHolder() {
         db.insert(table, 1);

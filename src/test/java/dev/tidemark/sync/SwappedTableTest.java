@@ -5,6 +5,7 @@ import static dev.tidemark.sync.Workspace.rule;
 import static dev.tidemark.testing.SyncClient.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.db.TableName;
 import io.quarkus.test.junit.QuarkusTest;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,6 +34,33 @@ class SwappedTableTest extends WorkspaceFixture {
             assertThat(ann.sync()).isEmpty();
         }
         api.delete("/v1/tables/" + app.todos).assertProblem(409, "conflict");
+    }
+
+    @Test
+    void movesToTheCopyWhileTheOldTableIsKeptAndBackWhenTheSwapIsUndone() {
+        var ann = app.synced("ann");
+        app.run("create table $.shadow as select memo, title, id, owner from $.todos");
+        app.run("alter table $.shadow add primary key (id); insert into $.shadow values ('m', 'new', 3, 'ann')");
+        app.run("alter table $.todos rename to kept; alter table $.shadow rename to todos");
+
+        ann.sync();
+        assertThat(ann.ids(app.todos)).containsExactly(1, 3);
+        assertThat(ann.rows(app.todos)).isEqualTo(app.rows(ANNS));
+        assertThat(ann.ids(new TableName(app.todos.schema(), "kept"))).isEmpty();
+
+        app.run("alter table $.todos rename to failed; alter table $.kept rename to todos");
+        ann.sync();
+        assertThat(ann.ids(app.todos)).containsExactly(1);
+    }
+
+    @Test
+    void staysWithATableThatWasRenamedForGood() {
+        app.run("alter table $.todos rename to chores");
+        var ann = app.synced("ann");
+        app.run("create table $.todos (like $.chores including all); insert into $.todos values (9, 'ann')");
+
+        assertThat(ann.sync()).isEmpty();
+        assertThat(ann.ids(new TableName(app.todos.schema(), "chores"))).containsExactly(1);
     }
 
     @Test

@@ -229,6 +229,12 @@ class OptionsTest extends TrackingCase {
         assertThat(retention("t")).isEqualTo(before);
         putSchema("{'capture': 'keys'}");
         assertThat(retention("t")).isEqualTo(before);
+        api.delete("/v1/schemas/" + schema).assertStatus(204);
+        run("create table @meanwhile (id int primary key)");
+        put("meanwhile", "{}");
+        putSchema(null);
+        assertThat(retention("t")).isEqualTo(before);
+        assertThat(retention("meanwhile")).isEqualTo("P77Y");
 
         putSchema("{'retention': 'P77Y'}");
         assertThat(retention("t")).isEqualTo("P77Y");

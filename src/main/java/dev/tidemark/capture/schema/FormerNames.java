@@ -57,6 +57,19 @@ public final class FormerNames {
                         returning nullif(table_id, successor_id)""", row -> row.getObject(1, Integer.class), tableId, name.schema(), name.name());
     }
 
+    /**
+     * Notes that the taker of a table's name is a copy of it, if the swap looks like a migration's.
+     *
+     * @param namesTell if not, only a swap within one transaction counts
+     */
+    static void noteCopy(LogWriter log, int tableId, TableName name, boolean namesTell) throws SQLException {
+        Sql.update(log.connection(), """
+                update tidemark.former_name set by_copy = ? or version = ?
+                 where (table_id, version) = (select table_id, max(version) from tidemark.former_name
+                                               where table_id = ? and schema_name = ?::name and table_name = ?::name
+                                               group by 1)""", namesTell, log.version(), tableId, name.schema(), name.name());
+    }
+
     /** The name in which another table replaced this one, unless this one has given up a further name since. */
     public static Optional<TableName> replacedAs(LogWriter log, int tableId) throws SQLException {
         return Sql.first(

@@ -3,6 +3,7 @@ package dev.tidemark.capture.schema;
 import dev.tidemark.capture.schema.Definition.Index;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Predecessor;
 import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.TableOptions;
@@ -93,6 +94,12 @@ public final class Inheritance {
         }
         states.put(other.withOptions(other.memory().options().replaced()));
         Shape shape = other.shape();
+        if (isCopy(definition, shape)) {
+            // Otherwise a table that was renamed for good would lose its keys and rules to a much later namesake.
+            boolean namesTell = Predecessor.isMadeFrom(shape.name(), name)
+                    || (!formerName.equals(name) && Predecessor.isMadeFrom(formerName, name));
+            FormerNames.noteCopy(log, other.id(), name, namesTell);
+        }
         TableOptions taken = options.succeeding(
                         other.memory().options(), column -> shape.column(column).isPresent(), databaseRetention())
                 .inheriting(ListedColumns.suspects(other, definition));

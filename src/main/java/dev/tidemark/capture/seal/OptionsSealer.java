@@ -64,9 +64,12 @@ final class OptionsSealer {
     }
 
     void changeSchema(Notice notice) throws SQLException {
+        var all = TrackedSchemas.find(log.connection(), Objects.requireNonNull(notice.schema()))
+                .orElse(TrackedSchemas.Wish.NONE)
+                .options();
         for (TableState state : states.all()) {
             if (state.definition().schema().equals(notice.schema())) {
-                apply(state, state.memory().options().withSchemaPatched(patch(notice)));
+                apply(state, state.memory().options().withSchemaPatched(patch(notice), all));
             }
         }
     }
