@@ -2,7 +2,6 @@ package dev.tidemark.retention;
 
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
-import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
@@ -44,6 +43,7 @@ public class Cleanup {
     private final Sealer sealer;
     private final LogStore log;
     private final Graces graces;
+    private final Reprieves reprieves;
     private final DryRuns dryRuns;
     private final Event<HorizonMove> moves;
     private final Counter purged;
@@ -54,6 +54,7 @@ public class Cleanup {
             Sealer sealer,
             LogStore log,
             Graces graces,
+            Reprieves reprieves,
             DryRuns dryRuns,
             Event<HorizonMove> moves,
             MeterRegistry metrics) {
@@ -61,6 +62,7 @@ public class Cleanup {
         this.sealer = sealer;
         this.log = log;
         this.graces = graces;
+        this.reprieves = reprieves;
         this.dryRuns = dryRuns;
         this.moves = moves;
         purged = metrics.counter("tidemark.purged.entries");
@@ -70,14 +72,21 @@ public class Cleanup {
     synchronized CleanupReport run(Caller caller) {
         Head head = sealer.awaitFresh();
         Instant now = head.checkedAt();
-        moveHorizons(head, caller, catalog -> Expiry.exact(catalog, now, table -> !catalog.isHeld(table)));
+        moveHorizons(
+                head,
+                caller,
+                at -> Expiry.exact(
+                        at.catalog(),
+                        now,
+                        reprieves.at(at),
+                        table -> !at.catalog().isHeld(table)));
         return sweep(dryRuns.expired(head, head.catalog(), head.catalog()::isHeld));
     }
 
     /** Purges all of these tables' entries, or none if one of them is on hold. */
     public void purge(Caller caller, List<Table> tables) {
-        moveHorizons(sealer.awaitFresh(), caller, catalog -> {
-            Holds.requireNone(catalog, tables);
+        moveHorizons(sealer.awaitFresh(), caller, at -> {
+            Holds.requireNone(at.catalog(), tables);
             return tables.stream()
                     .map(table -> new Limit(table.id(), END_OF_TIME, END_OF_TIME))
                     .toList();
@@ -91,7 +100,7 @@ public class Cleanup {
             Head head = sealer.awaitFresh();
             graces.note(head.catalog());
             var running = graces.at(head);
-            moveHorizons(head, SCHEDULE, catalog -> Expiry.due(catalog, head.checkedAt(), running));
+            moveHorizons(head, SCHEDULE, at -> Expiry.due(at.catalog(), head.checkedAt(), reprieves.at(at), running));
             sweep(List.of());
         } catch (ApiException failure) {
             LOG.log(failure.code().retryable() ? Logger.Level.DEBUG : Logger.Level.ERROR, "Cleanup failed.", failure);
@@ -102,9 +111,9 @@ public class Cleanup {
         stopping = true;
     }
 
-    /** @param rule what may go, under a given catalog */
-    private void moveHorizons(Head head, Caller caller, Function<Catalog, List<Limit>> rule) {
-        List<Limit> limits = rule.apply(head.catalog());
+    /** @param rule what may go, as of a given head */
+    private void moveHorizons(Head head, Caller caller, Function<Head, List<Limit>> rule) {
+        List<Limit> limits = rule.apply(head);
         long throughVersion = head.version();
         // Mostly nothing is due, and finding that out takes no lock and writes nothing.
         if (limits.isEmpty()
@@ -121,7 +130,7 @@ public class Cleanup {
                 PurgeStore.moveHorizon(connection, cut);
             }
             CatalogStore.announceChange(connection);
-            requireStillAllowed(cuts, rule.apply(sealer.awaitFresh().catalog()));
+            requireStillAllowed(cuts, rule.apply(sealer.awaitFresh()));
             return cuts;
         });
     }
@@ -133,7 +142,7 @@ public class Cleanup {
                 .allMatch(cut -> cut.committedAt().isBefore(allowed.getOrDefault(cut.tableId(), Instant.MIN)))) {
             throw new ApiException(
                     ErrorCode.UNAVAILABLE,
-                    "A retention or hold changed during the cleanup, so it removed nothing.",
+                    "A retention, hold or subscription changed during the cleanup, so it removed nothing.",
                     "Run it again.");
         }
     }

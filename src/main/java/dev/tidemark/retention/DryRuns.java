@@ -17,10 +17,12 @@ import java.util.function.Predicate;
 public class DryRuns {
     private final Sealer sealer;
     private final LogStore log;
+    private final Reprieves reprieves;
 
-    DryRuns(Sealer sealer, LogStore log) {
+    DryRuns(Sealer sealer, LogStore log, Reprieves reprieves) {
         this.sealer = sealer;
         this.log = log;
+        this.reprieves = reprieves;
     }
 
     /** For these tables, if the catalog were as given and no day of grace applied. */
@@ -34,7 +36,7 @@ public class DryRuns {
     }
 
     List<PurgedTable> expired(Head head, Catalog catalog, Predicate<Table> tables) {
-        var limits = Expiry.exact(catalog, head.checkedAt(), tables);
+        var limits = Expiry.exact(catalog, head.checkedAt(), reprieves.at(head), tables);
         return log.snapshot(connection -> {
             var lines = new ArrayList<PurgedTable>();
             for (var cut : PurgeStore.cuts(connection, limits, head.version())) {

@@ -21,22 +21,24 @@ final class Expiry {
     private Expiry() {}
 
     /** All that is past its retention in these tables. */
-    static List<Limit> exact(Catalog catalog, Instant now, Predicate<Table> tables) {
+    static List<Limit> exact(Catalog catalog, Instant now, Reprieve reprieve, Predicate<Table> tables) {
         return catalog.tables().stream()
                 .filter(tables)
-                .flatMap(table ->
-                        catalog.retentionOf(table).cutoff(now).stream().map(at -> new Limit(table.id(), at, at)))
+                .flatMap(table -> catalog.retentionOf(table).cutoff(now).stream()
+                        .map(at -> reprieve.limit(table.id(), at))
+                        .map(at -> new Limit(table.id(), at, at)))
                 .toList();
     }
 
     /** What automatic cleanup may take. */
-    static List<Limit> due(Catalog catalog, Instant now, Map<Integer, Grace> graces) {
+    static List<Limit> due(Catalog catalog, Instant now, Reprieve reprieve, Map<Integer, Grace> graces) {
         return catalog.tables().stream()
                 .filter(table -> catalog.autoCleanup() && !catalog.isHeld(table))
                 .flatMap(table -> {
                     Grace grace = graces.get(table.id());
                     Retention retention = grace == null ? catalog.retentionOf(table) : grace.retention();
                     return retention.cutoff(now).stream()
+                            .map(at -> reprieve.limit(table.id(), at))
                             .map(at -> new Limit(table.id(), at, at.minus(slack(at, now))));
                 })
                 .toList();
