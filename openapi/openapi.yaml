@@ -540,8 +540,8 @@ components:
     CollectionTables:
       required:
       - tables
-      description: "How a collection's tables refer to each other, under the names\
-        \ that devices use"
+      description: "A collection's tables and how they refer to each other, under\
+        \ the names that devices use"
       type: object
       properties:
         tables:
@@ -1395,6 +1395,7 @@ components:
     PushResponse:
       required:
       - results
+      - keepKey
       description: "One result for each transaction, in order"
       type: object
       properties:
@@ -1402,6 +1403,11 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/PushResult"
+        keepKey:
+          type: string
+          description: "32 bytes in base64, always the same for this user and clientId.\
+            \ A device encrypts with it the transactions that it keeps in case of\
+            \ a restore."
     PushResult:
       type: object
       required:
@@ -1503,6 +1509,36 @@ components:
             type: string
           description: "The columns that the transaction changed, by way of defaults\
             \ and triggers too"
+    ReceiptsRequest:
+      required:
+      - clientId
+      - ids
+      description: Transactions of one device to look up
+      type: object
+      properties:
+        clientId:
+          type: string
+        ids:
+          type: array
+          items:
+            type: string
+    ReceiptsResponse:
+      required:
+      - applied
+      - keepKey
+      description: Which of a device's transactions the database has
+      type: object
+      properties:
+        applied:
+          type: array
+          items:
+            type: string
+          description: "Those of the ids that have applied, in the order asked"
+        keepKey:
+          type: string
+          description: "32 bytes in base64, always the same for this user and clientId.\
+            \ A device encrypts with it the transactions that it keeps in case of\
+            \ a restore."
     Relation:
       type: string
       enum:
@@ -1979,6 +2015,18 @@ components:
             $ref: "#/components/schemas/TableName"
           description: Tables of the schema or database that are left out because
             they have no key
+    TableColumn:
+      type: object
+      required:
+      - name
+      - kind
+      properties:
+        name:
+          type: string
+        kind:
+          type: string
+          description: "What decides the JSON form, such as `bool`, `int4`, `int8`,\
+            \ `numeric`, `float8`, `json`, `array` or `text`"
     TableCounts:
       type: object
       properties:
@@ -2115,6 +2163,7 @@ components:
       required:
       - table
       - key
+      - columns
       - references
       properties:
         table:
@@ -2123,6 +2172,11 @@ components:
           type: array
           items:
             type: string
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableColumn"
+          description: "The columns that the caller's claims can get, in table order"
         references:
           type: array
           items:
@@ -3530,7 +3584,7 @@ paths:
         - admin
   /v1/collections/{name}/tables:
     get:
-      summary: Read the keys and foreign keys of a collection's tables
+      summary: "Read the columns, keys and foreign keys of a collection's tables"
       operationId: describeCollectionTables
       tags:
       - Collections
@@ -3552,6 +3606,11 @@ paths:
                   key:
                   - id
                   references: []
+                  columns:
+                  - name: id
+                    kind: int4
+                  - name: title
+                    kind: text
                 - table: public.tasks
                   key:
                   - id
@@ -3561,6 +3620,11 @@ paths:
                     table: public.orders
                     key:
                     - id
+                  columns:
+                  - name: id
+                    kind: int4
+                  - name: order_id
+                    kind: int4
               schema:
                 $ref: "#/components/schemas/CollectionTables"
         "400":
@@ -4357,6 +4421,7 @@ paths:
                       done: true
                     changed:
                     - done
+                keepKey: q5mJ0c1YxkzP3v8uH2dTfR7aLwN4eBsG9oViKy6XZUE=
               schema:
                 $ref: "#/components/schemas/PushResponse"
         "400":
@@ -4389,6 +4454,61 @@ paths:
                 status: 413
                 code: too_large
                 detail: "too many transactions, mutations or bytes"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - user
+        - admin
+  /v1/push/receipts:
+    post:
+      summary: Learn which of a device's transactions have applied
+      operationId: findReceipts
+      tags:
+      - Push
+      requestBody:
+        content:
+          application/json:
+            example:
+              clientId: phone-1
+              ids:
+              - t1
+              - t2
+            schema:
+              $ref: "#/components/schemas/ReceiptsRequest"
+        required: true
+      responses:
+        "200":
+          description: The ids that have a receipt. One that had applied and is missing
+            was undone by a restore.
+          content:
+            application/json:
+              example:
+                applied:
+                - t1
+                keepKey: q5mJ0c1YxkzP3v8uH2dTfR7aLwN4eBsG9oViKy6XZUE=
+              schema:
+                $ref: "#/components/schemas/ReceiptsResponse"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "413":
+          description: "too_large: more than 10000 ids"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:too_large
+                title: Too large
+                status: 413
+                code: too_large
+                detail: more than 10000 ids
         "429":
           $ref: "#/components/responses/rate_limited"
         "503":

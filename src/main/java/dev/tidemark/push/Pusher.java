@@ -9,6 +9,8 @@ import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.push.message.PushRequest;
 import dev.tidemark.push.message.PushResponse;
 import dev.tidemark.push.message.PushResult;
+import dev.tidemark.push.message.ReceiptsRequest;
+import dev.tidemark.push.message.ReceiptsResponse;
 import dev.tidemark.push.receipt.ReceiptStore;
 import dev.tidemark.rows.DatabaseDefaults;
 import dev.tidemark.rules.CollectionCache;
@@ -46,11 +48,12 @@ public class Pusher {
     /** Blocks. If it throws, some transactions may have applied; sending the same request again is always safe. */
     public PushResponse push(Caller caller, PushRequest request) {
         var collection = collections.await(sealer.awaitFresh()).require(request.collection());
-        var sender = new Sender(caller, request.clientId(), collection);
-        var results = confirm(
-                sender,
-                database.autoCommit(connection -> new PushRun(connection, sender, shapes, defaults.read(connection))
-                        .apply(request.transactions())));
+        var client = new ClientScope(caller, request.clientId());
+        var sender = new Sender(client, collection);
+        var answer = database.autoCommit(connection -> new PushResponse(
+                new PushRun(connection, sender, shapes, defaults.read(connection)).apply(request.transactions()),
+                client.keepKey(connection)));
+        var results = confirm(sender, answer.results());
         results.stream()
                 .collect(Collectors.groupingBy(PushResult::status, Collectors.counting()))
                 .forEach((status, count) -> metrics.counter(
@@ -58,7 +61,17 @@ public class Pusher {
                                 "status",
                                 status.name().toLowerCase(Locale.ROOT))
                         .increment(count.doubleValue()));
-        return new PushResponse(results);
+        return new PushResponse(results, answer.keepKey());
+    }
+
+    ReceiptsResponse receipts(Caller caller, ReceiptsRequest request) {
+        var client = new ClientScope(caller, request.clientId());
+        return database.autoCommit(connection -> {
+            var found = ReceiptStore.find(
+                    connection, request.ids().stream().map(client::idOf).toList());
+            var applied = request.ids().stream().filter(id -> found.containsKey(client.idOf(id)));
+            return new ReceiptsResponse(applied.toList(), client.keepKey(connection));
+        });
     }
 
     /**

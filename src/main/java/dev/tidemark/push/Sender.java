@@ -15,19 +15,17 @@ import java.util.UUID;
 
 /** Who is pushing, from which device, into which collection. */
 final class Sender {
-    private final Caller caller;
-    private final String clientId;
+    private final ClientScope client;
     private final SyncCollection collection;
     private final Map<String, UUID> receiptIds = new HashMap<>();
 
-    Sender(Caller caller, String clientId, SyncCollection collection) {
-        this.caller = caller;
-        this.clientId = clientId;
+    Sender(ClientScope client, SyncCollection collection) {
+        this.client = client;
         this.collection = collection;
     }
 
     Caller caller() {
-        return caller;
+        return client.caller();
     }
 
     SyncCollection collection() {
@@ -35,16 +33,16 @@ final class Sender {
     }
 
     UUID receiptId(String transactionId) {
-        return receiptIds.computeIfAbsent(transactionId, this::scoped);
+        return receiptIds.computeIfAbsent(transactionId, client::idOf);
     }
 
     UUID refId(String ref) {
-        return scoped(ref);
+        return client.idOf(ref);
     }
 
     /** The user's JWT payload, or an empty object for a key. */
     String claimsJson() {
-        return StoredJson.write(caller.claims());
+        return StoredJson.write(caller().claims());
     }
 
     /** The same for a transaction that a client stored and wrote out again with its columns in another order. */
@@ -62,13 +60,6 @@ final class Sender {
                 append(Objects.requireNonNullElse(mutation.ref(), ""), text.append('#'));
             }
         }
-        return Digests.of(text.toString());
-    }
-
-    /** Keeps one user's and client's names apart from all others'. */
-    private UUID scoped(String name) {
-        var text = new StringBuilder();
-        List.of(caller.toString(), clientId, name).forEach(part -> append(part, text));
         return Digests.of(text.toString());
     }
 

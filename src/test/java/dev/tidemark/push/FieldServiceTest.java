@@ -165,9 +165,10 @@ class FieldServiceTest {
 
         assertThat(tables).hasSize(4);
         assertThat(tables.get(2))
-                .isEqualTo(TestJson.parse(ann.json(
-                        "{'table': '%s', 'key': ['id'], 'references': [{'columns': ['order_id'], 'table': '%s', 'key': ['id']}]}"
-                                .formatted(app.table("tasks"), app.table("orders")))));
+                .isEqualTo(TestJson.parse(ann.json("""
+                        {'table': '%s', 'key': ['id'], 'references': [{'columns': ['order_id'], 'table': '%s', 'key': ['id']}],
+                         'columns': [{'name': 'id', 'kind': 'int4'}, {'name': 'order_id', 'kind': 'int4'},
+                                     {'name': 'title', 'kind': 'text'}, {'name': 'done', 'kind': 'bool'}]}""".formatted(app.table("tasks"), app.table("orders")))));
     }
 
     private String newOrder(String ref, String technician) {

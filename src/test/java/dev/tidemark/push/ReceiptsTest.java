@@ -13,6 +13,8 @@ import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
 import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,6 +43,30 @@ class ReceiptsTest {
     void createTable() {
         table = db.createTable("id serial primary key, owner text, title text");
         ann = Device.of(api, table, OWN_ROWS);
+    }
+
+    @Test
+    void aDeviceLearnsWhichOfItsOwnTransactionsApplied() {
+        var pushed = ann.send(create).ok();
+        var ask = "{'clientId': '%s', 'ids': ['t0', 't1']}";
+
+        var own = ann.api()
+                .post("/v1/push/receipts", ann.json(ask.formatted(ann.clientId())))
+                .ok();
+        var otherClient = ann.api()
+                .post("/v1/push/receipts", ann.json(ask.formatted("other")))
+                .ok();
+        var otherUser = api.post("/v1/push/receipts", ann.json(ask.formatted(ann.clientId())))
+                .ok();
+
+        assertThat(own.get("applied").toString()).isEqualTo("[\"t1\"]");
+        assertThat(Base64.getDecoder().decode(own.get("keepKey").asText())).hasSize(32);
+        assertThat(own.get("keepKey")).isEqualTo(pushed.get("keepKey"));
+        assertThat(List.of(otherClient, otherUser)).allSatisfy(answer -> {
+            assertThat(answer.get("applied")).isEmpty();
+            assertThat(answer.get("keepKey")).isNotEqualTo(own.get("keepKey"));
+        });
+        ann.api().post("/v1/push/receipts", ann.json("{'clientId': 'a'}")).assertProblem(400, "invalid_request");
     }
 
     @Test // G8

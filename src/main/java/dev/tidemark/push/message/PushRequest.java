@@ -63,16 +63,16 @@ public record PushRequest(
     static void requireList(String what, @Nullable List<?> list) {
         if (list == null || list.stream().anyMatch(Objects::isNull)) {
             throw new ApiException(
-                    ErrorCode.INVALID_REQUEST, what + " is missing or holds null.", "Send an array of objects.");
+                    ErrorCode.INVALID_REQUEST, what + " is missing or holds null.", "Send an array with no nulls.");
         }
     }
 
-    private static void requireAtMost(int limit, String what, int count) {
+    static void requireAtMost(int limit, String what, int count) {
         if (count > limit) {
             throw new ApiException(
                     ErrorCode.TOO_LARGE,
-                    "The push has " + count + " " + what + ", and the limit is " + limit + ".",
-                    "Send it in several pushes.");
+                    "The request has " + count + " " + what + ", and the limit is " + limit + ".",
+                    "Send it in several requests.");
         }
     }
 }

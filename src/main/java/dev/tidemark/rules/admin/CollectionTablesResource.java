@@ -35,7 +35,7 @@ public class CollectionTablesResource {
     @GET
     @Operation(
             operationId = "describeCollectionTables",
-            summary = "Read the keys and foreign keys of a collection's tables")
+            summary = "Read the columns, keys and foreign keys of a collection's tables")
     @APIResponse(
             responseCode = "200",
             description = "Each open table once",
@@ -44,9 +44,11 @@ public class CollectionTablesResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = CollectionTables.class),
                             example = """
-                            {"tables": [{"table": "public.orders", "key": ["id"], "references": []},
+                            {"tables": [{"table": "public.orders", "key": ["id"], "references": [],
+                               "columns": [{"name": "id", "kind": "int4"}, {"name": "title", "kind": "text"}]},
                               {"table": "public.tasks", "key": ["id"], "references": [
-                                {"columns": ["order_id"], "table": "public.orders", "key": ["id"]}]}]}"""))
+                                {"columns": ["order_id"], "table": "public.orders", "key": ["id"]}],
+                               "columns": [{"name": "id", "kind": "int4"}, {"name": "order_id", "kind": "int4"}]}]}"""))
     @APIResponse(responseCode = "404", description = CollectionResource.NOT_FOUND)
     public CollectionTables get(
             @Context SecurityContext security, @PathParam("name") @Parameter(example = "app") String name) {

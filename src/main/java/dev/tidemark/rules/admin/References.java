@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds the foreign keys by which a device can tell that one queued row needs another. */
+/** Describes tables to a device, with the foreign keys by which it can tell that one queued row needs another. */
 final class References {
     private record ForeignKey(TableName from, List<String> columns, TableName to, List<String> targets) {}
 
@@ -44,6 +44,7 @@ final class References {
                 .map(child -> new CollectionTables.TableKeys(
                         child.table().name(),
                         keyOf(child),
+                        columnsOf(child),
                         foreignKeys.stream()
                                 .filter(key -> key.from().equals(child.table().name()))
                                 .flatMap(key -> tables.stream()
@@ -71,6 +72,13 @@ final class References {
                 ? Optional.of(new CollectionTables.TableReference(
                         columns, parent.table().name(), keyOf(parent)))
                 : Optional.empty();
+    }
+
+    private static List<CollectionTables.TableColumn> columnsOf(RuledTable ruled) {
+        return ruled.columns().stream()
+                .map(column -> new CollectionTables.TableColumn(
+                        ruled.nameOf(column), column.form().path("kind").asText()))
+                .toList();
     }
 
     private static List<String> keyOf(RuledTable ruled) {
