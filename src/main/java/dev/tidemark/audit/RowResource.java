@@ -194,14 +194,6 @@ public class RowResource {
             return parameters.searched().isEmpty() ? read(maxBytes) : turns.take(() -> read(maxBytes));
         }
 
-        private BiPredicate<Shape, PastRow> wanted(Coverage coverage) {
-            if (parameters.searched().isEmpty()) {
-                return (shape, row) -> true;
-            }
-            Search search = log.snapshot(connection -> searches.read(connection, parameters.searched(), coverage));
-            return (shape, row) -> search.matches(shape, row.row(), row.erased());
-        }
-
         private Items read(long maxBytes) {
             var end = parameters.end();
             var head = sealer.awaitSettled(end.orElse(Instant.EPOCH));
@@ -219,9 +211,14 @@ public class RowResource {
                         table.name() + " is not being tracked now.",
                         "Read its history with GET /v1/changes, or one row's past with key and at.");
             }
+            Search search = parameters.searched().isEmpty()
+                    ? null
+                    : log.snapshot(connection -> searches.read(connection, parameters.searched(), coverage));
+            BiPredicate<Shape, PastRow> wanted =
+                    (shape, row) -> search == null || search.matches(shape, row.row(), row.erased());
             var key = parameters.key();
             var page = key == null
-                    ? pastRows.page(head, caller, table.id(), cursor, limit, maxBytes, wanted(coverage))
+                    ? pastRows.page(head, caller, table.id(), cursor, limit, maxBytes, wanted)
                     : pastRows.one(
                             head,
                             caller,
@@ -229,10 +226,12 @@ public class RowResource {
                             cursor,
                             key,
                             end.map(time -> time.minusNanos(1)).orElse(null),
-                            wanted(coverage));
+                            wanted);
             last = page;
             var items = new Items(limit);
-            page.rows().forEach(row -> row.write(items.add()));
+            page.rows()
+                    .forEach(row -> (search == null ? row : row.with(search.shown(page.shape(), row.row())))
+                            .write(items.add()));
             var next = page.next().map(rest -> rest.toToken(coverage).toString());
             return items.finish(next.orElse(null), next.isPresent())
                     .with("version", page.moment().version())

@@ -17,6 +17,9 @@ public record SchemaDiff(
         @Schema(description = "Columns whose type, or the make-up of whose type, changed, or that `USING` rewrote")
         List<Retyping> retyped,
 
+        @Schema(description = "Columns in whose values, and arrays of them, an enum label has a new name")
+        List<Relabelling> relabelled,
+
         @Schema(description = "Columns that gained or lost NOT NULL, a default or generation")
         List<String> altered,
 
@@ -58,6 +61,9 @@ public record SchemaDiff(
             @Schema(description = "Every value is the same as before, though its JSON may have the new type's form")
             boolean lossless) {}
 
+    @Schema(requiredProperties = {"name", "from", "to"})
+    public record Relabelling(String name, String from, String to) {}
+
     @Schema(requiredProperties = {"from", "to"})
     public record KeyChange(List<String> from, List<String> to) {}
 
@@ -66,6 +72,6 @@ public record SchemaDiff(
     public static SchemaDiff ofColumns(List<AddedColumn> added, List<TypedColumn> dropped) {
         List<String> none = List.of();
         return new SchemaDiff(
-                added, dropped, List.of(), List.of(), none, null, null, none, none, none, none, none, none);
+                added, dropped, List.of(), List.of(), List.of(), none, null, null, none, none, none, none, none, none);
     }
 }

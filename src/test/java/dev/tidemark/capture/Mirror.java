@@ -103,11 +103,27 @@ public final class Mirror {
             }
         }
         row.setAll(renamed);
+        for (JsonNode label : diff.path("relabelled")) {
+            String column = label.get("name").asText();
+            if (row.has(column)) {
+                row.set(column, relabelled(row.get(column), label));
+            }
+        }
         for (JsonNode column : diff.path("added")) {
             if (column.hasNonNull("value")) {
                 row.set(column.get("name").asText(), comparable(column.get("value")));
             }
         }
+    }
+
+    private static JsonNode relabelled(JsonNode value, JsonNode label) {
+        if (value instanceof ArrayNode array) {
+            return array.arrayNode()
+                    .addAll(array.valueStream()
+                            .map(element -> relabelled(element, label))
+                            .toList());
+        }
+        return value.equals(label.get("from")) ? label.get("to") : value;
     }
 
     /** Returns false for a table without a key, which cannot be synced. */

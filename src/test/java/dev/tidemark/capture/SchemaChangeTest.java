@@ -31,7 +31,6 @@ class SchemaChangeTest extends CaptureCase {
                 "alter table @t add extra int generated always as identity",
                 "alter table @t alter v type text using upper(v)",
                 "alter table @t alter c type inet",
-                "alter type @mood rename value 'sad' to 'glum'",
                 "alter type @pair add attribute z int",
                 "alter type @pair rename attribute a to first",
                 "alter type @pair drop attribute b"
@@ -80,12 +79,12 @@ class SchemaChangeTest extends CaptureCase {
     }
 
     @Test
-    void resetsAgainAfterAWriterThatWasOpenWhileALabelChanged() {
+    void resetsAfterAWriterThatWasOpenWhileALabelChanged() {
         var mirror = mirror(t);
         try (var open = db.begin()) {
             open.execute(sql("insert into @t (id, m) values (2, '{sad}')"));
             run("alter type @mood rename value 'sad' to 'glum'");
-            assertThat(mirror.checkOps()).containsExactly("ddl", "values_rewritten");
+            assertThat(mirror.checkOps()).containsExactly("ddl");
             open.commit();
         }
         assertThat(mirror.checkOps()).containsExactly("insert", "values_rewritten");

@@ -60,14 +60,47 @@ class DdlEntryTest extends MigrationCase {
     }
 
     @Test
-    void aRenamedLabelResetsTheColumnsOfThatEnum() {
+    void aRenamedLabelResetsOnlyAColumnThatHoldsItInsideAnotherType() {
         var t = track("""
-                create type @mood as enum ('sad'); create type @size as enum ('s');
-                create table @t (id int primary key, m @mood[], s @size); insert into @t values (1, '{sad}', 's')""");
+                create type @mood as enum ('sad', 'ok'); create type @size as enum ('s'); create type @day as (m @mood);
+                create table @t (id int primary key, m @mood, ms @mood[], s @size, d @day);
+                insert into @t values (1, 'sad', '{sad,ok,NULL}', 's', row('sad'))""");
+        var before = t.copy();
 
-        t.run("alter type @mood rename value 'sad' to 'glum'");
+        t.run("alter type @mood rename value 'sad' to 'a \"$1'");
 
-        assertThat(t.ops()).containsExactly("ddl", "values_rewritten m");
+        var entries = t.entries();
+        assertThat(entries.get(0).at("/diff/relabelled"))
+                .extracting(label -> label.get("name").asText())
+                .containsExactly("m", "ms");
+        assertThat(entries.get(1).get("columns")).isEqualTo(json("['d']"));
+        assertThat(t.unknownInPast(before)).containsExactly("1.d");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            date    | timestamp(3) using v::timestamp(3) | ('2024-02-29'), ('infinity'), ('0044-03-15 BC')
+            real    | double precision                   | (0.1), ('NaN'), ('-0'), (3e38), (1234567), (1e-40)
+            integer | double precision                   | (2147483647), (-1)
+            boolean | integer using v::integer           | (true), (false)
+            boolean | text                               | (true), (false)
+            """)
+    void aCastBetweenFamiliesIsFollowedBothWays(String from, String to, String values) {
+        var t = track("create table @t (id serial primary key, v %s, n int); insert into @t (v) values %s, (null)"
+                .formatted(from, values));
+        var before = t.copy();
+        t.run("update @t set n = 1");
+
+        t.run("alter table @t alter v type " + to);
+
+        assertThat(t.resets()).isEmpty();
+        assertThat(t.netChanges(before))
+                .map(item -> item.get("after"))
+                .containsExactlyInAnyOrderElementsOf(t.copy().rows());
+        var cast = t.copy();
+        t.run("update @t set n = 2");
+        assertThat(t.unknownInPast(before)).isEmpty();
+        assertThat(t.unknownInPast(cast)).isEmpty();
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.tidemark.testing.TestDatabase;
 import dev.tidemark.testing.TestJson;
 import dev.tidemark.testing.TestResponse;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -122,7 +123,7 @@ public final class Migrated {
 
     TestResponse get(String path, Object... params) {
         var query = new ArrayList<Object>(List.of("table", table));
-        query.addAll(List.of(params));
+        query.addAll(Arrays.asList(params));
         return api.get(path, query.toArray());
     }
 

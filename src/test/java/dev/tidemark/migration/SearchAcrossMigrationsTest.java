@@ -4,6 +4,7 @@ import static dev.tidemark.migration.Migrated.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quarkus.test.junit.QuarkusTest;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What was logged before a migration is still found, and still forgotten. */
@@ -37,6 +38,46 @@ class SearchAcrossMigrationsTest extends MigrationCase {
     }
 
     @Test
+    void whereGivesEarlierRowsALaterDefaultAndTheirOwnType() {
+        var t = track("create table @t (id int primary key, code text)");
+        t.run("insert into @t values (1, 'abc'), (2, '5'); alter table @t add archived bool default false");
+        t.run("alter table @t alter code type int using length(code); insert into @t values (3, 5, true)");
+
+        assertThat(found(t, "{'archived': {'equals': false}}")).containsExactly(1, 2);
+        assertThat(found(t, "{'code': {'equals': 'abc'}}")).containsExactly(1);
+        assertThat(found(t, "{'code': {'equals': 5}}")).containsExactly(2, 3);
+    }
+
+    @Test // G7
+    void whatWasLoggedBeforeAnExclusionIsNeitherMatchedNorShown() {
+        var t = track("create table @t (id int primary key, name text, pay int)");
+        t.run("insert into @t values (1, 'ann', 98765)");
+        String then = t.copy().token();
+        t.run("update @t set name = 'anne'; alter table @t rename pay to salary");
+        api.track(t.table, json("{'excludeColumns': ['salary']}").toString());
+
+        for (String later : List.of("select", "alter table @t drop salary")) {
+            t.run(later);
+            for (String path : List.of("/v1/changes", "/v1/transactions", "/v1/rows")) {
+                String token = path.endsWith("rows") ? then : null;
+                assertThat(t.get(path, "token", token, "search", "98765").items())
+                        .isEmpty();
+                var byName = t.get(path, "token", token, "search", "ann");
+                assertThat(byName.items()).isNotEmpty();
+                assertThat(byName.body()).doesNotContain(":98765");
+                assertThat(t.get(path, "token", token, "where", "{\"pay\": {\"gt\": 0}}")
+                                .assertProblem(400, "invalid_request")
+                                .detail())
+                        .contains("pay");
+            }
+            assertThat(t.get("/v1/changes", "key", "{\"id\": 1}", "related", true)
+                            .body())
+                    .contains("anne")
+                    .doesNotContain(":98765");
+        }
+    }
+
+    @Test
     void anErasureReachesTheColumnThatOneOfItsNameReplaced() {
         var t = track("create table @t (id int primary key, email text)");
         t.run("insert into @t values (1, 'ann.example'), (2, 'bob.example')");
@@ -52,5 +93,11 @@ class SearchAcrossMigrationsTest extends MigrationCase {
 
         assertThat(t.get("/v1/changes", "search", "ann.example").items()).isEmpty();
         assertThat(t.get("/v1/changes", "search", "bob.example").items()).hasSize(3);
+    }
+
+    private static List<Integer> found(Migrated t, String where) {
+        return t.get("/v1/changes", "where", json(where).toString()).items().stream()
+                .map(entry -> entry.at("/key/id").asInt())
+                .toList();
     }
 }

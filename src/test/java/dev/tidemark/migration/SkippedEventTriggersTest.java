@@ -1,5 +1,6 @@
 package dev.tidemark.migration;
 
+import static dev.tidemark.migration.Migrated.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -73,6 +74,21 @@ class SkippedEventTriggersTest extends MigrationCase {
         assertThat(t.netChanges(before))
                 .singleElement()
                 .satisfies(item -> assertThat(item.get("changed")).hasToString("[\"v\"]"));
+    }
+
+    @Test // G7
+    void aGeneratedColumnThatIsGoneBeforeItsRowsAreSealedLeaksNothing() {
+        var t = track("create table @t (id int primary key, salary int)", "{'excludeColumns': ['salary']}");
+
+        t.run("begin; " + unseen("alter table @t add plain int") + "; insert into @t values (1, 0, 777); "
+                + unseen("alter table @t add twice int generated always as (salary * 2) stored")
+                + "; insert into @t values (2, 49383); " + unseen("alter table @t drop twice, drop plain")
+                + "; commit");
+
+        assertThat(t.entries())
+                .filteredOn(entry -> entry.hasNonNull("after"))
+                .map(entry -> entry.get("after"))
+                .containsExactly(json("{'id': 1, 'plain': 777}"), json("{'id': 2, 'plain': null}"));
     }
 
     @Test

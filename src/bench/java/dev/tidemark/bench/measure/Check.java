@@ -19,6 +19,15 @@ public final class Check {
         that(expected == found, "Expected " + expected + " " + what + " but found " + found + ".");
     }
 
+    /** Waits for as long as the count keeps growing. */
+    public static void reaches(String what, long wanted, Callable<Long> count) throws Exception {
+        for (long reached = count.call(); reached < wanted; reached = count.call()) {
+            long before = reached;
+            eventually("more than " + before + " " + what, () -> count.call() > before);
+            Thread.sleep(200);
+        }
+    }
+
     public static void eventually(String what, Callable<Boolean> condition) throws Exception {
         long start = System.nanoTime();
         while (!condition.call()) {

@@ -21,7 +21,7 @@ public final class RelatedSearch {
         Service service = bench.rig().service();
         service.sql().run("""
                 create table related_orders (id bigint primary key, customer text);
-                create table related_lines (id bigint primary key, order_id bigint references related_orders, quantity int);
+                create table related_lines (id bigint primary key, order_id bigint, quantity int);
                 create index on related_lines (order_id)""");
         service.track("related_orders");
         service.track("related_lines");
@@ -42,7 +42,9 @@ public final class RelatedSearch {
                         Target.atMost(1.5));
     }
 
+    /** Checking the foreign key for each line would take longer than writing it. */
     private static void addOrders(Service service, int first, int last) throws Exception {
+        service.sql().run("alter table related_lines drop constraint if exists of_order");
         service.sql().run("""
                 do $$ begin
                   for low in %1$d..%2$d by %3$d loop
@@ -52,6 +54,9 @@ public final class RelatedSearch {
                     commit;
                   end loop;
                 end $$""".formatted(first, last, ORDERS_PER_TRANSACTION, LINES));
+        service.sql()
+                .run(
+                        "alter table related_lines add constraint of_order foreign key (order_id) references related_orders not valid");
     }
 
     private static double milliseconds(Bench bench, Service service) throws Exception {

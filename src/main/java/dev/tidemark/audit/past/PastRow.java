@@ -26,6 +26,10 @@ public record PastRow(
 
     private static final int OVERHEAD_BYTES = 100;
 
+    public PastRow with(byte[] values) {
+        return new PastRow(key, values, erased, unknown, version, createdVersion, context);
+    }
+
     long size() {
         return (long) OVERHEAD_BYTES + key.length + row.length + (context == null ? 0 : context.length);
     }

@@ -41,6 +41,7 @@ public final class DefinitionComparison {
     private final List<SchemaDiff.AddedColumn> added = new ArrayList<>();
     private final List<SchemaDiff.Renaming> renamed = new ArrayList<>();
     private final List<SchemaDiff.Retyping> retyped = new ArrayList<>();
+    private final List<SchemaDiff.Relabelling> relabelled = new ArrayList<>();
     private final List<String> altered = new ArrayList<>();
     private final List<String> rewritten = new ArrayList<>();
     private final List<String> recaptured = new ArrayList<>();
@@ -92,6 +93,7 @@ public final class DefinitionComparison {
                 dropped,
                 renamed,
                 retyped,
+                relabelled,
                 altered,
                 keyChanged() ? new SchemaDiff.KeyChange(keyNames(olderBody), keyNames(body)) : null,
                 older.tableName().equals(newer.tableName())
@@ -169,6 +171,10 @@ public final class DefinitionComparison {
         if (!was.type().equals(now.type()) || !was.form().equals(now.form()) || (casts.isEmpty() && !reprinted)) {
             retyped.add(new SchemaDiff.Retyping(now.name(), was.type(), now.type(), casts.isPresent()));
         }
+        if (reprinted && casts.isPresent() && column.captured()) {
+            values.renamedLabels(now)
+                    .forEach((from, to) -> relabelled.add(new SchemaDiff.Relabelling(now.name(), from, to)));
+        }
         if (was.stamp() != null && now.stamp() != null && !flags(was).equals(flags(now))) {
             altered.add(now.name());
         }
@@ -185,13 +191,13 @@ public final class DefinitionComparison {
         return olderColumn.history().then(casts.get());
     }
 
-    /** A row's id ignores the quotes around its key's values, but not more decimals or a time zone. */
+    /** A row's id ignores the quotes around its key's values, but no other change in their spelling. */
     private boolean keepsRowIds(Column column, List<Cast> casts) {
         return !reshaping.body().key().contains(column.id())
                 || casts.stream().map(Cast::kind).allMatch(kind -> switch (kind) {
                     case SAME -> true;
                     case QUOTED, UNQUOTED -> !column.type().endsWith("[]");
-                    case RESCALED, ZONED, UNZONED -> false;
+                    case RESCALED, ZONED, UNZONED, TIMED, UNTIMED, WIDENED, NARROWED, REPLACED -> false;
                 });
     }
 

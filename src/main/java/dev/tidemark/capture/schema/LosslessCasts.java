@@ -5,8 +5,10 @@ import dev.tidemark.capture.schema.Definition.Attribute;
 import dev.tidemark.catalog.Cast;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,15 @@ final class LosslessCasts {
     /** Types that can become another without a rewrite and then print differently. */
     private static final Set<String> REPRINTED_TYPES = Set.of("cidr", "xml");
 
+    /** By the two types. Through text, some of these would give other values. */
+    private static final Map<String, Cast> BETWEEN_FAMILIES = Map.of(
+            "date to timestamp without time zone", Cast.of(Cast.Kind.TIMED),
+            "real to double precision", Cast.of(Cast.Kind.WIDENED),
+            "smallint to double precision", Cast.of(Cast.Kind.SAME),
+            "integer to double precision", Cast.of(Cast.Kind.SAME),
+            "boolean to integer", Cast.replacing(Map.of("true", "1", "false", "0")),
+            "boolean to text", Cast.replacing(Map.of("true", "\"true\"", "false", "\"false\"")));
+
     private LosslessCasts() {}
 
     /** For a column whose stored bytes stayed as they were. Empty if they now read as other values. */
@@ -62,6 +73,11 @@ final class LosslessCasts {
                 && was.form().equals(now.form())) {
             return Optional.of(List.of());
         }
+        // Prisma and Rails give a timestamp a precision, which every midnight fits.
+        Cast between = BETWEEN_FAMILIES.get(was.type() + " to " + now.type().replaceFirst("\\(\\d\\)", ""));
+        if (between != null && conversion != Conversion.THROUGH_TEXT) {
+            return Optional.of(List.of(between));
+        }
         SqlType from = typeOf(was);
         SqlType to = typeOf(now);
         if (from.array() != to.array() || !losesNothing(from, to)) {
@@ -73,7 +89,7 @@ final class LosslessCasts {
                     isJsonNumber(was) ? Cast.Kind.QUOTED : isJsonNumber(now) ? Cast.Kind.UNQUOTED : Cast.Kind.SAME));
         }
         if (to.scale() != ANY && to.scale() != from.scale()) {
-            casts.add(new Cast(Cast.Kind.RESCALED, from.scale(), to.scale()));
+            casts.add(Cast.rescaling(from.scale(), to.scale()));
         }
         return Optional.of(casts);
     }

@@ -78,6 +78,14 @@ public record RowEvidence(String clusterIdentity, Layout layout, String member, 
             var reads = match[place] == ColumnMatch.NEW || !sameCluster
                     ? last.map(Attribute::reads).orElse(null)
                     : column.reads();
+            if (match[place] == ColumnMatch.NEW && last.isEmpty() && isInNewFile(older)) {
+                // It has been dropped, and the catalogs no longer say whether it was generated. Adding such a column
+                // rewrites the table, so after a rewrite it counts as computed from all the others.
+                reads = fields.stream()
+                        .map(Layout.Field::number)
+                        .filter(number -> number != field.number())
+                        .toList();
+            }
             columns.add(column.seenAs(field, mayBeConverted ? null : column.stamp(), reads));
         }
         var indexes = older.indexes().stream()
@@ -102,6 +110,11 @@ public record RowEvidence(String clusterIdentity, Layout layout, String member, 
                 older.constraints(),
                 sameCluster ? older.labels() : Map.of(),
                 members);
+    }
+
+    private boolean isInNewFile(Definition known) {
+        Member written = known.members().get(member);
+        return written == null || written.storage() != fileNode;
     }
 
     private Attribute follow(Connection connection, Attribute was, Layout.Field field, boolean sameCluster)

@@ -8,9 +8,12 @@ import dev.tidemark.catalog.Cast;
 import dev.tidemark.catalog.ValueHistory;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.type.ValueType;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what became of each column's values between two definitions. Doubt counts as a rewrite. */
@@ -53,8 +56,10 @@ final class ValueChanges {
 
     /** The casts that lead from a column's old values to its new ones, or empty if there is no telling. */
     Optional<List<Cast>> of(Attribute was, Attribute now) {
-        if (isReprinted(was, now) || unreported.mayHaveConverted(was, now)) {
+        if (unreported.mayHaveConverted(was, now)) {
             return Optional.empty();
+        } else if (isReprinted(was, now)) {
+            return isRelabelled(was, now) ? Optional.of(List.of(relabelling(now))) : Optional.empty();
         } else if (!older.isComparableWith(newer)) {
             boolean same = was.type().equals(now.type()) && was.form().equals(now.form());
             return same ? Optional.of(List.of()) : Optional.empty();
@@ -75,18 +80,45 @@ final class ValueChanges {
         if (!older.clusterIdentity().equals(newer.clusterIdentity())) {
             return false;
         }
+        return (was.typeId() == now.typeId() && !was.form().equals(now.form()))
+                || !renamedLabels(now).isEmpty();
+    }
+
+    /** Each label that the column's values can hold and that has a new name, to that name. */
+    Map<String, String> renamedLabels(Attribute column) {
         // A definition of format 1 does not say which column has which labels.
-        var labels = Objects.requireNonNullElse(
-                now.labels(),
-                now.typeId() < FIRST_CUSTOM_TYPE
+        var oids = Objects.requireNonNullElse(
+                column.labels(),
+                column.typeId() < FIRST_CUSTOM_TYPE
                         ? List.<String>of()
                         : newer.labels().keySet());
-        return (was.typeId() == now.typeId() && !was.form().equals(now.form()))
-                || labels.stream()
-                        .filter(label -> older.labels().containsKey(label)
-                                && newer.labels().containsKey(label))
-                        .anyMatch(label -> !Objects.equals(
-                                older.labels().get(label), newer.labels().get(label)));
+        var renamed = new TreeMap<String, String>();
+        for (String oid : oids) {
+            String from = older.labels().get(oid);
+            String to = newer.labels().get(oid);
+            if (from != null && to != null && !from.equals(to)) {
+                renamed.put(from, to);
+            }
+        }
+        return renamed;
+    }
+
+    /** Of a renaming that was not reported there is no telling which entries came before it. */
+    private boolean isRelabelled(Attribute was, Attribute now) {
+        return "ALTER TYPE".equals(statement.command())
+                && was.typeId() == now.typeId()
+                && now.enumerated()
+                && now.labels() != null;
+    }
+
+    private Cast relabelling(Attribute column) {
+        var json = new HashMap<String, String>();
+        renamedLabels(column).forEach((from, to) -> json.put(quoted(from), quoted(to)));
+        return Cast.replacing(json);
+    }
+
+    private static String quoted(String label) {
+        return new JsonBuffer().appendString(label).toString();
     }
 
     private boolean isNullInOlderRows(Attribute column) {

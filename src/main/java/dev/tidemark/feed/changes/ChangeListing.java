@@ -4,6 +4,7 @@ import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.Page;
 import dev.tidemark.feed.listing.ChangeQuery;
 import dev.tidemark.feed.listing.Listing;
+import dev.tidemark.feed.search.Searches;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
@@ -38,12 +39,16 @@ final class ChangeListing implements Listing {
     /** A search from a token this near the head is a client that follows the log, and needs no turn. */
     private static final Duration FOLLOWING = Duration.ofMinutes(1);
 
+    /** One transaction near the head may have a million entries, so a page without a turn must be no more work than any. */
+    private static final long BYTES_WITHOUT_TURN = 2L * Items.MAX_BYTES;
+
     private final Changes.Sources sources;
     private final ChangeQuery query;
     private final int limit;
     private @Nullable Token cursor;
     private @Nullable RowSet rows;
     private @Nullable Head rowsFoundAt;
+    private long maxSkippedBytes = Searches.BYTES_PER_PAGE;
 
     /** The horizon at which a request without a start began. */
     private @Nullable Mark completeFrom;
@@ -73,7 +78,9 @@ final class ChangeListing implements Listing {
             }
             return reading.get();
         };
-        return query.searches() && !isFollowing(head) ? sources.turns().take(whole) : whole.get();
+        boolean takesTurn = query.related() || (query.searches() && !isFollowing(head));
+        maxSkippedBytes = query.searches() && !takesTurn ? BYTES_WITHOUT_TURN : Searches.BYTES_PER_PAGE;
+        return takesTurn ? sources.turns().take(whole) : whole.get();
     }
 
     /** The tables whose commits may concern it. */
@@ -270,6 +277,7 @@ final class ChangeListing implements Listing {
         return new ChangeScan(
                 items,
                 filter,
+                maxSkippedBytes,
                 query.schemaHistory()
                         ? (entry, last) -> EntryJson.writeDdl(entry, range, items.add())
                         : (entry, last) -> EntryJson.write(shown.apply(entry), range, last, items.add()));

@@ -1,7 +1,6 @@
 package dev.tidemark.feed.changes;
 
 import dev.tidemark.delivery.page.Items;
-import dev.tidemark.feed.search.Searches;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Mark;
@@ -21,10 +20,12 @@ final class ChangeScan {
     private final Items items;
     private final Predicate<Entry> filter;
     private final ItemWriter writer;
+    private final long maxSkippedBytes;
     private long skippedBytes;
     private @Nullable Entry stoppedAt;
 
-    ChangeScan(Items items, Predicate<Entry> filter, ItemWriter writer) {
+    ChangeScan(Items items, Predicate<Entry> filter, long maxSkippedBytes, ItemWriter writer) {
+        this.maxSkippedBytes = maxSkippedBytes;
         this.items = items;
         this.filter = filter;
         this.writer = writer;
@@ -98,7 +99,7 @@ final class ChangeScan {
         if (matches) {
             return items.isFull();
         }
-        boolean spent = skippedBytes > Searches.BYTES_PER_PAGE;
+        boolean spent = skippedBytes > maxSkippedBytes;
         skippedBytes += entry.size();
         return spent;
     }

@@ -34,7 +34,7 @@ final class EntrySelection implements Predicate<Entry> {
                 parameters,
                 coverage,
                 column == null ? null : ColumnFilter.of(column, coverage, sources.shapes(), connection));
-        search = query.search().isEmpty() ? null : sources.searches().read(connection, query.search(), coverage);
+        search = query.searches() ? sources.searches().read(connection, query.search(), coverage) : null;
     }
 
     @Override
@@ -52,7 +52,8 @@ final class EntrySelection implements Predicate<Entry> {
     }
 
     Entry shown(Entry entry) {
-        return rows == null ? entry : rows.shown(entry);
+        Entry ofRows = rows == null ? entry : rows.shown(entry);
+        return search == null ? ofRows : search.shown(ofRows);
     }
 
     /** A row, an actor and the entries that change no row have an index, which is the shorter way. */

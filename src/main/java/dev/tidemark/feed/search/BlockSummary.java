@@ -6,12 +6,15 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.search.PositionRuns;
 import dev.tidemark.log.search.Summary;
 import dev.tidemark.rules.condition.ValueKind;
 import dev.tidemark.value.json.JsonRow;
 import dev.tidemark.value.json.JsonText;
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,17 +32,32 @@ final class BlockSummary {
 
     private Position after;
     private @Nullable Entry last;
-    private int entries;
+    private final List<Position> positions = new ArrayList<>();
     private long textBytes;
 
     /** By a column's place among the captured ones. */
-    private @Nullable ValueKind[] kinds = {};
-
-    private double[] least = {};
-    private double[] greatest = {};
+    private List<ColumnSketch.Builder> columns = List.of();
 
     BlockSummary(Position after) {
         this.after = after;
+    }
+
+    /** Numbers the rows of a block. An update has two images, and any other change one. */
+    static int rowNumber(int entry, int image) {
+        return image * ENTRIES + entry;
+    }
+
+    /** The places of the entries that have these rows. */
+    static BitSet entriesOf(BitSet rows) {
+        BitSet entries = rows.get(0, ENTRIES);
+        entries.or(rows.get(ENTRIES, 2 * ENTRIES));
+        return entries;
+    }
+
+    static BitSet allRows() {
+        var rows = new BitSet();
+        rows.set(0, 2 * ENTRIES);
+        return rows;
     }
 
     boolean isEmpty() {
@@ -48,14 +66,16 @@ final class BlockSummary {
 
     boolean hasRoomFor(Entry entry) {
         return last == null
-                || (entries < ENTRIES
+                || (positions.size() < ENTRIES
                         && textBytes < MAX_TEXT_BYTES
                         && entry.shape().id() == last.shape().id());
     }
 
     void add(Entry entry) {
         if (last == null) {
-            begin(entry.shape());
+            columns = entry.shape().capturedColumns().stream()
+                    .map(column -> new ColumnSketch.Builder(SummaryValues.kindOf(column)))
+                    .toList();
         }
         text.fill(entry).forEachRun(textRuns::add);
         textBytes += text.size();
@@ -72,7 +92,7 @@ final class BlockSummary {
             wholeValues.add(SummaryValues.item(SummaryValues.DB_USER, new String(entry.dbUser(), UTF_8)));
         }
         last = entry;
-        entries++;
+        positions.add(entry.at());
     }
 
     /** Ends the block with its last entry, and begins the next there. */
@@ -82,56 +102,45 @@ final class BlockSummary {
 
     Summary drain(Position until) {
         Shape shape = Objects.requireNonNull(last).shape();
-        var bounds = ByteBuffer.allocate(kinds.length * 2 * Double.BYTES);
-        for (int place = 0; place < kinds.length; place++) {
-            bounds.putDouble(least[place]).putDouble(greatest[place]);
+        var sketches = new HashMap<Integer, byte[]>();
+        for (int place = 0; place < columns.size(); place++) {
+            sketches.put(
+                    shape.capturedColumns().get(place).id(), columns.get(place).build(positions.size()));
         }
-        var summary = new Summary(after, until, shape, bounds.array(), wholeValues.drain(), textRuns.drain());
+        var summary = new Summary(
+                after, until, shape, PositionRuns.of(positions), sketches, wholeValues.drain(), textRuns.drain());
         after = until;
         last = null;
-        entries = 0;
+        positions.clear();
         textBytes = 0;
         return summary;
     }
 
-    /** A column's least and greatest magnitude. The least is the greater if it had no value, and NaN if one had none. */
-    static double[] boundsOf(Summary summary, Column column) {
-        int place = summary.shape().capturedColumns().indexOf(column);
-        var bounds = ByteBuffer.wrap(summary.bounds()).asDoubleBuffer();
-        return new double[] {bounds.get(2 * place), bounds.get(2 * place + 1)};
-    }
-
-    private void begin(Shape shape) {
-        kinds = shape.capturedColumns().stream().map(SummaryValues::kindOf).toArray(ValueKind[]::new);
-        least = new double[kinds.length];
-        greatest = new double[kinds.length];
-        Arrays.fill(least, Double.POSITIVE_INFINITY);
-        Arrays.fill(greatest, Double.NEGATIVE_INFINITY);
-    }
-
-    private void addValues(Shape shape, JsonRow row, @Nullable JsonRow added) {
-        List<Column> columns = shape.capturedColumns();
+    /** @param first the entry's first row, if this is its second */
+    private void addValues(Shape shape, JsonRow row, @Nullable JsonRow first) {
+        int number = rowNumber(positions.size(), first == null ? 0 : 1);
         boolean whole = row.size() == columns.size();
-        for (int place = 0; place < kinds.length; place++) {
-            Column column = columns.get(place);
+        for (int place = 0; place < columns.size(); place++) {
+            Column column = shape.capturedColumns().get(place);
+            var sketch = columns.get(place);
+            ValueKind kind = sketch.kind();
             int member = whole && row.hasName(place, column.name()) ? place : row.indexOf(column.name());
-            if (member < 0 || (added != null && added.size() == row.size() && row.sameValue(member, added, member))) {
+            if (member < 0) {
                 continue;
             }
-            ValueKind kind = kinds[place];
-            if (row.isNull(member)) {
-                wholeValues.add(SummaryValues.item(column.id(), SummaryValues.NULL));
-            } else if (kind != null) {
+            if (first != null && first.size() == row.size() && row.sameValue(member, first, member)) {
+                sketch.repeat(number, rowNumber(positions.size(), 0));
+            } else if (row.isNull(member)) {
+                sketch.addNull(number);
+            } else if (kind == null) {
+                sketch.add(number, null);
+            } else {
                 String value = kind.ofStored(
                         row.bytes()[row.valueFrom(member)] == '"'
                                 ? JsonText.decodeString(row.bytes(), row.valueFrom(member), row.valueTo(member))
                                 : row.raw(member));
                 wholeValues.add(SummaryValues.item(column.id(), value));
-                if (SummaryValues.hasBounds(kind)) {
-                    double magnitude = SummaryValues.magnitude(kind, value);
-                    least[place] = Math.min(least[place], magnitude);
-                    greatest[place] = Math.max(greatest[place], magnitude);
-                }
+                sketch.add(number, value);
             }
         }
     }

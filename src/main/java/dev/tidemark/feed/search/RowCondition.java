@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
-import dev.tidemark.log.shape.Projection;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.ConditionReader;
@@ -23,8 +22,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * A {@code where}, for rows of any shape of a scope's tables. A table that lacks one of its columns, or has it with a
- * type that the given values do not fit, is treated as SQL treats a null: that test holds neither way.
+ * A {@code where}, for rows of any shape of a scope's tables. A table that lacks one of its columns, or has it only
+ * with types that the given values do not fit, is treated as SQL treats a null: that test holds neither way.
  */
 final class RowCondition {
     /** No shape has a column with this id. */
@@ -32,8 +31,7 @@ final class RowCondition {
 
     private final JsonNode json;
     private final Map<Integer, ColumnNames> namesByTable = new LinkedHashMap<>();
-    private final Map<Integer, Condition> byShape = new HashMap<>();
-    private final Map<Integer, Projection> toNewest = new HashMap<>();
+    private final Map<Integer, ShapeCondition> byShape = new HashMap<>();
 
     /** For each name in the condition, a column that it can be read with, in the place of one that a table lacks. */
     private final Map<String, Column> standIns = new HashMap<>();
@@ -41,20 +39,23 @@ final class RowCondition {
     private boolean asksForValues;
 
     /** Throws a 400 unless the condition makes sense for one of these shapes, which are oldest first. */
-    RowCondition(JsonNode json, List<Shape> shapes) {
+    RowCondition(JsonNode json, List<Shape> shapes, ExcludedValues excluded) {
         this.json = json;
         var newestFirst = new ArrayList<>(shapes);
         Collections.reverse(newestFirst);
         newestFirst.stream()
                 .collect(Collectors.groupingBy(Shape::tableId, LinkedHashMap::new, Collectors.toList()))
-                .forEach((tableId, itsShapes) -> namesByTable.put(tableId, new ColumnNames(itsShapes)));
+                .forEach((tableId, itsShapes) ->
+                        namesByTable.put(tableId, new ColumnNames(itsShapes, excluded.columnIds(tableId))));
         ApiException firstRefusal = null;
         for (Shape shape : newestFirst) {
-            try {
-                chooseStandIns(shape);
-                return;
-            } catch (ApiException refusal) {
-                firstRefusal = Objects.requireNonNullElse(firstRefusal, refusal);
+            for (boolean newestTypes : List.of(true, false)) {
+                try {
+                    chooseStandIns(shape, newestTypes);
+                    return;
+                } catch (ApiException refusal) {
+                    firstRefusal = Objects.requireNonNullElse(firstRefusal, refusal);
+                }
             }
         }
         if (firstRefusal != null) {
@@ -85,55 +86,63 @@ final class RowCondition {
         return JsonRow.of(kept.toByteArray());
     }
 
-    /** False if it has only ranges, for which a summary's bounds are enough. Its filter of values is far larger. */
+    /** Only {@code equals} gains by a summary's filter of values, which is far larger than a column's sketch. */
     boolean asksForValues() {
         return asksForValues;
     }
 
     boolean matches(Entry entry) {
         for (JsonRow row : rowsOf(entry)) {
-            if (matches(entry.shape(), row)) {
+            if (of(entry.shape()).matches(row)) {
                 return true;
             }
         }
         return false;
     }
 
-    /** The condition has its columns' newest types, which need not read what an earlier type spelled. */
-    boolean matches(Shape shape, JsonRow row) {
-        var projection = toNewest.computeIfAbsent(shape.id(), id -> {
-            var names = namesByTable.get(shape.tableId());
-            return Projection.of(shape, names == null ? shape : names.newestShape());
-        });
-        return of(shape).matches(shape, projection.respell(row));
+    /** The table's columns that it may test. */
+    List<Integer> columnIds(int tableId) {
+        var names = namesByTable.get(tableId);
+        return names == null
+                ? List.of()
+                : standIns.keySet().stream()
+                        .flatMap(name -> names.idsOf(name).stream())
+                        .distinct()
+                        .toList();
     }
 
-    Condition of(Shape shape) {
+    /** Each column is read as the newest of its types that the given values fit. */
+    ShapeCondition of(Shape shape) {
         return byShape.computeIfAbsent(shape.id(), id -> {
             var names = namesByTable.get(shape.tableId());
             if (names == null) {
-                return Condition.none();
+                return new ShapeCondition(shape, Condition.none(), List.of());
             }
-            var own = new HashMap<>(standIns);
+            var own = new HashMap<String, Column>();
             for (String name : standIns.keySet()) {
-                names.find(name, shape)
+                names.find(name, shape).stream()
                         .filter(column -> fits(name, column, shape))
+                        .findFirst()
                         .ifPresent(column -> own.put(name, column));
             }
-            return read(shape, name -> Optional.ofNullable(own.get(name)));
+            var condition = read(shape, name -> Optional.ofNullable(own.getOrDefault(name, standIns.get(name))));
+            return new ShapeCondition(shape, condition, own.values());
         });
     }
 
-    private void chooseStandIns(Shape shape) {
+    private void chooseStandIns(Shape shape, boolean newestTypes) {
         standIns.clear();
         var names = Objects.requireNonNull(namesByTable.get(shape.tableId()));
         Condition condition = read(shape, name -> {
-            var found = names.find(name, shape).or(() -> names.find(name)).or(() -> anywhere(name));
+            var found = names.find(name, shape).stream()
+                    .reduce((newer, older) -> newestTypes ? newer : older)
+                    .or(() -> names.find(name))
+                    .or(() -> anywhere(name));
             found.ifPresent(column ->
                     standIns.put(name, new Column(ABSENT, column.name(), column.type(), column.form(), true, false)));
             return found;
         });
-        asksForValues = condition.testsOf(Condition.Test.class).anyMatch(test -> !(test instanceof Condition.Range));
+        asksForValues = condition.tests().anyMatch(test -> test instanceof Condition.Equals);
     }
 
     private Optional<Column> anywhere(String name) {

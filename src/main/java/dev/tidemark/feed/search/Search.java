@@ -13,6 +13,7 @@ import dev.tidemark.log.search.Summary;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
@@ -26,6 +27,10 @@ public final class Search implements Predicate<Entry>, Summary.Test {
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
 
+    /** A page's budget counts only entries. So after this much of summaries, entries are read until that is spent. */
+    private static final long SUMMARY_BYTES_PER_PAGE = 1L << 30;
+
+    private final ExcludedValues excluded;
     private final @Nullable RowCondition where;
     private final @Nullable FoldedText text;
     private final @Nullable JsonNode context;
@@ -42,12 +47,14 @@ public final class Search implements Predicate<Entry>, Summary.Test {
     private byte[] lastContext = {};
 
     private boolean lastContextMatched;
+    private long summaryBytes;
 
-    /** @param shapes all that the caller may read of the scope's tables, oldest first; needed only for {@code where} */
-    Search(SearchParameters given, List<Shape> shapes) {
+    /** @param shapes all that the caller may read of the scope's tables, oldest first */
+    Search(SearchParameters given, List<Shape> shapes, ExcludedValues excluded) {
+        this.excluded = excluded;
         where = given.where() == null
                 ? null
-                : new RowCondition(parse("where", given.where(), "{\"price\": {\"gt\": 100}}"), shapes);
+                : new RowCondition(parse("where", given.where(), "{\"price\": {\"gt\": 100}}"), shapes, excluded);
         text = given.search() == null ? null : FoldedText.of(requireText(given.search()));
         context = given.context() == null ? null : parse("context", given.context(), "{\"ticket\": 518}");
         dbUser = given.dbUser() == null ? null : given.dbUser().getBytes(UTF_8);
@@ -71,14 +78,23 @@ public final class Search implements Predicate<Entry>, Summary.Test {
     public boolean test(Entry entry) {
         return (dbUser == null || Arrays.equals(dbUser, entry.dbUser()))
                 && (context == null || hasContext(entry, context))
-                && (text == null || searched.fill(entry).contains(text))
+                && (text == null || searched.fill(shown(entry)).contains(text))
                 && (where == null || where.matches(entry));
     }
 
     /** Whether a row of a table, as it was at some moment, meets {@code where} and {@code search}. */
     public boolean matches(Shape shape, byte[] row, Collection<String> erased) {
-        return (text == null || searched.fill(row).contains(text))
-                && (where == null || where.matches(shape, RowCondition.without(erased, row)));
+        return (text == null || searched.fill(shown(shape, row)).contains(text))
+                && (where == null || where.of(shape).matches(RowCondition.without(erased, row)));
+    }
+
+    /** What a search answers of an entry that it found. */
+    public Entry shown(Entry entry) {
+        return excluded.without(entry);
+    }
+
+    public byte[] shown(Shape shape, byte[] row) {
+        return excluded.without(shape, row);
     }
 
     @Override
@@ -92,11 +108,25 @@ public final class Search implements Predicate<Entry>, Summary.Test {
     }
 
     @Override
-    public boolean mayMatch(Summary summary) {
-        return Arrays.stream(textRuns).allMatch(run -> BloomFilter.Kind.TEXT_RUNS.mayHold(summary.textRuns(), run))
-                && Arrays.stream(wholeValues)
-                        .allMatch(value -> BloomFilter.Kind.WHOLE_VALUES.mayHold(summary.wholeValues(), value))
-                && (where == null || where.of(summary.shape()).accept(new ConditionInSummary(summary)));
+    public List<Integer> readsSketches(int tableId) {
+        return where == null ? List.of() : where.columnIds(tableId);
+    }
+
+    @Override
+    public BitSet candidates(Summary summary) {
+        summaryBytes += summary.size();
+        if (summaryBytes > SUMMARY_BYTES_PER_PAGE) {
+            return BlockSummary.entriesOf(BlockSummary.allRows());
+        }
+        if (!Arrays.stream(textRuns).allMatch(run -> BloomFilter.Kind.TEXT_RUNS.mayHold(summary.textRuns(), run))
+                || !Arrays.stream(wholeValues)
+                        .allMatch(value -> BloomFilter.Kind.WHOLE_VALUES.mayHold(summary.wholeValues(), value))) {
+            return new BitSet();
+        }
+        return BlockSummary.entriesOf(
+                where == null
+                        ? BlockSummary.allRows()
+                        : where.of(summary.shape()).candidates(summary));
     }
 
     /** Whether summaries can rule anything out. A text of under five bytes is in nearly every block. */

@@ -23,7 +23,7 @@ record SearchedTable(TableName name, Function<String, Optional<Column>> columnBy
                 .orElseThrow(() -> new ApiException(
                         ErrorCode.INVALID_REQUEST,
                         name + " has no column \"" + column + "\".",
-                        "Spell it as the rows do, without SQL quotes."));
+                        "Spell it as the rows do, without SQL quotes. An excluded column cannot be searched."));
     }
 
     @Override

@@ -36,10 +36,8 @@ public class Searches {
 
     /** Throws a 400 that names what is wrong. A column that the caller may not read is one that never existed. */
     public Search read(Connection connection, SearchParameters given, Coverage coverage) throws SQLException {
-        if (given.where() == null) {
-            return new Search(given, List.of());
-        }
-        var readable = shapesOf(connection, tableIds(coverage)).stream()
+        var all = shapesOf(connection, tableIds(coverage));
+        var readable = all.stream()
                 .filter(since -> {
                     var departure = coverage.departed().get(since.shape().tableId());
                     return departure == null
@@ -48,7 +46,10 @@ public class Searches {
                 .map(Shapes.Since::shape)
                 .filter(shape -> coverage.grants(shape.tableId(), shape.name()))
                 .toList();
-        return new Search(given, readable);
+        return new Search(
+                given,
+                readable,
+                new ExcludedValues(all.stream().map(Shapes.Since::shape).toList(), coverage.catalog()));
     }
 
     /** The entries of a query by tables and range alone, without most of those that do not match. */

@@ -73,7 +73,8 @@ public class Summariser {
         worker.shutdownNow();
     }
 
-    private void catchUp(int tableId) {
+    /** Blocks. */
+    void catchUp(int tableId) {
         Optional<Position> reached = Optional.of(Position.ORIGIN);
         while (reached.isPresent() && !worker.isShutdown()) {
             Position from = reached.get();

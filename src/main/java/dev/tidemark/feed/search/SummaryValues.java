@@ -11,9 +11,6 @@ final class SummaryValues {
 
     static final int DB_USER = -2;
 
-    /** PostgreSQL's text cannot hold this. */
-    static final String NULL = "\0";
-
     private static final int DIGITS_TO_THE_SECOND = "20270102093000".length();
 
     private SummaryValues() {}
@@ -32,7 +29,7 @@ final class SummaryValues {
         return ValueKind.of(column).orElse(column.form().path("kind").asText().equals("text") ? ValueKind.LABEL : null);
     }
 
-    static boolean hasBounds(ValueKind kind) {
+    static boolean hasMagnitude(ValueKind kind) {
         return kind.isNumber()
                 || kind == ValueKind.DATE
                 || kind == ValueKind.TIMESTAMP

@@ -9,14 +9,27 @@ import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One table's entries of a range, without the blocks whose summaries rule a match out. */
+/** One table's entries of a range, without those that summaries rule out. */
 final class SummaryScan implements Entries {
     /** A part of the range that has to be read. */
-    private record Window(Position near, Position far, boolean summarised) {}
+    private sealed interface Part {}
+
+    private record Window(Position near, Position far, boolean summarised) implements Part {}
+
+    private record Picked(List<Position> positions) implements Part {}
+
+    /** With more candidates than this, one pass over a block beats a descent of the index for each. */
+    private static final int MAX_PICKED_OF_A_BLOCK = 256;
+
+    /** A page may be full long before the end of a list, and the rest was then sent in vain. */
+    private static final int PICKED_PER_QUERY = 2048;
 
     private final SummaryStore store;
     private final LogStore log;
@@ -26,9 +39,9 @@ final class SummaryScan implements Entries {
     private final Position end;
     private final Summary.Test test;
     private final Consumer<Entry> unsummarised;
-    private final Deque<Window> windows = new ArrayDeque<>();
+    private final Deque<Part> parts = new ArrayDeque<>();
 
-    /** Up to here, in the scan's direction, the range has been ruled out or made into windows. */
+    /** Up to here, in the scan's direction, the range has been ruled out or made into parts. */
     private Position planned;
 
     private Entries current = () -> null;
@@ -55,12 +68,13 @@ final class SummaryScan implements Entries {
     @Override
     public @Nullable Entry next() throws SQLException {
         Entry entry = current.next();
-        while (entry == null && (!windows.isEmpty() || isBeyond(end, planned))) {
-            if (windows.isEmpty()) {
+        while (entry == null && (!parts.isEmpty() || isBeyond(end, planned))) {
+            if (parts.isEmpty()) {
                 plan();
             } else {
                 current.close();
-                current = open(windows.remove());
+                Part part = parts.remove();
+                current = part instanceof Picked picked ? log.at(connection, picked.positions()) : open((Window) part);
                 entry = current.next();
             }
         }
@@ -75,25 +89,51 @@ final class SummaryScan implements Entries {
     private void plan() throws SQLException {
         var summaries = store.beyond(connection, tableId, planned, descending, test);
         for (Summary summary : summaries) {
-            advance(descending ? summary.until() : summary.after(), false, true);
-            advance(descending ? summary.after() : summary.until(), true, test.mayMatch(summary));
+            readUpTo(descending ? summary.until() : summary.after(), false);
+            Position far = withinRange(descending ? summary.after() : summary.until());
+            BitSet candidates = test.candidates(summary);
+            if (candidates.cardinality() > MAX_PICKED_OF_A_BLOCK) {
+                readUpTo(far, true);
+            } else if (isBeyond(far, planned)) {
+                pickUpTo(far, summary.positions().at(candidates));
+            }
         }
         if (summaries.isEmpty()) {
-            advance(end, false, true);
+            readUpTo(end, false);
         }
     }
 
-    private void advance(Position to, boolean summarised, boolean read) {
-        Position far = isBeyond(to, end) ? end : to;
+    private void readUpTo(Position to, boolean summarised) {
+        Position far = withinRange(to);
         if (!isBeyond(far, planned)) {
             return;
         }
-        if (read) {
-            Window last = windows.peekLast();
-            boolean adjoins = last != null && last.far().equals(planned) && last.summarised() == summarised;
-            windows.add(new Window(adjoins ? windows.removeLast().near() : planned, far, summarised));
+        Position near = planned;
+        if (parts.peekLast() instanceof Window last && last.far().equals(planned) && last.summarised() == summarised) {
+            near = last.near();
+            parts.removeLast();
+        }
+        parts.add(new Window(near, far, summarised));
+        planned = far;
+    }
+
+    private void pickUpTo(Position far, List<Position> candidates) {
+        Position after = descending ? far : planned;
+        Position until = descending ? planned : far;
+        candidates.removeIf(at -> !at.isAfter(after) || at.isAfter(until));
+        if (descending) {
+            Collections.reverse(candidates);
+        }
+        if (parts.peekLast() instanceof Picked last && last.positions().size() < PICKED_PER_QUERY) {
+            last.positions().addAll(candidates);
+        } else if (!candidates.isEmpty()) {
+            parts.add(new Picked(candidates));
         }
         planned = far;
+    }
+
+    private Position withinRange(Position place) {
+        return isBeyond(place, end) ? end : place;
     }
 
     private boolean isBeyond(Position one, Position other) {

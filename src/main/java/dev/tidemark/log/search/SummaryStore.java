@@ -12,12 +12,15 @@ import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.io.ByteArrayOutputStream;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The statements on {@code tidemark.search_summary}. */
@@ -45,7 +48,7 @@ public class SummaryStore {
     }
 
     /**
-     * The query's entries in its order, without the blocks that the test rules out.
+     * The query's entries in its order, without those that the test rules out.
      *
      * @param allTableIds what a query of every table stands for
      * @param unsummarised is shown each entry that had to be read for lack of a summary
@@ -114,15 +117,28 @@ public class SummaryStore {
     }
 
     public static void add(Connection connection, Summary summary) throws SQLException {
+        var columnIds = List.copyOf(summary.sketches().keySet());
+        var offsets = new ArrayList<>(List.of(0));
+        var sketches = new ByteArrayOutputStream();
+        for (byte[] sketch : summary.sketches().values()) {
+            sketches.writeBytes(sketch);
+            offsets.add(sketches.size());
+        }
         Sql.update(
                 connection,
-                "insert into tidemark.search_summary values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                """
+                insert into tidemark.search_summary (table_id, after_version, after_position, until_version, until_position,
+                  shape_id, positions, column_ids, sketch_offsets, sketches, whole_values, text_runs)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 LogSql.params(
                         summary.shape().tableId(),
                         summary.after(),
                         summary.until(),
                         summary.shape().id(),
-                        summary.bounds(),
+                        summary.positions().stored(),
+                        LogStore.array(columnIds),
+                        LogStore.array(offsets),
+                        sketches.toByteArray(),
                         summary.wholeValues(),
                         summary.textRuns()));
     }
@@ -138,11 +154,18 @@ public class SummaryStore {
     /** The table's next few summaries that end beyond the position, in that direction. */
     List<Summary> beyond(Connection connection, int tableId, Position from, boolean descending, Summary.Test test)
             throws SQLException {
+        List<Integer> columnIds = test.readsSketches(tableId);
+        String sketches = columnIds.stream()
+                .map(id -> "array_position(column_ids, " + id + ")")
+                .map(
+                        ", substr(sketches, sketch_offsets[%1$s] + 1, sketch_offsets[%1$s + 1] - sketch_offsets[%1$s])"
+                                ::formatted)
+                .collect(Collectors.joining());
         String sql = """
-                select after_version, after_position, until_version, until_position, shape_id, bounds,
-                       case when ? then whole_values else '' end, case when ? then text_runs else '' end
+                select after_version, after_position, until_version, until_position, shape_id, positions,
+                       case when ? then whole_values else '' end, case when ? then text_runs else '' end %4$s
                   from tidemark.search_summary where table_id = ? and (until_version, until_position) %1$s (?, ?)
-                 order by until_version %2$s, until_position %2$s limit %3$s""".formatted(descending ? "<=" : ">", descending ? "desc" : "asc", SUMMARIES_PER_QUERY);
+                 order by until_version %2$s, until_position %2$s limit %3$s""".formatted(descending ? "<=" : ">", descending ? "desc" : "asc", SUMMARIES_PER_QUERY, sketches);
         var summaries = new ArrayList<Summary>();
         try (var statement = Sql.prepareBinary(
                 connection, sql, LogSql.params(test.readsWholeValues(), test.readsTextRuns(), tableId, from))) {
@@ -150,14 +173,22 @@ public class SummaryStore {
             statement.setFetchSize(16);
             long bytes = 0;
             for (var row = statement.executeQuery(); bytes < MAX_BYTES_PER_QUERY && row.next(); ) {
+                var byColumn = new HashMap<Integer, byte[]>();
+                for (int place = 0; place < columnIds.size(); place++) {
+                    byte[] sketch = row.getBytes(9 + place);
+                    if (sketch != null) {
+                        byColumn.put(columnIds.get(place), sketch);
+                    }
+                }
                 var summary = new Summary(
                         position(row, "after"),
                         position(row, "until"),
                         shapes.byId(connection, row.getInt("shape_id")),
-                        row.getBytes(6),
+                        new PositionRuns(row.getBytes(6)),
+                        byColumn,
                         row.getBytes(7),
                         row.getBytes(8));
-                bytes += summary.wholeValues().length + summary.textRuns().length;
+                bytes += summary.size();
                 summaries.add(summary);
             }
         }

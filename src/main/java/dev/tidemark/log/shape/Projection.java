@@ -40,7 +40,6 @@ public final class Projection {
     private final Shape to;
     private final Map<Integer, Origin> origins = new LinkedHashMap<>();
     private final List<Column> unknown = new ArrayList<>();
-    private final Map<String, List<Cast>> castsByStoredName = new LinkedHashMap<>();
 
     private Projection(Shape from, Shape to, Set<Integer> doubted) {
         this.from = from;
@@ -52,10 +51,6 @@ public final class Projection {
                     .filter(origin -> !doubted.contains(column.id()))
                     .ifPresentOrElse(origin -> origins.put(column.id(), origin), () -> unknown.add(column));
         }
-        origins.values().stream()
-                .filter(origin -> !origin.casts().isEmpty())
-                .forEach(origin -> castsByStoredName.put(
-                        from.capturedColumns().get(origin.member()).name(), origin.casts()));
     }
 
     public static Projection of(Shape from, Shape to) {
@@ -119,18 +114,17 @@ public final class Projection {
         return out.append('}').toByteArray();
     }
 
-    /** Any part of a stored row under its own names, with the {@link #respelled} values as the target has them. */
-    public JsonRow respell(JsonRow stored) {
-        if (castsByStoredName.isEmpty()) {
-            return stored;
-        }
+    /** The same for any part of a stored row, such as its key. The columns that it lacks are left out. */
+    public JsonRow part(JsonRow stored) {
         var out = new JsonBuffer().append('{');
-        for (int member = 0; member < stored.size(); member++) {
-            String name = stored.name(member);
-            (member == 0 ? out : out.append(','))
-                    .appendString(name)
-                    .append(':')
-                    .append(cast(stored.raw(member), castsByStoredName.getOrDefault(name, List.of())));
+        for (Origin origin : origins.values()) {
+            boolean added = origin.member() == ADDED;
+            int member = added
+                    ? ADDED
+                    : stored.indexOf(from.capturedColumns().get(origin.member()).name());
+            if (added || member >= 0) {
+                write(origin, stored, member, out);
+            }
         }
         return JsonRow.of(out.append('}').toByteArray());
     }

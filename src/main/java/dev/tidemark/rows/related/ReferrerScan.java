@@ -95,12 +95,19 @@ final class ReferrerScan {
         try (var events = log.open(
                 connection, entries(lastKeyBegan, result.end()).events().newestFirst())) {
             for (var event = events.next(); event != null; event = events.next()) {
-                if (event.op() != Op.DDL) {
+                if (hidesReferrers(event)) {
                     return event.at();
                 }
             }
         }
         return lastKeyBegan;
+    }
+
+    /** A reset of other columns leaves the same rows with the same references. */
+    private boolean hidesReferrers(Entry event) {
+        return event.resetsColumns()
+                ? event.resetColumnIds().stream().anyMatch(columnIds::contains)
+                : event.op() == Op.TRUNCATE || event.op() == Op.RESET;
     }
 
     private void read(LogQuery query) throws SQLException {

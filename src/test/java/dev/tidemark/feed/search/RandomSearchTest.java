@@ -139,7 +139,16 @@ class RandomSearchTest {
         String due =
                 Instant.parse("2027-01-01T00:00:00Z").plusSeconds(3600L * n).toString();
         String cost = "coalesce(r ->> 'cost', r ->> 'price')::numeric";
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(15)) {
+            case 12 ->
+                where(
+                        "{'email': {'gt': 'User%s', 'lt': 'User%1$s5'}}".formatted(n),
+                        "r ->> 'email' collate \"C\" > 'User%s' and r ->> 'email' collate \"C\" < 'User%1$s5'"
+                                .formatted(n));
+            case 13 ->
+                where(
+                        "{'id': {'gte': %s, 'lt': %s, 'not': %s}}".formatted(n, n + 3, n + 1),
+                        "(r ->> 'id')::int in (%s, %s)".formatted(n, n + 2));
             case 0 -> text("uSER" + n + "@é");
             case 1 -> text("say \"" + n);
             case 2 -> text(List.of("clerk-1", "gone@", n + ".", "ticket").get(random.nextInt(4)));
