@@ -119,7 +119,7 @@ public final class Catalog {
                 .isPresent();
     }
 
-    private Stream<Table> successorsOf(Table table) {
+    public Stream<Table> successorsOf(Table table) {
         return succession.after(table.id()).stream().flatMap(id -> byId(id).stream());
     }
 
