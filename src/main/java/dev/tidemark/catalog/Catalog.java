@@ -19,6 +19,7 @@ public final class Catalog {
     private final long generation;
     private final int databaseId;
     private final Retention retention;
+    private final ArchiveAfter archiveAfter;
     private final boolean autoCleanup;
     private final Map<String, TrackingOptions> schemas;
     private final Succession succession;
@@ -30,6 +31,7 @@ public final class Catalog {
             long generation,
             int databaseId,
             Retention retention,
+            ArchiveAfter archiveAfter,
             boolean autoCleanup,
             Map<String, TrackingOptions> schemas,
             Succession succession,
@@ -38,6 +40,7 @@ public final class Catalog {
         this.generation = generation;
         this.databaseId = databaseId;
         this.retention = retention;
+        this.archiveAfter = archiveAfter;
         this.autoCleanup = autoCleanup;
         this.schemas = Map.copyOf(schemas);
         this.succession = succession;
@@ -69,6 +72,19 @@ public final class Catalog {
         return asked != null
                 ? asked
                 : Objects.requireNonNullElse(heirOf(table).options().effective().retention(), retention);
+    }
+
+    /** That of tables that have none of their own. */
+    public ArchiveAfter archiveAfter() {
+        return archiveAfter;
+    }
+
+    /** Chosen as {@link #retentionOf} is. */
+    public ArchiveAfter archiveAfterOf(Table table) {
+        ArchiveAfter asked = sinceReplaced(table).archiveAfter();
+        return asked != null
+                ? asked
+                : Objects.requireNonNullElse(heirOf(table).options().effective().archiveAfter(), archiveAfter);
     }
 
     /** Whether a hold stops every purge and erasure of the table's history. That is also its successors' history. */
@@ -142,7 +158,15 @@ public final class Catalog {
 
     private Catalog with(Retention newRetention, Collection<Table> tables) {
         return new Catalog(
-                generation, databaseId, newRetention, autoCleanup, schemas, succession, hasVacantNames, tables);
+                generation,
+                databaseId,
+                newRetention,
+                archiveAfter,
+                autoCleanup,
+                schemas,
+                succession,
+                hasVacantNames,
+                tables);
     }
 
     public boolean autoCleanup() {

@@ -60,6 +60,7 @@ public class CatalogStore {
                         row.getLong("generation"),
                         row.getInt("database_id"),
                         new Retention(row.getString("retention")),
+                        new ArchiveAfter(row.getString("archive_after")),
                         row.getBoolean("auto_cleanup"),
                         schemas,
                         succession,

@@ -43,9 +43,10 @@ public record OptionsPatch(TrackingOptions given, Set<String> cleared) {
         return given.excludeColumns() != null || cleared.contains("excludeColumns");
     }
 
-    /** Whether it changes nothing but how long history is kept. */
+    /** Whether it changes nothing but how long and where history is kept. */
     public boolean onlyConcernsHistory() {
-        return !equals(NONE) && json().without(Set.of("retention", "hold")).isEmpty();
+        return !equals(NONE)
+                && json().without(Set.of("retention", "archiveAfter", "hold")).isEmpty();
     }
 
     @JsonValue

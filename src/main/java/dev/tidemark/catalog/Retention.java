@@ -40,7 +40,7 @@ public record Retention(@JsonValue String text) {
         return Comparator.comparing(retention -> retention.cutoff(now).orElse(Instant.MIN));
     }
 
-    private static boolean isDuration(String text) {
+    static boolean isDuration(String text) {
         try {
             return !text.contains("-") && subtract(text, Instant.EPOCH).isAfter(EARLIEST);
         } catch (DateTimeException | ArithmeticException malformed) {
@@ -49,7 +49,7 @@ public record Retention(@JsonValue String text) {
     }
 
     /** The JDK reads the calendar part and the clock part of a duration with different classes. */
-    private static Instant subtract(String duration, Instant from) {
+    static Instant subtract(String duration, Instant from) {
         String[] parts = duration.split("T", 2);
         var calendar = parts.length == 2 && parts[0].equals("P") ? Period.ZERO : Period.parse(parts[0]);
         var clock = parts.length == 2 ? Duration.parse("PT" + parts[1]) : Duration.ZERO;

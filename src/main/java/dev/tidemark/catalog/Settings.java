@@ -14,6 +14,7 @@ public class Settings extends PanacheEntityBase {
     int id;
 
     public String retention = "";
+    public String archiveAfter = "";
     public boolean autoCleanup;
 
     public static Settings load() {

@@ -225,6 +225,7 @@ public record TableOptions(
                 keepsLongerThan(Objects.requireNonNullElse(other.effective().retention(), ofDatabase))
                         ? own.retention()
                         : theirs.retention(),
+                own.archiveAfter() != null ? own.archiveAfter() : theirs.archiveAfter(),
                 both.hold());
         var allAliases = new HashMap<>(aliases);
         other.aliases.forEach(

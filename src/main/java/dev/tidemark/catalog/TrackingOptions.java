@@ -34,11 +34,13 @@ public record TrackingOptions(
         String key,
 
         @Nullable Retention retention,
+        @Nullable ArchiveAfter archiveAfter,
 
         @Schema(description = "Stops every purge and erasure of the history") @Nullable
         Boolean hold) {
 
-    public static final TrackingOptions DEFAULTS = new TrackingOptions(null, null, null, null, null, null, null, null);
+    public static final TrackingOptions DEFAULTS =
+            new TrackingOptions(null, null, null, null, null, null, null, null, null);
 
     public TrackingOptions {
         if (Stream.of(excludeColumns, includeColumns, keepColumns, excludeTables)
@@ -50,16 +52,26 @@ public record TrackingOptions(
 
     public TrackingOptions withColumns(
             @Nullable List<String> excluded, @Nullable List<String> included, @Nullable List<String> kept) {
-        return new TrackingOptions(capture, excluded, included, kept, excludeTables, key, retention, hold);
+        return new TrackingOptions(
+                capture, excluded, included, kept, excludeTables, key, retention, archiveAfter, hold);
     }
 
     public TrackingOptions withKey(@Nullable String index) {
         return new TrackingOptions(
-                capture, excludeColumns, includeColumns, keepColumns, excludeTables, index, retention, hold);
+                capture,
+                excludeColumns,
+                includeColumns,
+                keepColumns,
+                excludeTables,
+                index,
+                retention,
+                archiveAfter,
+                hold);
     }
 
     public TrackingOptions withExcludeTables(@Nullable List<String> tables) {
-        return new TrackingOptions(capture, excludeColumns, includeColumns, keepColumns, tables, key, retention, hold);
+        return new TrackingOptions(
+                capture, excludeColumns, includeColumns, keepColumns, tables, key, retention, archiveAfter, hold);
     }
 
     /** A table's options on top of others. Exclusions, kept columns and holds add up, and the rest take precedence. */
@@ -72,6 +84,7 @@ public record TrackingOptions(
                 null,
                 key != null ? key : base.key,
                 retention != null ? retention : base.retention,
+                archiveAfter != null ? archiveAfter : base.archiveAfter,
                 base.holds() ? Boolean.TRUE : hold);
     }
 

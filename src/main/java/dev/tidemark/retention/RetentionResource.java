@@ -1,13 +1,20 @@
 package dev.tidemark.retention;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.ArchiveAfter;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.Settings;
 import dev.tidemark.db.Database;
+import dev.tidemark.log.archive.store.ArchiveConfig;
 import dev.tidemark.problem.ApiException;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.persistence.LockModeType;
@@ -21,6 +28,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
+import java.io.IOException;
 import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -41,10 +49,34 @@ public class RetentionResource {
     public record RetentionPolicy(
             @Nullable Retention retention,
 
+            @JsonInclude(JsonInclude.Include.NON_NULL) @JsonDeserialize(using = NullIsNever.class) @Nullable
+            ArchiveAfter archiveAfter,
+
             @Schema(description = "Whether expired entries are purged without being asked") @Nullable
             Boolean autoCleanup) {
         static RetentionPolicy of(Settings settings) {
-            return new RetentionPolicy(new Retention(settings.retention), settings.autoCleanup);
+            return new RetentionPolicy(
+                    new Retention(settings.retention),
+                    new ArchiveAfter(settings.archiveAfter).ifEver().orElse(null),
+                    settings.autoCleanup);
+        }
+    }
+
+    /** As with a table's options, null clears it, and a member that is left out changes nothing. */
+    static final class NullIsNever extends JsonDeserializer<ArchiveAfter> {
+        @Override
+        public ArchiveAfter deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            return context.readValue(parser, ArchiveAfter.class);
+        }
+
+        @Override
+        public ArchiveAfter getNullValue(DeserializationContext context) {
+            return ArchiveAfter.NEVER;
+        }
+
+        @Override
+        public @Nullable Object getAbsentValue(DeserializationContext context) {
+            return null;
         }
     }
 
@@ -54,15 +86,23 @@ public class RetentionResource {
     private final Cleanup cleanup;
     private final Graces graces;
     private final DryRuns dryRuns;
+    private final ArchiveConfig archive;
 
     RetentionResource(
-            Database database, AdminEvents events, Sealer sealer, Cleanup cleanup, Graces graces, DryRuns dryRuns) {
+            Database database,
+            AdminEvents events,
+            Sealer sealer,
+            Cleanup cleanup,
+            Graces graces,
+            DryRuns dryRuns,
+            ArchiveConfig archive) {
         this.database = database;
         this.events = events;
         this.sealer = sealer;
         this.cleanup = cleanup;
         this.graces = graces;
         this.dryRuns = dryRuns;
+        this.archive = archive;
     }
 
     @GET
@@ -102,9 +142,10 @@ public class RetentionResource {
             @Context SecurityContext security,
             @QueryParam("dryRun") @DefaultValue("false") @Parameter(description = CleanupReport.DRY_RUN) boolean dryRun,
             @Nullable RetentionPolicy change) {
-        if (change == null || (change.retention() == null && change.autoCleanup() == null)) {
+        if (change == null || change.equals(new RetentionPolicy(null, null, null))) {
             throw ApiException.invalid("The body changes nothing.", "Send " + EXAMPLE + ".");
         }
+        archive.requireFor(change.archiveAfter());
         Catalog catalog = sealer.awaitFresh().catalog();
         if (dryRun) {
             Catalog changed =
@@ -118,6 +159,9 @@ public class RetentionResource {
             Settings.getEntityManager().refresh(settings, LockModeType.PESSIMISTIC_WRITE);
             if (change.retention() != null) {
                 settings.retention = change.retention().text();
+            }
+            if (change.archiveAfter() != null) {
+                settings.archiveAfter = change.archiveAfter().text();
             }
             if (change.autoCleanup() != null) {
                 settings.autoCleanup = change.autoCleanup();

@@ -44,6 +44,7 @@ record OptionsView(Shape shape, TableOptions options) {
                 null,
                 all.key(),
                 all.retention(),
+                all.archiveAfter(),
                 all.hold());
     }
 
@@ -57,6 +58,7 @@ record OptionsView(Shape shape, TableOptions options) {
                 source(TrackingOptions::includeColumns),
                 source(TrackingOptions::key),
                 source(TrackingOptions::retention),
+                source(TrackingOptions::archiveAfter),
                 options.schema().holds() ? OptionSource.SCHEMA : source(TrackingOptions::hold));
     }
 

@@ -11,6 +11,7 @@ import dev.tidemark.catalog.TrackedSchemas;
 import dev.tidemark.catalog.TrackedSchemas.Wish;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Identifier;
+import dev.tidemark.log.archive.store.ArchiveConfig;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.tracking.SchemaDirectory.TrackedSchemaInfo;
@@ -28,6 +29,7 @@ public class SchemaTracking {
     private final TableTracking tables;
     private final SchemaDirectory directory;
     private final AdminEvents adminEvents;
+    private final ArchiveConfig archive;
 
     SchemaTracking(
             Database database,
@@ -35,13 +37,15 @@ public class SchemaTracking {
             Upkeep upkeep,
             TableTracking tables,
             SchemaDirectory directory,
-            AdminEvents adminEvents) {
+            AdminEvents adminEvents,
+            ArchiveConfig archive) {
         this.database = database;
         this.sealer = sealer;
         this.upkeep = upkeep;
         this.tables = tables;
         this.directory = directory;
         this.adminEvents = adminEvents;
+        this.archive = archive;
     }
 
     public TrackedSchemaInfo track(Caller caller, String schema, OptionsPatch asked) {
@@ -101,6 +105,7 @@ public class SchemaTracking {
     /** Lets whatever depends on the tables object. */
     private SchemaPlan plan(Connection connection, Catalog catalog, String schema, Wish wish, OptionsPatch asked)
             throws SQLException {
+        archive.requireFor(asked.given().archiveAfter());
         var plan = SchemaPlan.of(connection, catalog, schema, wish, asked);
         plan.changed().forEach(table -> tables.checkOptions(connection, catalog, table, table.options()));
         tables.checkUntrack(connection, catalog, plan.stopping());

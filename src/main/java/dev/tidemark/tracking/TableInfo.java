@@ -3,6 +3,7 @@ package dev.tidemark.tracking;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tidemark.capture.schema.CaptureHealth;
+import dev.tidemark.catalog.ArchiveAfter;
 import dev.tidemark.catalog.Omission;
 import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.TableStatus;
@@ -45,6 +46,7 @@ public record TableInfo(
         List<LeftOutColumn> leftOut,
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Retention effectiveRetention,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ArchiveAfter effectiveArchiveAfter,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Grace grace,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DdlSource ddlSource,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CaptureHealth health,
@@ -70,12 +72,13 @@ public record TableInfo(
 
     @Schema(
             description = "Where each option comes from. `leftOut` says that for each exclusion.",
-            requiredProperties = {"capture", "includeColumns", "key", "retention", "hold"})
+            requiredProperties = {"capture", "includeColumns", "key", "retention", "archiveAfter", "hold"})
     public record OptionSources(
             OptionSource capture,
             OptionSource includeColumns,
             OptionSource key,
             OptionSource retention,
+            OptionSource archiveAfter,
             OptionSource hold) {}
 
     public enum OptionSource {

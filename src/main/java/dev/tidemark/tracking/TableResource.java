@@ -48,6 +48,7 @@ public class TableResource {
              "key": ["id"], "options": {"capture": "rows", "excludeColumns": ["card"]},
              "ownOptions": {"excludeColumns": ["card"]}, "leftOut": [{"column": "card", "reason": "table"}],
              "optionSources": {"capture": "default", "includeColumns": "default", "key": "default", "retention": "default",
+                               "archiveAfter": "default",
                                "hold": "default"},
              "effectiveRetention": "P60D",
              "ddlSource": "event_triggers", "health": {"interruptions": 0}, "size": {"entries": 1200, "bytes": 491520},

@@ -20,6 +20,7 @@ import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.archive.store.ArchiveConfig;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.retention.Cleanup;
@@ -44,6 +45,7 @@ class TableTracking {
     private final AdminEvents adminEvents;
     private final Event<TrackingChange> trackingChanges;
     private final Cleanup cleanup;
+    private final ArchiveConfig archive;
 
     TableTracking(
             Database database,
@@ -52,7 +54,8 @@ class TableTracking {
             TableLocks locks,
             AdminEvents adminEvents,
             Event<TrackingChange> trackingChanges,
-            Cleanup cleanup) {
+            Cleanup cleanup,
+            ArchiveConfig archive) {
         this.database = database;
         this.sealer = sealer;
         this.upkeep = upkeep;
@@ -60,9 +63,11 @@ class TableTracking {
         this.adminEvents = adminEvents;
         this.trackingChanges = trackingChanges;
         this.cleanup = cleanup;
+        this.archive = archive;
     }
 
     void track(Caller caller, TableName name, OptionsPatch patch) {
+        archive.requireFor(patch.given().archiveAfter());
         // What was written under the old options is sealed under them.
         Catalog catalog = sealer.awaitFresh().catalog();
         Optional<Table> gone = goneTable(catalog, name, patch);
@@ -80,6 +85,7 @@ class TableTracking {
 
     /** The catalog as {@link #track} would leave a table's options, with the same checks and no effect. */
     Catalog preview(TableName name, OptionsPatch patch) {
+        archive.requireFor(patch.given().archiveAfter());
         Catalog catalog = sealer.awaitFresh().catalog();
         Optional<Table> gone = goneTable(catalog, name, patch);
         if (gone.isPresent()) {

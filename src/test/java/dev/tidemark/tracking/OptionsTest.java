@@ -90,7 +90,7 @@ class OptionsTest extends TrackingCase {
         assertThat(info("t").get("optionSources"))
                 .hasToString(
                         json(
-                                "{'capture':'default','includeColumns':'default','key':'default','retention':'table','hold':'schema'}"));
+                                "{'capture':'default','includeColumns':'default','key':'default','retention':'table','archiveAfter':'default','hold':'schema'}"));
 
         put("t", "{'excludeColumns': [], 'retention': null}");
         assertThat(leftOut("t")).containsExactly("v schema");
