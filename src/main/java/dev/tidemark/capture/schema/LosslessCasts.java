@@ -1,8 +1,8 @@
 package dev.tidemark.capture.schema;
 
-import dev.tidemark.capture.schema.AlterTable.Conversion;
 import dev.tidemark.capture.schema.Definition.Attribute;
 import dev.tidemark.catalog.Cast;
+import dev.tidemark.db.ddl.AlterTable.Conversion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

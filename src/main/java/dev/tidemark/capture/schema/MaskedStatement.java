@@ -1,6 +1,7 @@
 package dev.tidemark.capture.schema;
 
 import dev.tidemark.catalog.Column;
+import dev.tidemark.db.ddl.SqlToken;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;

@@ -2,10 +2,11 @@ package dev.tidemark.capture.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidemark.capture.schema.AlterTable.Conversion;
 import dev.tidemark.capture.schema.Definition.Attribute;
 import dev.tidemark.catalog.Cast;
 import dev.tidemark.catalog.ValueHistory;
+import dev.tidemark.db.ddl.AlterTable;
+import dev.tidemark.db.ddl.AlterTable.Conversion;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.type.ValueType;
 import java.util.HashMap;

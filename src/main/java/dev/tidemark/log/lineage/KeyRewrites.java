@@ -8,6 +8,7 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
+import dev.tidemark.db.ddl.AlterTable;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +31,6 @@ import org.jspecify.annotations.Nullable;
  * of a key's type for one would stop each erasure at a harmless move from int to bigint, so plain casts are let through.
  */
 final class KeyRewrites {
-    private static final Pattern DYNAMIC_SQL = Pattern.compile("(?i)\\bexecute\\b");
-    private static final String TYPE =
-            "[\\w.\"]+(\\s+(varying|precision|with(out)?\\s+time\\s+zone))?(\\([\\d,\\s]+\\))?";
-
     private KeyRewrites() {}
 
     /** Where each such change is logged, with the shape that it left. It looks at every column that was ever in a key. */
@@ -71,7 +67,7 @@ final class KeyRewrites {
                     .orElse(null);
             if (column != null
                     && !(staysRecognisable(column, retyping.path("from").asText(), history)
-                            && isPlainCast(column, detail.path("statement").asText("")))) {
+                            && AlterTable.onlyCasts(detail.path("statement").asText(""), column.name()))) {
                 return true;
             }
         }
@@ -94,16 +90,5 @@ final class KeyRewrites {
                         .flatMap(since -> since.shape().columnById(column.id()).stream())
                         .filter(was -> was.type().equals(earlierType))
                         .allMatch(was -> KeyEra.isInteger(was) || !was.form().equals(column.form()));
-    }
-
-    /** Whether the statement is seen to change the column's type, and only with no USING or with {@code column::type}. */
-    private static boolean isPlainCast(Column column, String statement) {
-        String name = "\"?" + Pattern.quote(column.name()) + "\"?";
-        String change = "(?i)\\balter\\s+(column\\s+)?" + name + "\\s+(set\\s+data\\s+)?type\\s+";
-        String plain = change + TYPE + "(\\s+using\\s*\\(?" + name + "\\s*::\\s*" + TYPE + "\\)?)?\\s*(,|;|$)";
-        long changes = Pattern.compile(change).matcher(statement).results().count();
-        return changes > 0
-                && Pattern.compile(plain).matcher(statement).results().count() == changes
-                && !DYNAMIC_SQL.matcher(statement).find();
     }
 }

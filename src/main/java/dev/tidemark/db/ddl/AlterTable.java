@@ -1,4 +1,4 @@
-package dev.tidemark.capture.schema;
+package dev.tidemark.db.ddl;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * {@code alter id type bigint using id + 1}, and an event trigger gets no parse tree, so only the text tells them apart.
  * Whatever is not understood counts as an expression.
  */
-final class AlterTable {
+public final class AlterTable {
     /** How a clause gets a column's new values. */
-    enum Conversion {
+    public enum Conversion {
         /** Without USING. */
         ASSIGNED,
         /** By USING with casts to the new type alone. Unlike an assignment, these cut a string that is too long. */
@@ -41,7 +41,7 @@ final class AlterTable {
     private AlterTable() {}
 
     /** Empty for another statement, and for one that may be incomplete or misread. */
-    static Optional<AlterTable> parse(@Nullable String sql) {
+    public static Optional<AlterTable> parse(@Nullable String sql) {
         if (sql == null || sql.length() >= CUT_LENGTH) {
             return Optional.empty();
         }
@@ -73,15 +73,46 @@ final class AlterTable {
     }
 
     /**
+     * Whether a script is seen to change the type of a column of that name, and only by casts. Format 1 logged all the
+     * statements that were sent together. One that runs others may do anything.
+     */
+    public static boolean onlyCasts(String script, String column) {
+        var conversions = new HashSet<Conversion>();
+        var words = new Words(SqlToken.split(script).stream()
+                .filter(token -> token.kind() != SqlToken.Kind.COMMENT)
+                .toList());
+        do {
+            List<SqlToken> tokens = words.until(";");
+            if (tokens.isEmpty()) {
+                continue;
+            }
+            var statement = parse(script.substring(
+                    tokens.get(0).from(), tokens.get(tokens.size() - 1).to()));
+            statement.map(parsed -> parsed.conversions.get(column)).ifPresent(conversions::add);
+            if (tokens.get(0).is("do")
+                    || tokens.get(0).is("call")
+                    || (statement.isEmpty()
+                            && tokens.get(0).is("alter")
+                            && tokens.stream().anyMatch(token -> token.is("using")))) {
+                return false;
+            }
+        } while (words.skip(";"));
+        return script.length() < CUT_LENGTH
+                && words.atEnd()
+                && !conversions.isEmpty()
+                && !conversions.contains(Conversion.EXPRESSION);
+    }
+
+    /**
      * Whether the catalogs are certain to show the column as this statement added it. IF NOT EXISTS leaves that open,
      * and so does a further clause, which may take away the default that filled it.
      */
-    boolean adds(String column) {
+    public boolean adds(String column) {
         return added.contains(column) && !altered.contains(column);
     }
 
     /** By the name of each column whose type or generating expression it sets. */
-    Map<String, Conversion> conversions() {
+    public Map<String, Conversion> conversions() {
         return conversions;
     }
 

@@ -1,4 +1,4 @@
-package dev.tidemark.capture.schema;
+package dev.tidemark.db.ddl;
 
 import dev.tidemark.db.Identifier;
 import java.util.ArrayList;
@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
  *
  * @param text a name without its quotes, a word in lower case, or else as written
  */
-record SqlToken(Kind kind, String text, int from, int to) {
-    enum Kind {
+public record SqlToken(Kind kind, String text, int from, int to) {
+    public enum Kind {
         WORD,
         QUOTED_NAME,
         STRING,
@@ -32,7 +32,7 @@ record SqlToken(Kind kind, String text, int from, int to) {
                    | (?<symbol>::|\\S))""", Pattern.COMMENTS);
 
     /** A string, name or comment that is not closed runs to the end. */
-    static List<SqlToken> split(String sql) {
+    public static List<SqlToken> split(String sql) {
         var tokens = new ArrayList<SqlToken>();
         var next = NEXT.matcher(sql);
         while (next.lookingAt()) {
@@ -62,11 +62,11 @@ record SqlToken(Kind kind, String text, int from, int to) {
     }
 
     /** Whether this is that keyword or symbol. */
-    boolean is(String keyword) {
+    public boolean is(String keyword) {
         return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equals(keyword);
     }
 
-    boolean isName() {
+    public boolean isName() {
         return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
     }
 
