@@ -6,7 +6,7 @@ import io.smallrye.config.WithDefault;
 /** Uploads of offline work. */
 @ConfigMapping(prefix = "tidemark.push")
 public interface PushConfig {
-    /** Days for which a pushed transaction's id is remembered, or the longest retention if that is longer. */
+    /** Days for which a pushed transaction's id is remembered, at least 60, or the longest retention if that is longer. */
     @WithDefault("365")
     int rememberDays();
 }

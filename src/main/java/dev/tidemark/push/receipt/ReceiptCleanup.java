@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 /** Forgets what receipts may no longer hold. */
 @Singleton
 public class ReceiptCleanup {
+    /** For 30 days a device takes a missing receipt for a restore, and pushes again. The rest allows for its clock. */
+    private static final int LEAST_DAYS = 60;
+
     private final Database database;
     private final Sealer sealer;
     private final PushConfig config;
@@ -63,7 +66,7 @@ public class ReceiptCleanup {
                         catalog.tables().stream().map(catalog::retentionOf))
                 .map(retention -> retention.cutoff(now).orElse(Instant.EPOCH))
                 .reduce(
-                        now.minus(Duration.ofDays(config.rememberDays())),
+                        now.minus(Duration.ofDays(Math.max(LEAST_DAYS, config.rememberDays()))),
                         (one, other) -> one.isBefore(other) ? one : other);
     }
 }
