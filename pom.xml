@@ -260,6 +260,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The console shows these recipes, and loads nothing from other hosts. -->
+      <resource>
+        <directory>docs</directory>
+        <includes>
+          <include>actors.md</include>
+        </includes>
+        <targetPath>META-INF/resources/console</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>io.quarkus</groupId>

@@ -171,6 +171,38 @@ components:
           type: string
           description: "The secret to send as a bearer token. Returned once, when\
             \ the key is created."
+    ArchiveAfter:
+      description: "The age at which entries move to the archive: an ISO 8601 duration,\
+        \ or `never`"
+      type: string
+      examples:
+      - P30D
+    Attribution:
+      required:
+      - changes
+      - withoutActor
+      - writers
+      description: "How many of the newest inserts, updates and deletes have no actor"
+      type: object
+      properties:
+        changes:
+          type: integer
+          format: int32
+          description: "How many were looked at: 5,000, or fewer if they are large"
+        withoutActor:
+          type: integer
+          format: int32
+          description: An actor that was erased does not count as missing
+        from:
+          description: The commit time of the oldest of them
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+        writers:
+          type: array
+          items:
+            $ref: "#/components/schemas/UnnamedWriter"
+          description: "Where those without an actor came from, most first"
     CallResult:
       required:
       - mutation
@@ -867,6 +899,44 @@ components:
           - string
           - "null"
           description: Erases this actor from the entries of every table
+    ForeignKeyInfo:
+      required:
+      - table
+      - columns
+      - parent
+      - parentColumns
+      - toKey
+      description: A foreign key between two tables that have a history
+      type: object
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        columns:
+          type: array
+          items:
+            type: string
+        parent:
+          $ref: "#/components/schemas/TableName"
+        parentColumns:
+          type: array
+          items:
+            type: string
+        toKey:
+          type: boolean
+          description: Whether `parentColumns` are the key by which the parent's rows
+            are named
+    ForeignKeyList:
+      required:
+      - items
+      - hasMore
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ForeignKeyInfo"
+        hasMore:
+          type: boolean
     Gap:
       type: object
       required:
@@ -1272,6 +1342,7 @@ components:
       - includeColumns
       - key
       - retention
+      - archiveAfter
       - hold
       description: Where each option comes from. `leftOut` says that for each exclusion.
       properties:
@@ -1282,6 +1353,8 @@ components:
         key:
           $ref: "#/components/schemas/OptionSource"
         retention:
+          $ref: "#/components/schemas/OptionSource"
+        archiveAfter:
           $ref: "#/components/schemas/OptionSource"
         hold:
           $ref: "#/components/schemas/OptionSource"
@@ -1539,6 +1612,19 @@ components:
           description: "32 bytes in base64, always the same for this user and clientId.\
             \ A device encrypts with it the transactions that it keeps in case of\
             \ a restore."
+    Relabelling:
+      type: object
+      required:
+      - name
+      - from
+      - to
+      properties:
+        name:
+          type: string
+        from:
+          type: string
+        to:
+          type: string
     Relation:
       type: string
       enum:
@@ -1632,6 +1718,8 @@ components:
           anyOf:
           - $ref: "#/components/schemas/Retention"
           - type: "null"
+        archiveAfter:
+          $ref: "#/components/schemas/ArchiveAfter"
         autoCleanup:
           type:
           - boolean
@@ -1881,6 +1969,12 @@ components:
             $ref: "#/components/schemas/Retyping"
           description: "Columns whose type, or the make-up of whose type, changed,\
             \ or that `USING` rewrote"
+        relabelled:
+          type: array
+          items:
+            $ref: "#/components/schemas/Relabelling"
+          description: "Columns in whose values, and arrays of them, an enum label\
+            \ has a new name"
         altered:
           type: array
           items:
@@ -2147,6 +2241,8 @@ components:
           description: The columns whose values are not captured
         effectiveRetention:
           $ref: "#/components/schemas/Retention"
+        effectiveArchiveAfter:
+          $ref: "#/components/schemas/ArchiveAfter"
         grace:
           $ref: "#/components/schemas/Grace"
         ddlSource:
@@ -2372,6 +2468,8 @@ components:
             \ primary key"
         retention:
           $ref: "#/components/schemas/Retention"
+        archiveAfter:
+          $ref: "#/components/schemas/ArchiveAfter"
         hold:
           type: boolean
           description: Stops every purge and erasure of the history
@@ -2481,6 +2579,21 @@ components:
       type: string
       format: uuid
       pattern: "[a-fA-F0-9]{8}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{12}"
+    UnnamedWriter:
+      type: object
+      required:
+      - table
+      - changes
+      properties:
+        table:
+          $ref: "#/components/schemas/TableName"
+        dbUser:
+          type:
+          - string
+          - "null"
+        changes:
+          type: integer
+          format: int32
     Verdict:
       type: object
       required:
@@ -2885,6 +2998,111 @@ paths:
           $ref: "#/components/responses/unauthenticated"
         "403":
           $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
+  /v1/attribution:
+    get:
+      summary: Count the newest changes that have no actor
+      operationId: getAttribution
+      tags:
+      - Audit
+      parameters:
+      - description: The tables of this collection
+        name: collection
+        in: query
+        schema:
+          type: string
+      - description: "Start at this commit time: ISO 8601 with an offset, a date,\
+          \ or relative like -PT2H"
+        name: from
+        in: query
+        schema:
+          type: string
+      - description: "Answer with what is known, and name the rest in `gaps`, in place\
+          \ of a 410"
+        name: partial
+        in: query
+        schema:
+          type: boolean
+          default: false
+      - description: The tracked tables that are in this schema now
+        name: schema
+        in: query
+        schema:
+          type: string
+      - description: Start after this token
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: A table's name in SQL syntax. May be repeated.
+        name: table
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: End before this commit time
+        name: to
+        in: query
+        schema:
+          type: string
+      - description: End with this token
+        name: until
+        in: query
+        schema:
+          type: string
+      responses:
+        "200":
+          description: "The counts, with the tables and logins of those changes"
+          content:
+            application/json:
+              example:
+                changes: 5000
+                withoutActor: 120
+                from: 2027-01-02T09:00:00Z
+                writers:
+                - table: public.orders
+                  dbUser: cron
+                  changes: 120
+              schema:
+                $ref: "#/components/schemas/Attribution"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked: the scope names a table that has no history"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:table_not_tracked
+                title: Table is not tracked
+                status: 404
+                code: table_not_tracked
+                detail: the scope names a table that has no history
+        "410":
+          description: "token_expired, token_diverged or history_incomplete: the range\
+            \ cannot be answered in full"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: the range cannot be answered in full
         "429":
           $ref: "#/components/responses/rate_limited"
         "503":
@@ -3915,6 +4133,43 @@ paths:
       security:
       - bearer:
         - admin
+  /v1/foreign-keys:
+    get:
+      summary: List the foreign keys that `related=true` follows
+      operationId: listForeignKeys
+      tags:
+      - Audit
+      responses:
+        "200":
+          description: "Those whose tables the caller may read, and whose columns\
+            \ are captured"
+          content:
+            application/json:
+              example:
+                items:
+                - table: public.lines
+                  columns:
+                  - order_id
+                  parent: public.orders
+                  parentColumns:
+                  - id
+                  toKey: true
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/ForeignKeyList"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - auditor
   /v1/integrity/digest:
     get:
       summary: "Get a digest of the log so far, to keep somewhere else"
@@ -5561,6 +5816,7 @@ paths:
                     includeColumns: default
                     key: default
                     retention: default
+                    archiveAfter: default
                     hold: default
                   effectiveRetention: P60D
                   ddlSource: event_triggers
@@ -5716,6 +5972,7 @@ paths:
                   includeColumns: default
                   key: default
                   retention: default
+                  archiveAfter: default
                   hold: default
                 effectiveRetention: P60D
                 ddlSource: event_triggers
@@ -5827,6 +6084,7 @@ paths:
                   includeColumns: default
                   key: default
                   retention: default
+                  archiveAfter: default
                   hold: default
                 effectiveRetention: P60D
                 ddlSource: event_triggers

@@ -3,6 +3,7 @@ package dev.tidemark.bench;
 import dev.tidemark.bench.wide.Growth;
 import dev.tidemark.bench.wide.Input;
 import dev.tidemark.bench.work.Backlog;
+import dev.tidemark.bench.work.ConsoleViews;
 import dev.tidemark.bench.work.EmptyPolls;
 import dev.tidemark.bench.work.FanOut;
 import dev.tidemark.bench.work.Harm;
@@ -50,6 +51,7 @@ record Row(String group, String name, Work work) {
                             new Row(PEERS, "past", PastState::run),
                             new Row(PEERS, "search", Searching::run),
                             new Row(PEERS, "related", RelatedSearch::run),
+                            new Row(PEERS, "console", ConsoleViews::run),
                             new Row(PEERS, "push", Push::run),
                             new Row(PEERS, "bytes", LogBytes::run),
                             new Row(PEERS, "wal", WalBytes::run),

@@ -2,6 +2,8 @@ package dev.tidemark.audit;
 
 import dev.tidemark.audit.count.Activity;
 import dev.tidemark.audit.count.ActivityStore;
+import dev.tidemark.audit.count.Attribution;
+import dev.tidemark.audit.count.Attributions;
 import dev.tidemark.audit.count.Transactions;
 import dev.tidemark.audit.revert.RevertConflict;
 import dev.tidemark.audit.revert.Reverted;
@@ -65,6 +67,7 @@ public class TransactionResource {
     private final Scopes scopes;
     private final Transactions transactions;
     private final ActivityStore activity;
+    private final Attributions attributions;
     private final Reverts reverts;
     private final PageBudget budget;
     private final SearchTurns turns;
@@ -74,6 +77,7 @@ public class TransactionResource {
             Scopes scopes,
             Transactions transactions,
             ActivityStore activity,
+            Attributions attributions,
             Reverts reverts,
             SearchTurns turns,
             PageBudget budget) {
@@ -83,6 +87,7 @@ public class TransactionResource {
         this.scopes = scopes;
         this.transactions = transactions;
         this.activity = activity;
+        this.attributions = attributions;
         this.reverts = reverts;
     }
 
@@ -212,6 +217,28 @@ public class TransactionResource {
         var request = range.parse();
         var head = sealer.awaitSettled(request.settleUntil());
         return activity.read(head, cover(scope, head, security), request, buckets);
+    }
+
+    @GET
+    @Path("/attribution")
+    @Operation(operationId = "getAttribution", summary = "Count the newest changes that have no actor")
+    @APIResponse(
+            responseCode = "200",
+            description = "The counts, with the tables and logins of those changes",
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = Attribution.class),
+                            example = """
+                                    {"changes": 5000, "withoutActor": 120, "from": "2027-01-02T09:00:00Z",
+                                     "writers": [{"table": "public.orders", "dbUser": "cron", "changes": 120}]}"""))
+    @APIResponse(responseCode = "404", description = NOT_TRACKED)
+    @APIResponse(responseCode = "410", description = GONE)
+    public Attribution attribution(
+            @Context SecurityContext security, @BeanParam ScopeParameters scope, @BeanParam RangeParameters range) {
+        var request = range.parse();
+        var head = sealer.awaitSettled(request.settleUntil());
+        return attributions.read(head, cover(scope, head, security), request);
     }
 
     private Coverage cover(ScopeParameters scope, Head head, SecurityContext security) {

@@ -9,11 +9,30 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class TransactionsTest extends ShopFixture {
+    @Test // G7
+    void countsTheNewestChangesThatHaveNoActor() {
+        var orders = shop.tracked("id int primary key");
+        var salaries = shop.tracked("id int primary key");
+        String actor = TestDatabase.uniqueName("ann");
+        shop.commit("insert into %s select generate_series(1, 5000)", orders);
+        shop.commit("set local tidemark.actor = '" + actor + "'; delete from %s where id <= 1000", orders);
+        shop.commit("insert into %s values (1)", salaries);
+        api.post("/v1/erasures", Map.of("actor", actor)).ok();
+
+        var counted = shop.auditorOf(orders).get("/v1/attribution").ok();
+
+        assertThat(counted.get("changes").asInt()).isEqualTo(5000);
+        assertThat(counted.get("withoutActor").asInt()).isEqualTo(4000);
+        assertThat(counted.get("writers"))
+                .isEqualTo(json("[{'table':'" + orders + "','dbUser':'postgres','changes':4000}]"));
+    }
+
     @Test // G7
     void saysWhoWhyAndWhatButOnlyOfGrantedTables() {
         var orders = shop.tracked("id int primary key, v text");

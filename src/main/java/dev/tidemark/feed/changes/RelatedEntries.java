@@ -1,7 +1,5 @@
 package dev.tidemark.feed.changes;
 
-import dev.tidemark.catalog.Column;
-import dev.tidemark.catalog.Grant;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Entries;
@@ -56,25 +54,12 @@ final class RelatedEntries implements RowSet {
             }
             Table table = asked.tables().iterator().next();
             var keys = related.foreignKeys(asked.catalog()).stream()
-                    .filter(foreign -> mayFollow(foreign, asked.grant()))
+                    .filter(foreign -> foreign.isShownTo(asked.grant()))
                     .toList();
             var rows = new ArrayList<>(named.find(table, List.of(TypedKey.parse(table, key)), Long.MAX_VALUE)
                     .byTable());
             rows.addAll(related.from(List.copyOf(rows), keys));
             return new RelatedEntries(reachable(table, keys), rows);
-        }
-
-        /** That one row refers to another tells the value of its columns. */
-        private static boolean mayFollow(ForeignKey key, Grant grant) {
-            return grant.covers(key.child())
-                    && areCaptured(key.child(), key.columns())
-                    && areCaptured(key.parent(), key.parentColumns());
-        }
-
-        private static boolean areCaptured(Table table, List<String> columns) {
-            return columns.stream()
-                    .allMatch(name ->
-                            table.shape().column(name).filter(Column::captured).isPresent());
         }
 
         /** Also those in which no row was found, since a gap of theirs may hide one. */

@@ -2,6 +2,7 @@ package dev.tidemark.rows.related;
 
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.Grant;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Sql;
@@ -39,6 +40,14 @@ public record ForeignKey(Table child, List<String> columns, Table parent, List<S
                 .toList();
     }
 
+    /** That one row refers to another tells the value of its columns, so those must be captured and granted. */
+    public boolean isShownTo(Grant grant) {
+        return grant.covers(child)
+                && grant.covers(parent)
+                && areCaptured(child, columns)
+                && areCaptured(parent, parentColumns);
+    }
+
     public boolean refersToOwnTable() {
         return child.id() == parent.id();
     }
@@ -50,6 +59,12 @@ public record ForeignKey(Table child, List<String> columns, Table parent, List<S
                 .map(Column::id)
                 .toList();
         return ids.size() == names.size() ? Optional.of(ids) : Optional.empty();
+    }
+
+    private static boolean areCaptured(Table table, List<String> columns) {
+        return columns.stream()
+                .allMatch(name ->
+                        table.shape().column(name).filter(Column::captured).isPresent());
     }
 
     private static Optional<ForeignKey> read(ResultSet row, Catalog catalog) throws SQLException {

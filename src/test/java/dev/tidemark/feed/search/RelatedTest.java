@@ -8,6 +8,7 @@ import dev.tidemark.db.TableName;
 import dev.tidemark.feed.Feed;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
+import dev.tidemark.testing.TestJson;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
 import java.util.Comparator;
@@ -105,6 +106,16 @@ class RelatedTest {
         assertThat(order.page("/v1/changes").get("gaps").findValuesAsText("table"))
                 .containsExactly(schema + ".remarks");
         api.get("/v1/changes", "table", schema + ".orders", "related", true).assertProblem(400, "invalid_request");
+    }
+
+    @Test // G7
+    void listsOnlyTheForeignKeysThatTheCallerMayFollow() {
+        var auditor =
+                api.withNewKey(Map.of("role", "auditor", "tables", List.of(schema + ".lines", schema + ".picks")));
+
+        assertThat(auditor.get("/v1/foreign-keys").items())
+                .containsExactly(TestJson.parse("""
+                {"table": "@picks", "columns": ["line_id"], "parent": "@lines", "parentColumns": ["id"], "toKey": true}""".replace("@", schema + ".")));
     }
 
     private Feed feedOf(TestApi caller) {
