@@ -10,6 +10,7 @@ import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.write.LogWriter;
+import dev.tidemark.log.write.UnchainedEntries;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
@@ -40,6 +41,7 @@ public class RoundRunner {
     private final Slicer slicer;
     private final RoundPlanner planner;
     private final SealingProgress progress;
+    private final UnchainedEntries unchained;
     private final AtomicLong sealedRows = new AtomicLong();
     private final AtomicBoolean newLayouts = new AtomicBoolean();
     private @Nullable Checkpoint last;
@@ -59,7 +61,9 @@ public class RoundRunner {
             Slicer slicer,
             RoundPlanner planner,
             SealingProgress progress,
+            UnchainedEntries unchained,
             MeterRegistry meters) {
+        this.unchained = unchained;
         this.catalogs = catalogs;
         this.shapes = shapes;
         this.slicer = slicer;
@@ -80,13 +84,13 @@ public class RoundRunner {
         return newLayouts.getAndSet(false);
     }
 
-    /** What the last whole round sealed, with its entries if it was watched. Any thread may ask. */
+    /** What the last whole round sealed, with its entries if they were few. Any thread may ask. */
     @Nullable
     Slice lastRound() {
         return lastRound;
     }
 
-    Head catchUp(Connection connection, Instant settleUntil, boolean watched) throws SQLException {
+    Head catchUp(Connection connection, Instant settleUntil) throws SQLException {
         Checkpoint previous = last;
         // Whatever fails below, the next call starts from what the database says.
         last = null;
@@ -109,7 +113,7 @@ public class RoundRunner {
             }
             RoundStart start =
                     previous == null ? new RoundStart(memory, null, probe.floor(), true) : goOnFrom(previous, probe);
-            next = runRound(connection, probe, backlog, start, settleUntil, watched);
+            next = runRound(connection, probe, backlog, start, settleUntil);
             planner.succeeded();
         }
         last = next;
@@ -165,12 +169,7 @@ public class RoundRunner {
 
     /** Null if more is left: the round took only a part, or gave way to another replica. */
     private @Nullable Checkpoint runRound(
-            Connection connection,
-            IntakeProbe opening,
-            Backlog backlog,
-            RoundStart start,
-            Instant settleUntil,
-            boolean watched)
+            Connection connection, IntakeProbe opening, Backlog backlog, RoundStart start, Instant settleUntil)
             throws SQLException {
         SealerMemory memory = start.memory();
         memory.catchUpWith(connection, opening.sealerGeneration());
@@ -189,11 +188,11 @@ public class RoundRunner {
             IntakeProbe probe = opening;
             if (whole.maySlice() && opening.isWorthSlicing()) {
                 probe = slicer.seal(round, log, opening, backlog).orElse(null);
-            } else if (opening.backlog()) {
-                if (watched) {
-                    log.keepEntries();
+            } else {
+                log.keepEntries();
+                if (opening.backlog()) {
+                    round.sealIntake(backlog);
                 }
-                round.sealIntake(backlog);
             }
             if (probe == null) {
                 noteCommitted(round);
@@ -221,6 +220,7 @@ public class RoundRunner {
             }
             var head = new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), incarnation, catalog);
             lastRound = new Slice(end, head, log.keptEntries());
+            unchained.add(end.version(), head, log.keptEntries());
             return new Checkpoint(memory, probe, head);
         }
     }

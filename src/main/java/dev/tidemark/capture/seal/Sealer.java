@@ -44,7 +44,7 @@ public class Sealer {
     private static final Logger LOG = Logger.getLogger(Sealer.class);
     private static final Duration WATCHED_BUSY = Duration.ofNanos(500_000);
     private static final Duration WATCHED_QUIET = Duration.ofMillis(10);
-    private static final Duration UNWATCHED_BUSY = Duration.ofMillis(100);
+    private static final Duration UNWATCHED_BUSY = Duration.ofMillis(250);
     private static final Duration UNWATCHED_QUIET = Duration.ofMillis(500);
     private static final Duration QUIET_AFTER = Duration.ofSeconds(2);
 
@@ -117,7 +117,7 @@ public class Sealer {
         return Optional.ofNullable(latest);
     }
 
-    /** All entries from one head to another, if this replica has just sealed exactly those while it was watched. */
+    /** All entries from one head to another, if this replica has just sealed exactly those. */
     public Optional<List<Entry>> sealedBetween(Head earlier, Head later) {
         return Optional.ofNullable(rounds.lastRound())
                 .filter(round -> round.after().version() == earlier.version()
@@ -210,7 +210,7 @@ public class Sealer {
     private Head catchUp(Instant settleUntil) {
         while (true) {
             try {
-                return database.sealing(connection -> rounds.catchUp(connection, settleUntil, !watchers.isEmpty()));
+                return database.sealing(connection -> rounds.catchUp(connection, settleUntil));
             } catch (RuntimeException | Error failure) {
                 if (!planner.failed(failure) || stopped) {
                     throw failure;

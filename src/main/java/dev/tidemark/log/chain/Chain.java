@@ -4,17 +4,21 @@ import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.write.UnchainedEntries;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Extends the hash chain over what has been sealed. Neither writers nor the sealer ever wait for it. */
 @Singleton
@@ -23,9 +27,11 @@ public class Chain {
     private static final int SUBJECTS_PER_QUERY = 1000;
 
     private final Database database;
+    private final UnchainedEntries unchained;
 
-    Chain(Database database) {
+    Chain(Database database, UnchainedEntries unchained) {
         this.database = database;
+        this.unchained = unchained;
     }
 
     /** Covers everything up to the head. */
@@ -45,10 +51,20 @@ public class Chain {
 
     /** Commits each block by itself, so that others get their turn and an interruption loses little. */
     public void catchUp(long version) {
+        extendFromMemory();
         boolean done;
         do {
             done = database.transaction(connection -> extend(connection, version));
         } while (!done);
+    }
+
+    /** Links the full blocks that the sealer has left in memory. Returns whether there was any to try. */
+    boolean extendFromMemory() {
+        boolean any = unchained.count() >= Block.MAX_ENTRIES;
+        for (boolean more = any; more; ) {
+            more = database.transaction(this::appendFromMemory);
+        }
+        return any;
     }
 
     /** For after an erasure. Dead intake rows hold whole images, and dead segments the destroyed salts. */
@@ -79,9 +95,7 @@ public class Chain {
         var store = new ChainStore(connection);
         store.lock();
         LogStore.useIndexes(connection);
-        for (var subject : Subject.values()) {
-            linkAll(store, subject);
-        }
+        linkSubjects(store);
         var after = store.covered();
         if (after.wholeVersion() >= version) {
             return true;
@@ -98,29 +112,61 @@ public class Chain {
                         version,
                         Block.MAX_ENTRIES - 1)
                 .orElse(Position.endOf(version));
-        appendBlock(connection, store, new Block(after, until, List.of()));
+        appendBlock(connection, store, new Block(after, until, List.of()), null);
         return until.wholeVersion() >= version;
     }
 
-    private static void linkAll(ChainStore store, Subject subject) throws SQLException {
-        List<Map.Entry<Long, String>> rows;
-        do {
-            rows = store.unlinked(subject, SUBJECTS_PER_QUERY);
-            for (var row : rows) {
-                store.append(subject.kind, row.getKey(), row.getValue());
-            }
-        } while (rows.size() == SUBJECTS_PER_QUERY);
+    /** Returns whether to go on. It gives up on a hole before the entries in memory that one block does not close. */
+    private boolean appendFromMemory(Connection connection) throws SQLException {
+        var store = new ChainStore(connection);
+        store.lock();
+        LogStore.useIndexes(connection);
+        var after = store.covered();
+        var run = unchained.next(after, Block.MAX_ENTRIES).orElse(null);
+        if (run == null) {
+            return false;
+        }
+        Entry last = run.entries().get(Block.MAX_ENTRIES - 1);
+        // After a failover that the sealer has yet to notice, the log may never have had these entries.
+        if (!store.hasCommit(last.mark())) {
+            unchained.dropAll();
+            return false;
+        } else if (run.after().isAfter(after.max(Position.ORIGIN))) {
+            return extend(connection, run.after().version());
+        }
+        linkSubjects(store);
+        appendBlock(connection, store, new Block(after, last.at(), List.of()), run.entries());
+        return true;
     }
 
-    private static void appendBlock(Connection connection, ChainStore store, Block range) throws SQLException {
+    private static void linkSubjects(ChainStore store) throws SQLException {
+        for (var subject : Subject.values()) {
+            List<Map.Entry<Long, String>> rows;
+            do {
+                rows = store.unlinked(subject, SUBJECTS_PER_QUERY);
+                for (var row : rows) {
+                    store.append(subject.kind, row.getKey(), row.getValue());
+                }
+            } while (rows.size() == SUBJECTS_PER_QUERY);
+        }
+    }
+
+    /** @param entries those of the range, or null to read them from the log */
+    private static void appendBlock(Connection connection, ChainStore store, Block range, @Nullable List<Entry> entries)
+            throws SQLException {
         var hasher = new EntryHasher();
         var segments = new TreeMap<Integer, Segment>();
         var reader = new BlockReader(connection, range).withCommits();
-        reader.forEach("true", entry -> {
+        Consumer<StoredEntry> hash = entry -> {
             var segment = segments.computeIfAbsent(entry.segment(), table -> Segment.begin(table, range, hasher));
             reader.hash(reader.fieldsOf(entry), segment);
             segment.mark();
-        });
+        };
+        if (entries == null) {
+            reader.forEach("true", hash);
+        } else {
+            entries.forEach(entry -> hash.accept(new StoredEntry(entry)));
+        }
         var block = new Block(
                 range.after(),
                 range.until(),

@@ -31,16 +31,30 @@ class ChainKeeper {
     private record Backlog(long version, boolean fillsBlock, boolean overdue, boolean rush) {}
 
     private final Database database;
+    private final Chain chain;
     private final Tallies tallies;
     private volatile boolean stopped;
 
-    ChainKeeper(Database database, Tallies tallies) {
+    ChainKeeper(Database database, Chain chain, Tallies tallies) {
+        this.chain = chain;
         this.database = database;
         this.tallies = tallies;
     }
 
     void stop(@Observes ShutdownEvent event) {
         stopped = true;
+    }
+
+    /** This does not hold back in a rush: the entries would leave memory, and cost twice as much later. */
+    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void followTheSealer() {
+        try {
+            if (chain.extendFromMemory()) {
+                tally();
+            }
+        } catch (ApiException failure) {
+            LOG.debug("The newest entries are left to be chained from the log.", failure);
+        }
     }
 
     @Scheduled(every = "15s", delayed = "15s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)

@@ -2,6 +2,7 @@ package dev.tidemark.log.chain;
 
 import dev.tidemark.db.Sha256;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
 import java.sql.Connection;
@@ -44,6 +45,15 @@ final class ChainStore {
         return first("where kind = 'block' order by ref desc, link desc")
                 .map(link -> link.read(Block.class).until())
                 .orElse(Block.START);
+    }
+
+    boolean hasCommit(Mark mark) throws SQLException {
+        return Sql.one(
+                connection,
+                "select exists (select from tidemark.commit where version = ? and committed_at = ?)",
+                row -> row.getBoolean(1),
+                mark.version(),
+                mark.committedAt());
     }
 
     /** The block that covers a place. */

@@ -1,9 +1,11 @@
 package dev.tidemark.log.chain;
 
+import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
 import java.nio.ByteBuffer;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Every column of a log row as it is stored, except that {@code before} is whole. Assumes nothing about the bytes. */
@@ -52,6 +54,33 @@ final class StoredEntry {
         dbRole = bytes(tuple);
         after = bytes(tuple);
         before = splice(bytes(tuple), optionalInt(tuple), optionalInt(tuple));
+    }
+
+    /** What would be read back of an entry that was just sealed. */
+    StoredEntry(Entry sealed) {
+        place = sealed.at();
+        time = sealed.committedMicros();
+        tableId = sealed.tableId();
+        shapeId = sealed.shape().id();
+        op = sealed.op().code();
+        UUID id = sealed.rowId();
+        rowId = id == null
+                ? null
+                : ByteBuffer.allocate(2 * Long.BYTES)
+                        .putLong(id.getMostSignificantBits())
+                        .putLong(id.getLeastSignificantBits())
+                        .array();
+        key = sealed.key();
+        previousKey = sealed.previousKey();
+        changed = sealed.changed();
+        detail = sealed.detail();
+        erased = sealed.erased();
+        actor = sealed.actor();
+        context = sealed.context();
+        dbUser = sealed.dbUser();
+        dbRole = sealed.dbRole();
+        after = sealed.after();
+        before = sealed.before();
     }
 
     int segment() {

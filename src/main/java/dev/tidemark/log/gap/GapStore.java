@@ -22,12 +22,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 
 /** Reads the {@link Gaps}. Each reset and each purge makes a new catalog, so there is one read per catalog. */
 @Singleton
 public class GapStore {
     private record State(int tableId, TableStatus status, Mark horizon) {}
+
+    /** The versions that have resets, up to a head. Resets are never added behind a head of the same incarnation. */
+    private record ResetVersions(String incarnation, long searchedTo, List<Long> versions) {}
 
     private final AsyncCache<Catalog, Gaps> cache = Caffeine.newBuilder()
             .weakKeys()
@@ -36,6 +40,7 @@ public class GapStore {
             .buildAsync();
 
     private final LogStore log;
+    private volatile ResetVersions known = new ResetVersions("", 0, List.of());
 
     GapStore(LogStore log) {
         this.log = log;
@@ -44,17 +49,17 @@ public class GapStore {
     /** For entries that are held in memory. Never blocks, and is complete at once unless the catalog is new. */
     public CompletableFuture<Gaps> at(Head head) {
         return cache.get(
-                head.catalog(), catalog -> log.snapshot(connection -> load(connection, generation(connection))));
+                head.catalog(), catalog -> log.snapshot(connection -> load(connection, head, generation(connection))));
     }
 
     /** For entries that are read in the connection's snapshot, in which a purge may have gone further than at the head. */
     public Gaps in(Connection connection, Head head) throws SQLException {
         long generation = generation(connection);
-        Gaps known = cache.synchronous().getIfPresent(head.catalog());
-        if (known != null && known.generation == generation) {
-            return known;
+        Gaps cached = cache.synchronous().getIfPresent(head.catalog());
+        if (cached != null && cached.generation == generation) {
+            return cached;
         }
-        Gaps loaded = load(connection, generation);
+        Gaps loaded = load(connection, head, generation);
         if (generation == head.catalog().generation()) {
             cache.put(head.catalog(), CompletableFuture.completedFuture(loaded));
         }
@@ -65,8 +70,28 @@ public class GapStore {
         return Sql.one(connection, "select sum(value) from tidemark.generation", row -> row.getLong(1));
     }
 
-    private static Gaps load(Connection connection, long generation) throws SQLException {
-        var resets = resets(connection);
+    /**
+     * Resets share their index with truncates, of which there may be millions, so it is searched only once. An index of
+     * their own would have to be built from the whole log, under a lock.
+     */
+    private List<Long> resetVersions(Connection connection, Head head) throws SQLException {
+        ResetVersions earlier = known;
+        if (!earlier.incarnation().equals(head.incarnation())) {
+            earlier = new ResetVersions(head.incarnation(), 0, List.of());
+        }
+        var versions = new TreeSet<>(earlier.versions());
+        versions.addAll(Sql.list(
+                connection,
+                "select version from tidemark.log where op = 'R' and version > ?",
+                row -> row.getLong(1),
+                earlier.searchedTo()));
+        var all = List.copyOf(versions);
+        known = new ResetVersions(head.incarnation(), Math.max(earlier.searchedTo(), head.version()), all);
+        return all;
+    }
+
+    private Gaps load(Connection connection, Head head, long generation) throws SQLException {
+        var resets = resets(connection, resetVersions(connection, head));
         var gaps = new ArrayList<Gap>();
         for (State table : states(connection)) {
             var kept = resets.getOrDefault(table.tableId(), List.of()).stream()
@@ -92,7 +117,8 @@ public class GapStore {
                         row.getObject("version") == null ? Mark.ORIGIN : LogSql.mark(row)));
     }
 
-    private static Map<Integer, List<TableGaps.Reset>> resets(Connection connection) throws SQLException {
+    private static Map<Integer, List<TableGaps.Reset>> resets(Connection connection, List<Long> versions)
+            throws SQLException {
         var byTable = new HashMap<Integer, List<TableGaps.Reset>>();
         try (var statement = Sql.prepare(connection, """
                 select table_id, version, position, committed_at, db_user is null as noticed,
@@ -101,7 +127,8 @@ public class GapStore {
                           from tidemark.log next
                          where (next.version, next.position) = (reset.version, reset.position + 1)
                            and next.op = 'S' and next.table_id = reset.table_id) as created
-                  from tidemark.log reset where op = 'R' order by version, position""");
+                  from tidemark.log reset where op = 'R' and version = any (?) order by version, position""", (Object)
+                        versions.stream().mapToLong(Long::longValue).toArray());
                 var row = statement.executeQuery()) {
             while (row.next()) {
                 var detail = StoredJson.read(row.getString("detail"), JsonNode.class);
