@@ -167,6 +167,10 @@ components:
             type: string
         createdAt:
           $ref: "#/components/schemas/Instant"
+        expiresAt:
+          description: Absent for a key that never expires
+          type: string
+          $ref: "#/components/schemas/Instant"
         key:
           type: string
           description: "The secret to send as a bearer token. Returned once, when\
@@ -1083,6 +1087,13 @@ components:
           - "null"
           items:
             type: string
+        expiresAt:
+          type:
+          - string
+          - "null"
+          description: "The time at which it stops working. Default: never."
+          examples:
+          - 2099-01-01T00:00:00Z
       required:
       - role
     LeftOutColumn:

@@ -7,7 +7,7 @@ import { after } from "node:test";
 import { chromium } from "playwright-core";
 
 /** @param {string} name */
-function setting(name) {
+export function setting(name) {
   return process.env[name] ?? assert.fail(`${name} is not set. Run .ci/suites/30-console, which starts the service.`);
 }
 
@@ -15,7 +15,7 @@ export const origin = setting("TIDEMARK_URL");
 export const adminKey = setting("TIDEMARK_ADMIN_KEY");
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true };
 
-const browser = await chromium.launch({
+export const browser = await chromium.launch({
   executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
   args: ["--disable-gpu", "--disable-quic"],
 });

@@ -19,7 +19,7 @@ class AccessMappers {
     Response wrongRole(RoutingContext request) {
         var detail = Caller.of(request).role() == Role.USER
                 ? "An end user's JWT reaches only sync and push on a collection. Use an API key for this operation."
-                : "This key's role does not allow this operation. Use a credential with the role that it needs.";
+                : "This credential's role does not allow this operation. Use a credential with the role that it needs.";
         return Problem.of(ErrorCode.FORBIDDEN, detail).toResponse();
     }
 }

@@ -18,6 +18,11 @@ public record ApiKey(
         List<String> schemas,
         Instant createdAt,
 
+        @Schema(description = "Absent for a key that never expires")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        Instant expiresAt,
+
         @Schema(description = "The secret to send as a bearer token. Returned once, when the key is created.")
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable

@@ -10,6 +10,7 @@ import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,6 +21,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** The stored keys, and this replica's knowledge of which of them were revoked. */
 @Singleton
@@ -41,9 +43,9 @@ public class ApiKeys {
     }
 
     /** The names in the request mean the tables that have them at {@code version}, the newest of the log. */
-    public ApiKey create(Caller admin, KeyRequest request, long version) {
+    public ApiKey create(Caller admin, KeyRequest request, long version, @Nullable Instant expiresAt) {
         var secret = Secrets.newKey();
-        var key = StoredKey.of(request, secret, version);
+        var key = StoredKey.of(request, secret, version, expiresAt);
         return database.catalogTransaction(connection -> {
             key.persist();
             events.record(connection, admin, "key.create", key.id.toString(), key.describe(key.tables, null));
@@ -52,9 +54,10 @@ public class ApiKeys {
     }
 
     public List<ApiKey> list(Function<Caller, List<String>> presentTableNames) {
-        return database.catalogTransaction(connection -> StoredKey.<StoredKey>listAll(Sort.by("createdAt")).stream()
-                .map(key -> key.describe(presentTableNames.apply(key.toCaller()), null))
-                .toList());
+        return database.catalogTransaction(connection ->
+                StoredKey.<StoredKey>list("sessionEndsAt is null", Sort.by("createdAt")).stream()
+                        .map(key -> key.describe(presentTableNames.apply(key.toCaller()), null))
+                        .toList());
     }
 
     public void revoke(Caller admin, UUID id) {
@@ -66,11 +69,16 @@ public class ApiKeys {
             events.record(connection, admin, "key.revoke", id.toString(), null);
             return id;
         });
+        noteRevoked(id);
+    }
+
+    /** Takes effect on this replica without waiting for the next check. */
+    void noteRevoked(UUID id) {
         revoked.add(id);
     }
 
     Optional<Caller> find(String secret) {
-        if (!secret.startsWith(Secrets.KEY_PREFIX)) {
+        if (!secret.startsWith(Secrets.KEY_PREFIX) && !Secrets.isSession(secret)) {
             return Optional.empty();
         }
         return database.catalogTransaction(connection -> StoredKey.find("secretHash", Secrets.hash(secret))

@@ -19,8 +19,10 @@ public class BearerFilter {
     private static final String SCHEME = "Bearer ";
 
     private final Credentials credentials;
+    private final boolean singleSignOn;
 
-    BearerFilter(Credentials credentials) {
+    BearerFilter(Credentials credentials, SignOnConfig signOn) {
+        singleSignOn = signOn.issuer().isPresent();
         this.credentials = credentials;
     }
 
@@ -30,14 +32,25 @@ public class BearerFilter {
 
     private void authenticate(RoutingContext request) {
         var credential = credentialOf(request);
+        if (credential == null && singleSignOn && isForTheApi(request)) {
+            credential = Sessions.secretOf(request).orElse(null);
+        }
         if (credential == null) {
-            if (request.normalizedPath().startsWith("/v1/")) {
+            if (isForTheApi(request)) {
                 Caller.missingCredential().problem().send(request.response());
             } else {
                 request.next();
             }
-            return;
+        } else {
+            authenticate(request, credential);
         }
+    }
+
+    private static boolean isForTheApi(RoutingContext request) {
+        return request.normalizedPath().startsWith("/v1/");
+    }
+
+    private void authenticate(RoutingContext request, String credential) {
         var remembered = credentials.remembered(credential);
         if (remembered != null) {
             proceed(request, remembered);

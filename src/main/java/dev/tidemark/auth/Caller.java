@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Who sent a request. A resource takes {@code @Context SecurityContext} and calls {@link #of(SecurityContext)}.
  *
- * @param name the key's name, or the JWT's subject
+ * @param name the key's name, the person who signed in, or the JWT's subject
  * @param keyId null for a JWT user and for the admin key of the configuration
  * @param tables with {@code schemas}, all that a restricted auditor may read; both empty for everyone else.
  *     Only a {@code Grant} can tell which tables these names mean now.
  * @param namedAtVersion the version of the log at which {@code tables} had those names
  * @param claims a JWT's payload as maps, lists, strings, booleans and exact numbers; empty for a key
- * @param expiresAt when a JWT ends; null for a key
+ * @param expiresAt null for a key that never expires
  * @param signedBy the key that verified a JWT
  */
 public record Caller(
@@ -45,6 +45,10 @@ public record Caller(
 
     public static Caller user(String subject, Map<String, Object> claims, Instant expiresAt) {
         return new Caller(subject, Role.USER, null, Set.of(), Set.of(), 0, claims, expiresAt, null);
+    }
+
+    boolean hasExpired() {
+        return expiresAt != null && System.currentTimeMillis() >= expiresAt.toEpochMilli();
     }
 
     Caller signedBy(Key key) {

@@ -10,6 +10,7 @@ import io.quarkus.security.runtime.QuarkusSecurityIdentity;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Optional;
 import org.eclipse.microprofile.config.ConfigValue;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +38,10 @@ public class Credentials {
         this.adminKeyHash = Secrets.hash(adminKey.getRawValue().strip());
     }
 
-    /** False once the caller's JWT has expired or its key was withdrawn. Never blocks, so a stream can ask per page. */
+    /** False once the credential has expired, or its key was withdrawn. Never blocks, so a stream can ask per page. */
     public boolean stillValid(Caller caller) {
-        var expiresAt = caller.expiresAt();
-        if (expiresAt != null) {
-            return System.currentTimeMillis() < expiresAt.toEpochMilli() && tokens.stillTrusts(caller);
-        }
-        return caller.keyId() == null || !keys.isRevoked(caller.keyId());
+        return !caller.hasExpired()
+                && (caller.keyId() == null ? tokens.stillTrusts(caller) : !keys.isRevoked(caller.keyId()));
     }
 
     /** Ends a long answer whose caller is no longer valid. */
@@ -84,9 +82,20 @@ public class Credentials {
         if (credential.chars().filter(character -> character == '.').count() == 2) {
             return tokens.verify(credential);
         }
-        return keys.find(credential)
-                .filter(this::stillValid)
-                .orElseThrow(() -> new ApiException(
+        Optional<Caller> holder = keys.find(credential);
+        return holder.filter(this::stillValid).orElseThrow(() -> refusal(credential, holder));
+    }
+
+    private static ApiException refusal(String credential, Optional<Caller> holder) {
+        if (Secrets.isSession(credential)) {
+            return Sessions.ended();
+        }
+        return holder.filter(Caller::hasExpired)
+                .map(expired -> new ApiException(
+                        ErrorCode.UNAUTHENTICATED,
+                        "The API key expired at " + expired.expiresAt() + ".",
+                        "Ask an admin for a new one."))
+                .orElseGet(() -> new ApiException(
                         ErrorCode.UNAUTHENTICATED,
                         "The API key is unknown or was revoked.",
                         "Check that it was copied whole, or ask an admin for a new one."));

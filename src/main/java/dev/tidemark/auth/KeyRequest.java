@@ -24,7 +24,11 @@ public record KeyRequest(
         @Schema(description = "The key stays with these tables when they are renamed") @Nullable
         List<String> tables,
 
-        @Nullable List<String> schemas) {
+        @Nullable List<String> schemas,
+
+        @Schema(description = "The time at which it stops working. Default: never.", examples = "2099-01-01T00:00:00Z")
+        @Nullable
+        String expiresAt) {
 
     public KeyRequest {
         if (role != Role.ADMIN && role != Role.AUDITOR) {

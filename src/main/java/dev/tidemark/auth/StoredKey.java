@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.hibernate.annotations.Immutable;
 import org.jspecify.annotations.Nullable;
 
-/** A key never changes, so a replica that has read it only needs to learn of its deletion. */
+/** A key changes only when an expired session is renewed, so a replica that has read it only needs to learn of its deletion. */
 @Entity
 @Immutable
 @Table(name = "api_key")
@@ -37,7 +37,13 @@ class StoredKey extends PanacheEntityBase {
     long namedAtVersion;
     Instant createdAt;
 
-    static StoredKey of(KeyRequest request, String secret, long version) {
+    @Nullable
+    Instant expiresAt;
+
+    @Nullable
+    Instant sessionEndsAt;
+
+    static StoredKey of(KeyRequest request, String secret, long version, @Nullable Instant expiresAt) {
         var key = new StoredKey();
         key.id = UUID.randomUUID();
         key.role = request.role();
@@ -49,16 +55,17 @@ class StoredKey extends PanacheEntityBase {
         key.schemas = request.schemaNames();
         key.namedAtVersion = version;
         key.createdAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
+        key.expiresAt = expiresAt;
         return key;
     }
 
     Caller toCaller() {
         Set<TableName> readableTables = tables.stream().map(TableName::parse).collect(Collectors.toUnmodifiableSet());
         Set<String> readableSchemas = schemas.stream().map(Identifier::parse).collect(Collectors.toUnmodifiableSet());
-        return new Caller(name, role, id, readableTables, readableSchemas, namedAtVersion, Map.of(), null, null);
+        return new Caller(name, role, id, readableTables, readableSchemas, namedAtVersion, Map.of(), expiresAt, null);
     }
 
     ApiKey describe(List<String> tableNames, @Nullable String secret) {
-        return new ApiKey(id, name, role, List.copyOf(tableNames), List.copyOf(schemas), createdAt, secret);
+        return new ApiKey(id, name, role, List.copyOf(tableNames), List.copyOf(schemas), createdAt, expiresAt, secret);
     }
 }

@@ -6,6 +6,7 @@ import dev.tidemark.auth.Caller;
 import dev.tidemark.auth.KeyRequest;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Grant;
+import dev.tidemark.log.Times;
 import dev.tidemark.problem.ApiException;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
@@ -16,6 +17,8 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -71,7 +74,20 @@ public class KeyResource {
         if (request == null) {
             throw ApiException.invalid("The body is empty.", "Send {\"role\": \"auditor\"}.");
         }
-        return keys.create(Caller.of(security), request, sealer.awaitFresh().version());
+        return keys.create(Caller.of(security), request, sealer.awaitFresh().version(), expiryOf(request));
+    }
+
+    private static @Nullable Instant expiryOf(KeyRequest request) {
+        if (request.expiresAt() == null) {
+            return null;
+        }
+        var now = Instant.now();
+        var expiresAt = Times.parse("expiresAt", request.expiresAt(), now).truncatedTo(ChronoUnit.MICROS);
+        if (!expiresAt.isAfter(now)) {
+            throw ApiException.invalid(
+                    "expiresAt was " + expiresAt + ", which has passed.", "Give a later time, or none.");
+        }
+        return expiresAt;
     }
 
     @GET

@@ -8,7 +8,7 @@ import { mayOpen, ROUTES } from "./routes.js";
 import { empty, failedRead, toasts } from "./ui/feedback.js";
 import { linkButton, page } from "./ui/layout.js";
 import { applyTheme, shell } from "./ui/shell.js";
-import { signIn } from "./views/sign-in.js";
+import { resumeSession, signIn } from "./views/sign-in.js";
 
 /** @type {ReturnType<typeof shell> | undefined} */
 let frame;
@@ -65,6 +65,7 @@ async function load(view, signedIn, context) {
     page({ title, lead: "" }, empty(reason, advice, linkButton("Go to the timeline", href("timeline"))));
   if (!route) return deadEnd("Not found", "There is no such view", "Check that the whole link was copied.");
   if (!mayOpen(route, signedIn)) {
+    if (!signedIn.key) return deadEnd("No access", "Only an admin can open this view", "Your account is an auditor's.");
     const needed = route.needs === "admin" ? "an admin key" : "a key that reads every table";
     return deadEnd("No access", "This key cannot open this view", `Sign in with ${needed}.`);
   }
@@ -77,5 +78,6 @@ async function load(view, signedIn, context) {
 
 applyTheme();
 history.scrollRestoration = "manual";
+await resumeSession();
 addEventListener("hashchange", render);
 void render();

@@ -7,6 +7,7 @@ import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,47 @@ class KeysTest {
                 "delete from tidemark.api_key where id = ?::uuid", key.get("id").asText());
 
         await().until(() -> holder.get("/v1/keys").status() == 401);
+    }
+
+    @Test // G7
+    void aKeyAndItsStreamsEndWhenItExpires() {
+        var table = api.track(db.createTable("id int primary key")).table();
+        var key = api.post("/v1/keys", Map.of("role", "auditor", "expiresAt", "2099-03-01"))
+                .ok();
+        assertThat(key.get("expiresAt").asText()).startsWith("2099-03-01T00:00:00");
+        assertThat(api.get("/v1/keys").items())
+                .anyMatch(listed -> key.get("expiresAt").equals(listed.get("expiresAt")));
+        var holder = api.as(key.get("key").asText());
+        db.execute(
+                "update tidemark.api_key set expires_at = now() + '3 s' where id = ?::uuid",
+                key.get("id").asText());
+
+        try (var events = holder.withHeader("Accept", "text/event-stream")
+                .open(BodyHandlers.ofLines(), "/v1/changes/stream", "table", table)
+                .body()) {
+            assertThat(events).anyMatch(line -> line.contains("unauthenticated"));
+        }
+
+        assertThat(holder.get("/v1/me").assertProblem(401, "unauthenticated").detail())
+                .contains("expired at");
+    }
+
+    @Test
+    void refusesAnExpiryThatHasPassedOrIsNoTime() {
+        for (String time : List.of("2020-01-01T00:00:00Z", "soon", "")) {
+            var answer = api.post("/v1/keys", Map.of("role", "auditor", "expiresAt", time));
+            assertThat(answer.assertProblem(400, "invalid_request").detail()).contains("expiresAt");
+        }
+    }
+
+    @Test // G7
+    void takesNoCookieWithoutSingleSignOn() {
+        var key = api.post("/v1/keys", Map.of("role", "admin")).ok().get("key").asText();
+        var browser = api.anonymous().withHeader("X-Requested-With", "console");
+
+        browser.withHeader("Cookie", "tidemark_session=" + key).get("/v1/me").assertProblem(401, "unauthenticated");
+        assertThat(browser.get("/session").ok().get("singleSignOn").asBoolean()).isFalse();
+        browser.get("/session/start").assertStatus(404);
     }
 
     @Test // G7: an empty list must not turn into "everything".

@@ -4,6 +4,7 @@ import { explain } from "./advice.js";
 import { parseExact } from "./json.js";
 import { search } from "./route.js";
 import { endSession, session } from "./session.js";
+import { FROM_CONSOLE, renewAtProvider } from "./sign-on.js";
 
 /** @typedef {{query?: Query, body?: unknown, accept?: string, signal?: AbortSignal, key?: string}} Options */
 
@@ -22,18 +23,29 @@ export class ApiError extends Error {
  * @param {Options} [options]
  */
 export async function request(method, path, { query = {}, body, accept = "application/json", signal, key } = {}) {
-  const response = await fetch(`v1/${path}${search(query)}`, {
-    method,
-    signal,
-    cache: "no-store",
-    headers: { Authorization: `Bearer ${key ?? session()?.key}`, Accept: accept, "Content-Type": "application/json" },
-    body: body === undefined ? undefined : JSON.stringify(body),
-  }).catch((error) => {
-    signal?.throwIfAborted();
-    throw unavailable(`The service did not answer (${error.message}).`);
-  });
+  const bearer = key ?? session()?.key;
+  const send = () =>
+    fetch(`v1/${path}${search(query)}`, {
+      method,
+      signal,
+      cache: "no-store",
+      headers: {
+        ...(bearer ? { Authorization: `Bearer ${bearer}` } : FROM_CONSOLE),
+        Accept: accept,
+        "Content-Type": "application/json",
+      },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    });
+  const response = await send()
+    .then(async (first) => (first.status === 401 && !bearer && (await renewAtProvider()) ? send() : first))
+    .catch((error) => {
+      signal?.throwIfAborted();
+      throw unavailable(`The service did not answer (${error.message}).`);
+    });
   if (response.ok) return response;
-  if (response.status === 401 && !key) endSession("The key that you signed in with is no longer valid.");
+  if (response.status === 401 && !key) {
+    endSession(bearer ? "The key that you signed in with is no longer valid." : "Your session has ended.");
+  }
   if (!response.headers.get("Content-Type")?.includes("problem+json")) {
     throw unavailable(`The answer was HTTP ${response.status}, probably from a proxy.`);
   }

@@ -1,6 +1,6 @@
 import { refresh } from "./route.js";
 
-/** @typedef {{key: string, keyId?: string, name: string, role: string, restricted: boolean}} Session */
+/** @typedef {{key?: string, keyId?: string, name: string, role: string, restricted: boolean}} Session `key` is absent after single sign-on */
 
 const STORED_AS = "tidemark.session";
 

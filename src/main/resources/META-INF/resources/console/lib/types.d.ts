@@ -119,6 +119,7 @@ export interface ApiKey {
   tables: string[];
   schemas: string[];
   createdAt: string;
+  expiresAt?: string;
   key?: string;
 }
 

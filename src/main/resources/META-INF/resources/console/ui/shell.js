@@ -2,7 +2,9 @@
 import { h } from "../lib/dom.js";
 import { href } from "../lib/route.js";
 import { endSession } from "../lib/session.js";
+import { endAtService } from "../lib/sign-on.js";
 import { mayOpen, ROUTES } from "../routes.js";
+import { toast } from "./feedback.js";
 import { icon } from "./icons.js";
 
 const THEME = "tidemark.theme";
@@ -22,6 +24,16 @@ function switchTheme() {
     localStorage.removeItem(THEME);
   }
   applyTheme();
+}
+
+/** @param {Session} session */
+async function signOut({ key }) {
+  try {
+    if (!key) await endAtService();
+    endSession();
+  } catch {
+    toast("You are still signed in, because the service did not answer. Try again.");
+  }
 }
 
 /**
@@ -51,9 +63,9 @@ export function shell(session) {
   const account = h(
     "div",
     { class: "account" },
-    h("span", {}, h("bdi", {}, session.name), h("small", {}, `${session.role} key`)),
+    h("span", {}, h("bdi", {}, session.name), h("small", {}, session.key ? `${session.role} key` : session.role)),
     tool("Switch theme", "theme", switchTheme),
-    tool("Sign out", "leave", () => endSession()),
+    tool("Sign out", "leave", () => signOut(session)),
   );
   const skip = () => main.querySelector("h1")?.focus();
 

@@ -1,12 +1,13 @@
 /** @import { ApiKey, TableInfo, ViewContext } from "../lib/types.js" */
 import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { ZONE } from "../lib/format.js";
 import { refresh } from "../lib/route.js";
 import { endSession, session } from "../lib/session.js";
 import { confirmChange, openDialog } from "../ui/dialog.js";
 import { empty, notice } from "../ui/feedback.js";
 import { actionForm, button, checkbox, copyButton, field, input, select, typed, typedNames } from "../ui/forms.js";
-import { badge, dataTable, page, time } from "../ui/layout.js";
+import { badge, dataTable, muted, page, time } from "../ui/layout.js";
 
 /** @param {ViewContext} context */
 export async function keys({ signal }) {
@@ -25,12 +26,19 @@ export async function keys({ signal }) {
             ["Role", ({ role }) => badge(role, role === "admin" ? "warn" : "info")],
             ["Reads", (key) => [...key.tables, ...key.schemas.map((name) => `${name}.*`)].join(", ") || "Every table"],
             ["Created", ({ createdAt }) => time(createdAt)],
+            ["Expires", expiry],
             ["Access", (key) => button("Revoke…", () => revoke(key), "risky")],
           ],
           items,
         )
       : empty("No keys yet", "Give each person or program its own key, so that the admin log can tell them apart."),
   );
+}
+
+/** @param {ApiKey} key */
+function expiry({ expiresAt }) {
+  if (!expiresAt) return muted("Never");
+  return h("span", {}, time(expiresAt), Date.parse(expiresAt) <= Date.now() && [" ", badge("expired", "bad")]);
 }
 
 /** @param {TableInfo[]} tables */
@@ -52,10 +60,12 @@ function create(tables) {
   /** @param {FormData} data */
   async function action(data) {
     const schemas = typedNames(data, "schemas");
+    const expires = typed(data, "expiresAt");
     const body = {
       name: typed(data, "name"),
       role: access.value === "admin" ? "admin" : "auditor",
       ...(access.value === "some" && { tables: data.getAll("table"), schemas }),
+      ...(expires && { expiresAt: new Date(expires).toISOString() }),
     };
     const { key = "" } = /** @type {ApiKey} */ (await call("POST", "keys", { body }));
     dialog.close();
@@ -68,6 +78,7 @@ function create(tables) {
       field("Name", input("name", "", { required: true, maxlength: 100 }), "Who or what will use it."),
       field("Role", access),
       grants,
+      field("Expires", input("expiresAt", "", { type: "datetime-local" }), `In ${ZONE}. Leave it empty for never.`),
     ),
   );
 }
