@@ -8,11 +8,9 @@ import io.quarkus.security.identity.IdentityProviderManager;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.Cookie;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
-import java.util.Objects;
 
 /** The steps of the authorization code flow, which Quarkus OIDC takes. It keeps the provider's tokens in cookies of its own. */
 @ApplicationScoped
@@ -39,7 +37,8 @@ class Provider {
     Uni<String> signInUrl(RoutingContext request) {
         forgetTokens(request);
         return oidc.getChallenge(request).map(challenge -> {
-            String url = Objects.requireNonNull(challenge.getHeaders().get(HttpHeaders.LOCATION));
+            // Its only header is Location.
+            String url = challenge.getHeaders().values().iterator().next();
             List<String> scopes = tenants.getDynamicTenant(
                             settings.tenant(request).tenantId().orElseThrow())
                     .getOidcMetadata()
