@@ -40,6 +40,7 @@ class LayoutTest {
             List.of("rules", "rows", "delivery"),
             List.of("feed"),
             List.of("sync", "push", "audit"),
+            List.of("subscription"),
             List.of("compat", "ops"));
 
     private static final int MAX_FILES = 25;
@@ -87,7 +88,8 @@ class LayoutTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"log", "capture", "feed", "delivery", "audit", "value", "sync", "rules", "push"})
+    @ValueSource(
+            strings = {"log", "capture", "feed", "delivery", "audit", "value", "sync", "rules", "push", "subscription"})
     void foldersWithinAPackageFormNoCycle(String name) {
         slices().matching("dev.tidemark." + name + ".(*)..")
                 .should()

@@ -195,6 +195,12 @@ public final class Catalog {
         return succession.firstToLeave(name, version).flatMap(this::byId).or(() -> find(name));
     }
 
+    /** The table that had the name at this version of the log, or first got it, and those that took a name from it since. */
+    public Stream<Table> holdersOf(TableName name, long version) {
+        return firstToHave(name, version).stream()
+                .flatMap(first -> Stream.concat(Stream.of(first), successorsOf(first)));
+    }
+
     public Table require(TableName name) {
         return find(name)
                 .orElseThrow(() -> new ApiException(

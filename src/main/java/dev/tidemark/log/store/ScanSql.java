@@ -33,7 +33,7 @@ final class ScanSql {
     static String of(LogQuery query, @Nullable List<Integer> tableIds, @Nullable String leading, List<Object> params) {
         Sieve sieve = query.sieve();
         // An actor's or a row's own index is the shorter way.
-        if (sieve == null || query.actor() != null || query.rowIds() != null) {
+        if (sieve == null || sieve.equals(Sieve.OPEN) || query.actor() != null || query.rowIds() != null) {
             Position after = query.after();
             Position until = query.until();
             Collections.addAll(params, after.version(), after.position(), until.version(), until.position());

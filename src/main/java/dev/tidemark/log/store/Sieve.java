@@ -14,6 +14,9 @@ import java.util.stream.Collectors;
  * @param columns if not empty, only entries that changed a column with one of these names
  */
 public record Sieve(Set<Op> ops, List<String> columns) {
+    /** Holds nothing back, so that erase entries come among all others. */
+    public static final Sieve OPEN = new Sieve(Set.of(Op.values()), List.of());
+
     /** Conditions on the log, each after an {@code and}. It adds their parameters. */
     String onEntries(List<Object> params) {
         columns.forEach(name -> params.add(new JsonBuffer().appendString(name).toByteArray()));

@@ -28,7 +28,8 @@ public record Token(Purpose purpose, int databaseId, Scope scope, Mark mark, byt
         SYNC("a token of /v1/sync"),
         ROWS("a cursor of /v1/rows"),
         TRANSACTIONS("a cursor of /v1/transactions"),
-        COMPAT("a token of another tool's protocol");
+        COMPAT("a token of another tool's protocol"),
+        SUBSCRIPTION("a subscription's place");
 
         private final String description;
 

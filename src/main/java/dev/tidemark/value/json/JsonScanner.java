@@ -24,7 +24,7 @@ public final class JsonScanner {
         this.end = to;
     }
 
-    int position() {
+    public int position() {
         return at;
     }
 
@@ -41,7 +41,7 @@ public final class JsonScanner {
     }
 
     /** Skips whitespace, and returns the position after it. */
-    int nextToken() {
+    public int nextToken() {
         while (at < end && isWhitespace(text[at])) {
             sawWhitespace = true;
             at++;
@@ -53,12 +53,12 @@ public final class JsonScanner {
         return character <= ' ' && (character == ' ' || character == '\n' || character == '\r' || character == '\t');
     }
 
-    boolean atEnd() {
+    public boolean atEnd() {
         return nextToken() == end;
     }
 
     /** Skips the punctuation if it comes next. */
-    boolean skip(char punctuation) {
+    public boolean skip(char punctuation) {
         nextToken();
         return take(punctuation);
     }
@@ -68,7 +68,7 @@ public final class JsonScanner {
         return skipValue() && atEnd();
     }
 
-    boolean skipValue() {
+    public boolean skipValue() {
         int depth = 0;
         while (true) {
             boolean object = skip('{');
