@@ -4,11 +4,13 @@ import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.rules.condition.Condition;
+import dev.tidemark.rules.condition.Narrowing;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** One of a table's rules, as it holds against the present catalog. After {@link #bind} it is one user's. */
 public final class TableRule {
@@ -42,6 +44,14 @@ public final class TableRule {
     /** Narrows {@link #where} to what a device wants now. Its params are open until {@link Condition#bindParams}. */
     public Condition subset() {
         return Objects.requireNonNullElse(rule.subset(), Condition.all());
+    }
+
+    /** How far reading under this rule narrows the changes of its table, and of each that it reads for membership. */
+    public Stream<Narrowing> narrowings() {
+        var shown = Condition.allOf(List.of(where(), subset()));
+        return Stream.concat(
+                Stream.of(Narrowing.of(table.id(), shown)),
+                shown.memberships().map(set -> Narrowing.of(set.tableId(), set.where())));
     }
 
     /** Whether a user may read the history of a row that this rule shows. */

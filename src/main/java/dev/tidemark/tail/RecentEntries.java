@@ -5,9 +5,11 @@ import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogStore;
+import dev.tidemark.problem.ApiException;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
@@ -15,6 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -32,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class RecentEntries {
     private static final Logger LOG = Logger.getLogger(RecentEntries.class);
-    private static final long MAX_BYTES = 16 << 20;
+    public static final long DEFAULT_BYTES = 16 << 20;
 
     /** A larger step is left to the few clients that it concerns, so that it does not hold up the others. */
     private static final int MAX_STEP_ENTRIES = 5000;
@@ -46,6 +49,10 @@ public class RecentEntries {
         return thread;
     });
     private volatile @Nullable Tail current;
+    private volatile long maxBytes = DEFAULT_BYTES;
+
+    /** The last attempt to reach back found no room for what came before this. */
+    private volatile Mark outOfReach = Mark.ORIGIN;
 
     RecentEntries(Sealer sealer, LogStore log) {
         this.sealer = sealer;
@@ -58,6 +65,26 @@ public class RecentEntries {
         return tail != null && tail.leadsTo(head) && tail.head().version() >= head.version()
                 ? CompletableFuture.completedFuture(tail)
                 : CompletableFuture.supplyAsync(this::advance, reader);
+    }
+
+    /**
+     * A tail of the same epoch that also has the entries after the version, if there is room for them. Its head may be
+     * later. After a restart all clients are a little behind, and each would otherwise read the same entries. Blocks.
+     */
+    public Tail reachingBack(Tail tail, long version) {
+        if (!mayReachBack(tail, version)) {
+            return tail;
+        }
+        var longer =
+                CompletableFuture.supplyAsync(() -> extendBack(version), reader).join();
+        boolean serves = longer.leadsTo(tail.head())
+                && longer.head().version() >= tail.head().version();
+        return serves && tail.base().isAfter(longer.base()) ? longer : tail;
+    }
+
+    /** Bounds the entries kept from now on. With little room, readers go to the database for nearly all. */
+    public void limitTo(long bytes) {
+        maxBytes = bytes;
     }
 
     /** Seals promptly. The listener gets the present tail and then each new one, before {@link #upTo} returns it. */
@@ -89,6 +116,32 @@ public class RecentEntries {
         reader.shutdownNow();
     }
 
+    private boolean mayReachBack(Tail tail, long version) {
+        return version < tail.base().version()
+                && tail.bytes() < maxBytes / 3
+                && !tail.base().equals(outOfReach);
+    }
+
+    private Tail extendBack(long version) {
+        Tail tail = Objects.requireNonNull(current);
+        if (!mayReachBack(tail, version)) {
+            return tail;
+        }
+        try {
+            long room = maxBytes / 2 - tail.bytes();
+            var earlier = log.snapshot(connection -> EarlierEntries.read(log, connection, tail, version, room));
+            if (earlier.base().version() > version) {
+                outOfReach = earlier.base();
+            }
+            var longer = tail.precededBy(earlier);
+            current = longer;
+            return longer;
+        } catch (ApiException failure) {
+            LOG.debug("The entries before the log's tail could not be read.", failure);
+            return tail;
+        }
+    }
+
     private Tail advance() {
         Head head = sealer.latest().orElseThrow();
         Tail previous = current;
@@ -100,8 +153,8 @@ public class RecentEntries {
             try {
                 next = sealer.sealedBetween(previous.head(), head)
                         .filter(added -> added.size() <= MAX_STEP_ENTRIES
-                                && added.stream().mapToLong(Entry::size).sum() <= MAX_BYTES / 2)
-                        .map(added -> previous.extendedTo(head, added, tablesOf(added), MAX_BYTES))
+                                && added.stream().mapToLong(Entry::size).sum() <= maxBytes / 2)
+                        .map(added -> previous.extendedTo(head, added, tablesOf(added), maxBytes))
                         .orElseGet(() -> log.snapshot(connection -> extend(connection, previous, head)));
             } catch (RuntimeException | OutOfMemoryError failure) {
                 // Clients then read the log themselves, and get the failure if it lasts.
@@ -151,13 +204,13 @@ public class RecentEntries {
         try (var entries = log.open(connection, step)) {
             for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
                 bytes += entry.size();
-                if (bytes > MAX_BYTES / 2) {
+                if (bytes > maxBytes / 2) {
                     return null;
                 }
                 added.add(entry);
             }
         }
-        return previous.extendedTo(head, added, tablesOf(added), MAX_BYTES);
+        return previous.extendedTo(head, added, tablesOf(added), maxBytes);
     }
 
     private static Set<Integer> tablesOf(List<Entry> entries) {

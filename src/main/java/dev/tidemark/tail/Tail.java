@@ -9,8 +9,11 @@ import dev.tidemark.log.store.LogQuery;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every entry of every table from some commit up to a head, in memory. Immutable. None is at or below a horizon. */
@@ -25,7 +28,22 @@ public final class Tail {
     private final int size;
     private final long bytes;
 
+    /** Shared with the next tail as long as each entry keeps its place in the array. */
+    private final Map<TailIndex.Filing, TailIndex> indexes;
+
     private Tail(Head head, Mark base, @Nullable Set<Integer> touched, Entry[] entries, int size, long bytes) {
+        this(head, base, touched, entries, size, bytes, new ConcurrentHashMap<>());
+    }
+
+    private Tail(
+            Head head,
+            Mark base,
+            @Nullable Set<Integer> touched,
+            Entry[] entries,
+            int size,
+            long bytes,
+            Map<TailIndex.Filing, TailIndex> indexes) {
+        this.indexes = indexes;
         this.head = head;
         this.base = base;
         this.touched = touched;
@@ -40,6 +58,19 @@ public final class Tail {
 
     public Head head() {
         return head;
+    }
+
+    /** The entries here come after it. */
+    public Mark base() {
+        return base;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long bytes() {
+        return bytes;
     }
 
     /** The tables with entries since the tail before this one. Null if anything may have changed, the catalog too. */
@@ -66,6 +97,12 @@ public final class Tail {
     /** The entries after a position that is {@linkplain #covers covered}, in log order. Copies nothing. */
     public List<Entry> after(Position position) {
         return Collections.unmodifiableList(Arrays.asList(entries).subList(indexAfter(position), size));
+    }
+
+    /** Those of the entries after one position and up to another that are here. */
+    public TailRange between(Position after, Position until) {
+        int from = indexAfter(after);
+        return new TailRange(entries, indexes, from, Math.max(from, indexAfter(until)));
     }
 
     /** The entries of an ascending query by table, or empty if only the database has them all. */
@@ -100,7 +137,7 @@ public final class Tail {
             allBytes += all[i].size();
         }
         if (allBytes <= maxBytes) {
-            return new Tail(newHead, base, tables, all, total, allBytes);
+            return new Tail(newHead, base, tables, all, total, allBytes, indexes);
         }
         int first = 0;
         while (first < total && (allBytes > maxBytes / 2 || all[first].version() == all[first - 1].version())) {
@@ -108,6 +145,13 @@ public final class Tail {
         }
         Mark newBase = all[first - 1].mark().endOfVersion();
         return new Tail(newHead, newBase, tables, Arrays.copyOfRange(all, first, total), total - first, allBytes);
+    }
+
+    Tail precededBy(EarlierEntries earlier) {
+        var all = Stream.concat(earlier.entries().stream(), Arrays.stream(entries, 0, size))
+                .toArray(Entry[]::new);
+        long added = earlier.entries().stream().mapToLong(Entry::size).sum();
+        return new Tail(head, earlier.base(), touched, all, all.length, bytes + added);
     }
 
     private int indexAfter(Position position) {

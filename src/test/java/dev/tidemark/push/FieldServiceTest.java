@@ -50,7 +50,11 @@ class FieldServiceTest {
         assertThat(result.at("/rows/1/row")).hasToString("{\"id\":1,\"order_id\":1,\"title\":\"Drain\",\"done\":true}");
         assertThat(ann.push(work)).containsExactly(result);
         assertThat(app.column("stock", "parts")).containsExactly("9");
-        assertThat(app.description().path("warnings")).isEmpty();
+        // Only a range of dates narrows a manager's orders.
+        assertThat(app.description().path("warnings"))
+                .singleElement()
+                .asString()
+                .contains("orders cannot find changes by value");
     }
 
     @Test

@@ -210,7 +210,10 @@ class CollectionsTest {
                         .asText())
                 .endsWith("(owner collate \"C\")");
         db.execute("create index on " + docs.sql() + " (owner collate \"C\")");
-        assertThat(api.get(path).ok().path("warnings")).isEmpty();
+        assertThat(api.get(path).ok().path("warnings"))
+                .singleElement()
+                .asString()
+                .contains("cannot find changes by value");
 
         assertThat(
                         save("{'table': '@docs', 'where': {'exists': {'table': '@members', 'where': {'project': {'claim': 'p'}}}}}")

@@ -57,7 +57,13 @@ final class Device {
     /** One transaction at a time, so that the world notes each commit. */
     void push(boolean answerIsLost) {
         for (var transaction : List.copyOf(outbox)) {
-            var body = Map.of("collection", world.app.name, "clientId", id, "transactions", List.of(transaction));
+            var body = Map.of(
+                    "collection",
+                    world.app.name,
+                    "clientId",
+                    world.app.name + id,
+                    "transactions",
+                    List.of(transaction));
             var result = api.post("/v1/push", body).ok().at("/results/0");
             world.note();
             String status = result.get("status").asText();

@@ -92,6 +92,21 @@ class LiveTest extends WorkspaceFixture {
     }
 
     @Test
+    void aStreamWithManyMembershipsHearsOfThoseThatItGainedWhileItWaited() {
+        app.run("insert into $.members select 'ann', generate_series(100, 199)");
+        try (var stream = new Events(api.asUser("ann"), app.synced("ann"))) {
+            assertThat(stream.next()).isEmpty();
+            app.run("insert into $.members values ('ann', 1)");
+            assertThat(stream.next()).containsExactly("upsert 10");
+
+            app.run("update $.docs set title = 'x'");
+            assertThat(stream.next()).containsExactly("upsert 10");
+            app.run("insert into $.docs values (11, 150)");
+            assertThat(stream.next()).containsExactly("upsert 11");
+        }
+    }
+
+    @Test
     void aStreamResumesAfterItsLastEvent() {
         var client = app.synced("ann");
         app.run("insert into $.todos values (2, 'ann')");

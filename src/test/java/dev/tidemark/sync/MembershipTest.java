@@ -106,6 +106,21 @@ class MembershipTest extends WorkspaceFixture {
     }
 
     @Test
+    void keepsAProjectUntilTheLastRowThatGrantsItHasGone() {
+        app.run("insert into $.teams values (1, 'ann', 2), (2, 'ann', 2)");
+        app.define(rule("docs", """
+                {"project": {"in": {"table": "$.teams", "column": "project", "where": {"team": {"claim": "sub"}}}}}"""));
+        ann.sync();
+
+        app.run("delete from $.teams where id = 1");
+        assertThat(ann.sync()).isEmpty();
+        app.run("insert into $.teams values (3, 'ann', 2); update $.teams set team = 'bob' where id = 2");
+        assertThat(ann.sync()).isEmpty();
+        app.run("delete from $.teams where id = 3");
+        assertThat(summary(ann.sync())).containsExactly("delete 20", "delete 21", "delete 22");
+    }
+
+    @Test
     void reloadsWhatDependsOnATruncatedMembershipTable() {
         app.run("truncate $.members;" + JOIN_2);
 

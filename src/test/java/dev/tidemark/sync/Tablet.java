@@ -103,7 +103,8 @@ final class Tablet {
     void push(boolean answerIsLost) {
         for (var queued : List.copyOf(outbox)) {
             var transaction = Map.of("id", queued.id(), "mutations", queued.mutations());
-            var body = Map.of("collection", shop.name, "clientId", id, "transactions", List.of(transaction));
+            var body =
+                    Map.of("collection", shop.name, "clientId", shop.name + id, "transactions", List.of(transaction));
             var result = api.post("/v1/push", body).ok().at("/results/0");
             String status = result.path("status").asText();
             if (queued.edit() == Edit.NEW_ORDER) {

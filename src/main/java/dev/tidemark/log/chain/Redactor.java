@@ -5,6 +5,7 @@ import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
 import dev.tidemark.log.count.TallyRedaction;
+import dev.tidemark.log.index.IndexStore;
 import dev.tidemark.log.lineage.Lineage;
 import dev.tidemark.log.search.SummaryStore;
 import dev.tidemark.log.store.LogSql;
@@ -155,6 +156,7 @@ public final class Redactor {
                 link);
         store.append(Link.ERASURE, tableId, StoredJson.write(body));
         SummaryStore.forget(connection, tableId, body.firstVersion(), body.lastVersion());
+        IndexStore.forgetErased(connection, tableId, link);
         ErasureEntries.announce(connection, link);
         return new Outcome(link, Times.instant(at), body.entries(), blanking.bareUpdates, body.erased());
     }

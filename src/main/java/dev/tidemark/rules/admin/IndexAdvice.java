@@ -8,6 +8,7 @@ import dev.tidemark.rules.ColumnFacts;
 import dev.tidemark.rules.TableRule;
 import dev.tidemark.rules.condition.Bound;
 import dev.tidemark.rules.condition.Condition;
+import dev.tidemark.rules.condition.Narrowing;
 import dev.tidemark.rules.condition.RuleColumn;
 import dev.tidemark.rules.condition.ValueKind;
 import java.util.Comparator;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the conditions for which PostgreSQL must read a whole table. */
+/** Finds the conditions for which PostgreSQL must read a whole table, or sync all of its changes. */
 final class IndexAdvice {
     /** How PostgreSQL finds the rows, from best to worst. */
     private enum Reach {
@@ -46,7 +47,17 @@ final class IndexAdvice {
         var ofMemberships = rule.rule()
                 .memberships()
                 .flatMap(set -> on(set.where(), catalog.byId(set.tableId()).orElseThrow()));
-        return Stream.concat(on(Condition.allOf(List.of(rule.where(), rule.subset())), rule.table()), ofMemberships);
+        var ofChanges = rule.narrowings()
+                .filter(narrowing -> narrowing.degree() == Narrowing.Degree.NONE)
+                .map(narrowing -> "The rule on "
+                        + catalog.byId(narrowing.tableId()).orElseThrow().name()
+                        + " cannot find changes by value, so each device's pull goes through all of the table's."
+                        + " Add a test with 'claim', 'param', 'in' or 'equals' that every row must meet.");
+        return Stream.of(
+                        on(Condition.allOf(List.of(rule.where(), rule.subset())), rule.table()),
+                        ofMemberships,
+                        ofChanges)
+                .flatMap(warnings -> warnings);
     }
 
     private Stream<String> on(Condition condition, Table table) {

@@ -3,18 +3,24 @@ package dev.tidemark.sync.live;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Position;
+import dev.tidemark.sync.source.Interest;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.tail.Tail;
 import dev.tidemark.tail.Waiters;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;
+import io.quarkus.scheduler.Scheduled;
+import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class LiveClients {
     private static final Logger LOG = Logger.getLogger(LiveClients.class);
-    /** Past this many entries in one step, the clients of the tables written look for themselves. */
-    private static final int MOST_ENTRIES = 20_000;
+    private static final int PULLS_AFTER_BULK = 4;
 
+    private final WorkerExecutor afterBulk;
     private final Sources.Services services;
     private final Waiters commits;
     private final Counter wakeUps;
@@ -41,9 +47,9 @@ public class LiveClients {
 
     private @Nullable CompletableFuture<Tail> nextTail;
     private volatile long checkedThrough;
-    private int entriesLeft;
 
-    LiveClients(Sources.Services services, Waiters commits, MeterRegistry metrics) {
+    LiveClients(Sources.Services services, Waiters commits, MeterRegistry metrics, Vertx vertx) {
+        afterBulk = vertx.createSharedWorkerExecutor("tidemark-after-bulk", PULLS_AFTER_BULK);
         this.commits = commits;
         this.services = services;
         wakeUps = metrics.counter("tidemark.sync.wakeups");
@@ -61,6 +67,19 @@ public class LiveClients {
         });
         dispatcher.execute(() -> admit(waiter));
         return waiter.woken;
+    }
+
+    /**
+     * Runs the pull of a client that was woken by more entries than memory holds. Thousands may be at once, and on the
+     * shared workers all other clients would queue behind them. Call it on an event loop, on which it completes.
+     */
+    <T> CompletableFuture<T> inTurn(Callable<T> pull) {
+        return afterBulk.executeBlocking(pull, false).toCompletionStage().toCompletableFuture();
+    }
+
+    @Scheduled(every = "1s")
+    void tick() {
+        dispatcher.execute(index::tick);
     }
 
     @PreDestroy
@@ -106,16 +125,14 @@ public class LiveClients {
     }
 
     /** Commits may have been checked between the waiter's last page and its arrival here. */
-    private static boolean hasMissedSomething(Waiter waiter, Tail tail) {
+    private boolean hasMissedSomething(Waiter waiter, Tail tail) {
         if (waiter.version >= tail.head().version()) {
             return false;
         }
-        var alone = new WaiterIndex();
-        alone.add(waiter);
         var held = Position.endOf(waiter.version);
+        var sources = new Sources(services, tail, 0);
         return !tail.covers(held)
-                || tail.after(held).stream()
-                        .anyMatch(entry -> !alone.concernedBy(entry).isEmpty());
+                || !sources.entries(waiter.interests, held, sources.end(), entry -> !waiter.isConcernedBy(entry));
     }
 
     private void wakeConcerned(Head previous, Tail tail) {
@@ -125,11 +142,9 @@ public class LiveClients {
         }
         var sources = new Sources(services, tail, 0);
         var after = Position.endOf(previous.version());
-        entriesLeft = MOST_ENTRIES;
+        var wholeTables = index.tableIds().stream().collect(Collectors.toMap(id -> id, id -> Interest.everyRow()));
         try {
-            if (!sources.entries(index.tableIds(), after, sources.end(), this::check)) {
-                sources.touched(index.tableIds(), after).forEach(id -> wake(index.ofTable(id), previous.version()));
-            }
+            sources.entries(wholeTables, after, sources.end(), this::check);
         } catch (RuntimeException | OutOfMemoryError failure) {
             LOG.debug("New entries could not be checked, so clients read them themselves.", failure);
             wake(index.all(), previous.version());
@@ -145,7 +160,7 @@ public class LiveClients {
                         .filter(waiter -> entry.version() > waiter.version)
                         .toList(),
                 entry.version() - 1);
-        return --entriesLeft > 0;
+        return !index.isEmpty();
     }
 
     private void wake(List<Waiter> waiters, long quietThrough) {

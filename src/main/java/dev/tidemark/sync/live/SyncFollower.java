@@ -3,6 +3,7 @@ package dev.tidemark.sync.live;
 import dev.tidemark.delivery.live.Follower;
 import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.delivery.page.Page;
+import dev.tidemark.log.Position;
 import dev.tidemark.sync.pull.Sync;
 import dev.tidemark.sync.pull.SyncPage;
 import dev.tidemark.sync.source.Sources;
@@ -10,6 +11,7 @@ import dev.tidemark.sync.view.CaptureInterrupted;
 import dev.tidemark.sync.view.SyncRequest;
 import dev.tidemark.tail.Tail;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +87,9 @@ public final class SyncFollower implements Follower {
         var unchanged =
                 connected == null && token != null ? sync.unchanged(request, token, tail) : Optional.<SyncPage>empty();
         if (unchanged.isEmpty()) {
-            return loop.blocking(() -> pull(connected, tail)).thenApply(this::accept);
+            Callable<Answer> work = () -> pull(connected, tail);
+            boolean followsBulk = waiter != null && !tail.covers(Position.endOf(waiter.quietThrough()));
+            return (followsBulk ? clients.inTurn(work) : loop.blocking(work)).thenApply(this::accept);
         }
         var page = unchanged.get();
         token = page.next();

@@ -1,9 +1,14 @@
 package dev.tidemark.sync.live;
 
+import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.sync.membership.TableVisibility;
 import dev.tidemark.sync.membership.Timeline;
+import dev.tidemark.sync.source.Interest;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -16,21 +21,30 @@ final class Waiter {
 
     final Head head;
 
-    final Map<Integer, TableVisibility> visibilityByTable;
+    /** By table, for those that it gets and those that its memberships come from. */
+    final Map<Integer, Interest> interests = new HashMap<>();
+
+    private final List<Timeline> timelines = new ArrayList<>();
 
     private long quietThrough;
     private boolean listening;
 
     Waiter(Head head, long version, Map<Integer, TableVisibility> visibilityByTable) {
         this.version = version;
-        this.visibilityByTable = visibilityByTable;
         this.head = head;
         quietThrough = version;
+        visibilityByTable.forEach(
+                (tableId, visibility) -> collect(tableId, visibility.interest(tableId), visibility.timelines()));
     }
 
     /** Nothing up to this version concerns the client, so its next pull need not look at those entries. */
     synchronized long quietThrough() {
         return quietThrough;
+    }
+
+    boolean isConcernedBy(Entry entry) {
+        return !entry.op().changesOneRow()
+                || interests.getOrDefault(entry.tableId(), Interest.noRow()).includes(entry);
     }
 
     /** From here on, every entry is checked against this waiter. */
@@ -42,15 +56,17 @@ final class Waiter {
     synchronized void stopListening(long checkedThrough) {
         if (listening && checkedThrough > version) {
             quietThrough = checkedThrough;
-            visibilityByTable.values().forEach(visibility -> extend(visibility.timelines()));
+            timelines.forEach(timeline -> timeline.extendThrough(checkedThrough));
         }
         listening = false;
     }
 
-    private void extend(Collection<Timeline> timelines) {
-        for (var timeline : timelines) {
-            timeline.extendThrough(quietThrough);
-            extend(timeline.members().timelines());
+    private void collect(int tableId, Interest interest, Collection<Timeline> memberships) {
+        interests.merge(tableId, interest, (one, other) -> new Interest.Either(List.of(one, other)));
+        for (var timeline : memberships) {
+            timelines.add(timeline);
+            var members = timeline.members();
+            collect(timeline.tableId(), members.interest(timeline.tableId()), members.timelines());
         }
     }
 }

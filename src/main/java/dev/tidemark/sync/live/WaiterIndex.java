@@ -1,56 +1,81 @@
 package dev.tidemark.sync.live;
 
 import dev.tidemark.log.Entry;
-import dev.tidemark.rules.condition.Condition;
-import dev.tidemark.rules.condition.RuleColumn;
-import dev.tidemark.sync.membership.Timeline;
-import dev.tidemark.value.json.JsonRow;
+import dev.tidemark.rules.condition.TopicColumn;
+import dev.tidemark.sync.source.EntryValues;
+import dev.tidemark.sync.source.Interest;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the waiters that an entry may concern, by its table and the values that rules test. Not thread-safe. */
 final class WaiterIndex {
-    /** Rows of a table that have a value in a column. With no column: all its rows. */
-    private record Topic(int tableId, @Nullable RuleColumn column, String value) {
-        static Topic anyRow(int tableId) {
-            return new Topic(tableId, null, "");
+    /** The waiters for one topic, and how many of its values are in the index. */
+    private static final class Audience {
+        final Interest.Topic topic;
+        final Set<Waiter> waiters = new HashSet<>(2);
+        int filed;
+        int idleTicks;
+
+        Audience(Interest.Topic topic) {
+            this.topic = topic;
         }
     }
 
-    private record Interests(Set<Integer> tableIds, List<Topic> topics) {}
+    /** A topic with more values stays filed between its user's waits, or each change would cost them all again. */
+    private static final int FEW_VALUES = 16;
 
-    private final Map<Waiter, Interests> all = new HashMap<>();
+    private static final int MOST_IDLE_TICKS = 5;
+
+    private final Map<Waiter, List<Audience>> all = new HashMap<>();
     private final Map<Integer, Set<Waiter>> byTable = new HashMap<>();
-    private final Map<Topic, Set<Waiter>> byTopic = new HashMap<>();
-    private final Map<Integer, Set<RuleColumn>> testedColumns = new HashMap<>();
+    private final Map<Integer, Set<Waiter>> ofEveryRow = new HashMap<>();
+    private final Map<Interest.Topic, Audience> audiences = new HashMap<>();
+    private final Set<Audience> idle = new HashSet<>();
+    private final Map<Integer, Map<TopicColumn, Map<String, Set<Audience>>>> byValue = new HashMap<>();
 
     void add(Waiter waiter) {
-        var interests = new Interests(new HashSet<>(), new ArrayList<>());
-        waiter.visibilityByTable.forEach(
-                (tableId, visibility) -> collect(tableId, visibility.ever(), visibility.timelines(), interests));
-        all.put(waiter, interests);
-        interests.tableIds().forEach(tableId -> join(byTable, tableId, waiter));
-        for (var topic : interests.topics()) {
-            join(byTopic, topic, waiter);
-            if (topic.column() != null) {
-                join(testedColumns, topic.tableId(), topic.column());
+        var joined = new ArrayList<Audience>();
+        waiter.interests.forEach((tableId, interest) -> {
+            join(byTable, tableId, waiter);
+            interest.cover(this::crowding)
+                    .ifPresentOrElse(
+                            topics -> topics.forEach(topic -> joined.add(listen(waiter, topic))),
+                            () -> join(ofEveryRow, tableId, waiter));
+        });
+        all.put(waiter, joined);
+    }
+
+    void remove(Waiter waiter) {
+        var joined = all.remove(waiter);
+        if (joined == null) {
+            return;
+        }
+        for (int tableId : waiter.interests.keySet()) {
+            leave(byTable, tableId, waiter);
+            leave(ofEveryRow, tableId, waiter);
+        }
+        for (var audience : joined) {
+            if (audience.waiters.remove(waiter) && audience.waiters.isEmpty()) {
+                if (audience.filed > FEW_VALUES) {
+                    idle.add(audience);
+                } else {
+                    drop(audience);
+                }
             }
         }
     }
 
-    void remove(Waiter waiter) {
-        var interests = all.remove(waiter);
-        if (interests != null) {
-            interests.tableIds().forEach(tableId -> leave(byTable, tableId, waiter));
-            interests.topics().forEach(topic -> leave(byTopic, topic, waiter));
-            testedColumns.keySet().retainAll(byTable.keySet());
+    /** Call it every second. It drops the topics whose users have not come back. */
+    void tick() {
+        for (var audience : List.copyOf(idle)) {
+            if (++audience.idleTicks > MOST_IDLE_TICKS) {
+                idle.remove(audience);
+                drop(audience);
+            }
         }
     }
 
@@ -66,85 +91,65 @@ final class WaiterIndex {
         return List.copyOf(byTable.keySet());
     }
 
-    List<Waiter> ofTable(int tableId) {
-        return List.copyOf(byTable.getOrDefault(tableId, Set.of()));
-    }
-
     /** May list a waiter twice. */
     List<Waiter> concernedBy(Entry entry) {
         int tableId = entry.tableId();
-        if (!entry.op().changesOneRow() || entry.erased() != null) {
-            return ofTable(tableId);
+        if (!entry.op().changesOneRow() || entry.key() == null || entry.erased() != null) {
+            return List.copyOf(byTable.getOrDefault(tableId, Set.of()));
         }
-        var concerned = new ArrayList<>(subscribers(Topic.anyRow(tableId)));
-        if (testedColumns.containsKey(tableId)) {
-            addByValue(entry, entry.before(), concerned);
-            addByValue(entry, entry.after(), concerned);
+        var concerned = new ArrayList<>(ofEveryRow.getOrDefault(tableId, Set.of()));
+        var columns = byValue.get(tableId);
+        if (columns != null) {
+            var values = EntryValues.of(entry);
+            columns.forEach((column, filed) -> {
+                for (String value : values.in(column)) {
+                    filed.getOrDefault(value, Set.of()).forEach(audience -> concerned.addAll(audience.waiters));
+                }
+            });
         }
         return concerned;
     }
 
-    private void addByValue(Entry entry, byte @Nullable [] image, List<Waiter> concerned) {
-        if (image != null) {
-            var row = JsonRow.of(image);
-            for (var column : testedColumns.getOrDefault(entry.tableId(), Set.of())) {
-                String value = column.valueIn(entry.shape(), row);
-                if (value != null) {
-                    concerned.addAll(subscribers(new Topic(entry.tableId(), column, value)));
-                }
-            }
+    private Audience listen(Waiter waiter, Interest.Topic topic) {
+        var audience = audiences.computeIfAbsent(topic, Audience::new);
+        audience.waiters.add(waiter);
+        audience.idleTicks = 0;
+        idle.remove(audience);
+        for (String value : topic.values().keys(audience.filed, topic.values().size())) {
+            var filed = byValue.computeIfAbsent(topic.column().tableId(), absent -> new HashMap<>())
+                    .computeIfAbsent(topic.column(), absent -> new HashMap<>());
+            join(filed, value, audience);
+            audience.filed++;
+        }
+        return audience;
+    }
+
+    private void drop(Audience audience) {
+        audiences.remove(audience.topic);
+        var column = audience.topic.column();
+        var columns = byValue.get(column.tableId());
+        var filed = columns == null ? null : columns.get(column);
+        if (columns != null && filed != null) {
+            audience.topic.values().keys(0, audience.filed).forEach(value -> leave(filed, value, audience));
+            columns.values().removeIf(Map::isEmpty);
+            byValue.remove(column.tableId(), Map.of());
         }
     }
 
-    private void collect(int tableId, Condition ever, Collection<Timeline> timelines, Interests interests) {
-        interests.tableIds().add(tableId);
-        interests.topics().addAll(topics(tableId, ever));
-        timelines.forEach(timeline -> collect(
-                timeline.tableId(),
-                timeline.members().ever(),
-                timeline.members().timelines(),
-                interests));
-    }
-
-    /** Every row that meets the condition has one of these topics. */
-    private List<Topic> topics(int tableId, Condition condition) {
-        if (condition instanceof Condition.Equals equals) {
-            return equals.values().stream()
-                    .map(value -> new Topic(tableId, equals.column(), value))
-                    .toList();
-        }
-        if (condition instanceof Condition.AnyOf anyOf) {
-            return anyOf.parts().stream()
-                    .flatMap(part -> topics(tableId, part).stream())
-                    .toList();
-        }
-        if (condition instanceof Condition.And and) {
-            // Any one part will do. The least crowded is the one that tells users apart, such as the owner.
-            return and.parts().stream()
-                    .map(part -> topics(tableId, part))
-                    .min(Comparator.comparingLong(this::crowding))
-                    .orElse(List.of(Topic.anyRow(tableId)));
-        }
-        return List.of(Topic.anyRow(tableId));
-    }
-
-    private long crowding(List<Topic> topics) {
-        return topics.stream()
-                .mapToLong(topic -> topic.column() == null
-                        ? Integer.MAX_VALUE
-                        : subscribers(topic).size())
-                .sum();
-    }
-
-    private Set<Waiter> subscribers(Topic topic) {
-        return byTopic.getOrDefault(topic, Set.of());
+    /** Of tests that must all hold, any one will do. The least crowded tells users apart, as an owner does. */
+    private double crowding(Interest.Topic topic) {
+        var filed = byValue.getOrDefault(topic.column().tableId(), Map.of()).getOrDefault(topic.column(), Map.of());
+        return topic.values().keys(0, Math.min(topic.values().size(), FEW_VALUES)).stream()
+                .mapToInt(value -> filed.getOrDefault(value, Set.of()).size())
+                .average()
+                .orElse(0);
     }
 
     private static <K, V> void join(Map<K, Set<V>> groups, K key, V member) {
         groups.computeIfAbsent(key, absent -> new HashSet<>(2)).add(member);
     }
 
-    private static <K> void leave(Map<K, Set<Waiter>> groups, K key, Waiter waiter) {
-        groups.computeIfPresent(key, (present, others) -> others.remove(waiter) && others.isEmpty() ? null : others);
+    private static <K, V> void leave(Map<K, Set<V>> groups, K key, V member) {
+        groups.computeIfPresent(key, (present, others) -> others.remove(member) && others.isEmpty() ? null : others);
     }
 }

@@ -77,6 +77,11 @@ public final class NumberSet {
         return edgesUpTo(first) < edgesUpTo(last);
     }
 
+    /** Where the set starts or stops, after {@code first} and up to {@code last}. */
+    LongStream edgesWithin(long first, long last) {
+        return Arrays.stream(edges, edgesUpTo(first), edgesUpTo(Math.max(first, last)));
+    }
+
     /** The lowest number of a set that is not empty. */
     public long first() {
         return edges[0];

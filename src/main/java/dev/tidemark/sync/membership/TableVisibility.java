@@ -4,10 +4,12 @@ import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.rules.condition.Condition;
+import dev.tidemark.sync.source.Interest;
 import dev.tidemark.value.json.JsonRow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,11 @@ public final class TableVisibility {
     private record Timed(
             Visibility where, Visibility subset, @Nullable Visibility former, int columnList) {
         Stream<Visibility> conditions() {
-            return former == null ? Stream.of(where, subset) : Stream.of(where, subset, former);
+            return Stream.concat(Stream.of(where), subsets());
+        }
+
+        Stream<Visibility> subsets() {
+            return former == null ? Stream.of(subset) : Stream.of(subset, former);
         }
     }
 
@@ -74,9 +80,20 @@ public final class TableVisibility {
                 || (first < last && conditions().anyMatch(condition -> condition.variesWithin(first, last)));
     }
 
-    /** Whether the entry may have changed a membership. */
-    public boolean isOutdatedBy(Entry entry) {
-        return conditions().anyMatch(condition -> condition.isOutdatedBy(entry));
+    /** Whether a row that counts for a membership was written after the version, even to no effect. */
+    public boolean isTouchedAfter(long version) {
+        return conditions().anyMatch(condition -> condition.isTouchedAfter(version));
+    }
+
+    /** Includes each entry of the table whose old or new row is seen at any known version. */
+    public Interest interest(int tableId) {
+        return new Interest.Either(rules.stream()
+                .<Interest>map(rule -> new Interest.Each(List.of(
+                        rule.where().interest(tableId),
+                        new Interest.Either(rule.subsets()
+                                .map(subset -> subset.interest(tableId))
+                                .toList()))))
+                .toList());
     }
 
     /** False if no row can have met the rule of that number since the base, as for a role that the user lacks. */
@@ -88,32 +105,31 @@ public final class TableVisibility {
         return conditions().flatMap(condition -> condition.timelines().stream()).toList();
     }
 
-    /** Admits at least the rows that are seen at that version. It reads no other table, and nor do the next two. */
+    /** Admits at least the rows that are seen at that version. It reads no other table, and nor does the next. */
     public Condition at(long version) {
         return anyRule(rule -> new Condition.And(
                 List.of(rule.where().at(version), rule.subset().at(version))));
     }
 
-    /** Admits at least the rows that are seen at any known version. */
-    public Condition ever() {
-        return anyRule(rule -> new Condition.And(List.of(
-                rule.where().ever(),
-                rule.former() == null
-                        ? rule.subset().ever()
-                        : new Condition.AnyOf(
-                                List.of(rule.subset().ever(), rule.former().ever())))));
-    }
-
     /** Admits at least the rows whose sight varies between a pass's base and its target. */
     public Condition changedWithin(long base, long target) {
-        var changed = anyRule(rule -> new Condition.AnyOf(List.of(
-                rule.where().changedWithin(base, target),
-                rule.subset().changedWithin(base, target),
+        return anyRule(rule -> new Condition.AnyOf(List.of(
+                rule.where().changedWithin(base, target, this::everGiven),
+                rule.subset().changedWithin(base, target, this::everGiven),
                 rule.former() == null
                         ? Condition.none()
-                        : Conditions.difference(
-                                rule.former().at(base), rule.subset().at(target)))));
-        return Condition.allOf(List.of(changed, ever()));
+                        : new Condition.And(List.of(
+                                Conditions.difference(
+                                        rule.former().at(base), rule.subset().at(target)),
+                                everGiven(Set.of()))))));
+    }
+
+    /** Admits at least the rows that are seen at any known version, and leaves these tests out. */
+    private Condition everGiven(Set<Condition.In> met) {
+        return anyRule(rule -> new Condition.And(List.of(
+                rule.where().everGiven(met),
+                new Condition.AnyOf(
+                        rule.subsets().map(subset -> subset.everGiven(met)).toList()))));
     }
 
     private Sight of(Shape shape, @Nullable JsonRow row) {

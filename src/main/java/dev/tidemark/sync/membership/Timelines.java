@@ -2,19 +2,20 @@ package dev.tidemark.sync.membership;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.log.Epoch;
 import dev.tidemark.log.Head;
-import dev.tidemark.log.Position;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.sync.source.Sources;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.List;
 
-/** Remembers users' memberships, so that a pull queries them only after they have changed. */
+/** Remembers users' memberships, so that a pull reads only what has changed in them. */
 @Singleton
 public class Timelines {
     /** An erasure starts a new epoch, and the values that it removed must then leave memory. */
@@ -44,16 +45,13 @@ public class Timelines {
      */
     public Visibility visibility(Sources sources, Condition where, int dependentTableId, long from) {
         return new Visibility(where, membership -> {
-            var members = visibility(sources, membership.where(), dependentTableId, from);
             var cache = cacheAt(sources.head());
             var known = cache.getIfPresent(membership);
-            if (known != null
-                    && known.covers(from)
-                    && known.members().hasSameTimelines(members)
-                    && extend(known, sources)) {
+            if (known != null && known.from() <= from && reachesHead(known, sources, dependentTableId)) {
                 return known;
             }
-            var read = new TimelineReader(sources, membership, members, dependentTableId).read(from);
+            var members = visibility(sources, membership.where(), dependentTableId, from);
+            var read = new TimelineReader(sources, membership, members, dependentTableId, from).read();
             cache.put(membership, read);
             return read;
         });
@@ -76,21 +74,44 @@ public class Timelines {
         return Caffeine.newBuilder()
                 .maximumWeight(KEPT_BYTES)
                 .weigher((Membership membership, Timeline timeline) ->
-                        BYTES_PER_TIMELINE + BYTES_PER_VALUE * timeline.values().size())
-                .expireAfterWrite(Duration.ofHours(1))
+                        BYTES_PER_TIMELINE + BYTES_PER_VALUE * timeline.size())
+                .expireAfter(Expiry.creating((Membership membership, Timeline timeline) -> Duration.ofHours(1)))
                 .build();
     }
 
-    private static boolean extend(Timeline timeline, Sources sources) {
-        long head = sources.head().version();
-        boolean unchanged = sources.entries(
-                List.of(timeline.tableId()),
-                Position.endOf(timeline.through()),
-                Position.endOf(head),
-                entry -> !timeline.isOutdatedBy(entry));
-        if (unchanged) {
-            timeline.extendThrough(head);
+    /** Returns false if the log cannot bring the timeline that far. It may still serve a client with a later base. */
+    private boolean reachesHead(Timeline timeline, Sources sources, int dependentTableId) {
+        try {
+            grow(timeline, sources, dependentTableId);
+            return true;
+        } catch (ReloadNeeded broken) {
+            return false;
+        } catch (ApiException failure) {
+            if (failure.code() != ErrorCode.TOKEN_EXPIRED) {
+                throw failure;
+            }
+            return false;
         }
-        return unchanged;
+    }
+
+    private void grow(Timeline timeline, Sources sources, int dependentTableId) {
+        long head = sources.head().version();
+        timeline.members().timelines().forEach(inner -> grow(inner, sources, dependentTableId));
+        if (timeline.through() >= head) {
+            return;
+        }
+        int size = timeline.size();
+        synchronized (timeline.growing) {
+            long through = timeline.through();
+            if (through < head) {
+                var membership = timeline.membership();
+                timeline.apply(new TimelineReader(sources, membership, timeline.members(), dependentTableId, through)
+                        .readChanges());
+            }
+        }
+        if (timeline.size() > size) {
+            // The cache weighs a value only when it is written.
+            cacheAt(sources.head()).asMap().replace(timeline.membership(), timeline, timeline);
+        }
     }
 }

@@ -5,9 +5,14 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.rules.condition.Condition;
 import dev.tidemark.rules.condition.Membership;
+import dev.tidemark.rules.condition.RuleColumn;
+import dev.tidemark.rules.condition.TopicColumn;
+import dev.tidemark.sync.source.GrowingMap;
+import dev.tidemark.sync.source.Interest;
 import dev.tidemark.value.json.JsonRow;
 import java.util.Collection;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -57,45 +62,88 @@ public final class Visibility {
 
     /** Whether any membership was gained or lost after {@code first}, up to {@code last}. */
     boolean variesWithin(long first, long last) {
-        return timelines.values().stream()
-                .anyMatch(timeline -> !timeline.changedWithin(first, last).isEmpty());
+        return timelines.values().stream().anyMatch(timeline -> timeline.variesWithin(first, last));
     }
 
-    /** Whether the entry may have changed one of the memberships, or one that those depend on. */
-    boolean isOutdatedBy(Entry entry) {
+    /** Whether a row was written after the version that counts for a membership, or for one that those depend on. */
+    boolean isTouchedAfter(long version) {
         return timelines.values().stream()
-                .anyMatch(timeline -> (timeline.tableId() == entry.tableId() && timeline.isOutdatedBy(entry))
-                        || timeline.members().isOutdatedBy(entry));
+                .anyMatch(timeline ->
+                        timeline.isTouchedAfter(version) || timeline.members().isTouchedAfter(version));
+    }
+
+    /** Includes each entry of that table whose old or new row meets the condition at any known version. */
+    public Interest interest(int tableId) {
+        return interest(tableId, where);
     }
 
     /** Admits every row that meets the condition at any known version, and reads no other table. */
-    public Condition ever() {
-        return Conditions.folded(withValues(Timeline::values, Timeline::lastingValues));
+    Condition ever() {
+        return everGiven(Set.of());
+    }
+
+    /** The same without these tests, which spares a query the values that they stand for. */
+    Condition everGiven(Set<Condition.In> met) {
+        var rest = where.mapTests(test ->
+                met.contains(test instanceof Condition.Not not ? not.inner() : test) ? Condition.all() : test);
+        return Conditions.folded(
+                withValues(rest, timeline -> Set.copyOf(timeline.values().keys()), Timeline::lastingValues));
     }
 
     /** Admits the rows that the memberships of that version do, and reads no other table. The tree keeps its form. */
     Condition at(long version) {
-        return withValues(timeline -> timeline.valuesAt(version), timeline -> timeline.valuesAt(version));
+        return withValues(where, timeline -> timeline.valuesAt(version), timeline -> timeline.valuesAt(version));
     }
 
-    /** Admits every row for which a membership was gained or lost after {@code first}, up to {@code last}. */
-    Condition changedWithin(long first, long last) {
-        return new Condition.AnyOf(where.testsOf(Condition.In.class)
-                .<Condition>map(
-                        in -> new Condition.Equals(in.column(), timeline(in).changedWithin(first, last)))
+    /**
+     * Admits every row that is ever seen, and for which a membership was gained or lost after {@code first}, up to
+     * {@code last}.
+     *
+     * @param everGiven like {@link #everGiven}, for all that decides whether the row is seen
+     */
+    Condition changedWithin(long first, long last, Function<Set<Condition.In>, Condition> everGiven) {
+        return Condition.anyOf(where.testsOf(Condition.In.class)
+                .filter(in -> timeline(in).variesWithin(first, last))
+                .map(in -> Conditions.folded(Condition.allOf(List.of(
+                        new Condition.Equals(in.column(), timeline(in).changedWithin(first, last)),
+                        everGiven.apply(Set.of(in))))))
                 .toList());
     }
 
-    boolean hasSameTimelines(Visibility other) {
-        return Set.copyOf(timelines()).equals(Set.copyOf(other.timelines()));
+    private Interest interest(int tableId, Condition condition) {
+        if (condition instanceof Condition.Junction junction) {
+            var parts = junction.parts().stream()
+                    .map(part -> interest(tableId, part))
+                    .toList();
+            return junction instanceof Condition.And ? new Interest.Each(parts) : new Interest.Either(parts);
+        }
+        if (condition instanceof Condition.Equals equals) {
+            return interest(tableId, equals.column(), GrowingMap.ofKeys(equals.values()));
+        }
+        if (condition instanceof Condition.In in) {
+            return interest(tableId, in.column(), timeline(in).values());
+        }
+        return condition instanceof Condition.IsNull test
+                ? new Interest.Topic(TopicColumn.of(tableId, test), GrowingMap.ofKeys(Set.of(TopicColumn.IS_NULL)))
+                : Interest.everyRow();
+    }
+
+    private static Interest interest(int tableId, RuleColumn column, GrowingMap<?> values) {
+        if (values.size() == 0) {
+            return Interest.noRow();
+        }
+        return column.equals(RuleColumn.ANY_ROW)
+                ? Interest.everyRow()
+                : new Interest.Topic(TopicColumn.of(tableId, column), values);
     }
 
     private Timeline timeline(Condition.In test) {
         return Objects.requireNonNull(timelines.get(test.membership()));
     }
 
-    private Condition withValues(Function<Timeline, Set<String>> admitted, Function<Timeline, Set<String>> underNot) {
-        return where.mapTests(test -> {
+    private Condition withValues(
+            Condition condition, Function<Timeline, Set<String>> admitted, Function<Timeline, Set<String>> underNot) {
+        return condition.mapTests(test -> {
             if (test instanceof Condition.Not not && not.inner() instanceof Condition.In in) {
                 return new Condition.Equals(in.column(), underNot.apply(timeline(in))).negated();
             }

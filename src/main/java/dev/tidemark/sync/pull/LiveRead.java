@@ -18,10 +18,15 @@ final class LiveRead {
 
     /** Create it before the read. */
     LiveRead(Pull pull, TableView table) {
+        this(pull, table, pull.sources.head().version());
+    }
+
+    /** For a read that began at that head. */
+    LiveRead(Pull pull, TableView table, long headBefore) {
         this.pull = pull;
         this.table = table;
 
-        headBefore = pull.sources.head().version();
+        this.headBefore = headBefore;
     }
 
     RowQuery query() {

@@ -3,11 +3,11 @@ package dev.tidemark.sync.pull;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.key.RowId;
 import dev.tidemark.rows.LiveRow;
-import dev.tidemark.rows.LiveRows;
-import dev.tidemark.rules.condition.Membership;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.view.TableView;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -15,23 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends a table's live rows. They are newer than the pass's base, so the target moves to a version sealed later. */
 final class Load {
-    /** Smaller pages come from clients that are in no hurry. */
-    private static final int LEAST_ROWS_TO_READ_AHEAD = 100;
-
     private final Pull pull;
     private final Sources sources;
     private final PageItems page;
-    private final RowsReadAhead readAhead;
     private final TableScan scan;
     private final TableView table;
     private final long base;
 
     Load(Pull pull, RowsReadAhead readAhead) {
         this.pull = pull;
-        this.readAhead = readAhead;
         sources = pull.sources;
         page = pull.page;
-        scan = new TableScan(pull);
+        scan = new TableScan(pull, readAhead);
         table = scan.table();
         base = pull.progress.pass().base();
     }
@@ -50,67 +45,68 @@ final class Load {
 
     /** Returns whether it passed over rows, and the table has more. */
     private boolean sendBatch(int rows) {
-        // A LiveRead is always right, but it puts every membership value into the query, which is too slow for each
-        // page.
-        // A join with the membership tables gives the same rows unless a membership changes during the read.
-        if (table.hasOneRule()) {
-            long headBefore = sources.head().version();
-            var read = read(rows);
-            if (read == null || !membershipsChangedAfter(headBefore)) {
-                return read != null && send(read, live -> table.sendVisible(live.row()));
+        var read = scan.resume(rows);
+        var outdated = read == null ? Set.<UUID>of() : accessChangedAfter(read.headBefore());
+        // A LiveRead is always right, but it puts every membership value into the query, which is slow. A join with the
+        // membership tables gives the same rows as long as no membership changes.
+        if (read == null && table.hasOneRule()) {
+            read = scan.read(table.visibleRows(pull.progress.pass().params()), true, rows);
+            if (read == null) {
+                return false;
             }
         }
-        var listed = new LiveRead(pull, table);
-        var read = scan.read(listed.query(), rows);
-        return read != null && send(read, listed.rowToSend());
+        if (read == null || (read.asSent() && membershipsChangedAfter(read.headBefore()))) {
+            read = scan.read(new LiveRead(pull, table).query(), false, rows);
+        }
+        return read != null && send(read, outdated);
     }
 
-    private boolean send(LiveRows.Page read, Function<LiveRow, byte @Nullable []> rowToSend) {
+    private boolean send(ScannedRows read, Set<UUID> outdated) {
         pull.progress.loadedAt(sources.head().version());
-        var left = leftToReplay(read.rows());
+        Function<LiveRow, byte @Nullable []> rowToSend = read.asSent()
+                ? live -> table.sendVisible(live.row())
+                : new LiveRead(pull, table, read.headBefore()).rowToSend();
+        var left = new HashSet<>(outdated);
+        left.addAll(leftToReplay(read.rows()));
+        int passed = 0;
         for (var live : read.rows()) {
             byte[] row = rowToSend.apply(live);
             if (row != null && (left.isEmpty() || !left.contains(rowId(live)))) {
                 if (!page.fits(new ItemKey(table.id(), live.key()))) {
-                    return false;
+                    break;
                 }
                 page.upsert(table, live.key(), row, live.tooLarge());
             }
-            scan.pass(live);
+            passed++;
         }
-        scan.pass(read);
-        return read.more() && !left.isEmpty();
+        scan.pass(passed);
+        return passed == read.rows().size() && read.more() && !left.isEmpty();
+    }
+
+    /** An upsert needs access now, so a row that was read ahead and has since changed hands is left to the replay. */
+    private Set<UUID> accessChangedAfter(long version) {
+        long head = sources.head().version();
+        var changed = new HashSet<UUID>();
+        if (table.isFiltered() && version < head) {
+            var visibility = pull.visibility(table);
+            var interest = Map.of(table.id(), visibility.interest(table.id()));
+            sources.entries(interest, Position.endOf(version), sources.end(), entry -> {
+                if (entry.rowId() != null
+                        && (!visibility.canJudge(entry)
+                                || visibility.before(entry).columnsAt(head)
+                                        != visibility.after(entry).columnsAt(head))) {
+                    changed.add(entry.rowId());
+                }
+                return true;
+            });
+        }
+        return changed;
     }
 
     private boolean membershipsChangedAfter(long version) {
-        var tableIds = table.memberships().map(Membership::tableId).distinct().toList();
-        var start = Position.endOf(version);
-        if (sources.entries(tableIds, start, sources.end(), entry -> false)) {
-            return false;
-        }
-        var visibility = pull.visibility(table);
-        return !sources.entries(tableIds, start, sources.end(), entry -> !visibility.isOutdatedBy(entry));
-    }
-
-    /** Rows that a rule tests are never read ahead, because they need access now. */
-    private LiveRows.@Nullable Page read(int rows) {
-        var query = table.visibleRows(pull.progress.pass().params());
-        byte[] cursor = pull.progress.cursor().lastKey();
-        if (cursor == null || table.isFiltered() || rows < LEAST_ROWS_TO_READ_AHEAD) {
-            return scan.read(query, rows);
-        }
-        var kept = readAhead.take(
-                placeAfter(cursor), pull.previousHead, sources.head().version());
-        var read = kept != null ? kept : scan.read(query, RowsReadAhead.rowsFor(rows));
-        if (read == null || read.rows().size() <= rows) {
-            return read;
-        }
-        var rest = List.copyOf(read.rows().subList(rows, read.rows().size()));
-        readAhead.keep(
-                placeAfter(read.rows().get(rows - 1).key()),
-                new LiveRows.Page(rest, read.more()),
-                sources.head().version());
-        return new LiveRows.Page(read.rows().subList(0, rows), true);
+        return version < sources.head().version()
+                && table.memberships().findAny().isPresent()
+                && pull.visibility(table).isTouchedAfter(version);
     }
 
     /**
@@ -130,10 +126,6 @@ final class Load {
 
     private Set<UUID> insertedSinceBase(List<LiveRow> rows) {
         return sources.inserted(table.id(), rows.stream().map(this::rowId).toList(), Position.endOf(base));
-    }
-
-    private RowsReadAhead.Place placeAfter(byte[] key) {
-        return RowsReadAhead.Place.of(sources.head(), table, base, key);
     }
 
     private UUID rowId(LiveRow live) {

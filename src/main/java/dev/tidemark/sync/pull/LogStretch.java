@@ -4,6 +4,7 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Position;
 import dev.tidemark.sync.membership.Sight;
 import dev.tidemark.sync.membership.TableVisibility;
+import dev.tidemark.sync.source.Interest;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.view.View;
 import java.util.ArrayList;
@@ -40,8 +41,14 @@ final class LogStretch {
 
     /** Takes the entries whose old or new row passes the test, until it has that many rows. */
     void read(Position until, int rows, Predicate<Sight> matters) {
-        boolean whole = sources.entries(tableIds, start, until, entry -> {
-            if (entry.op().changesOneRow()) {
+        var interests = new HashMap<Integer, Interest>();
+        visibilityByTable.forEach((tableId, visibility) -> interests.put(tableId, visibility.interest(tableId)));
+        boolean whole = sources.entries(interests, start, until, entry -> {
+            // An entry that cannot be judged reloads the table, which it need not for those whom its values rule out.
+            if (entry.op().changesOneRow()
+                    && (visibility(entry).canJudge(entry)
+                            || Objects.requireNonNull(interests.get(entry.tableId()))
+                                    .includes(entry))) {
                 var judged = judge(entry);
                 if ((matters.test(judged.before()) || matters.test(judged.after())) && !take(judged, rows)) {
                     return false;

@@ -156,7 +156,7 @@ final class Pull {
             return new Replay(this).towardsTarget(replaying);
         }
         if (phase instanceof Phase.Sweeping) {
-            return new Sweep(this).run();
+            return new Sweep(this, services.rowsReadAhead()).run();
         }
         if (phase instanceof Phase.Rechecking rechecking
                 && rechecking.position().isBefore(sources.end())) {

@@ -86,7 +86,6 @@ final class Reconciler {
                 if (event.op() != Op.DDL && !event.resetsColumns()) {
                     replaced.add(event.tableId());
                 }
-                return true;
             });
         }
     }

@@ -4,29 +4,41 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
 import dev.tidemark.log.Epoch;
-import dev.tidemark.log.Head;
-import dev.tidemark.rows.LiveRows;
+import dev.tidemark.log.token.Scope;
+import dev.tidemark.sync.token.Pass;
+import dev.tidemark.sync.token.Phase;
 import dev.tidemark.sync.view.TableView;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps rows that a load has read beyond its page for its next pages, which then need no transaction of their own. Any
- * state since the pass's base will do for a load, because the replay follows.
+ * Keeps rows that a load or a sweep has read beyond its page for its next pages, which then need no transaction of their
+ * own. Any state since the pass's base will do, because the log has whatever was written since.
  */
 @Singleton
 public class RowsReadAhead {
-    /** Where a load stands. An erasure starts a new epoch. */
-    record Place(Epoch epoch, int shapeId, long fingerprint, long base, ItemKey after) {
-        static Place of(Head head, TableView table, long base, byte[] after) {
+    /**
+     * Where a scan stands, with all that its query depends on. An erasure starts a new epoch.
+     *
+     * @param pass of a load, without the target, which the load moves
+     */
+    record Place(Epoch epoch, Scope scope, long fingerprint, boolean loads, Pass pass, ItemKey after) {
+        static Place of(Pull pull, TableView table, byte[] after) {
+            boolean loads = pull.progress.phase() instanceof Phase.Loading;
+            var pass = pull.progress.pass();
             return new Place(
-                    head.epoch(), table.shape().id(), table.fingerprint(), base, new ItemKey(table.id(), after));
+                    pull.sources.head().epoch(),
+                    pull.view().scope(),
+                    table.fingerprint(),
+                    loads,
+                    loads ? new Pass(pass.base(), pass.base(), pass.start(), pass.former(), pass.params()) : pass,
+                    new ItemKey(table.id(), after));
         }
     }
 
     /** @param checked a version sealed after the read, up to which no DDL overtook it */
-    private record Kept(LiveRows.Page rest, long checked) {}
+    private record Kept(ScannedRows rest, long checked) {}
 
     private static final int PAGES = 16;
     private static final int MOST_ROWS = 16_000;
@@ -48,12 +60,13 @@ public class RowsReadAhead {
     }
 
     /** For a pull that has itself looked for DDL after the version {@code seen}, up to its head. */
-    LiveRows.@Nullable Page take(Place place, long seen, long head) {
+    @Nullable
+    ScannedRows take(Place place, long seen, long head) {
         var found = kept.asMap().remove(place);
         return found != null && seen <= found.checked() && found.checked() <= head ? found.rest() : null;
     }
 
-    void keep(Place place, LiveRows.Page rest, long checked) {
+    void keep(Place place, ScannedRows rest, long checked) {
         kept.put(place, new Kept(rest, checked));
     }
 }

@@ -1,18 +1,27 @@
 package dev.tidemark.sync.pull;
 
 import dev.tidemark.rows.LiveRow;
-import dev.tidemark.rows.LiveRows;
 import dev.tidemark.rows.RowQuery;
+import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.view.TableView;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through a table's live rows in key order, for a load or a sweep. */
 final class TableScan {
-    private final Pull pull;
-    private final TableView table;
+    /** Smaller pages come from clients that are in no hurry. */
+    private static final int LEAST_ROWS_TO_READ_AHEAD = 100;
 
-    TableScan(Pull pull) {
+    private final Pull pull;
+    private final Sources sources;
+    private final RowsReadAhead readAhead;
+    private final TableView table;
+    private ScannedRows current = new ScannedRows(List.of(), false, false, 0);
+
+    TableScan(Pull pull, RowsReadAhead readAhead) {
         this.pull = pull;
+        this.readAhead = readAhead;
+        sources = pull.sources;
         table = pull.view().table(pull.progress.cursor().tableId());
     }
 
@@ -20,30 +29,55 @@ final class TableScan {
         return table;
     }
 
-    /** Null if DDL overtook the read. */
-    LiveRows.@Nullable Page read(RowQuery query, int rows) {
-        var sources = pull.sources;
-        var read = sources.liveRows()
-                .after(
-                        sources.head(),
-                        query.markingTooLarge(),
-                        pull.progress.cursor().lastKey(),
-                        rows,
-                        pull.page.roomInBytes());
-        return pull.refresh().test(table) ? read : null;
+    /** Up to that many of the rows that an earlier page read beyond its end. Null if there are none. */
+    @Nullable
+    ScannedRows resume(int rows) {
+        byte[] cursor = pull.progress.cursor().lastKey();
+        var kept = cursor == null
+                ? null
+                : readAhead.take(
+                        RowsReadAhead.Place.of(pull, table, cursor),
+                        pull.previousHead,
+                        sources.head().version());
+        return kept == null ? null : begin(kept, rows);
     }
 
-    /** Moves the client past this row. */
-    void pass(LiveRow row) {
-        pull.progress.moveCursor(cursor -> cursor.after(row.key()));
+    /** Up to that many rows. Null if DDL overtook the read. */
+    @Nullable
+    ScannedRows read(RowQuery query, boolean asSent, int rows) {
+        var head = sources.head();
+        byte[] cursor = pull.progress.cursor().lastKey();
+        int room = pull.page.room();
+        int asked =
+                cursor == null || room < LEAST_ROWS_TO_READ_AHEAD ? rows : Math.max(rows, RowsReadAhead.rowsFor(room));
+        var read = sources.liveRows().after(head, query.markingTooLarge(), cursor, asked, pull.page.roomInBytes());
+        return pull.refresh().test(table)
+                ? begin(new ScannedRows(read.rows(), read.more(), asSent, head.version()), rows)
+                : null;
     }
 
-    /** Moves the client past all of the rows. */
-    void pass(LiveRows.Page read) {
-        if (read.more()) {
-            pass(read.rows().get(read.rows().size() - 1));
-        } else {
+    /** Moves the client past that many of the rows, and keeps the others for its next page. */
+    void pass(int passed) {
+        if (passed == current.rows().size() && !current.more()) {
             pull.progress.moveCursor(cursor -> cursor.without(table.id()));
+            return;
         }
+        if (passed > 0) {
+            LiveRow last = current.rows().get(passed - 1);
+            pull.progress.moveCursor(cursor -> cursor.after(last.key()));
+        }
+        byte[] cursor = pull.progress.cursor().lastKey();
+        // A few rows would not spare the next page its read.
+        if (cursor != null && current.rows().size() - passed >= (current.more() ? LEAST_ROWS_TO_READ_AHEAD : 1)) {
+            readAhead.keep(
+                    RowsReadAhead.Place.of(pull, table, cursor),
+                    current.without(passed),
+                    sources.head().version());
+        }
+    }
+
+    private ScannedRows begin(ScannedRows read, int rows) {
+        current = read;
+        return read.first(rows);
     }
 }

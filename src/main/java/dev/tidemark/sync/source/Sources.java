@@ -20,14 +20,13 @@ import dev.tidemark.rows.LiveRows;
 import dev.tidemark.tail.RecentEntries;
 import dev.tidemark.tail.Tail;
 import jakarta.inject.Singleton;
-import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -37,27 +36,42 @@ import java.util.function.Predicate;
 public final class Sources {
     @Singleton
     public record Services(
-            Sealer sealer, RecentEntries recent, LogStore log, Shapes shapes, LiveRows liveRows, PageBudget budget) {}
+            Sealer sealer,
+            RecentEntries recent,
+            LogStore log,
+            ValueIndexer indexer,
+            Shapes shapes,
+            LiveRows liveRows,
+            PageBudget budget) {}
 
     /** A page that finds little to send still answers about this soon, with a token that has moved on. */
     private static final Duration PAGE_TIME = Duration.ofSeconds(2);
 
     private static final long MAX_PAGE_BYTES = 4 << 20;
 
+    /** What passing over entries in memory costs, beside looking up a row in the database. */
+    private static final int ENTRIES_PER_PROBE = 50;
+
+    private static final int PROBES_PER_QUERY = 100;
+
     private final Services services;
 
     private final long pageBytes;
     private final long deadline = System.nanoTime() + PAGE_TIME.toNanos();
+    private Head head;
+
+    /** It ends at the head or later. */
     private Tail tail;
 
     public Sources(Services services, Tail tail, long allowance) {
         pageBytes = Math.min(allowance, MAX_PAGE_BYTES);
         this.services = services;
         this.tail = tail;
+        head = tail.head();
     }
 
     public Head head() {
-        return tail.head();
+        return head;
     }
 
     /** The size at which a page ends. What is held while it fills is bounded by this too. */
@@ -77,10 +91,12 @@ public final class Sources {
             throw new ApiException(ErrorCode.UNAVAILABLE, "The database has just changed over.", "Try again.");
         }
         tail = next;
+        head = next.head();
     }
 
     public void requireKnown(Mark mark) {
-        if (!tail.knows(mark)) {
+        tail = services.recent().reachingBack(tail, mark.version());
+        if (mark.version() > head.version() || !tail.knows(mark)) {
             query(connection -> History.of(connection, head()).requireKnown(mark));
         }
     }
@@ -98,26 +114,69 @@ public final class Sources {
         return query(connection -> services.shapes().history(connection, tableId));
     }
 
-    /** Returns whether the visitor took them all. */
-    public boolean entries(List<Integer> tableIds, Position after, Position until, Predicate<Entry> visitor) {
-        return visit(LogQuery.of(tableIds, after, until), visitor);
+    /**
+     * Visits, in log order, at least the entries that each table's interest includes. Returns whether the visitor took
+     * them all.
+     */
+    public boolean entries(Map<Integer, Interest> interests, Position after, Position until, Predicate<Entry> visitor) {
+        if (interests.isEmpty() || !until.isAfter(after)) {
+            return true;
+        }
+        var storedUntil = storedUntil(until);
+        if (storedUntil.isAfter(after)) {
+            if (interests.values().stream().flatMap(Interest::topics).findAny().isPresent()) {
+                services.indexer().awaitThrough(storedUntil.version(), head);
+            }
+            var lookup = new StoredLookup(services, interests, after, storedUntil, visitor);
+            if (!complete(List.copyOf(interests.keySet()), after, lookup::run)) {
+                return false;
+            }
+        }
+        return RecentLookup.visit(tail.between(after, until), interests, visitor);
     }
 
     /** Up to everything committed so far, which may be past the head. */
-    public void entriesUntilNow(int tableId, Position after, Predicate<Entry> visitor) {
+    public void entriesUntilNow(Map<Integer, Interest> interests, Position after, Predicate<Entry> visitor) {
         var now = new Sources(services, tail, pageBytes);
         now.refresh();
-        now.entries(List.of(tableId), after, now.end(), visitor);
+        now.entries(interests, after, now.end(), visitor);
     }
 
-    /** Truncates, resets and DDL, up to the head. */
-    public void events(List<Integer> tableIds, Position after, Predicate<Entry> visitor) {
-        visit(LogQuery.of(tableIds, after, end()).events(), visitor);
+    /** Truncates, resets and DDL, up to the head. One may be visited twice. */
+    public void events(List<Integer> tableIds, Position after, Consumer<Entry> visitor) {
+        Predicate<Entry> each = event -> {
+            if (tableIds.contains(event.tableId())) {
+                visitor.accept(event);
+            }
+            return true;
+        };
+        var stored = LogQuery.of(tableIds, after, storedUntil(end())).events();
+        if (!tableIds.isEmpty() && stored.until().isAfter(after)) {
+            complete(
+                    tableIds,
+                    after,
+                    connection -> services.log().open(connection, stored).drain(each));
+        }
+        RecentLookup.visitEvents(tail.between(after, end()), each);
     }
 
-    /** Those of the tables that have an entry after that place, up to the head. */
-    public List<Integer> touched(List<Integer> tableIds, Position after) {
-        return query(connection -> services.log().touched(connection, tableIds, after, end()));
+    /** Those of the rows that have an entry after that place, up to the head. */
+    public Set<UUID> written(int tableId, List<UUID> rowIds, Position after) {
+        var range = tail.between(after, end());
+        if (tail.covers(after) && range.size() <= ENTRIES_PER_PROBE * (rowIds.size() + PROBES_PER_QUERY)) {
+            var asked = new HashSet<>(rowIds);
+            var written = new HashSet<UUID>();
+            range.chooseTables(Set.of(tableId));
+            range.visitChosen(entry -> !asked.remove(entry.rowId()) || written.add(entry.rowId()));
+            return written;
+        }
+        return rowIds.isEmpty()
+                ? Set.of()
+                : complete(List.of(tableId), after, connection -> {
+                    var history = new RowHistory(connection, after, end());
+                    return history.lastOfEach(history.maybeChanged(tableId, rowIds), null)
+                            .keySet();
+                });
     }
 
     /** Where each of the rows was last written in the range. Rows with no entry there are left out. */
@@ -170,31 +229,10 @@ public final class Sources {
         return services.log().snapshot(head(), work);
     }
 
-    private boolean visit(LogQuery query, Predicate<Entry> visitor) {
-        var tableIds = Objects.requireNonNull(query.tableIds());
-        if (tableIds.isEmpty() || !query.until().isAfter(query.after())) {
-            return true;
-        }
-        var inMemory = tail.find(query);
-        try {
-            return inMemory.isPresent() ? inMemory.get().drain(visitor) : visitStored(query, tableIds, visitor);
-        } catch (SQLException impossible) {
-            throw new IllegalStateException(impossible);
-        }
-    }
-
-    /** If the read replica fails half-way, the primary goes on after the last entry that the visitor took. */
-    private boolean visitStored(LogQuery query, List<Integer> tableIds, Predicate<Entry> visitor) {
-        var visited = new AtomicReference<>(query.after());
-        return complete(tableIds, query.after(), connection -> {
-            var rest = LogQuery.of(tableIds, Objects.requireNonNull(visited.get()), query.until());
-            return services.log()
-                    .open(connection, query.eventsOnly() ? rest.events() : rest)
-                    .drain(entry -> {
-                        visited.set(entry.at());
-                        return visitor.test(entry);
-                    });
-        });
+    /** How far a range up to that place must be read from the database. */
+    private Position storedUntil(Position until) {
+        var base = tail.base().position();
+        return base.isBefore(until) ? base : until;
     }
 
     /** Reads in a snapshot that has all of the tables' entries from the position to the head. */
