@@ -23,6 +23,14 @@ class UpgradeIT {
     /** A later build may spell the same position differently, as long as it reads the released spelling. */
     private static final Set<String> TOKENS = Set.of("token", "next", "since", "until");
 
+    /** A rewrite gives a table another file, and an index that is built adds one. A constraint is checked row by row. */
+    private static final String LOG_STORAGE = """
+            with large (id) as (values ('tidemark.log'::regclass), ('tidemark.commit'), ('tidemark.intake'))
+            select concat(id, ' ', pg_relation_filenode(id))
+              from (table large union select indexrelid from pg_index where indrelid in (table large)) stored
+            union select conname from pg_constraint where conrelid in (table large)""";
+
+    private static List<String> releasedStorage;
     private static JsonNode released;
     private static TestDatabase db;
     private static ServiceProcess service;
@@ -36,6 +44,7 @@ class UpgradeIT {
     static void upgrade() throws IOException {
         released = ReleasedDatabase.answers();
         db = ReleasedDatabase.create();
+        releasedStorage = db.strings(LOG_STORAGE);
         service = ServiceProcess.start(db);
         api = service.api();
         ann = api.asUser("ann");
@@ -55,6 +64,11 @@ class UpgradeIT {
             var items = api.get("/v1/" + read.getKey()).ok().get("items");
             assertKeeps(read.getKey(), read.getValue().get("items"), items);
         }
+    }
+
+    @Test // The upgrade is one transaction, so each would hold its locks for as long as the log takes to read.
+    void neitherRewritesNorIndexesTheLog() {
+        assertThat(db.strings(LOG_STORAGE)).containsExactlyInAnyOrderElementsOf(releasedStorage);
     }
 
     @Test

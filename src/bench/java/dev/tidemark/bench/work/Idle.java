@@ -12,6 +12,9 @@ import java.util.List;
 
 /** What the service costs while nothing is written: start-up, memory, CPU and queries. */
 public final class Idle {
+    /** Jobs run every 10 and 15 seconds, with more statements than all polls between. A shorter count depends on its start. */
+    private static final int JOB_CYCLE_MILLIS = 30_000;
+
     private Idle() {}
 
     public static void run(Bench bench) throws Exception {
@@ -26,15 +29,15 @@ public final class Idle {
 
         try (Service service = started.get(1);
                 var clients = new LiveClients()) {
-            measure(bench, service, "no clients");
+            measure(bench, service, "no clients", JOB_CYCLE_MILLIS);
             bench.report().figure("Resident memory after start-up", "MB", service.residentMegabytes());
             clients.open(service.admin(), "/v1/sync/stream?table=idle", page -> {});
             clients.requireLive();
-            measure(bench, service, "a client waiting");
+            measure(bench, service, "a client waiting", 4_000);
         }
     }
 
-    private static void measure(Bench bench, Service service, String state) throws Exception {
+    private static void measure(Bench bench, Service service, String state, int countedMillis) throws Exception {
         long millis = bench.scaled(4_000);
         Thread.sleep(millis);
         CpuClock before = service.cpu();
@@ -49,7 +52,7 @@ public final class Idle {
         service.sql().run("alter system set log_statement = 'all'");
         double seconds = Timing.seconds(() -> {
             service.sql().run("select pg_reload_conf()");
-            Thread.sleep(millis);
+            Thread.sleep(bench.scaled(countedMillis));
             service.sql().run("alter system reset log_statement");
             service.sql().run("select pg_reload_conf()");
         });

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param startedAt precedes the snapshot, so whatever the snapshot does not see committed later
  * @param backlogRows counted only as far as the caller needs
+ * @param newWriters transactions that have begun to write since the newest that the snapshot shows finished; only
+ *     {@link #renew} counts them
  * @param incarnation null until a round has marked this start of the server
  */
 record IntakeProbe(
@@ -23,6 +25,7 @@ record IntakeProbe(
         Instant serverStartedAt,
         @Nullable String incarnation,
         int backlogRows,
+        int newWriters,
         long version,
         Instant committedAt,
         long generation,
@@ -94,7 +97,8 @@ record IntakeProbe(
         return Sql.first(
                 connection,
                 """
-                select transaction_timestamp() as started_at
+                select transaction_timestamp() as started_at,
+                       age(pg_snapshot_xmax(pg_current_snapshot())::xid) as new_writers
                  where pg_current_snapshot()::text = ? and pg_postmaster_start_time() = ?""",
                 row -> new IntakeProbe(
                         snapshot,
@@ -102,6 +106,7 @@ record IntakeProbe(
                         serverStartedAt,
                         incarnation,
                         backlogRows,
+                        row.getInt("new_writers"),
                         version,
                         committedAt,
                         generation,
@@ -152,6 +157,7 @@ record IntakeProbe(
                 Sql.instant(row, "server_started_at"),
                 row.getString("incarnation"),
                 row.getInt("backlog_rows"),
+                0,
                 row.getLong("version"),
                 Sql.instant(row, "committed_at"),
                 row.getLong("generation"),

@@ -34,6 +34,7 @@ public class RoundRunner {
             SealerMemory memory, @Nullable Catalog catalog, Instant earliest, boolean comparesCatalogs) {}
 
     private static final Duration COMPARE_EVERY = Duration.ofSeconds(5);
+    private static final Duration SHORT_TRANSACTION = Duration.ofMillis(2);
     private static final Duration READ_EVERYTHING_EVERY = Duration.ofMinutes(1);
 
     private final CatalogStore catalogs;
@@ -52,6 +53,7 @@ public class RoundRunner {
     /** While each round finds rows, the next finished transaction is taken to have some too, which saves a glance. */
     private boolean expectingRows;
 
+    private long newWriterNanos;
     private long comparedNanos;
     private long readEverythingNanos;
 
@@ -88,6 +90,11 @@ public class RoundRunner {
     @Nullable
     Slice lastRound() {
         return lastRound;
+    }
+
+    /** Whether the last look found nothing finished, but a transaction that had only just begun to write. */
+    boolean expectsCommit() {
+        return last != null && last.probe().newWriters() > 0 && !elapsed(newWriterNanos, SHORT_TRANSACTION);
     }
 
     Head catchUp(Connection connection, Instant settleUntil) throws SQLException {
@@ -135,6 +142,9 @@ public class RoundRunner {
             return null;
         } else if (probe == null) {
             probe = IntakeProbe.glance(connection, new Backlog(previous.probe().snapshot()));
+        }
+        if (probe.newWriters() > previous.probe().newWriters()) {
+            newWriterNanos = System.nanoTime();
         }
         Catalog catalog = previous.head().catalog();
         if (probe.backlog()

@@ -42,6 +42,10 @@ public class Sealer {
     private record Demand(CompletableFuture<Head> head, Instant settleUntil) {}
 
     private static final Logger LOG = Logger.getLogger(Sealer.class);
+
+    /** Looking this often all the time would take a quarter of a core. It brings a commit to clients 0.4 ms sooner. */
+    private static final Duration COMMIT_EXPECTED = Duration.ofNanos(100_000);
+
     private static final Duration WATCHED_BUSY = Duration.ofNanos(500_000);
     private static final Duration WATCHED_QUIET = Duration.ofMillis(10);
     private static final Duration UNWATCHED_BUSY = Duration.ofMillis(250);
@@ -233,7 +237,7 @@ public class Sealer {
         if (failing || watchers.isEmpty()) {
             return busy && !failing ? UNWATCHED_BUSY : UNWATCHED_QUIET;
         }
-        return busy ? WATCHED_BUSY : WATCHED_QUIET;
+        return rounds.expectsCommit() ? COMMIT_EXPECTED : busy ? WATCHED_BUSY : WATCHED_QUIET;
     }
 
     private static Head await(CompletableFuture<Head> head) {
