@@ -57,7 +57,7 @@ public record Mark(Position position, long committedMicros) {
 
     /** The place before the entry that this mark follows. */
     public Mark previous() {
-        return new Mark(new Position(version(), position.position() - 1), committedMicros);
+        return new Mark(position.previous(), committedMicros);
     }
 
     public boolean isAfter(Mark other) {

@@ -11,7 +11,10 @@ public record Position(long version, int position) implements Comparable<Positio
         return new Position(version, END);
     }
 
-    public boolean endsVersion() {
+    /** The place before the entry that this one follows. */
+public Position previous() { return new Position(version, position - 1); }
+
+public boolean endsVersion() {
         return position == END;
     }
 

@@ -1,5 +1,12 @@
 package dev.tidemark.retention;
 
+import dev.tidemark.log.write.PurgeStore.Due;
+import dev.tidemark.log.archive.Archive;
+import dev.tidemark.log.archive.ArchiveFiles;
+import dev.tidemark.log.archive.ArchivedCommits;
+import java.util.ArrayList;
+import dev.tidemark.db.DatabaseException;
+import dev.tidemark.log.archive.Litter;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.CatalogStore;
@@ -42,6 +49,10 @@ public class Cleanup {
     private final Database database;
     private final Sealer sealer;
     private final LogStore log;
+private final Archive archive;
+private final ArchiveFiles files;
+private final Litter litter;
+private final Archiving archiving;
     private final Graces graces;
     private final Reprieves reprieves;
     private final DryRuns dryRuns;
@@ -52,8 +63,7 @@ public class Cleanup {
     Cleanup(
             Database database,
             Sealer sealer,
-            LogStore log,
-            Graces graces,
+            LogStore log, Archive archive, ArchiveFiles files, Litter litter, Archiving archiving, Graces graces,
             Reprieves reprieves,
             DryRuns dryRuns,
             Event<HorizonMove> moves,
@@ -61,6 +71,10 @@ public class Cleanup {
         this.database = database;
         this.sealer = sealer;
         this.log = log;
+this.archive = archive;
+this.files = files;
+this.litter = litter;
+this.archiving = archiving;
         this.graces = graces;
         this.reprieves = reprieves;
         this.dryRuns = dryRuns;
@@ -68,30 +82,30 @@ public class Cleanup {
         purged = metrics.counter("tidemark.purged.entries");
     }
 
-    /** Takes turns with the schedule, which would otherwise delete entries that this report should count. */
-    synchronized CleanupReport run(Caller caller) {
-        Head head = sealer.awaitFresh();
-        Instant now = head.checkedAt();
-        moveHorizons(
-                head,
-                caller,
-                at -> Expiry.exact(
-                        at.catalog(),
-                        now,
-                        reprieves.at(at),
-                        table -> !at.catalog().isHeld(table)));
-        return sweep(dryRuns.expired(head, head.catalog(), head.catalog()::isHeld));
-    }
+    /** Purges what has expired, and then archives what is old enough. */
+CleanupReport run(Caller caller) {
+CleanupReport report = purgeExpired(caller);
+return archiving.run().map(report::with).orElse(report);
+}
+
+/** Takes turns with the schedule, so that the report counts all that was due when it was asked for. */
+private synchronized CleanupReport purgeExpired(Caller caller) {
+Head head = sealer.awaitFresh();
+Instant now = head.checkedAt();
+var held = dryRuns.expired(head, head.catalog(), head.catalog()::isHeld);
+return clean(head, caller, at -> Expiry.exact(at.catalog(), now, reprieves.at(at), table -> !at.catalog().isHeld(table)), held);
+}
+
+
 
     /** Purges all of these tables' entries, or none if one of them is on hold. */
     public void purge(Caller caller, List<Table> tables) {
-        moveHorizons(sealer.awaitFresh(), caller, at -> {
+        clean(sealer.awaitFresh(), caller, at -> {
             Holds.requireNone(at.catalog(), tables);
             return tables.stream()
                     .map(table -> new Limit(table.id(), END_OF_TIME, END_OF_TIME))
                     .toList();
-        });
-        sweep(List.of());
+        }, List.of());
     }
 
     @Scheduled(every = "10s", delayed = "10s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
@@ -100,8 +114,7 @@ public class Cleanup {
             Head head = sealer.awaitFresh();
             graces.note(head.catalog());
             var running = graces.at(head);
-            moveHorizons(head, SCHEDULE, at -> Expiry.due(at.catalog(), head.checkedAt(), reprieves.at(at), running));
-            sweep(List.of());
+            clean(head, SCHEDULE, at -> Expiry.due(at.catalog(), head.checkedAt(), reprieves.at(at), running), List.of());
         } catch (ApiException failure) {
             LOG.log(failure.code().retryable() ? Logger.Level.DEBUG : Logger.Level.ERROR, "Cleanup failed.", failure);
         }
@@ -111,20 +124,36 @@ public class Cleanup {
         stopping = true;
     }
 
-    /** @param rule what may go, as of a given head */
-    private void moveHorizons(Head head, Caller caller, Function<Head, List<Limit>> rule) {
-        List<Limit> limits = rule.apply(head);
-        long throughVersion = head.version();
-        // Mostly nothing is due, and finding that out takes no lock and writes nothing.
-        if (limits.isEmpty()
-                || log.snapshot(connection -> PurgeStore.cuts(connection, limits, throughVersion))
-                        .isEmpty()) {
-            return;
-        }
-        database.catalogTransaction(connection -> {
-            PurgeStore.lock(connection);
-            List<Cut> cuts = PurgeStore.cuts(connection, limits, throughVersion);
+    /**
+ * A table with files may fail for want of the store. So each goes by itself, and the first failure is thrown only after
+ * all the others have been cleaned.
+ *
+ * @param rule what may go, as of a given head
+ */
+private CleanupReport clean(Head head, Caller caller, Function<Head, List<Limit>> rule, List<PurgedTable> held) {
+List<Limit> limits = rule.apply(head);
+// Mostly nothing is due, and finding that out takes no lock and writes nothing.
+List<Due> due = limits.isEmpty() ? List.of() : log.snapshot(connection -> PurgeStore.due(connection, limits, head.version()));
+var plain = due.stream().filter(table -> !table.archived()).map(Due::limit).toList();
+if (!plain.isEmpty()) { moveHorizons(head, caller, rule, plain); }
+var failures = new ArrayList<ApiException>();
+due.stream().filter(Due::archived).forEach(table -> noting(failures, () -> moveHorizons(head, caller, rule, List.of(table.limit()))));
+CleanupReport report = sweep(held, failures);
+if (!failures.isEmpty()) { throw failures.get(0); }
+return report;
+}
+
+private static void noting(List<ApiException> failures, Runnable work) {
+try { work.run(); } catch (ApiException failure) { failures.add(failure); }
+}
+
+private void moveHorizons(Head head, Caller caller, Function<Head, List<Limit>> rule, List<Limit> limits) {
+database.catalogTransaction(connection -> {
+PurgeStore.lock(connection);
+List<Cut> cuts = PurgeStore.cuts(connection, archive, limits, head.version());
+
             for (Cut cut : cuts) {
+ArchivedCommits.unpack(connection, cut.newest().version());
                 moves.fire(
                         new HorizonMove(connection, cut.tableId(), cut.newest().version(), caller));
                 PurgeStore.moveHorizon(connection, cut);
@@ -147,16 +176,18 @@ public class Cleanup {
         }
     }
 
-    private CleanupReport sweep(List<PurgedTable> held) {
+    private CleanupReport sweep(List<PurgedTable> held, List<ApiException> failures) {
         var entries = new LinkedHashMap<Integer, Long>();
         long commits = 0;
-        for (int tableId : database.autoCommit(PurgeStore::unswept)) {
+        for (var unswept : database.autoCommit(PurgeStore::unswept).entrySet()) {
+int tableId = unswept.getKey();
             Swept step;
             do {
                 step = step(tableId);
                 entries.merge(tableId, step.entries(), Long::sum);
                 commits += step.commits();
             } while (!step.done());
+if (unswept.getValue()) { noting(failures, () -> entries.merge(tableId, sweepFiles(tableId), Long::sum)); }
         }
         var catalog = sealer.awaitFresh().catalog();
         var tables = entries.entrySet().stream()
@@ -170,7 +201,26 @@ public class Cleanup {
         return CleanupReport.of(false, commits, tables, held);
     }
 
-    private Swept step(int tableId) {
+    private long sweepFiles(int tableId) {
+long entries;
+try {
+entries = database.transaction(connection -> files.purgeUnlessPinned(connection, tableId));
+} catch (DatabaseException failure) {
+if (!failure.isLockTimeout()) { throw failure; }
+// A verification is reading the files. No other reader gets these entries, and a later cleanup takes them.
+return 0;
+}
+purged.increment((double) entries);
+database.transaction(connection -> {
+PurgeStore.lock(connection);
+ArchivedCommits.dropUnused(connection);
+return tableId;
+});
+litter.clearOf(List.of(tableId));
+return entries;
+}
+
+private Swept step(int tableId) {
         if (stopping) {
             throw new ApiException(
                     ErrorCode.UNAVAILABLE, "The service is shutting down.", "The cleanup goes on at its next start.");

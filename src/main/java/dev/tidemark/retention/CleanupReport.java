@@ -28,7 +28,11 @@ public record CleanupReport(
         List<PurgedTable> tables,
 
         @Schema(description = "The tables that would lose entries but for a hold")
-        List<PurgedTable> held) {
+        List<PurgedTable> held,
+
+@Schema(description = "Entries that the run moved to the archive. Absent without an archive, and from a dry run.") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long archived,
+
+@Schema(description = "Why it could not move all that was old enough") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String archiveProblem) {
 
     /** For the OpenAPI description of a PUT that can set a retention. */
     public static final String DRY_RUN = "Check the body and store nothing. The answer is then a `CleanupReport`:"
@@ -67,6 +71,10 @@ public record CleanupReport(
     static CleanupReport of(
             boolean dryRun, @Nullable Long transactions, List<PurgedTable> tables, List<PurgedTable> held) {
         return new CleanupReport(
-                dryRun, tables.stream().mapToLong(PurgedTable::entries).sum(), transactions, tables, held);
-    }
+                dryRun, tables.stream().mapToLong(PurgedTable::entries).sum(), transactions, tables, held, null, null);
+}
+
+CleanupReport with(Archiving.Outcome archiving) {
+return new CleanupReport(dryRun, entries, transactions, tables, held, archiving.entries(), archiving.problem());
+}
 }

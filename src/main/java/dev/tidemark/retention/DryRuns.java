@@ -1,5 +1,6 @@
 package dev.tidemark.retention;
 
+import dev.tidemark.log.archive.Archive;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Table;
@@ -17,11 +18,13 @@ import java.util.function.Predicate;
 public class DryRuns {
     private final Sealer sealer;
     private final LogStore log;
+private final Archive archive;
     private final Reprieves reprieves;
 
-    DryRuns(Sealer sealer, LogStore log, Reprieves reprieves) {
+    DryRuns(Sealer sealer, LogStore log, Archive archive, Reprieves reprieves) {
         this.sealer = sealer;
         this.log = log;
+this.archive = archive;
         this.reprieves = reprieves;
     }
 
@@ -39,9 +42,9 @@ public class DryRuns {
         var limits = Expiry.exact(catalog, head.checkedAt(), reprieves.at(head), tables);
         return log.snapshot(connection -> {
             var lines = new ArrayList<PurgedTable>();
-            for (var cut : PurgeStore.cuts(connection, limits, head.version())) {
+            for (var cut : PurgeStore.cuts(connection, archive, limits, head.version())) {
                 Table table = catalog.byId(cut.tableId()).orElseThrow();
-                lines.add(PurgedTable.of(catalog, table, PurgeStore.count(connection, cut), cut.committedAt()));
+                lines.add(PurgedTable.of(catalog, table, PurgeStore.count(connection, archive, cut), cut.committedAt()));
             }
             return lines;
         });

@@ -177,7 +177,7 @@ public class RetentionResource {
     @Path("/run")
     @Operation(
             operationId = "runRetention",
-            summary = "Purge expired entries now",
+            summary = "Purge expired entries, and archive old ones, now",
             description = "It does not wait for a day of grace. It passes over tables that are on hold.")
     @APIResponse(
             responseCode = "200",

@@ -177,7 +177,7 @@ public class RecentEntries {
                 select (select sum(entries) from (select entries from tidemark.commit
                                                    where version > ? and version <= ? order by version limit ?) step)
                  where exists (select from tidemark.commit where version = ? and committed_at = ?)
-                   and not exists (select from tidemark.horizon where version > ?)""",
+                   and not exists (select from tidemark.database_horizon where version > ?)""",
                 row -> row.getLong(1),
                 from,
                 head.version(),
@@ -188,7 +188,7 @@ public class RecentEntries {
         if (count.isEmpty()) {
             return Tail.emptyAt(head, null);
         }
-        var step = LogQuery.of(null, Position.endOf(from), Position.endOf(head.version()));
+        var step = LogQuery.of(null, Position.endOf(from), Position.endOf(head.version())).inDatabase();
         Tail extended = count.get() > MAX_STEP_ENTRIES ? null : read(connection, step, previous, head);
         if (extended != null) {
             return extended;

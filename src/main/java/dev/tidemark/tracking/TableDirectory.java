@@ -1,5 +1,6 @@
 package dev.tidemark.tracking;
 
+import dev.tidemark.log.archive.ArchiveSize;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.schema.CaptureHealth;
 import dev.tidemark.capture.schema.Definition;
@@ -102,6 +103,7 @@ class TableDirectory {
             throws SQLException {
         int[] ids = tables.stream().mapToInt(Table::id).toArray();
         var sizes = LogSize.ofTables(connection, ids);
+var archived = ArchiveSize.ofTables(connection, ids);
         return Sql.list(
                 connection,
                 DETAILS,
@@ -125,7 +127,7 @@ class TableDirectory {
                             graces.get(table.id()),
                             row.getBoolean("watched") ? DdlSource.EVENT_TRIGGERS : DdlSource.CATALOGS,
                             StoredJson.read(row.getString("health"), CaptureHealth.class),
-                            new HistorySize(size.entries(), size.bytes()),
+                            new HistorySize(size.entries(), size.bytes()), archived.get(table.id()),
                             Coverage.minToken(catalog, table));
                 },
                 ids);
@@ -146,7 +148,7 @@ class TableDirectory {
                 stopped ? options.own() : null,
                 stopped ? options.sources() : null,
                 options.leftOut(),
-                null,
+                null, null,
                 null,
                 null,
                 null,

@@ -1,5 +1,6 @@
 package dev.tidemark.tracking;
 
+import dev.tidemark.log.archive.ArchiveSize;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tidemark.capture.schema.CaptureHealth;
@@ -51,6 +52,7 @@ public record TableInfo(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DdlSource ddlSource,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CaptureHealth health,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable HistorySize size,
+@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ArchiveSize archive,
 
         @Schema(description = "The oldest valid token in this table's scope")
         @JsonInclude(JsonInclude.Include.NON_NULL)

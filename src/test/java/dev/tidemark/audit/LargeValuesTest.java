@@ -1,5 +1,6 @@
 package dev.tidemark.audit;
 
+import dev.tidemark.log.archive.Archive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -27,6 +28,9 @@ class LargeValuesTest extends ErasureFixture {
     private static final String RANDOM = "(select string_agg(md5(random()::text), '') from generate_series(1, 3200))";
 
     @Inject
+Archive archive;
+
+@Inject
     Database database;
 
     @Inject
@@ -130,7 +134,7 @@ class LargeValuesTest extends ErasureFixture {
         var everything = new PurgeStore.Limit(tableId, Instant.now(), Instant.now());
         database.catalogTransaction(connection -> {
             PurgeStore.lock(connection);
-            var cut = PurgeStore.cuts(connection, List.of(everything), version).get(0);
+            var cut = PurgeStore.cuts(connection, archive, List.of(everything), version).get(0);
             moves.fire(new HorizonMove(connection, tableId, cut.newest().version(), Caller.admin("admin")));
             PurgeStore.moveHorizon(connection, cut);
             CatalogStore.announceChange(connection);

@@ -45,7 +45,7 @@ class ManualExamplesIT {
                 && LoopbackProxy.isInstalled("psql")
                 && LoopbackProxy.isInstalled("jq"));
         service = ServiceProcess.launch(
-                        Map.of("TIDEMARK_DATA_DIR", home.resolve(".tidemark").toString(), "TIDEMARK_DEMO", "true"))
+                        Map.of("TIDEMARK_DATA_DIR", home.resolve(".tidemark").toString(), "TIDEMARK_DEMO", "true", "TIDEMARK_ARCHIVE_URL", home.resolve("archive").toString()))
                 .awaitListening();
         var api = service.api().as(service.printed("Admin key"));
         environment.put("SERVICE", api.base().getAuthority());

@@ -1,5 +1,6 @@
 package dev.tidemark.audit.erase;
 
+import dev.tidemark.log.archive.ArchiveEdit;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
@@ -54,6 +55,7 @@ public class Erasures {
     private final Sealer sealer;
     private final Shapes shapes;
     private final Chain chain;
+private final ArchiveEdit.Editor archive;
     private final ErasurePlanner planner;
     private final LiveRows liveRows;
     private final AdminEvents adminEvents;
@@ -64,8 +66,7 @@ public class Erasures {
             LogStore log,
             Sealer sealer,
             Shapes shapes,
-            Chain chain,
-            ErasurePlanner planner,
+            Chain chain, ArchiveEdit.Editor archive, ErasurePlanner planner,
             LiveRows liveRows,
             AdminEvents adminEvents,
             Event<RowsErased> rowsErased) {
@@ -74,6 +75,7 @@ public class Erasures {
         this.sealer = sealer;
         this.shapes = shapes;
         this.chain = chain;
+this.archive = archive;
         this.planner = planner;
         this.liveRows = liveRows;
         this.adminEvents = adminEvents;
@@ -92,7 +94,7 @@ public class Erasures {
         var done = database.transaction(connection -> {
             var all = new ArrayList<Done>();
             for (var share : shares(plan)) {
-                eraseFrom(connection, share, request, head.version(), caller, all.isEmpty())
+                eraseFrom(connection, share, request, head.version(), caller, all.isEmpty(), dryRun)
                         .ifPresent(all::add);
             }
             for (var target : plan.targets()) {
@@ -111,8 +113,8 @@ public class Erasures {
             chain.vacuum();
             // The new head drops this replica's caches. The others drop theirs before they answer again.
             sealer.awaitFresh();
-        }
-        var erasure =
+deleteReplacedFiles(plan);
+} var erasure =
                 describe(plan, done, live, warnings.stream().limit(MAX_WARNINGS).toList(), dryRun);
         if (!dryRun && !warnings.isEmpty()) {
             throw new ApiException(
@@ -124,7 +126,16 @@ public class Erasures {
         return erasure;
     }
 
-    private void requireNothingSetAside(Table table) {
+    private void deleteReplacedFiles(ErasurePlanner.Plan plan) {
+try {
+archive.deleteReplaced(shares(plan).stream().map(Share::id).toList());
+} catch (ApiException failure) {
+throw new ApiException(ErrorCode.UNAVAILABLE, "The entries are erased, but replaced files of the archive may still hold the values.",
+"They are deleted as soon as they can be. " + failure.getMessage());
+}
+}
+
+private void requireNothingSetAside(Table table) {
         if (database.autoCommit(connection -> SetAside.holds(connection, table.id()))) {
             throw new ApiException(
                     ErrorCode.CONFLICT,
@@ -158,9 +169,9 @@ public class Erasures {
             ErasureRequest request,
             long version,
             Caller caller,
-            boolean needsRecord)
+            boolean needsRecord, boolean dryRun)
             throws SQLException {
-        var redactor = new Redactor(connection, share.id(), version);
+        var redactor = new Redactor(connection, share.id(), version, archive, dryRun);
         var allKeys = new HashSet<UUID>();
         var wholeTables = new HashSet<Integer>();
         var loggedKeys = new HashSet<UUID>();
@@ -201,18 +212,14 @@ public class Erasures {
     private List<String> openDoubts(Connection connection, FoundRows rows) throws SQLException {
         var open = new ArrayList<String>();
         for (var doubt : rows.doubts()) {
-            try (var own = log.at(connection, List.of(doubt.own()));
-                    var other = log.at(connection, List.of(doubt.other().at()))) {
-                var erased = own.next();
-                var kept = other.next();
+            var erased = log.entryAt(connection, rows.table().id(), doubt.own()).orElse(null);
+var kept = log.entryAt(connection, rows.table().id(), doubt.other().at()).orElse(null);
                 if (erased != null
                         && kept != null
                         && (kept.erased() == null || !kept.erasedNames().containsAll(erased.erasedNames()))) {
                     open.add("Version " + doubt.own().version() + " may have moved the row to or from the key "
                             + new String(doubt.other().key(), StandardCharsets.UTF_8)
-                            + " in another partition. If so, erase that key too.");
-                }
-            }
+                            + " in another partition. If so, erase that key too."); }
         }
         return open;
     }

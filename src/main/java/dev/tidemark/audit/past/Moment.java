@@ -67,7 +67,7 @@ final class Moment {
         var tableIds = List.of(tableId);
         var horizon = history.horizon(tableIds);
         if (horizon.position().isAfter(at)) {
-            throw History.incomplete(horizon);
+            throw history.beforeHorizon(tableIds, ErrorCode.HISTORY_INCOMPLETE);
         }
         if (at.version() < table.startedVersion()) {
             throw incomplete("Tracking of " + table.name() + " began later.");

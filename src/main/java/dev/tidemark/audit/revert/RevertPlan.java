@@ -55,7 +55,7 @@ final class RevertPlan {
         long bytes = 0;
         int count = 0;
         try (var entries =
-                log.open(connection, LogQuery.of(null, Position.endOf(version - 1), Position.endOf(version)))) {
+                log.open(connection, LogQuery.of(null, Position.endOf(version - 1), Position.endOf(version)).inDatabase())) {
             for (var entry = entries.next(); entry != null; entry = entries.next()) {
                 bytes += entry.sizeWithWholeRows();
                 if (bytes > MAX_BYTES) {
@@ -74,7 +74,7 @@ final class RevertPlan {
                 || history.horizon(tableIds).version() >= version) {
             throw new ApiException(
                     ErrorCode.HISTORY_INCOMPLETE,
-                    "Transaction " + version + " has been purged, wholly or in part.",
+                    "Transaction " + version + " has been purged or archived, wholly or in part.",
                     "");
         }
         if (unrestorable != null) {

@@ -1,5 +1,7 @@
 package dev.tidemark.feed.net;
 
+import dev.tidemark.problem.ErrorCode;
+import dev.tidemark.log.gap.Gap;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.Page;
 import dev.tidemark.feed.listing.ChangeQuery;
@@ -59,7 +61,7 @@ final class NetChangeListing implements Listing {
 
     @Override
     public Items next(Connection connection, History history, Coverage coverage, long maxBytes) throws SQLException {
-        Gaps gaps = gapStore.in(connection, history.head());
+        Gaps gaps = gapStore.in(connection, history.head()).inDatabase();
         Progress progress = cursor == null ? begin(history, coverage, gaps) : resume(cursor, history, coverage, gaps);
         Mark completeFrom =
                 cursor == null && !request.hasStart() ? progress.range().horizon() : null;
@@ -106,6 +108,8 @@ final class NetChangeListing implements Listing {
 
     private Progress begin(History history, Coverage coverage, Gaps gaps) throws SQLException {
         Range range = request.resolve(history, coverage, gaps);
+// Without a start they would begin at the archive's end, and be taken for those of all that is kept.
+if (!request.partial() && range.gaps().stream().anyMatch(gap -> gap.is(Gap.ARCHIVED))) { throw range.gone(ErrorCode.HISTORY_INCOMPLETE); }
         return new Progress(range, range.keptAfter());
     }
 

@@ -246,7 +246,7 @@ final class NetChangeScan {
             return;
         }
         try (var entries =
-                log.open(connection, LogQuery.of(null, range.after(), until).ofRows(rowIds))) {
+                log.open(connection, LogQuery.of(null, range.after(), until).inDatabase().ofRows(rowIds))) {
             for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
                 if (range.counts(entry)) {
                     changeOf(Objects.requireNonNull(entry.rowId())).add(entry);

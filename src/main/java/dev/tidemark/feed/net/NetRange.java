@@ -112,7 +112,7 @@ final class NetRange {
     }
 
     LogQuery entriesAfter(Position position) {
-        return LogQuery.within(coverage, position.max(after), until());
+        return LogQuery.within(coverage, position.max(after), until()).inDatabase();
     }
 
     /** What an entry that counts is collapsed by. A truncate has no row, and no row's id has a negative table id. */
@@ -172,7 +172,7 @@ final class NetRange {
             return;
         }
         gaps.add(gap);
-        if (end != null && (gap.is(Gap.PURGED) || (partial && gap.is(Gap.NOT_GRANTED)))) {
+        if (end != null && (gap.isGone() || (partial && gap.is(Gap.NOT_GRANTED)))) {
             startAfter(gap.tableId(), end.position());
         }
     }

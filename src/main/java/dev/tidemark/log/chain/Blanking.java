@@ -1,5 +1,8 @@
 package dev.tidemark.log.chain;
 
+import dev.tidemark.log.archive.ArchiveEdit;
+import dev.tidemark.log.archive.file.ArchivedEntry;
+import dev.tidemark.log.Op;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.write.LargeValues;
@@ -30,17 +33,22 @@ final class Blanking {
     /** All that has been blanked in some entry. */
     final Set<String> erased = new TreeSet<>();
 
-    long bareUpdates;
+    /** The archived entries that have lost something, until they are announced. */
+final List<ErasureEntries.Target> archivedTargets = new ArrayList<>();
+
+long bareUpdates;
 
     private final Connection connection;
     private final long link;
+private final ArchiveEdit files;
     private final EntryHasher hasher = new EntryHasher();
     private final Map<String, List<Object[]>> batches = new LinkedHashMap<>();
     private final Set<UUID> rewrittenRows = new HashSet<>();
 
-    Blanking(Connection connection, long link) {
+    Blanking(Connection connection, long link, ArchiveEdit files) {
         this.connection = connection;
         this.link = link;
+this.files = files;
     }
 
     /** The entry must be the segment's next. */
@@ -79,11 +87,14 @@ final class Blanking {
             write(SALTS, version, position, entry.segment(), salts);
             // A large value is found by its row's id, so an entry that loses that id must hold its values itself.
             boolean rewritesImages = lastBlanked >= Fields.FIRST_COLUMN || listed.contains(Redactor.KEY);
-            rewrite(entry.place, rewritesImages ? fields.cells : null, listed);
-            if (rewritesImages && entry.rowId != null) {
-                var id = ByteBuffer.wrap(entry.rowId);
-                rewrittenRows.add(new UUID(id.getLong(), id.getLong()));
-            }
+            var cells = rewritesImages ? fields.cells : null;
+boolean isRowChange = Op.ofCode(entry.op).changesOneRow();
+boolean archived = files.covers(entry.place) && entry.op != Op.ERASE.code();
+if (archived) { rewriteFile(entry, cells, listed); }
+// An archived truncate or reset is in the log too.
+if (archived && isRowChange) { archivedTargets.add(new ErasureEntries.Target(version, position, listed)); } else { rewrite(entry.place, cells, listed); }
+bareUpdates += cells != null && cells.changesOnly(listed) ? 1 : 0;
+            if (rewritesImages && entry.rowId != null) { rewrittenRows.add(ArchivedEntry.rowIdOf(entry.rowId)); }
         }
     }
 
@@ -102,6 +113,7 @@ final class Blanking {
         batches.clear();
         LargeValues.dropUnused(connection, rewrittenRows);
         rewrittenRows.clear();
+files.flushIfLarge();
     }
 
     private void rewrite(Position place, @Nullable Cells cells, Set<String> names) {
@@ -127,8 +139,20 @@ final class Blanking {
                 cells.detailWithout(names),
                 place.version(),
                 place.position());
-        bareUpdates += cells.changesOnly(names) ? 1 : 0;
-    }
+        }
+
+private void rewriteFile(StoredEntry entry, @Nullable Cells cells, Set<String> names) {
+boolean keepsKey = !names.contains(Redactor.KEY);
+var blanked = new ArchivedEntry(entry.place, entry.time, entry.tableId, entry.shapeId, Op.ofCode(entry.op),
+keepsKey ? ArchivedEntry.rowIdOf(entry.rowId) : null, keepsKey ? entry.key : null, keepsKey ? entry.previousKey : null,
+cells == null ? entry.changed : cells.changedWithout(names),
+cells == null ? entry.before : Cells.imageWithout(cells.before, names),
+cells == null ? entry.after : Cells.imageWithout(cells.after, names),
+cells == null ? entry.detail : cells.detailWithout(names),
+StoredJson.write(names).getBytes(StandardCharsets.UTF_8),
+names.contains(Redactor.ACTOR) ? null : entry.actor, names.contains(Redactor.CONTEXT) ? null : entry.context, entry.dbUser, entry.dbRole);
+files.replace(blanked);
+}
 
     private void write(String statement, @Nullable Object... params) {
         batches.computeIfAbsent(statement, unused -> new ArrayList<>()).add(params);

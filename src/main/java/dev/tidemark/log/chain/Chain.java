@@ -77,7 +77,15 @@ public class Chain {
         }
     }
 
-    /** Catches up within the caller's transaction, which holds the chain from here to its end. */
+    /** Keeps purges and erasures out until the transaction ends. */
+public static void lock(Connection connection) throws SQLException { new ChainStore(connection).lock(); }
+
+/** The link of the table's latest purge or erasure, or 0. While it stays the same, so do the table's entries. */
+public static long lastRemoval(Connection connection, int tableId) throws SQLException {
+return Sql.one(connection, "select coalesce(max(link), 0) from tidemark.chain where kind in ('purge', 'erasure') and ref = ?", row -> row.getLong(1), tableId);
+}
+
+/** Catches up within the caller's transaction, which holds the chain from here to its end. */
     static void lockAndCatchUp(Connection connection, long version) throws SQLException {
         var store = new ChainStore(connection);
         store.lock();
@@ -163,7 +171,7 @@ public class Chain {
             segment.mark();
         };
         if (entries == null) {
-            reader.forEach("true", hash);
+            reader.forEach( hash);
         } else {
             entries.forEach(entry -> hash.accept(new StoredEntry(entry)));
         }

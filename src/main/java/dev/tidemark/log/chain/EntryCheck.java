@@ -1,5 +1,6 @@
 package dev.tidemark.log.chain;
 
+import dev.tidemark.log.archive.Archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class EntryCheck {
     private final Connection connection;
     private final ChainStore store;
+private final Archive archive;
     private final Map<Integer, PurgeRecord> purges;
     private final EntryHasher hasher = new EntryHasher();
     private long count;
@@ -29,9 +31,10 @@ final class EntryCheck {
     private long lastTime = Long.MIN_VALUE;
     private @Nullable Long firstBad;
 
-    EntryCheck(Connection connection, Map<Integer, PurgeRecord> purges) {
+    EntryCheck(Connection connection, Archive archive, Map<Integer, PurgeRecord> purges) {
         this.connection = connection;
         this.purges = purges;
+this.archive = archive;
         store = new ChainStore(connection);
     }
 
@@ -79,7 +82,7 @@ final class EntryCheck {
                 expected.put(summary.table(), summary);
             }
         }
-        var reader = new BlockReader(connection, block).withCommits().withErasures();
+        var reader = new BlockReader(connection, block).withArchived(archive).withCommits().withErasures();
         var erasures = new HashMap<Long, Link>();
         for (long number : reader.erasureLinks()) {
             store.byNumber(number)
@@ -87,7 +90,7 @@ final class EntryCheck {
                     .ifPresent(found -> erasures.put(number, found));
         }
         var suspects = new HashMap<Integer, Long>();
-        reader.forEach("true", entry -> {
+        reader.forEach( entry -> {
             var purge = purges.get(entry.segment());
             long version = entry.place.version();
             if (purge != null && version <= purge.version()) {

@@ -1,5 +1,7 @@
 package dev.tidemark.log.chain;
 
+import dev.tidemark.log.archive.Archive;
+import dev.tidemark.log.Position;
 import dev.tidemark.catalog.Horizon;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.DatabaseException;
@@ -15,7 +17,11 @@ import java.util.Optional;
 /** Puts a purge on record before its entries go, and destroys their salts. */
 @Singleton
 class Purges {
-    void record(@Observes HorizonMove move) {
+    private final Archive archive;
+
+Purges(Archive archive) { this.archive = archive; }
+
+void record(@Observes HorizonMove move) {
         try {
             var committedAt = Sql.one(
                     move.connection(),
@@ -32,7 +38,7 @@ class Purges {
         }
     }
 
-    private static void record(Connection connection, int tableId, Horizon horizon, String actor) throws SQLException {
+    private void record(Connection connection, int tableId, Horizon horizon, String actor) throws SQLException {
         Chain.lockAndCatchUp(connection, horizon.version());
         var store = new ChainStore(connection);
         var purge = new PurgeRecord(store.now(), actor, horizon.version(), Times.micros(horizon.committedAt()));
@@ -63,7 +69,7 @@ class Purges {
     }
 
     /** Replaces a segment's leading entries by the hash state that they lead to. */
-    private static void trim(Connection connection, Link link, int tableId, long previous, long horizon)
+    private void trim(Connection connection, Link link, int tableId, long previous, long horizon)
             throws SQLException {
         var store = new ChainStore(connection);
         var block = link.read(Block.class);
@@ -71,9 +77,9 @@ class Purges {
         if (segment == null || block.firstVersion() > horizon) {
             return;
         }
-        var reader = new BlockReader(connection, block).withCommits().withErasures();
+        var reader = new BlockReader(connection, block).withArchived(archive).withCommits().withErasures();
         reader.forEach(
-                "op <> 'S' and table_id = " + tableId + " and version > " + previous + " and version <= " + horizon,
+                tableId, Position.endOf(previous), Position.endOf(horizon),
                 entry -> reader.hash(reader.fieldsOf(entry), segment));
         segment.destroySalts(0, segment.index());
         store.saveSalts(link, segment);

@@ -1,5 +1,10 @@
 package dev.tidemark.log.chain;
 
+import dev.tidemark.log.archive.ArchiveEdit;
+import dev.tidemark.log.archive.ArchiveQuery;
+import dev.tidemark.log.archive.file.ArchivedEntry;
+import java.util.ArrayList;
+import java.util.function.UnaryOperator;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
@@ -60,20 +65,22 @@ public final class Redactor {
     private final long headVersion;
     private final long horizon;
     private final long link;
-    private final Blanking blanking;
+    private final ArchiveEdit files;
+private final Blanking blanking;
     private final NavigableMap<Position, Set<String>> pending = new TreeMap<>();
 
     /** Holds the chain, and so keeps purges and other erasures out, until the transaction ends. */
-    public Redactor(Connection connection, int tableId, long headVersion) throws SQLException {
+    public Redactor(Connection connection, int tableId, long headVersion, ArchiveEdit.Editor editor, boolean dryRun) throws SQLException {
         Chain.lockAndCatchUp(connection, headVersion);
         this.connection = connection;
         this.tableId = tableId;
         this.headVersion = headVersion;
-        inSegment = tableId == SCHEMA_CHANGES ? "op = 'S'" : "op <> 'S' and table_id = " + tableId;
+        inSegment = BlockReader.inSegment(tableId);
         store = new ChainStore(connection);
         horizon = store.purgedVersion(tableId);
         link = store.last().number() + 1;
-        blanking = new Blanking(connection, link);
+        files = editor.begin(connection, tableId, dryRun);
+blanking = new Blanking(connection, link, files);
     }
 
     /** The entry must not lie after the head version. */
@@ -90,16 +97,18 @@ public final class Redactor {
     /** Returns whether the stretch has entries. */
     public boolean eraseRow(Lineage.Stretch stretch, NamesByShape names) throws SQLException {
         String condition = "row_id = any (array[?]) and row_id is not null";
-        return eraseAll("row_id", condition, stretch.after(), stretch.until(), names, stretch.rowId());
+        return eraseArchived(stretch.after(), stretch.until(), all -> all.ofRows(List.of(stretch.rowId())), names) | eraseAll("row_id", condition, stretch.after(), stretch.until(), names, stretch.rowId());
     }
 
     public void eraseAllRows(NamesByShape names) throws SQLException {
         String condition = "table_id = any (array[?]) and op in ('I', 'U', 'D')";
-        eraseAll("table_id", condition, Position.ORIGIN, Position.endOf(headVersion), names, tableId);
+        eraseArchived(Position.ORIGIN, Position.endOf(headVersion), all -> all, names);
+eraseAll("table_id", condition, Position.ORIGIN, Position.endOf(headVersion), names, tableId);
     }
 
     public void eraseAuthor(String actor, Set<String> names) throws SQLException {
         var until = Position.endOf(headVersion);
+eraseArchived(Position.ORIGIN, until, all -> all.byActor(actor), shapeId -> names);
         eraseAll(
                 "left(actor, 128)",
                 LogSql.BY_ACTOR + " and " + inSegment,
@@ -131,7 +140,9 @@ public final class Redactor {
             store.saveSalts(holder, segment);
             targets.clear();
         }
-        return !blanking.erased.isEmpty();
+        files.flush();
+ErasureEntries.announce(connection, link, tableId, blanking.archivedTargets);
+return !blanking.erased.isEmpty();
     }
 
     /** Puts the erasure on record, in the chain and for those who follow the log. */
@@ -185,9 +196,26 @@ public final class Redactor {
         return !after.equals(start);
     }
 
-    private void eraseIn(Block block, Segment segment, NavigableMap<Position, Set<String>> targets)
+    /** It lists a batch before it erases any, since erasing replaces the files that a scan would go on to read. */
+private boolean eraseArchived(Position start, Position until, UnaryOperator<ArchiveQuery> which, NamesByShape names) throws SQLException {
+var after = start;
+var found = new ArrayList<Map.Entry<Position, Integer>>();
+for (boolean more = files.covers(new Position(start.version(), 0)); more; more = found.size() == ENTRIES_IN_MEMORY) {
+found.clear();
+try (var scan = files.archive().open(connection, which.apply(ArchiveQuery.of(List.of(tableId), after.max(Position.endOf(horizon)), until)))) {
+for (ArchivedEntry entry; found.size() < ENTRIES_IN_MEMORY && (entry = scan.next()) != null; ) { found.add(Map.entry(entry.at(), entry.shapeId())); }
+}
+for (var entry : found) {
+after = entry.getKey();
+erase(after, names.of(entry.getValue()));
+}
+}
+return !after.equals(start);
+}
+
+private void eraseIn(Block block, Segment segment, NavigableMap<Position, Set<String>> targets)
             throws SQLException {
-        var reader = new BlockReader(connection, block).withErasures();
+        var reader = new BlockReader(connection, block).withArchived(files.archive()).withErasures();
         int purged = segment.index();
         var slots = slotsOf(block, targets);
         for (int next = 0; next < slots.size(); ) {
@@ -196,9 +224,7 @@ public final class Redactor {
                 batch.put(slots.get(next).place(), purged + slots.get(next).index());
                 bytes += slots.get(next).bytes();
             }
-            var before =
-                    new Position(batch.firstKey().version(), batch.firstKey().position() - 1);
-            reader.forEach(inSegment + " and " + LogSql.between(before, batch.lastKey()), entry -> {
+            reader.forEach(tableId, batch.firstKey().previous(), batch.lastKey(), entry -> {
                 Integer index = batch.get(entry.place);
                 if (index != null) {
                     segment.moveTo(index);
@@ -209,19 +235,21 @@ public final class Redactor {
         }
     }
 
-    private List<Slot> slotsOf(Block block, NavigableMap<Position, Set<String>> targets) throws SQLException {
-        return Sql.list(
+    private List<Slot> slotsOf(Block block, NavigableMap<Position, Set<String>> targets) throws SQLException { var sizes = new TreeMap<>(Sql.map(
                         connection,
                         """
-                        select version, position, row_number() over (order by version, position) - 1 as index,
+                        select version, position, 
                                2::int8 * coalesce(octet_length(after), 0) + coalesce(octet_length(before), 0)
                                  + coalesce(octet_length(detail), 0) + 2::int8 * %s as bytes
                           from tidemark.log where %s and version > ? and %s
                          order by version, position""".formatted(LargeValues.BYTES, inSegment, LogSql.between(block.after(), targets.lastKey())),
-                        row -> new Slot(LogSql.position(row), row.getInt("index"), row.getLong("bytes")),
-                        horizon)
-                .stream()
-                .filter(slot -> targets.containsKey(slot.place()))
-                .toList();
+                        LogSql::position, row -> row.getLong("bytes"), horizon));
+var part = ArchiveQuery.of(List.of(tableId), block.after().max(Position.endOf(horizon)), targets.lastKey());
+try (var archived = files.archive().open(connection, part)) {
+for (var entry = archived.next(); entry != null; entry = archived.next()) { sizes.put(entry.at(), entry.size()); }
+}
+var slots = new ArrayList<Slot>();
+sizes.forEach((place, bytes) -> slots.add(new Slot(place, slots.size(), bytes)));
+return slots.stream().filter(slot -> targets.containsKey(slot.place())).toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.log.chain;
 
+import dev.tidemark.log.archive.file.ArchivedEntry;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
@@ -83,7 +84,12 @@ final class StoredEntry {
         before = sealed.before();
     }
 
-    int segment() {
+    StoredEntry(ArchivedEntry entry) {
+place = entry.at(); time = entry.committedMicros(); tableId = entry.tableId(); shapeId = entry.shapeId(); op = entry.op().code(); rowId = entry.rowIdBytes();
+key = entry.key(); previousKey = entry.previousKey(); changed = entry.changed(); detail = entry.detail(); erased = entry.erased(); actor = entry.actor(); context = entry.context(); dbUser = entry.dbUser(); dbRole = entry.dbRole(); after = entry.after(); before = entry.before();
+}
+
+int segment() {
         return isDdl() ? DDL_SEGMENT : tableId;
     }
 

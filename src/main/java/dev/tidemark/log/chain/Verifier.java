@@ -1,5 +1,8 @@
 package dev.tidemark.log.chain;
 
+import dev.tidemark.log.archive.Archive;
+import dev.tidemark.log.archive.ArchiveCheck;
+import dev.tidemark.log.archive.store.DamagedFile;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
@@ -23,9 +26,13 @@ public class Verifier {
     private static final int MAX_REMOVALS = 10_000;
 
     private final Database database;
+private final Archive archive;
+private final ArchiveCheck files;
 
-    Verifier(Database database) {
+    Verifier(Database database, Archive archive, ArchiveCheck files) {
         this.database = database;
+this.archive = archive;
+this.files = files;
     }
 
     public Verdict verify(Head head, @Nullable Digest digest, Consumer<Progress> listener) {
@@ -43,22 +50,25 @@ public class Verifier {
         return database.snapshot(connection -> verify(connection, head.catalog(), digest, known, listener));
     }
 
-    private static Verdict verify(
+    private Verdict verify(
             Connection connection,
             Catalog catalog,
             @Nullable Digest digest,
             @Nullable Tampering known,
             Consumer<Progress> listener)
             throws SQLException {
-        Sql.execute(connection, "set local jit = off");
+        ArchiveCheck.pin(connection);
+Sql.execute(connection, "set local jit = off");
         var links = new LinkCheck(connection);
-        var entries = new EntryCheck(connection, links.purges());
+        var entries = new EntryCheck(connection, archive, links.purges());
         List<Removal> removals = List.of();
         Tampering tampering = known;
         try {
             removals = Removal.after(connection, catalog, digest == null ? 0 : digest.link(), MAX_REMOVALS + 1);
             links.run(digest);
             entries.run(listener);
+var reached = new Progress(entries.checkedVersion(), entries.checkedVersion(), entries.count());
+files.firstMismatch(connection, () -> listener.accept(reached)).ifPresent(finding -> { throw new Tampering(finding.problem(), finding.version()); });
             TallyCheck.firstMismatch(connection).ifPresent(version -> {
                 throw new Tampering(
                         "The entries match the chain, but their counts in tidemark.tally were altered, at or before version "
@@ -67,7 +77,7 @@ public class Verifier {
             });
         } catch (Tampering found) {
             tampering = found;
-        }
+        } catch (DamagedFile damage) { var finding = files.confirm(damage); tampering = new Tampering(finding.problem(), finding.version()); }
         var listed = removals.subList(0, Math.min(removals.size(), MAX_REMOVALS));
         return new Verdict(
                 tampering == null,

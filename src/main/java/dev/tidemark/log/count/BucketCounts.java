@@ -13,7 +13,7 @@ public final class BucketCounts {
                  stretch as materialized (
                    select t.*, first_version > after and last_version <= until
                                and date_bin(width, first_at, 'epoch') = date_bin(width, last_at, 'epoch')
-                               and not exists (select from tidemark.horizon
+                               and not exists (select from tidemark.database_horizon
                                                 where version >= first_version and version < last_version) as whole
                      from asked, tidemark.tally t
                     where first_version <= until and last_version > after and %1$s),

@@ -1,5 +1,6 @@
 package dev.tidemark.log.count;
 
+import dev.tidemark.log.ArchiveMove;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
@@ -35,7 +36,12 @@ public class Tallies {
         }
     }
 
-    void dropPurged(@Observes HorizonMove move) {
+    /** The other entries stay in the database, where filters find them through their tallies. */
+void dropArchived(@Observes ArchiveMove move) {
+try { Sql.update(move.connection(), "delete from tidemark.tally where table_id = ? and last_version <= ? and op in ('I', 'U', 'D')", move.tableId(), move.version()); } catch (SQLException failure) { throw new DatabaseException(failure); }
+}
+
+void dropPurged(@Observes HorizonMove move) {
         try {
             Sql.update(
                     move.connection(),

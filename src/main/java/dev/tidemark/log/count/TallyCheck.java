@@ -24,7 +24,7 @@ public final class TallyCheck {
                select from (%s) counted
                  full join (select * from tidemark.tally
                              where first_version = s.first_version and last_version = s.last_version) t using (table_id, shape_id, op)
-                 left join tidemark.horizon h using (table_id)
+                 left join tidemark.database_horizon h using (table_id)
                 where op <> 'S' and (
                   counted.oldest < s.first_version or counted.first_at < t.first_at or counted.last_at > t.last_at
                   or counted.entries > 0 and (counted.first_position >= t.first_position
@@ -35,7 +35,7 @@ public final class TallyCheck {
                           else t.entries is null end))
              order by 1 limit 1""".formatted(Tallies.sumUp("""
             l.version > s.previous and l.version <= s.last_version
-            and not exists (select from tidemark.horizon h where h.table_id = l.table_id and h.version >= l.version)"""));
+            and not exists (select from tidemark.database_horizon h where h.table_id = l.table_id and h.version >= l.version)"""));
 
     private TallyCheck() {}
 

@@ -1,5 +1,6 @@
 package dev.tidemark.log.count;
 
+import dev.tidemark.log.archive.ArchivedCommits;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
@@ -45,12 +46,11 @@ public final class TransactionStore {
                 : commitAtOrBefore(connection, first.get(0)).map(Mark::committedAt);
     }
 
-    public static Optional<Mark> commitAtOrBefore(Connection connection, long version) throws SQLException {
-        return Sql.first(
+    public static Optional<Mark> commitAtOrBefore(Connection connection, long version) throws SQLException { Mark inDatabase = Sql.first(
                 connection,
                 "select version, committed_at from tidemark.commit where version <= ? order by version desc limit 1",
-                LogSql::endOfCommit,
-                version);
+                LogSql::endOfCommit, version).orElse(Mark.ORIGIN);
+return Optional.of(inDatabase.max(ArchivedCommits.atOrBefore(connection, version))).filter(commit -> commit.version() > 0);
     }
 
     /** The place before a transaction's first entry. */
@@ -191,7 +191,7 @@ public final class TransactionStore {
                                                  order by version, position offset 0) entry
                                          group by table_id, shape_id, op) part
                          where %s and (op = 'S' or asked.v > coalesce(
-                                 (select version from tidemark.horizon where table_id = part.table_id), 0))""".formatted(visible.granted()),
+                                 (select version from tidemark.database_horizon where table_id = part.table_id), 0))""".formatted(visible.granted()),
                 row -> {
                     var sum = sums.computeIfAbsent(row.getLong("v"), version -> new Sums());
                     sum.byTable

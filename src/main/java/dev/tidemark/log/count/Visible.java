@@ -71,11 +71,11 @@ public final class Visible {
         return granted;
     }
 
-    /** Also not purged: a cleanup deletes only after it has moved the horizon, and leaves ddl entries. */
+    /** Also not purged or archived: a cleanup deletes only after it has moved the horizon, and leaves ddl entries. */
     String kept(String relation, String versionColumn) {
         return crossesHorizon() ? """
                   %1$s and (%2$s.%3$s > %4$s or %2$s.%3$s > coalesce(
-                    (select h.version from tidemark.horizon h where h.table_id = %2$s.table_id), 0))""".formatted(granted, relation, versionColumn, purgedUntil) : granted;
+                    (select h.version from tidemark.database_horizon h where h.table_id = %2$s.table_id), 0))""".formatted(granted, relation, versionColumn, purgedUntil) : granted;
     }
 
     String entries() {

@@ -1,5 +1,6 @@
 package dev.tidemark.log.gap;
 
+import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.Mark;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Gap(int tableId, Mark after, @Nullable Mark until, String reason, List<String> columns) {
     public static final String PURGED = "purged";
-    public static final String BEFORE_TRACKING = "before_tracking";
+    
+/** Only for a reader of the database alone. */
+public static final String ARCHIVED = "archived";
+
+public static final String BEFORE_TRACKING = "before_tracking";
 
     /** The table was in a schema that the caller's key does not cover. */
     public static final String NOT_GRANTED = "not_granted";
@@ -32,9 +37,12 @@ public record Gap(int tableId, Mark after, @Nullable Mark until, String reason, 
         return reason.equals(otherReason);
     }
 
-    /** Whether the table's history, as the reader gets it, only begins where this gap ends. */
+    /** Whether there were entries, which the reader can no longer get. */
+public boolean isGone() { return is(PURGED) || is(ARCHIVED); }
+
+/** Whether the table's history, as the reader gets it, only begins where this gap ends. */
     public boolean precedesHistory() {
-        return is(PURGED) || is(BEFORE_TRACKING) || is(NOT_GRANTED);
+        return isGone() || is(BEFORE_TRACKING) || is(NOT_GRANTED);
     }
 
     /** Whether it begins or ends after the mark. A reader that has come that far knows all about any other. */

@@ -1,5 +1,8 @@
 package dev.tidemark.log.gap;
 
+import dev.tidemark.log.archive.ArchivedCommits;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -28,7 +31,7 @@ import java.util.concurrent.CompletableFuture;
 /** Reads the {@link Gaps}. Each reset and each purge makes a new catalog, so there is one read per catalog. */
 @Singleton
 public class GapStore {
-    private record State(int tableId, TableStatus status, Mark horizon) {}
+    private record State(int tableId, TableStatus status, Mark horizon, Mark archived) {}
 
     /** The versions that have resets, up to a head. Resets are never added behind a head of the same incarnation. */
     private record ResetVersions(String incarnation, long searchedTo, List<Long> versions) {}
@@ -93,28 +96,32 @@ public class GapStore {
     private Gaps load(Connection connection, Head head, long generation) throws SQLException {
         var resets = resets(connection, resetVersions(connection, head));
         var gaps = new ArrayList<Gap>();
+var archived = new ArrayList<Gap>();
         for (State table : states(connection)) {
             var kept = resets.getOrDefault(table.tableId(), List.of()).stream()
                     .filter(reset -> reset.entry().isAfter(table.horizon()))
                     .toList();
             gaps.addAll(TableGaps.of(table.tableId(), table.horizon(), kept, table.status()));
+if (table.archived().version() > table.horizon().version()) { archived.add(new Gap(table.tableId(), table.horizon(), table.archived(), Gap.ARCHIVED)); }
         }
-        return new Gaps(generation, gaps, DepartureStore.until(connection, Long.MAX_VALUE));
+        return new Gaps(generation, gaps, archived, DepartureStore.until(connection, Long.MAX_VALUE));
     }
 
     private static List<State> states(Connection connection) throws SQLException {
         return Sql.list(
                 connection,
                 """
-                select table_id, version, position, committed_at,
+                select table_id, h.version, h.position, h.committed_at,
+                       a.version as archived_version, a.position as archived_position, a.committed_at as archived_at,
                        -- Attached before it had a row, so that all its rows are logged under its root.
                        case when status = 'SUSPENDED' and memory @> '{"empty": true, "definition": {"partition": true}}'
                          then 'CAPTURING' else status end as status
-                  from tidemark.table_state left join tidemark.horizon using (table_id)""",
+                  from tidemark.table_state left join tidemark.horizon h using (table_id)
+                  left join tidemark.archive_horizon a using (table_id)""",
                 row -> new State(
                         row.getInt("table_id"),
                         TableStatus.valueOf(row.getString("status")),
-                        row.getObject("version") == null ? Mark.ORIGIN : LogSql.mark(row)));
+                        row.getObject("version") == null ? Mark.ORIGIN : LogSql.mark(row), row.getObject("archived_version") == null ? Mark.ORIGIN : new Mark(new Position(row.getLong("archived_version"), row.getInt("archived_position")), Times.micros(Sql.instant(row, "archived_at")))));
     }
 
     private static Map<Integer, List<TableGaps.Reset>> resets(Connection connection, List<Long> versions)
@@ -160,6 +167,6 @@ public class GapStore {
         return Sql.first(connection, """
                         select version, committed_at from tidemark.commit
                          where version < ? and sealed_at < ? order by version desc limit 1""", LogSql::endOfCommit, reset.version(), reset.committedAt())
-                .orElse(Mark.ORIGIN);
+                .orElse(Mark.ORIGIN).max(ArchivedCommits.lastSealed(connection, reset.version() - 1, reset.committedAt()));
     }
 }

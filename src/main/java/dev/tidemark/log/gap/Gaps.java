@@ -1,5 +1,6 @@
 package dev.tidemark.log.gap;
 
+import java.util.Objects;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Every table's gaps, as one snapshot of the log tells them. Immutable. */
 public final class Gaps {
     /** For entries that are never purged. */
-    public static final Gaps NONE = new Gaps(-1, List.of(), List.of());
+    public static final Gaps NONE = new Gaps(-1, List.of(), List.of(), List.of());
 
     private static final Comparator<Gap> OLDEST_FIRST =
             Comparator.comparing((Gap gap) -> gap.after().position()).thenComparingInt(Gap::tableId);
@@ -32,8 +33,9 @@ public final class Gaps {
 
     private final Map<Integer, Mark> horizons = new HashMap<>();
     private final List<Departure> moves;
+private final Gaps inDatabase;
 
-    Gaps(long generation, List<Gap> gaps, List<Departure> moves) {
+    Gaps(long generation, List<Gap> gaps, List<Gap> archived, List<Departure> moves) {
         this.generation = generation;
         this.moves = moves;
         lastEndingFirst = gaps.stream()
@@ -42,8 +44,12 @@ public final class Gaps {
                         Comparator.nullsFirst(
                                 Comparator.comparing(Mark::position).reversed())))
                 .toList();
-        gaps.stream().filter(gap -> gap.is(Gap.PURGED)).forEach(gap -> horizons.put(gap.tableId(), gap.until()));
-    }
+        gaps.stream().filter(Gap::isGone).forEach(gap -> horizons.merge(gap.tableId(), Objects.requireNonNull(gap.until()), Mark::max));
+inDatabase = archived.isEmpty() ? this : new Gaps(generation, Stream.concat(gaps.stream(), archived.stream()).toList(), List.of(), moves);
+}
+
+/** For a reader that does not reach the archive, and so must treat it as purged. */
+public Gaps inDatabase() { return inDatabase; }
 
     /** The scope's gaps that lie at least partly after the mark and up to the position, oldest first. */
     public List<Gap> in(Coverage coverage, Mark after, Position until) {

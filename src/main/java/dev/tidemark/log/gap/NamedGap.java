@@ -27,7 +27,7 @@ public record NamedGap(
         String to,
 
         @Schema(
-                description = "`purged`, `before_tracking`, `not_granted`, or the reason of the reset that began it."
+                description = "`purged`, `archived`, `before_tracking`, `not_granted`, or the reason of the reset that began it."
                         + " In partial net changes also `no_key`, `key_erased` or `left_schema`.")
         String reason,
 

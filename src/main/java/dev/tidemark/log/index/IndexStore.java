@@ -1,5 +1,6 @@
 package dev.tidemark.log.index;
 
+import dev.tidemark.log.EntriesLeaving;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.HorizonMove;
@@ -137,7 +138,7 @@ public class IndexStore {
         forget(connection, tableId, horizon, "(after_version, after_position) < (?, ?)", horizon);
     }
 
-    void forgetPurged(@Observes HorizonMove move) {
+    void forgetGone(@Observes EntriesLeaving move) {
         try {
             forgetThrough(move.connection(), move.tableId(), move.version());
         } catch (SQLException failure) {

@@ -92,8 +92,8 @@ public record KeyEra(Shape shape, Position after, Position until, boolean endsIn
         return place.isAfter(after) && !place.isAfter(until);
     }
 
-    public Lineage lineage(Connection connection) throws SQLException {
-        return new Lineage(connection, shape, after, until);
+    public Lineage lineage(Connection connection, LogStore log) throws SQLException {
+        return new Lineage(connection, log, shape, after, until);
     }
 
     private boolean hasRows(Connection connection, LogStore log, Table table) throws SQLException {

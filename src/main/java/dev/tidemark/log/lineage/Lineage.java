@@ -1,5 +1,13 @@
 package dev.tidemark.log.lineage;
 
+import dev.tidemark.log.archive.Archive;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.store.LogQuery;
+import dev.tidemark.log.store.LogStore;
+import java.util.Objects;
+import dev.tidemark.log.Op;
+import java.util.Set;
+import dev.tidemark.log.store.Sieve;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.db.RowMapper;
 import dev.tidemark.db.Sql;
@@ -32,19 +40,24 @@ public final class Lineage {
     /** An entry of the row, and one beside it that may or may not be the same row in another partition. */
     public record Doubt(Position own, KeyAt other) {}
 
-    private static final String OF_ROW = "row_id = any (array[?]) and row_id is not null";
+    private static final Sieve COMINGS_AND_GOINGS = new Sieve(Set.of(Op.INSERT, Op.DELETE), List.of());
+private static final Sieve INSERTS = new Sieve(Set.of(Op.INSERT), List.of());
 
     private final Connection connection;
-    private final Shape shape;
+    private final LogStore log;
+private final Shape shape;
     private final Position after;
     private final Position until;
     private final PartitionMoves moves;
+private final boolean reachesArchive;
 
-    Lineage(Connection connection, Shape shape, Position after, Position until) throws SQLException {
+    Lineage(Connection connection, LogStore log, Shape shape, Position after, Position until) throws SQLException {
         this.connection = connection;
         this.after = after;
         this.until = until;
         this.shape = shape;
+this.log = log;
+reachesArchive = Archive.horizon(connection, shape.tableId()).isAfter(after);
         moves = PartitionMoves.of(connection, shape);
     }
 
@@ -60,10 +73,7 @@ public final class Lineage {
                 shape,
                 rowId,
                 place.key(),
-                beforeInsert(rowId, place.at(), "<=", " desc")
-                        .filter(after::isBefore)
-                        .orElse(after),
-                beforeInsert(rowId, place.at(), ">", "").filter(until::isAfter).orElse(until));
+                beforeInsert(ofRow(rowId, after, place.at()).newestFirst()).orElse(after), beforeInsert(ofRow(rowId, place.at(), until)).orElse(until));
     }
 
     /** The seeds, and of other keys only the time when these rows had them, since others may have had them too. */
@@ -72,75 +82,55 @@ public final class Lineage {
         seeds.forEach(found::add);
         for (int i = 0; i < found.stretches.size(); i++) {
             var stretch = found.stretches.get(i);
-            for (var other : keyChanges(stretch)) {
-                found.add(lifetime(other));
-            }
-            if (shape.body().partitioned()) {
-                neighbours(stretch).stream()
-                        .filter(doubt ->
-                                moves.mayLink(stretch.key(), doubt.other().key()))
-                        .forEach(doubts::add);
-            }
+            try (var entries = log.open(connection, ofRow(stretch.rowId(), stretch.after(), stretch.until()).through(COMINGS_AND_GOINGS))) {
+for (Entry own = entries.next(); own != null; own = entries.next()) {
+var other = keyChange(own);
+if (other.isPresent()) { found.add(lifetime(other.get())); }
+if (shape.body().partitioned() && own.previousKey() == null) {
+neighbour(own).filter(doubt -> moves.mayLink(stretch.key(), doubt.other().key())).ifPresent(doubts::add);
+}
+}
+}
         }
         return found.stretches;
     }
 
     /** A key change is a delete, then an insert that names the previous key. */
-    private List<KeyAt> keyChanges(Stretch stretch) throws SQLException {
-        return besideEach(stretch, "op = 'D' or previous_key is not null", "", """
-                select own.position, own.previous_key as key where own.op = 'I'
-                union all
-                (select position, key from tidemark.log
-                  where own.op = 'D' and version = own.version and position > own.position
-                    and previous_key = own.key and table_id = own.table_id order by position limit 1)
-                union all
-                (select position, key from tidemark.log
-                  where own.op = 'D' and version = own.version and position < own.position
-                    and previous_key = own.key and table_id = own.table_id order by position desc limit 1)""", Lineage::keyAt);
-    }
+    private Optional<KeyAt> keyChange(Entry own) throws SQLException {
+if (own.op() == Op.INSERT) {
+return Optional.ofNullable(own.previousKey()).map(key -> new KeyAt(key, own.at()));
+}
+// The first one after the delete, or else the last one before it.
+KeyAt nearest = null;
+try (var inserts = log.keyChangesFrom(connection, own.tableId(), own.version(), Objects.requireNonNull(own.key()))) {
+for (Entry insert = inserts.next(); insert != null && (nearest == null || nearest.at().isBefore(own.at())); insert = inserts.next()) {
+nearest = new KeyAt(Objects.requireNonNull(insert.key()), insert.at());
+}
+}
+return Optional.ofNullable(nearest);
+}
 
-    /** A move is a delete with an insert right behind it. */
-    private List<Doubt> neighbours(Stretch stretch) throws SQLException {
-        return besideEach(
-                stretch,
-                "op in ('I', 'D') and previous_key is null",
-                ", own.position as own_position",
-                """
-                select position, key from tidemark.log
-                 where version = own.version and position = own.position + case own.op when 'D' then 1 else -1 end
-                   and op in ('I', 'D') and op <> own.op and table_id = own.table_id
-                   and key is not null and previous_key is null""",
-                row -> new Doubt(new Position(row.getLong("version"), row.getInt("own_position")), keyAt(row)));
-    }
+/** A move is a delete with an insert right behind it. */
+private Optional<Doubt> neighbour(Entry own) throws SQLException {
+boolean deleted = own.op() == Op.DELETE;
+return log.entryAt(connection, own.tableId(), new Position(own.version(), own.position() + (deleted ? 1 : -1)))
+.filter(other -> other.op() == (deleted ? Op.INSERT : Op.DELETE) && other.previousKey() == null)
+.flatMap(other -> Optional.ofNullable(other.key()).map(key -> new Doubt(own.at(), new KeyAt(key, other.at()))));
+}
 
-    /** For each of the stretch's entries that meets a condition, as {@code own}, the first row of a query. */
-    private <T> List<T> besideEach(Stretch stretch, String condition, String more, String query, RowMapper<T> mapper)
-            throws SQLException {
-        return Sql.list(
-                connection,
-                """
-                select own.version, other.*%s
-                  from (select version, position, table_id, op, key, previous_key
-                          from tidemark.log
-                         where %s and %s and (%s)
-                         order by row_id, version, position) own,
-                       lateral (%s limit 1) other""".formatted(more, OF_ROW, LogSql.between(stretch.after(), stretch.until()), condition, query),
-                mapper,
-                stretch.rowId());
-    }
+private Optional<Position> beforeInsert(LogQuery ofRow) throws SQLException {
+try (var inserts = log.open(connection, ofRow.through(INSERTS).expecting(1))) {
+return Optional.ofNullable(inserts.next()).map(insert -> insert.at().previous());
+}
+}
 
-    private Optional<Position> beforeInsert(UUID rowId, Position place, String side, String direction)
-            throws SQLException {
-        return Sql.first(
-                connection, """
-                select version, position - 1 as position from tidemark.log
-                 where %1$s and op = 'I' and (version, position) %2$s (?, ?)
-                 order by row_id%3$s, version%3$s, log.position%3$s limit 1""".formatted(OF_ROW, side, direction), LogSql::position, LogSql.params(rowId, place));
-    }
+/** There may be a hundred thousand rows, so a table without an archive is spared a look at it for each. */
+private LogQuery ofRow(UUID rowId, Position from, Position to) {
+var query = LogQuery.of(null, from, to).ofRows(List.of(rowId));
+return reachesArchive ? query : query.inDatabase();
+}
 
-    private static KeyAt keyAt(ResultSet row) throws SQLException {
-        return new KeyAt(row.getBytes("key"), LogSql.position(row));
-    }
+
 
     /** Stretches in the order found, each once. */
     private static final class Found {

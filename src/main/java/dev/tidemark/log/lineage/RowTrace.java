@@ -78,7 +78,7 @@ public final class RowTrace {
 
     /** Returns the rows that came from before the era, as they were then. */
     private List<Sought> underNamedKey(KeyEra era, KnownRow row, boolean isLast) throws SQLException {
-        var lineage = era.lineage(connection);
+        var lineage = era.lineage(connection, log);
         var whole = lineage.whole(row.keyUnder(era.shape()));
         var found = follow(lineage, List.of(whole));
         if (!isLast) {
@@ -88,7 +88,7 @@ public final class RowTrace {
     }
 
     private List<Sought> underEarlierKey(KeyEra era, List<Sought> alive, Sought named) throws SQLException {
-        var lineage = era.lineage(connection);
+        var lineage = era.lineage(connection, log);
         var key = era.shape().keyColumns();
         var seeds = new ArrayList<Stretch>();
         var known = new HashMap<UUID, KnownRow>();
@@ -161,7 +161,7 @@ public final class RowTrace {
     /** Entries under the same values may be another row's, so they are neither erased nor passed over in silence. */
     private void noteRewrite(KeyEra era, List<Sought> alive, KnownRow named) throws SQLException {
         boolean nameWasUsed = named.fills(era.shape().keyColumns())
-                && edgeOf(era.lineage(connection).whole(named.keyUnder(era.shape())), false) != null;
+                && edgeOf(era.lineage(connection, log).whole(named.keyUnder(era.shape())), false) != null;
         if (!alive.isEmpty() || nameWasUsed) {
             long version = era.until().version();
             result.gaps()

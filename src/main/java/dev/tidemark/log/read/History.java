@@ -1,5 +1,7 @@
 package dev.tidemark.log.read;
 
+import dev.tidemark.log.archive.ArchivedCommits;
+import java.util.stream.Stream;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
@@ -57,7 +59,20 @@ public final class History {
                 "Ask for a later time. Lists also take partial=true, for all that is kept.");
     }
 
-    public Head head() {
+    /** For a reader that needs entries in the database. The code is that of a token or of a time. */
+public static ApiException archived(ErrorCode code, Mark horizon) {
+return new ApiException(code, "Changes up to " + Times.format(horizon.committedAt()) + " are in the archive, which this call does not read.",
+"Ask for a later time, or read them with GET /v1/changes. Lists also take partial=true.");
+}
+
+/** The 410 for a reader of these tables that is before their {@link #horizon}. */
+public ApiException beforeHorizon(@Nullable List<Integer> tableIds, ErrorCode code) throws SQLException {
+Mark horizon = horizon(tableIds);
+if (horizon.isAfter(purged(tableIds))) { return archived(code, horizon); }
+return code == ErrorCode.TOKEN_EXPIRED ? expired() : incomplete(horizon);
+}
+
+public Head head() {
         return head;
     }
 
@@ -76,32 +91,35 @@ public final class History {
         return mark;
     }
 
-    /** Throws {@code token_diverged}, or {@code token_expired} if these tables (null: any) lost entries after it. */
+    /** Throws {@code token_diverged}, or {@code token_expired} if these tables (null: any) have a later {@link #horizon}. */
     public Mark requireValid(Mark mark, @Nullable List<Integer> tableIds) throws SQLException {
         requireKnown(mark);
-        if (horizon(tableIds).isAfter(mark)) {
-            throw expired();
+        if (horizon(tableIds).isAfter(mark)) { throw beforeHorizon(tableIds, ErrorCode.TOKEN_EXPIRED);
         }
         return mark;
     }
 
     /** The newest entry purged from the scope, or the origin. */
     public Mark horizonOf(Coverage coverage) throws SQLException {
-        Mark horizon = horizon(coverage.tableIds());
+        Mark horizon = purged(coverage.tableIds());
         for (Departure departure : coverage.departed().values()) {
-            horizon = horizon.max(departure.limit(horizon(List.of(departure.tableId()))));
+            horizon = horizon.max(departure.limit(purged(List.of(departure.tableId()))));
         }
         return horizon;
     }
 
-    /** The newest entry purged from any of these tables (null: all), or the origin. */
-    public Mark horizon(@Nullable List<Integer> tableIds) throws SQLException {
+    /** The newest entry of any of these tables (null: all) that has left the database, purged or archived, or the origin. */
+public Mark horizon(@Nullable List<Integer> tableIds) throws SQLException { return newestIn("database_horizon", tableIds); }
+
+private Mark purged(@Nullable List<Integer> tableIds) throws SQLException { return newestIn("horizon", tableIds); }
+
+private Mark newestIn(String horizons, @Nullable List<Integer> tableIds) throws SQLException {
         return Sql.first(
                         connection,
                         """
-                        select version, position, committed_at from tidemark.horizon
+                        select version, position, committed_at from tidemark.%s
                          where ? or table_id = any (?)
-                         order by version desc, position desc limit 1""",
+                         order by version desc, position desc limit 1""".formatted(horizons),
                         LogSql::mark,
                         tableIds == null,
                         LogStore.array(tableIds == null ? List.of() : tableIds))
@@ -116,16 +134,14 @@ public final class History {
         return Sql.first(connection, """
                         select version, committed_at from tidemark.commit
                          where committed_at <= ? order by committed_at desc limit 1""", LogSql::endOfCommit, lastMicroBefore(time))
-                .orElse(Mark.ORIGIN)
-                .min(Mark.of(head));
+                .orElse(Mark.ORIGIN).max(ArchivedCommits.lastBy(connection, lastMicroBefore(time))).min(Mark.of(head));
     }
 
     /** The end of the first commit at or after the time. */
-    public Optional<Mark> firstFrom(Instant time) throws SQLException {
-        return Sql.first(connection, """
+    public Optional<Mark> firstFrom(Instant time) throws SQLException { var inDatabase = Sql.first(connection, """
                         select version, committed_at from tidemark.commit
-                         where committed_at > ? order by committed_at limit 1""", LogSql::endOfCommit, lastMicroBefore(time))
-                .filter(mark -> mark.version() <= head.version());
+                         where committed_at > ? order by committed_at limit 1""", LogSql::endOfCommit, lastMicroBefore(time));
+return Stream.concat(inDatabase.stream(), ArchivedCommits.firstAfter(connection, lastMicroBefore(time)).stream()).reduce(Mark::min).filter(mark -> mark.version() <= head.version());
     }
 
     /**

@@ -1,5 +1,7 @@
 package dev.tidemark.log.read;
 
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
@@ -46,8 +48,8 @@ public final class Range {
         horizons = gaps.isEmpty()
                 ? Map.of()
                 : gaps.stream()
-                        .filter(gap -> gap.is(Gap.PURGED))
-                        .collect(Collectors.toMap(Gap::tableId, gap -> Objects.requireNonNull(gap.until())));
+                        .filter(Gap::isGone)
+                        .collect(Collectors.toMap(Gap::tableId, gap -> Objects.requireNonNull(gap.until()), Mark::max));
         horizon = horizons.isEmpty() ? Mark.ORIGIN : horizons.values().stream().reduce(Mark.ORIGIN, Mark::max);
     }
 
@@ -94,12 +96,18 @@ public final class Range {
     /** Throws {@code token_expired} if a purge has taken more of the range than its reader was told of. */
     public Range requireKept(Mark toldHorizon) {
         if (horizon.isAfter(toldHorizon)) {
-            throw History.expired();
+            throw gone(ErrorCode.TOKEN_EXPIRED);
         }
         return this;
     }
 
-    /** The rest of the range. */
+    /** The 410 for a reader that needs what lies before the horizon. The code is that of a token or of a time. */
+public ApiException gone(ErrorCode code) {
+if (gaps.stream().anyMatch(gap -> gap.is(Gap.ARCHIVED) && horizon.equals(gap.until()))) { return History.archived(code, horizon); }
+return code == ErrorCode.TOKEN_EXPIRED ? History.expired() : History.incomplete(horizon);
+}
+
+/** The rest of the range. */
     public Range from(Mark reached) {
         return new Range(coverage, all, reached, until);
     }

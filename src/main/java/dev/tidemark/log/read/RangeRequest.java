@@ -1,5 +1,6 @@
 package dev.tidemark.log.read;
 
+import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
@@ -122,7 +123,7 @@ public record RangeRequest(
         } else if (from != null
                 ? range.horizon().version() > 0
                 : hasEnd() && range.keptAfter().isAfter(range.until())) {
-            throw from == null && until != null ? History.expired() : History.incomplete(range.horizon());
+            throw range.gone(from == null && until != null ? ErrorCode.TOKEN_EXPIRED : ErrorCode.HISTORY_INCOMPLETE);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.tidemark.log.search;
 
+import dev.tidemark.log.EntriesLeaving;
+import dev.tidemark.log.ArchiveMove;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
@@ -48,7 +50,7 @@ public class SummaryStore {
     }
 
     /**
-     * The query's entries in its order, without those that the test rules out.
+     * The query's entries in its order, without those that the test rules out. Archived entries have no summaries.
      *
      * @param allTableIds what a query of every table stands for
      * @param unsummarised is shown each entry that had to be read for lack of a summary
@@ -63,7 +65,7 @@ public class SummaryStore {
         var others = new ArrayList<>(query.tableIds() == null ? allTableIds : query.tableIds());
         var summarised = summarised(connection, others);
         if (summarised.isEmpty()) {
-            return watched(log.open(connection, query), unsummarised);
+            return log.withArchived(connection, query, watched(log.open(connection, query.inDatabase()), unsummarised));
         }
         others.removeAll(summarised);
         var parts = new ArrayList<Entries>();
@@ -71,10 +73,10 @@ public class SummaryStore {
             parts.add(new SummaryScan(this, log, connection, query, tableId, test, unsummarised));
         }
         if (!others.isEmpty()) {
-            var rest = LogQuery.of(others, query.after(), query.until());
+            var rest = LogQuery.of(others, query.after(), query.until()).inDatabase();
             parts.add(watched(log.open(connection, query.descending() ? rest.newestFirst() : rest), unsummarised));
         }
-        return InterleavedEntries.of(parts, query.descending());
+        return log.withArchived(connection, query, InterleavedEntries.of(parts, query.descending()));
     }
 
     /**
@@ -98,7 +100,7 @@ public class SummaryStore {
         lock(connection);
         Position reached = from.max(Sql.first(
                         connection,
-                        "select version, position from tidemark.horizon where table_id = ?",
+                        "select version, position from tidemark.database_horizon where table_id = ?",
                         LogSql::position,
                         tableId)
                 .orElse(Position.ORIGIN));
@@ -143,7 +145,9 @@ public class SummaryStore {
                         summary.textRuns()));
     }
 
-    void forgetPurged(@Observes HorizonMove move) {
+    
+
+void forgetGone(@Observes EntriesLeaving move) {
         try {
             forget(move.connection(), move.tableId(), 0, move.version());
         } catch (SQLException failure) {

@@ -58,7 +58,7 @@ final class ReferrerScan {
         this.columnIds = columnIds;
         this.values = values;
         for (var era : KeyEra.of(connection, log, result.table(), history, result.end())) {
-            lineages.put(era, era.lineage(connection));
+            lineages.put(era, era.lineage(connection, log));
             seeds.put(era, new LinkedHashMap<>());
         }
     }

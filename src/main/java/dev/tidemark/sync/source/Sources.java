@@ -248,7 +248,7 @@ public final class Sources {
     public static ApiException expired() {
         return new ApiException(
                 ErrorCode.TOKEN_EXPIRED,
-                "Changes after this token have been purged.",
+                "Changes after this token have been purged or archived.",
                 "Drop the synced rows, and start again without since.");
     }
 }
