@@ -12,7 +12,6 @@ import dev.tidemark.catalog.ArchiveAfter;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Retention;
-import dev.tidemark.catalog.Settings;
 import dev.tidemark.db.Database;
 import dev.tidemark.log.archive.store.ArchiveConfig;
 import dev.tidemark.problem.ApiException;

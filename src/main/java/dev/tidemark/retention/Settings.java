@@ -1,4 +1,4 @@
-package dev.tidemark.catalog;
+package dev.tidemark.retention;
 
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
