@@ -3,35 +3,38 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
+import { collection } from "./collection.js";
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-/** All the backend that the app has: one table and one collection. */
+/** All the backend that the app has: its tables, one function and one collection. */
 export async function setUp(service) {
-  await service.sql(`
-    create schema example;
-    create table example.todos (
-      id uuid primary key, owner text not null, title text not null, done boolean not null, created_at timestamptz not null);
-    create index on example.todos (owner)`);
-  await service.share("example", [
-    { table: "example.todos", where: { owner: { claim: "sub" } }, write: ["insert", "update", "delete"] },
-  ]);
+  await service.sql(await readFile(here("schema.sql"), "utf8"));
+  for (const { table } of collection.tables) await service.admin("PUT", `/v1/tables/${table}`, {});
+  await service.admin("PUT", "/v1/collections/field", collection);
 }
 
 /** Serves the app on loopback. `/token` stands in for a sign-in service, and believes any name. */
 export async function serve(service, entry = here("app.jsx")) {
-  const { outputFiles } = await build({
-    entryPoints: [entry],
-    bundle: true,
-    write: false,
-    format: "esm",
-    jsx: "automatic",
-    define: { "import.meta.TIDEMARK_URL": JSON.stringify(service.url) },
-  });
+  async function bundle(entryPoint) {
+    const { outputFiles } = await build({
+      entryPoints: [entryPoint],
+      bundle: true,
+      write: false,
+      format: "esm",
+      jsx: "automatic",
+      define: { "import.meta.TIDEMARK_URL": JSON.stringify(service.url) },
+    });
+    return ["text/javascript", outputFiles[0].text];
+  }
+  const wasm = new URL(import.meta.resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm"));
   const files = new Map([
     ["/", ["text/html", await readFile(here("index.html"))]],
-    ["/bundle.js", ["text/javascript", outputFiles[0].text]],
-    ["/worker.js", ["text/javascript", await readFile(here("worker.js"))]],
+    ["/style.css", ["text/css", await readFile(here("style.css"))]],
+    ["/bundle.js", await bundle(entry)],
+    ["/sqlite-worker.js", await bundle(here("sqlite-worker.js"))],
+    ["/sqlite3.wasm", ["application/wasm", await readFile(wasm)]],
+    ["/service-worker.js", ["text/javascript", await readFile(here("service-worker.js"))]],
   ]);
 
   const server = createServer(async (request, response) => {

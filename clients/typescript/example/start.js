@@ -8,7 +8,7 @@ try {
   await setUp(service);
   await service.close();
   const { url } = await serve(service);
-  console.log(`Open ${url} in two browsers, and take one offline. Ctrl-C stops it and removes its data.`);
+  console.log(`Open ${url}?user=ann and ${url}?user=meg, and take one offline. Ctrl-C stops it and removes its data.`);
   await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
 } finally {
   await stop();

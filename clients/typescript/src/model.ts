@@ -1,4 +1,5 @@
 import type { Problem } from "./api.js";
+import { jsonText, parseJson } from "./json.js";
 
 export type Row = Record<string, unknown>;
 
@@ -61,7 +62,11 @@ export function textOf(value: unknown): string {
 
 /** Names a row among those of all tables. */
 export function addressOf(table: string, key: Row): string {
-  return `${table}\0${idOf(key)}`;
+  return idAddress(table, idOf(key));
+}
+
+export function idAddress(table: string, id: string): string {
+  return `${table}\0${id}`;
 }
 
 /** The key that the row has after the mutation, which an update may change. */
@@ -102,10 +107,7 @@ export function same(left: unknown, right: unknown): boolean {
   return JSON.stringify(left) === JSON.stringify(right);
 }
 
-/** A copy in the forms that the server takes. Left to JSON, NaN would become null and a bigint would throw. */
+/** A copy in the forms that the server takes. */
 export function asJson(row: object): Row {
-  const text = JSON.stringify(row, (_, value: unknown) =>
-    typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value)) ? String(value) : value,
-  );
-  return JSON.parse(text) as Row;
+  return parseJson(jsonText(row)) as Row;
 }

@@ -1,5 +1,5 @@
 import type { Item, Page } from "./events.js";
-import { idOf, pick, renamed, type Row } from "./model.js";
+import { addressOf, idOf, pick, renamed, same, type Row, type RowName } from "./model.js";
 
 /** The server's rows as of one commit, and the pages received towards the next. */
 export class Pulled {
@@ -11,11 +11,18 @@ export class Pulled {
   version: number | undefined;
   /** The staged pages replace all rows, instead of changing them. */
   reloading = true;
+  /** The items in the staged pages. */
+  received = 0;
+  tooLarge: readonly RowName[] = [];
+
+  /** `holds` says which tables' rows are kept here. */
+  constructor(private readonly holds: (table: string) => boolean) {}
 
   /** Returns the tables whose rows changed. */
   add(page: Page, onRename: (table: string, names: Record<string, string>) => void): Set<string> {
     this.token = page.next;
-    this.staged.push(page.items);
+    this.noteTooLarge(page.items);
+    this.stage(page.items);
     if (page.hasMore) return new Set();
 
     const changed = new Set(this.reloading ? this.tables.keys() : []);
@@ -32,9 +39,27 @@ export class Pulled {
       }
     }
     this.staged = [];
+    this.received = 0;
     this.reloading = false;
     this.version = page.version ?? 0;
     return changed;
+  }
+
+  stage(items: Item[]): void {
+    this.received += items.length;
+    const wanted = items.filter(({ table, rename }) => rename ?? this.holds(table));
+    if (wanted.length > 0) this.staged.push(wanted);
+  }
+
+  private noteTooLarge(items: Item[]): void {
+    if (this.tooLarge.length === 0 && !items.some(({ tooLarge }) => tooLarge)) return;
+    const rows = new Map(this.tooLarge.map((row) => [addressOf(row.table, row.key), row]));
+    for (const { table, op, key, tooLarge } of items) {
+      if (key && tooLarge) rows.set(addressOf(table, key), { table, key });
+      else if (key) rows.delete(addressOf(table, key));
+      else if (op === "clear") for (const [address, row] of rows) if (row.table === table) rows.delete(address);
+    }
+    if (!same([...rows.values()], this.tooLarge)) this.tooLarge = [...rows.values()];
   }
 
   private alter({ table, drop = [], rename = {}, set }: Item): void {
@@ -49,6 +74,8 @@ export class Pulled {
   reload(): void {
     this.token = undefined;
     this.staged = [];
+    this.received = 0;
+    this.tooLarge = [];
     this.reloading = true;
   }
 
@@ -56,10 +83,6 @@ export class Pulled {
     let rows = this.tables.get(table);
     if (!rows) this.tables.set(table, (rows = new Map<string, Row>()));
     return rows;
-  }
-
-  get stagedCount(): number {
-    return this.staged.reduce((sum, items) => sum + items.length, 0);
   }
 
   get rowCount(): number {

@@ -1,21 +1,28 @@
 import type { Event, Snapshot } from "./events.js";
 import { rowMutations, type Row, type Transaction } from "./model.js";
-import { Overlay } from "./overlay.js";
+import { Overlay } from "./writes/overlay.js";
 import { Pulled } from "./pulled.js";
-import { Queue } from "./queue.js";
+import { StorageError } from "./storage/storage-error.js";
+import { isRecent } from "./writes/kept.js";
+import { Queue, withChosenKeys } from "./writes/queue.js";
 
 const ROWS_PER_EVENT = 2000;
 
 /** What the journal's events add up to, and the rows that a reader sees: the pulled ones under the queued writes. */
 export class State {
   clientId: string | undefined;
-  pulled = new Pulled();
+  pulled: Pulled;
   queue = new Queue();
   /** As JSON. They belong to the replica, since its tabs share one copy of the rows. */
   params: string | undefined;
   /** Both are built on demand, and kept while they hold, so that an unchanged read returns the same object. */
   private overlay: Overlay | undefined;
   private readonly lists = new Map<string, readonly Row[]>();
+
+  /** `holds` says which tables' rows are kept in memory. */
+  constructor(readonly holds: (table: string) => boolean = () => true) {
+    this.pulled = new Pulled(holds);
+  }
 
   get(table: string, id: string): Row | undefined {
     return this.localChanges().get(table, id);
@@ -61,22 +68,25 @@ export class State {
         break;
       case "rows": {
         const rows = this.pulled.rowsOf(event.table);
+        if (event.whole) rows.clear();
         for (const [id, row] of event.rows) rows.set(id, row);
+        this.forgetRowsOf(event.table);
         break;
       }
       case "staged":
-        this.pulled.staged.push(event.items);
+        this.pulled.stage(event.items);
         break;
       case "page":
+        if (event.restore) this.queue.requeue(event.restore);
         for (const table of this.pulled.add(event.page, (table, names) => this.queue.rename(table, names))) {
-          if (this.overlay?.tables.has(table)) this.forgetOverlay();
-          this.lists.delete(table);
+          this.forgetRowsOf(table);
         }
+        if (event.restore) this.forgetOverlay();
         this.confirm();
         break;
       case "reload":
         this.pulled.reload();
-        if (event.resend) this.queue.resend();
+        if (event.resend) this.queue.saved = this.queue.saved.map((queued) => ({ ...queued, applied: undefined }));
         this.forgetOverlay();
         break;
       case "write":
@@ -94,26 +104,22 @@ export class State {
         this.queue.failures = this.queue.failures.filter(({ id }) => id !== event.id);
         break;
       default:
-        throw new Error("This replica was written by a newer version of the library. Update the app.");
+        throw new StorageError("newer");
     }
+  }
+
+  /** Everything but the rows. */
+  summary(clientId: string): Snapshot {
+    const { token, version, reloading, tooLarge } = this.pulled;
+    const { saved, failures, chosenKeys, kept } = this.queue;
+    const lists = { queue: saved, failures, kept: kept.filter(isRecent), tooLarge };
+    return { type: "snapshot", clientId, token, version, reloading, chosenKeys, params: this.params, ...lists };
   }
 
   /** The fewest events that give this state. */
   *snapshot(clientId: string): Generator<Event> {
-    const { token, version, reloading, tables, staged } = this.pulled;
-    const { saved, failures, chosenKeys } = this.queue;
-    const { params } = this;
-    yield {
-      type: "snapshot",
-      clientId,
-      token,
-      version,
-      reloading,
-      queue: saved,
-      failures: [...failures],
-      chosenKeys,
-      params,
-    };
+    const { tables, staged } = this.pulled;
+    yield this.summary(clientId);
     for (const [table, rows] of tables) {
       const all = [...rows];
       for (let start = 0; start < all.length; start += ROWS_PER_EVENT) {
@@ -123,22 +129,25 @@ export class State {
     for (const items of staged) yield { type: "staged", items };
   }
 
-  private restore({
-    clientId,
-    token,
-    version,
-    reloading,
-    queue,
-    failures,
-    chosenKeys,
-    params,
-  }: Partial<Snapshot>): void {
+  private restore(snapshot: Partial<Snapshot>): void {
+    const { clientId, params, token, version, reloading, tooLarge = [], fromTables } = snapshot;
+    const { queue = [], failures, chosenKeys = {}, kept = [] } = snapshot;
     this.params = params;
     this.clientId = clientId;
-    this.pulled = Object.assign(new Pulled(), { token, version, reloading });
-    this.queue = new Queue(queue, failures, this.queue.unsaved, chosenKeys);
-    this.overlay = undefined;
-    this.lists.clear();
+    if (!fromTables) {
+      this.pulled = new Pulled(this.holds);
+      this.lists.clear();
+    }
+    Object.assign(this.pulled, { token, version, reloading, tooLarge }, fromTables);
+    const unsaved = this.queue.unsaved.map((transaction) => withChosenKeys(transaction, chosenKeys));
+    // The lists are copied because they grow in place, and SQLite applies the same event to a state of its own.
+    this.queue = new Queue([...queue], failures, unsaved, chosenKeys, [...kept]);
+    this.forgetOverlay();
+  }
+
+  private forgetRowsOf(table: string): void {
+    if (this.overlay?.tables.has(table)) this.forgetOverlay();
+    this.lists.delete(table);
   }
 
   private save(transactions: Transaction[]): void {

@@ -1,13 +1,15 @@
-import { nanoid } from "nanoid/non-secure";
-import { Draft, type Amounts, type TableOf, type Writer } from "./draft.js";
+import { Draft, type Amounts, type TableOf, type Writer } from "./writes/draft.js";
 import type { Params } from "./events.js";
-import { asJson, idOf, type Failure, type Row, type Transaction } from "./model.js";
+import { asJson, idOf, type Failure, type Row, type RowName, type Transaction } from "./model.js";
 import { checkOptions, type StoreOptions } from "./options.js";
-import { rowWithKeys } from "./provisional.js";
-import { Remote } from "./remote.js";
+import { rowWithKeys } from "./writes/provisional.js";
+import { Remote } from "./sync/remote.js";
 import { Replica } from "./replica.js";
-import { Syncer, type Connection } from "./syncer.js";
+import { Syncer, type Connection } from "./sync/syncer.js";
+import type { SqlParameter } from "./sqlite/queries.js";
+import { JournalStorage } from "./storage/journal-storage.js";
 import { TableKeys } from "./table-keys.js";
+import { reportUncaught, Watcher } from "./watcher.js";
 
 export interface Status {
   /** `offline` means that the last pull failed, for the reason in `error`. */
@@ -19,6 +21,8 @@ export interface Status {
   /** Transactions that the server has not answered for. */
   readonly pending: number;
   readonly failures: readonly Failure[];
+  /** Rows that the user has, but that are too large for the server to send. */
+  readonly tooLarge: readonly RowName[];
   /** Why pulling or pushing is failing, until it works again. */
   readonly error: Error | undefined;
 }
@@ -28,8 +32,13 @@ export async function openStore<Tables = Record<string, Row>>(
   options: StoreOptions<NoInfer<Tables>>,
 ): Promise<Store<Tables>> {
   checkOptions(options);
-  const { url, collection, user, storage } = options;
-  const replica = new Replica(await storage(`tidemark ${JSON.stringify([url.replace(/\/$/, ""), collection, user])}`));
+  const { url, collection, user, storage, keys, inMemory = Object.keys(keys), indexes = {} } = options;
+  const name = `tidemark ${JSON.stringify([url.replace(/\/$/, ""), collection, user])}`;
+  const replica = new Replica(
+    typeof storage === "function"
+      ? new JournalStorage(await storage(name))
+      : await storage.open(name, { keys, inMemory, indexes }),
+  );
   const store = new Store<Tables>(replica, options);
   try {
     await store.open(options);
@@ -43,6 +52,7 @@ export async function openStore<Tables = Record<string, Row>>(
 /** A read returns the same object until what it reads changes, as React's `useSyncExternalStore` requires. */
 export class Store<Tables = Record<string, Row>> {
   private readonly listeners = new Set<() => void>();
+  private readonly watchers = new Set<Watcher>();
   private readonly keys: TableKeys;
   private readonly syncer: Syncer;
   private lastStatus: Status | undefined;
@@ -67,9 +77,10 @@ export class Store<Tables = Record<string, Row>> {
     const status: Status = {
       connection: this.syncer.connection,
       loaded: pulled.version !== undefined,
-      received: pulled.stagedCount,
+      received: pulled.received,
       pending: queue.pending,
       failures: queue.failures,
+      tooLarge: pulled.tooLarge,
       error: this.syncer.error,
     };
     const last = this.lastStatus;
@@ -79,14 +90,39 @@ export class Store<Tables = Record<string, Row>> {
 
   /** The table's rows, in no particular order. */
   rows<Table extends TableOf<Tables>>(table: Table): readonly Readonly<Tables[Table]>[] {
-    this.keys.columnsOf(table);
+    this.checkHeld(table);
     return this.replica.state.rows(table) as readonly Tables[Table][];
   }
 
   get<Table extends TableOf<Tables>>(table: Table, key: Partial<Tables[Table]>): Readonly<Tables[Table]> | undefined {
+    this.checkHeld(table);
     const { state } = this.replica;
     const id = idOf(rowWithKeys(this.keys.require(table, key), state.queue.chosenKeys));
     return state.get(table, id) as Tables[Table] | undefined;
+  }
+
+  /** Runs a `select` on the device's tables: one commit of the server, with every write made so far on top. */
+  async query<Result = Row>(sql: string, parameters: readonly SqlParameter[] = []): Promise<Result[]> {
+    const result = await this.replica.query(sql, parameters);
+    if (result.error) throw result.error;
+    return result.rows as Result[];
+  }
+
+  /** Gives a query's rows now, and whenever a table that it reads has changed. Returns the function that stops it. */
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller says what its SQL selects
+  watch<Result = Row>(
+    sql: string,
+    parameters: readonly SqlParameter[],
+    onRows: (rows: Result[]) => void,
+    onError: (error: Error) => void = reportUncaught,
+  ): () => void {
+    const watcher = new Watcher(this.replica, { sql, parameters, onRows: onRows as (rows: Row[]) => void, onError });
+    this.watchers.add(watcher);
+    watcher.check();
+    return () => {
+      watcher.stop();
+      this.watchers.delete(watcher);
+    };
   }
 
   /** The transactions that the server has not answered for, oldest first. */
@@ -104,12 +140,12 @@ export class Store<Tables = Record<string, Row>> {
     await this.replica.record((state) => (state.params === params ? undefined : { type: "params", params }));
   }
 
-  /** Makes changes that apply together or not at all. They show before this returns, and are durable when it resolves. */
+  /** Makes changes that apply together or not at all. Reads after this call see them. They are durable when it resolves. */
   async transact<Result>(write: (writer: Writer<Tables>) => Result): Promise<Result> {
-    const draft = new Draft(this.replica.state, this.keys);
+    const draft = new Draft(this.keys, this.replica.state.queue.chosenKeys);
     const result = write(draft as unknown as Writer<Tables>);
     if (result instanceof Promise) throw new TypeError("The function given to transact must not be async.");
-    if (draft.mutations.length > 0) await this.replica.write({ id: nanoid(), mutations: draft.mutations });
+    await this.replica.write(draft);
     return result;
   }
 
@@ -154,6 +190,11 @@ export class Store<Tables = Record<string, Row>> {
     return this.syncer.sync();
   }
 
+  /** Pulls up to the present, now, and leaves the queue as it is unless an answer was lost. */
+  pull(): Promise<void> {
+    return this.syncer.pull();
+  }
+
   /** Removes an entry from `status().failures`. */
   async dismiss(id: string): Promise<void> {
     await this.replica.record(() => ({ type: "dismiss", id }));
@@ -178,22 +219,25 @@ export class Store<Tables = Record<string, Row>> {
     this.replica.onChange = this.changed;
     this.replica.onErased = () => this.syncer.stop();
     // A failed read is tried again, and reported, by the next pull or push.
-    this.replica.journal.watch?.(() => void this.replica.refresh().catch(() => undefined));
+    this.replica.storage.watch(() => void this.replica.refresh().catch(() => undefined));
     await this.replica.open();
     if (params) await this.setParams(params);
     if (live) this.syncer.start();
   }
 
+  private checkHeld(table: string): void {
+    this.keys.columnsOf(table);
+    if (!this.replica.state.holds(table)) throw new TypeError(`${table} is not listed in "inMemory". Use query().`);
+  }
+
   private readonly changed = () => {
+    for (const watcher of this.watchers) watcher.check();
     this.syncer.notify();
     for (const listener of [...this.listeners]) {
       try {
         listener();
       } catch (error) {
-        // Reported as uncaught, like an event listener's, so that it cannot pass for a failed write.
-        setTimeout(() => {
-          throw error;
-        });
+        reportUncaught(error);
       }
     }
   };

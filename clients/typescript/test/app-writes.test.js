@@ -74,7 +74,7 @@ test("a new order and its tasks are usable offline, and take their real keys aft
 
   const store = await open({ storage, fetch: link.fetch });
   let requests = 0;
-  link.loses = ({ method }) => method === "POST" && requests++ % 2 === 0;
+  link.loses = ({ url }) => url.endsWith("/push") && requests++ % 2 === 0;
   while (store.status().pending > 0) await store.sync().catch((error) => assert.match(error.message, /lost/));
   await store.insert(tasks, { order_id: order.id, title: "From a screen that holds the provisional key" });
   link.loses = () => false;
@@ -155,6 +155,32 @@ test("amounts from three devices add up exactly, and a later edit does not overw
   assert.deepEqual([stores[2].rows(parts), statuses(stores[2])], [await stored(parts), ["conflict"]]);
 });
 
+test("an amount shows once even if its answer names a later version than the rows that hold it", async (t) => {
+  const { parts, open } = await workshop(t);
+  const link = network();
+  const store = await open({
+    async fetch(request) {
+      const response = await link.fetch(request);
+      if (!request.url.endsWith("/push")) return response;
+      await service.sql(`update ${parts} set value = 1`);
+      const { version } = await service.admin("GET", "/v1/token");
+      const answer = await response.json();
+      return Response.json({ ...answer, results: answer.results.map((result) => ({ ...result, version })) });
+    },
+  });
+  await store.sync();
+  await store.add(parts, { id: 1 }, { stock: -1 });
+  const stocks = new Set();
+  store.subscribe(() => stocks.add(store.get(parts, { id: 1 }).stock));
+  link.loses = () => true;
+  await assert.rejects(store.sync(), /lost/);
+  link.loses = () => false;
+
+  await store.pull();
+
+  assert.deepEqual([[...stocks], store.rows(parts)], [[9], [{ id: 1, stock: 9, value: "1.00" }]]);
+});
+
 test("a write that a faulty trigger holds up can be cancelled, and the rest goes on", async (t) => {
   const { orders, tasks, parts, stored, open } = await workshop(t);
   await service.sql(`
@@ -200,7 +226,7 @@ test("a migration reaches the rows and a queued edit with no reload", async (t) 
   const store = await open({
     async fetch(request) {
       const response = await fetch(request);
-      if (request.method === "GET") pulled.push(...(await response.clone().json()).items);
+      if (request.url.includes("/sync")) pulled.push(...(await response.clone().json()).items);
       return response;
     },
   });

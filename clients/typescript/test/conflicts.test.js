@@ -1,3 +1,4 @@
+import { ExactNumber, memoryStorage } from "@tidemark/client";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { todos } from "./support/todos.js";
@@ -118,14 +119,21 @@ test("a callback that throws leaves the edit queued", async (t) => {
   assert.deepEqual(await titlesAfterSync(), ["mine"]);
 });
 
-test('"mine" ends even when the row holds a number that JavaScript rounds', async (t) => {
+test("one member of a document changes, and numbers that JavaScript would round keep every digit", async (t) => {
   const app = await todos(t, "id int primary key, owner text, data jsonb");
-  await app.sql(`insert into $t values (1, 'ann', '{"n": 9007199254740993}')`);
-  const store = await app.open({ onConflict: () => "mine" });
-  await store.sync();
-  await store.delete(app.table, { id: 1 });
+  await app.sql(`insert into $t values (1, 'ann', '{"n": 9007199254740993, "qty": 3, "sub": {"price": 12.50}}')`);
+  const storage = memoryStorage();
+  const first = await app.open({ storage });
+  await first.sync();
+  const { data } = first.get(app.table, { id: 1 });
+  assert.deepEqual(data, { n: new ExactNumber("9007199254740993"), qty: 3, sub: { price: 12.5 } });
+  await first.update(app.table, { id: 1 }, { data: { ...data, qty: 4 } });
+  await first.close();
 
+  const store = await app.open({ storage });
   await store.sync();
 
-  assert.deepEqual(await app.stored(), []);
+  assert.deepEqual(await app.sql("select data::text from $t"), [
+    { data: '{"n": 9007199254740993, "qty": 4, "sub": {"price": 12.50}}' },
+  ]);
 });

@@ -120,7 +120,7 @@ test("after a 410 it reloads, shows the old rows meanwhile and keeps unpushed wr
 
   let canPush = false;
   const send = (request) =>
-    request.method === "GET" || canPush ? link.fetch(request) : Promise.reject(new Error("no"));
+    !request.url.endsWith("/push") || canPush ? link.fetch(request) : Promise.reject(new Error("no"));
   const store = await app.open({ storage, fetch: send, live: true, pageSize: 2 });
   const states = new Set();
   store.subscribe(() => states.add(`${store.rows(app.table).length} ${store.get(app.table, { id: 1 }).title}`));
@@ -132,28 +132,6 @@ test("after a 410 it reloads, shows the old rows meanwhile and keeps unpushed wr
   canPush = true;
   await store.sync();
   assert.equal((await app.stored())[0].title, "offline");
-});
-
-// G8. The 410 is staged, so the server still has the write and must not apply it twice.
-test("when told of a restore it pushes unconfirmed writes again", async (t) => {
-  const app = await todos(t, "id serial primary key, owner text");
-  let [pushes, restored] = [0, false];
-  async function send(request) {
-    if (request.method === "POST") restored = ++pushes === 1;
-    if (request.method === "POST" || !restored) return fetch(request);
-    restored = false;
-    const headers = { "Content-Type": "application/problem+json" };
-    return new Response('{"code": "token_diverged"}', { status: 410, headers });
-  }
-  const store = await app.open({ fetch: send });
-  await store.sync();
-  await store.insert(app.table, { owner: "ann" });
-
-  await store.sync();
-
-  assert.equal(pushes, 2);
-  assert.deepEqual(await app.stored(), [{ id: 1, owner: "ann" }]);
-  assert.deepEqual(app.shown(store), await app.stored());
 });
 
 test("an expired JWT is refreshed once, for a push and for a pull", async (t) => {

@@ -1,28 +1,22 @@
 import { memoryStorage } from "@tidemark/client";
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { newDisk } from "./support/files.js";
+import { seeded, seeds } from "./support/seeded.js";
 import { network, todos } from "./support/todos.js";
 
-function seeded(seed) {
-  let state = seed;
-  return (bound) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * bound);
-  };
-}
-
 // G8. Every write adds to a counter and every conflict is merged, so a lost or doubled write shows in the sum.
-for (const seed of process.env.SEEDS?.split(",").map(Number) ?? [1, 2, 3]) {
+for (const seed of seeds) {
   test(`tabs and devices that lose answers and restart count every write once (seed ${seed})`, async (t) => {
     const random = seeded(seed);
     const app = await todos(t, "id int primary key, owner text default 'ann', count int default 0");
     await app.sql("insert into $t (id) values (0), (1), (2)");
     const link = network();
     const onConflict = ({ base, mine, server }) => ({ count: server.count + mine.count - base.count });
-    const [laptop, phone] = [memoryStorage(), memoryStorage()];
-    const storages = [laptop, laptop, phone];
+    const [laptop, phone] = [memoryStorage(), newDisk().storage];
+    const storages = [laptop, laptop, phone, phone];
     const open = (index) => app.open({ storage: storages[index], fetch: link.fetch, onConflict, pageSize: 2 });
-    const stores = await Promise.all([0, 1, 2].map(open));
+    const stores = await Promise.all([0, 1, 2, 3].map(open));
     for (const store of stores) await store.sync();
 
     link.loses = () => random(4) === 0;
@@ -30,7 +24,7 @@ for (const seed of process.env.SEEDS?.split(",").map(Number) ?? [1, 2, 3]) {
     const running = [];
     let expected = 0;
     for (let step = 1; step <= 80; step++) {
-      const [index, id, action] = [random(3), random(3), random(10)];
+      const [index, id, action] = [random(4), random(3), random(10)];
       const store = stores[index];
       const amount = 1 + random(1_000_000);
       if (action < 5) {

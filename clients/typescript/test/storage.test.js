@@ -1,19 +1,11 @@
 import { memoryStorage, sqliteStorage } from "@tidemark/client";
+import Sqlite from "better-sqlite3";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import initSqlite from "sql.js";
+import { queryOn } from "./support/files.js";
 import { todos, until } from "./support/todos.js";
 
-const { Database } = await initSqlite();
-
-function sqlite() {
-  const database = new Database();
-  return sqliteStorage((sql, parameters) => {
-    const rows = [];
-    database.each(sql, parameters, (row) => rows.push(row));
-    return rows;
-  });
-}
+const sqlite = () => sqliteStorage(queryOn(new Sqlite(":memory:")));
 
 /** The storage, and a way to read all that its one journal holds. */
 function watched(storage) {
@@ -24,7 +16,7 @@ function watched(storage) {
   };
 }
 
-for (const [name, create] of Object.entries({ memory: memoryStorage, SQLite: sqlite })) {
+for (const [name, create] of Object.entries({ memory: memoryStorage, "a journal in SQLite": sqlite })) {
   // G8
   test(`${name}: two stores that write and sync at once share one queue`, async (t) => {
     const app = await todos(t, "id serial primary key, owner text, title text");

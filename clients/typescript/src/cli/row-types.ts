@@ -26,8 +26,10 @@ export function rowTypes({ name, tables: rules }: Schemas["CollectionDescription
   const keys = tables.map(([table, key]) => `  ${quoted(table)}: [${key.map(quoted).join(", ")}],`);
   return `// Written by tidemark-types for the collection ${quoted(name)}. Run it again after a migration.
 
+import type { ExactNumber } from "@tidemark/client";
+
 export type Float = number | "NaN" | "Infinity" | "-Infinity";
-export type Json = null | boolean | number | string | Json[] | { [member: string]: Json };
+export type Json = null | boolean | number | ExactNumber | string | Json[] | { [member: string]: Json };
 
 export interface Tables {
 ${rows.join("\n")}

@@ -6,10 +6,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import pg from "pg";
 
-const JAR = fileURLToPath(new URL("../../../../target/quarkus-app/quarkus-run.jar", import.meta.url));
+const JAR =
+  process.env.TIDEMARK_JAR ?? fileURLToPath(new URL("../../../../target/quarkus-app/quarkus-run.jar", import.meta.url));
 
 /** Starts the packaged service, with its embedded database in a temporary directory, on a free port. */
 export async function startService() {
@@ -52,12 +54,25 @@ export async function startService() {
   return { address: { url, databaseUrl, adminKey, jwtSecret }, stop };
 }
 
+/** Waits out a 503, which the service answers once for each of its connections that a backup or a restore has ended. */
+export async function patientFetch(...given) {
+  const request = new Request(...given);
+  for (let attempt = 1; ; attempt++) {
+    const response = await fetch(request.clone());
+    if (response.status !== 503 || attempt === 100) return response;
+    await response.text();
+    await setTimeout(100);
+  }
+}
+
 /** What a test does on the server's side: SQL, admin calls and signing users in. */
 export function connect(address = JSON.parse(process.env.TIDEMARK_TEST_SERVICE)) {
   const pool = new pg.Pool({ connectionString: address.databaseUrl, allowExitOnIdle: true });
+  // A restore ends idle connections, and the pool replaces them.
+  pool.on("error", () => undefined);
 
   async function admin(method, path, body) {
-    const response = await fetch(address.url + path, {
+    const response = await patientFetch(address.url + path, {
       method,
       headers: { Authorization: `Bearer ${address.adminKey}`, "Content-Type": "application/json" },
       body: JSON.stringify(body),

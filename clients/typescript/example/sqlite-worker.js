@@ -1,0 +1,1 @@
+import "@tidemark/client/opfs-worker";

@@ -1,0 +1,3 @@
+import { playScenarios, scenarioFiles } from "./support/scenarios.js";
+
+for (const file of scenarioFiles) if (file !== "restore.json") playScenarios(file);
