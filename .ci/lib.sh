@@ -31,6 +31,22 @@ eventually() {
   done
 }
 
+# Starts the packaged service on its embedded database, with a new admin key and JWT secret.
+start_service() {
+  export TIDEMARK_ADMIN_KEY=$(openssl rand -hex 24) TIDEMARK_JWT_SECRET=$(openssl rand -hex 24)
+  background tidemark env QUARKUS_HTTP_PORT=0 QUARKUS_SHUTDOWN_TIMEOUT=1s TIDEMARK_DATA_DIR="$scratch/data" \
+    java -Xmx256m -jar target/quarkus-app/quarkus-run.jar
+}
+
+base64url() { openssl base64 -A | tr '+/' '-_' | tr -d =; }
+
+# jwt USER: a token for the service of start_service.
+jwt() {
+  local signed
+  signed=$(printf '{"alg":"HS256"}' | base64url).$(printf '{"sub":"%s","exp":%d}' "$1" $((EPOCHSECONDS + 600)) | base64url)
+  echo "$signed.$(printf %s "$signed" | openssl dgst -binary -sha256 -hmac "$TIDEMARK_JWT_SECRET" | base64url)"
+}
+
 # Waits for the service that was started as "tidemark", and sets TIDEMARK_URL and database from what it prints.
 await_banner() {
   eventually grep '^  Database' "$scratch/tidemark.log"

@@ -12,6 +12,8 @@
     <!-- It would outlive the build by half an hour. -->
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <sqldelight.version>2.1.0</sqldelight.version>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <sqlite.version>3.49.1.0</sqlite.version>
     <tidemark.jar>${project.basedir}/../../target/quarkus-app/quarkus-run.jar</tidemark.jar>
   </properties>
 
@@ -47,6 +49,12 @@
       <groupId>app.cash.sqldelight</groupId>
       <artifactId>sqlite-driver</artifactId>
       <version>${sqldelight.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>${sqlite.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -100,7 +108,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <tidemark.jar>${tidemark.jar}</tidemark.jar>
             <junit.jupiter.execution.timeout.default>2 m</junit.jupiter.execution.timeout.default>
@@ -140,4 +147,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>bench</id>
+      <properties>
+        <test>Benchmark</test>
+        <argLine>-Xms3g -Xmx3g -XX:+UseParallelGC</argLine>
+      </properties>
+    </profile>
+  </profiles>
 </project>

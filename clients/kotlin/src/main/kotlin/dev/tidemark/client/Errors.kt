@@ -17,6 +17,7 @@ class StorageException(val reason: Reason, cause: Throwable? = null) : IOExcepti
         DISK_FULL("The disk is full, so the change was not saved. Earlier writes are still queued."),
         DAMAGED("The store's file is damaged. Deleting it loses the writes that have not been pushed."),
         NEWER_FORMAT("A newer version of the library wrote the store's file. Update the app."),
+        MUST_REOPEN("An earlier commit failed, as on a full disk. Close the store and open it with a new driver."),
         OTHER_OWNER("The file belongs to another user or collection. Give each its own file."),
         OPENED_TWICE("Another Store has written to this file. Share one Store, also with background work."),
     }

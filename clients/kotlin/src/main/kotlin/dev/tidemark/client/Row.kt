@@ -65,5 +65,7 @@ internal fun jsonOf(value: Any?): JsonElement = when (value) {
     is UUID, is Temporal, is Duration, is Period -> JsonPrimitive(value.toString())
     is Iterable<*> -> JsonArray(value.map(::jsonOf))
     is Map<*, *> -> JsonObject(value.entries.associate { it.key.toString() to jsonOf(it.value) })
-    else -> throw IllegalArgumentException("A ${value.javaClass.name} has no JSON form. Give a String or a JsonElement.")
+    else -> throw IllegalArgumentException(
+        "A ${value.javaClass.name} has no JSON form. Give a String or a JsonElement.",
+    )
 }

@@ -59,7 +59,9 @@ class Store private constructor(private val replica: Replica, private val syncer
     /** Pulls up to the present, even while a write is stuck in the queue. */
     suspend fun pull() = syncer.pull()
 
-    /** Pushes each write and waits for changes, backing off after failures, until it is cancelled or the store closes. */
+    /**
+     * Pushes each write and waits for changes, backing off after failures, until it is cancelled or the store closes.
+     */
     suspend fun keepInSync() = syncer.keepInSync()
 
     /** Ends the pauses of [keepInSync], as when the network has returned. */

@@ -9,8 +9,8 @@ import dev.tidemark.client.sqlite.Table
 import kotlinx.serialization.json.JsonNull
 
 /**
- * Collects the changes of one transaction. A table is named `orders` or `public.orders`. A `key` is any map that has the
- * key's columns, such as the row that [insert] returned.
+ * Collects the changes of one transaction. A table is named `orders` or `public.orders`. A `key` is any map that has
+ * the key's columns, such as the row that [insert] returned.
  */
 class Writer internal constructor(
     private val tables: SyncedTables,

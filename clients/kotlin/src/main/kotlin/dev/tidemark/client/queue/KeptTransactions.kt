@@ -13,8 +13,8 @@ import javax.crypto.spec.GCMParameterSpec
 import javax.crypto.spec.SecretKeySpec
 
 /**
- * Applied transactions, in case a restore undoes them. They may hold values of rows that the user has since lost, so they
- * are encrypted with a key that only the server has.
+ * Applied transactions, in case a restore undoes them. They may hold values of rows that the user has since lost, so
+ * they are encrypted with a key that only the server has.
  */
 internal class KeptTransactions(private val db: Database) {
     private val bodies = Records(db, "kept", String.serializer())
@@ -27,7 +27,10 @@ internal class KeptTransactions(private val db: Database) {
     fun ids() = ids("asc")
 
     fun add(queued: Queued, keepKey: String) {
-        db.execute("insert into tidemark_kept (id, applied_at) values (?, ?)", listOf(queued.id, System.currentTimeMillis()))
+        db.execute(
+            "insert into tidemark_kept (id, applied_at) values (?, ?)",
+            listOf(queued.id, System.currentTimeMillis()),
+        )
         val nonce = ByteArray(NONCE_BYTES).also(random::nextBytes)
         // Of the answer, only the keys are needed again.
         val brief = queued.copy(applied = queued.applied?.run { copy(rows = rows.map { it.copy(row = null) }) })
@@ -46,8 +49,12 @@ internal class KeptTransactions(private val db: Database) {
         db.query("select number from tidemark_kept where applied_at < ?", listOf(oldest)) { it.getLong(0)!! }
             .forEach(::remove)
 
-    private fun ids(order: String) =
-        db.query("select id from tidemark_kept not indexed where applied_at >= ? order by number $order", listOf(oldest)) { it.getString(0)!! }
+    private fun ids(order: String) = db.query(
+        "select id from tidemark_kept not indexed where applied_at >= ? order by number $order",
+        listOf(oldest),
+    ) {
+        it.getString(0)!!
+    }
 
     private fun remove(number: Long) {
         db.execute("delete from tidemark_kept where number = ?", listOf(number))

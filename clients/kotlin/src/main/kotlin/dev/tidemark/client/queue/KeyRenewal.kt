@@ -39,6 +39,10 @@ internal class KeyRenewal(private val tables: SyncedTables) {
             val key = renewedKeys[addressOf(link.table, named)] ?: return@flatMap emptyList()
             columns.zip(link.key.map(key::getValue)).filter { it.first in row }
         }
-        return mutation.copy(key = renewed(mutation.key), values = renewed(mutation.values), base = renewed(mutation.base))
+        return mutation.copy(
+            key = renewed(mutation.key),
+            values = renewed(mutation.values),
+            base = renewed(mutation.base),
+        )
     }
 }

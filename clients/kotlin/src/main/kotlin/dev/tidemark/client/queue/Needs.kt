@@ -34,7 +34,9 @@ internal class Needs(queued: Queued, tables: SyncedTables) {
         }
     }
 
-    /** Nothing says what a function's arguments mean, and a call on a stranger's row is worse than one that is skipped. */
-    fun anyOf(rows: Set<Address>) = 
+    /**
+     * Nothing says what a function's arguments mean, and a call on a stranger's row is worse than one that is skipped.
+     */
+    fun anyOf(rows: Set<Address>) =
         needed.any { it in rows } || calls.any { arguments -> rows.any { arguments.containsAll(it.key.values) } }
 }

@@ -39,8 +39,8 @@ internal class Layer(private val tables: SyncedTables, private val below: (Addre
 }
 
 /**
- * Keeps the queue's changes in the tables themselves, and the server's version of each such row aside. A view that joined
- * the two would need no such care, but the app's indexes would not serve it.
+ * Keeps the queue's changes in the tables themselves, and the server's version of each such row aside. A view that
+ * joined the two would need no such care, but the app's indexes would not serve it.
  */
 internal class Overlay(db: Database, private val tables: SyncedTables, queue: Collection<Queued>) {
     @Serializable
@@ -65,7 +65,9 @@ internal class Overlay(db: Database, private val tables: SyncedTables, queue: Co
         for ((address, slot) in layer.slots) if (slot.after !== slot.before) show(cover(address, slot), slot.after)
     }
 
-    /** Shows this queue over the server's rows. Only rows that differ are written, so that no watcher runs for nothing. */
+    /**
+     * Shows this queue over the server's rows. Only rows that differ are written, so that no watcher runs for nothing.
+     */
     fun lay(queue: Collection<Queued>) {
         val slots = replay(queue).slots
         uncover(covers.keys - slots.keys)

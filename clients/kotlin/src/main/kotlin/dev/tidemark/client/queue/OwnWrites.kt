@@ -17,7 +17,6 @@ internal class OwnWrites(private val tables: SyncedTables) {
             val mutation = queued.underPresentNames(queued.mutations[result.mutation])
             val address = addressOf(mutation.target, mutation.keyAfter)
             val earlier = rows[address]
-            // A sum holds other people's amounts too, which a later edit has not seen.
             val stored = earlier?.stored.orEmpty() + result.valuesOf(mutation) - mutation.add.keys
             val known = tables[mutation.target]?.table?.known(stored) ?: continue
             rows[address] = Written(earlier?.sent.orEmpty() + mutation.values, known)
@@ -25,8 +24,15 @@ internal class OwnWrites(private val tables: SyncedTables) {
     }
 
     /** Call it for the later transactions, in order. */
-    fun rebase(queued: Queued) =
-        if (rows.isEmpty()) queued else queued.with(queued.mutations.map { rebase(it, queued.renames[it.target].orEmpty()) })
+    fun rebase(queued: Queued) = if (rows.isEmpty()) {
+        queued
+    } else {
+        queued.with(
+            queued.mutations.map {
+                rebase(it, queued.renames[it.target].orEmpty())
+            },
+        )
+    }
 
     private fun rebase(mutation: Mutation, presentNames: Map<String, String>): Mutation {
         val own = rows[mutation.address] ?: return mutation

@@ -9,8 +9,8 @@ import kotlinx.serialization.json.JsonElement
 import kotlinx.serialization.json.JsonPrimitive
 
 /**
- * Stands in for keys that the database has yet to choose. They are numbers, so that an app can read any key as a `Long`,
- * from a narrow range far below what sequences give.
+ * Stands in for keys that the database has yet to choose. They are numbers, so that an app can read any key as a
+ * `Long`, from a narrow range far below what sequences give.
  */
 internal class ProvisionalKeys(db: Database) {
     private val chosen = Saved(db, "keys", RowSerializer, emptyMap())

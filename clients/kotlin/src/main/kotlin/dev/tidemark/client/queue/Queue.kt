@@ -50,8 +50,8 @@ internal class Queue(db: Database, private val tables: SyncedTables) {
     fun isOrphan(head: Queued) = Needs(head, tables).awaited.isNotEmpty()
 
     /**
-     * The transactions to push next. One that depends on an earlier one's outcome waits for the next batch, since a body
-     * may not change once it has been sent.
+     * The transactions to push next. One that depends on an earlier one's outcome waits for the next batch, since a
+     * body may not change once it has been sent.
      */
     fun nextBatch(): List<Queued> = buildList {
         val touched = HashSet<Address>()
@@ -88,7 +88,11 @@ internal class Queue(db: Database, private val tables: SyncedTables) {
                 }
             }
             // What comes after a second insert of a lost key builds on that one.
-            if (next == null) lost += needs.inserted else if (lost.isNotEmpty()) lost -= needs.inserted
+            if (next == null) {
+                lost += needs.inserted
+            } else if (lost.isNotEmpty()) {
+                lost -= needs.inserted
+            }
             next
         }
         keys.remember(chosen)
@@ -96,6 +100,11 @@ internal class Queue(db: Database, private val tables: SyncedTables) {
 
     /** The server understands former names, so only what is shown has to follow a rename. */
     fun rename(table: String, names: Map<String, String>) = rewrite { it.renaming(table, names) }
+
+    /** An answer's version may be later than its commit, so earlier rows may or may not hold its amounts already. */
+    fun hasAmountsInDoubt(version: Long) = all.any { queued ->
+        queued.applied != null && queued.applied.version > version && queued.mutations.any { it.add.isNotEmpty() }
+    }
 
     /** Drops the applied transactions that the rows of this version include. */
     fun confirm(version: Long) {
@@ -113,7 +122,9 @@ internal class Queue(db: Database, private val tables: SyncedTables) {
         val head = (byNumber.firstEntry()?.key ?: 0) - undone.size
         val renewed = undone.map(renewal::renew)
         rewrite { if (it.id in ids) null else renewal.renew(it) }
-        renewed.forEachIndexed { index, queued -> byNumber[head + index] = queued.also { records.add(head + index, it) } }
+        renewed.forEachIndexed { index, queued ->
+            byNumber[head + index] = queued.also { records.add(head + index, it) }
+        }
         keys.forget(undone.flatMapTo(HashSet()) { it.chosenKeys().keys })
     }
 
@@ -144,6 +155,7 @@ internal class Queue(db: Database, private val tables: SyncedTables) {
             Failure.Reason.SKIPPED,
             Problem("conflict", "It needs a row whose insert failed, was cancelled, or was undone by a restore."),
         )
-        private val UNREADABLE = Problem("conflict", "It applied to another database, and cannot be pushed to this one.")
+        private val UNREADABLE =
+            Problem("conflict", "It applied to another database, and cannot be pushed to this one.")
     }
 }

@@ -65,7 +65,6 @@ internal data class Queued(
                 else -> mutation.copy(
                     key = if (mutation.op == Op.INSERT) stored.key else mutation.key,
                     values = mutation.values + stored.valuesOf(mutation),
-                    add = mutation.add - stored.row.keys,
                 )
             }
         }
@@ -78,11 +77,14 @@ internal data class Applied(val version: Long, val rows: List<StoredRow>)
 /** The server's row for one mutation. [row] is null if it is gone or hidden. */
 @Serializable
 internal data class StoredRow(val mutation: Int, val key: Row, val row: Row? = null, val changed: List<String>) {
-    /** What the mutation left in the database, with the work of defaults and triggers. */
+    /**
+     * What the mutation left in the database, with the work of defaults and triggers. A sum is left out, since it holds
+     * other people's amounts too, which the device has not seen.
+     */
     fun valuesOf(made: Mutation): Row = when {
         row == null -> made.values
         made.op == Op.INSERT -> row
-        else -> row.filterKeys { it in made.values || it in made.add || it in changed }
+        else -> row.filterKeys { it in made.values || it in changed } - made.add.keys
     }
 }
 

@@ -28,19 +28,15 @@ internal class Database(private val driver: SqlDriver) {
         driver.executeQuery(null, sql, readAll, arguments.size) { bind(arguments) }.value
     }
 
-    fun <T> transaction(work: () -> T): T {
-        // On a full disk SQLite rolls back by itself. The driver's rollback then fails, and would hide the cause.
-        var cause: Throwable? = null
-        try {
-            return explained {
-                transacter.transactionWithResult {
-                    // It holds for a connection, and a driver may open one for each transaction.
-                    query("pragma secure_delete = on") {}
-                    runCatching(work).onFailure { cause = it }.getOrThrow()
-                }
-            }
-        } catch (failure: Throwable) {
-            throw cause ?: failure
+    fun <T> transaction(work: () -> T): T = explained {
+        // After a failed commit Android's driver takes its transaction to be open still, and would begin no other.
+        if (driver.currentTransaction() != null) throw StorageException(Reason.MUST_REOPEN)
+        transacter.transactionWithResult {
+            // It holds for a connection, and a driver may open one for each transaction.
+            query("pragma secure_delete = on") {}
+            // On a full disk SQLite rolls back by itself. The driver's rollback would then fail and hide the cause,
+            // so a savepoint opens a transaction for it.
+            runCatching(work).onFailure { runCatching { execute("savepoint tidemark_failed") } }.getOrThrow()
         }
     }
 

@@ -23,7 +23,11 @@ internal class SqlTable(private val db: Database, private val sqlName: String, v
     fun create() {
         drop()
         val definitions = table.columns.joinToString { it.definition }
-        db.execute("create table $name ($definitions, primary key (${table.key.joinToString { quoted(it) }})) without rowid")
+        db.execute(
+            "create table $name ($definitions, primary key (${table.key.joinToString {
+                quoted(it)
+            }})) without rowid",
+        )
     }
 
     fun drop() = db.execute("drop table if exists $name")
@@ -48,7 +52,9 @@ internal class SqlTable(private val db: Database, private val sqlName: String, v
     fun reshape(former: Table, alteration: Alteration?) {
         val sources = alteration?.sources(former) ?: former.columns.associate { it.name to it.name }
         if (former.columns.all { sources[it.name] == it.name }) {
-            table.columns.filter { it.name !in sources }.forEach { db.execute("alter table $name add ${it.definition}") }
+            table.columns.filter {
+                it.name !in sources
+            }.forEach { db.execute("alter table $name add ${it.definition}") }
         } else {
             val copy = SqlTable(db, "tidemark_copy", table).apply { create() }
             val (targets, selected) = listOf(sources.keys, sources.values).map { it.joinToString(transform = ::quoted) }

@@ -20,7 +20,9 @@ internal class SyncedTables(private val db: Database, private val indexes: List<
     fun require(name: String): Table {
         checkDescribed()
         val found = byName[name] ?: byName["public.$name"]
-        return requireNotNull(found) { "The collection has no table $name. It has ${byName.keys.joinToString()}." }.table
+        return requireNotNull(found) {
+            "The collection has no table $name. It has ${byName.keys.joinToString()}."
+        }.table
     }
 
     fun changing(name: String) = byName.getValue(name).also { changed += sqlNameOf(name) }

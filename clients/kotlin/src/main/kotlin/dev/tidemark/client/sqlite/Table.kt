@@ -26,7 +26,9 @@ internal data class Table(
 
     fun column(name: String) = requireNotNull(columnsByName[name]) { "${this.name} has no column $name." }
 
-    /** An answer may have a column's new name before a pull brings the rename, and the server refuses a base with both. */
+    /**
+     * An answer may have a column's new name before a pull brings the rename, and the server refuses a base with both.
+     */
     fun known(row: Row): Row = row.filterKeys { it in columnsByName }
 
     fun keyOf(row: Row): Row = key.associateWith(row::getValue)
@@ -76,7 +78,9 @@ internal data class Column(val name: String, val kind: String) {
         return requireNotNull(accepted) { "The column $name is of the kind $kind, and cannot hold $value." }
     }
 
-    /** A value of another form stays text. It comes from a rewritten column, whose table is about to be loaded again. */
+    /**
+     * A value of another form stays text. It comes from a rewritten column, whose table is about to be loaded again.
+     */
     fun stored(value: JsonElement): Any? = if (value === JsonNull) {
         null
     } else {
@@ -95,7 +99,13 @@ internal data class Column(val name: String, val kind: String) {
             Form.BOOLEAN -> BOOLEANS[text]?.let(::JsonPrimitive)
             Form.INTEGER -> text.toLongOrNull()?.let(::integer)
             // The text of a REAL has lost its last digits.
-            Form.FLOAT -> if (text.toDoubleOrNull()?.isFinite() == true) JsonPrimitive(cursor.getDouble(index)) else null
+            Form.FLOAT -> if (text.toDoubleOrNull()?.isFinite() ==
+                true
+            ) {
+                JsonPrimitive(cursor.getDouble(index))
+            } else {
+                null
+            }
             Form.DOCUMENT -> json.parseToJsonElement(text)
             Form.TEXT -> null
         } ?: JsonPrimitive(text)

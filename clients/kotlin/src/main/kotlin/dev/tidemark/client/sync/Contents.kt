@@ -19,7 +19,9 @@ import java.util.UUID
 
 internal fun newId() = UUID.randomUUID().toString()
 
-/** All that a store's file holds. It has everything but the rows in memory too, and so is read anew after a rollback. */
+/**
+ * All that a store's file holds. It has everything but the rows in memory too, and so is read anew after a rollback.
+ */
 internal class Contents(private val db: Database, options: StoreOptions) {
     val clientId = identify(options)
     val tables = SyncedTables(db, options.indexes)
@@ -45,13 +47,16 @@ internal class Contents(private val db: Database, options: StoreOptions) {
         overlay.lay(queue.all)
     }
 
-    /** Undone transactions return together with the rows that lack them. Any sooner, and they would show twice. */
-    fun addPage(page: Page, changes: List<TableChange>, undone: Undone?) {
-        pulled.add(page, changes)
-        if (page.hasMore) return
+    /** Returns whether the page ended a run, which now shows. */
+    fun addPage(page: Page, changes: List<TableChange>, undone: Undone?): Boolean {
+        val endsRun = !page.hasMore && (undone != null || !queue.hasAmountsInDoubt(page.version))
+        pulled.add(page, changes, endsRun)
+        if (!endsRun) return false
+        // They return together with the rows that lack them. Any sooner, and they would show twice.
         if (undone != null) queue.requeue(undone.ids, undone.keepKey)
         queue.confirm(page.version)
         overlay.lay(queue.all)
+        return true
     }
 
     /** Leaves any tables that the app has made in the file. */
@@ -64,7 +69,11 @@ internal class Contents(private val db: Database, options: StoreOptions) {
 
     private fun identify(options: StoreOptions): String {
         val format = db.query("select format from tidemark_store") { it.getLong(0) }.singleOrNull()
-        if (format != FORMAT) throw StorageException(if ((format ?: 0) > FORMAT) Reason.NEWER_FORMAT else Reason.DAMAGED)
+        if (format !=
+            FORMAT
+        ) {
+            throw StorageException(if ((format ?: 0) > FORMAT) Reason.NEWER_FORMAT else Reason.DAMAGED)
+        }
         val owner = listOf(options.user, options.collection)
         return db.query("select client_id from tidemark_store where user = ? and collection = ?", owner) {
             it.getString(0)
@@ -76,7 +85,9 @@ internal class Contents(private val db: Database, options: StoreOptions) {
 
         fun createIfMissing(db: Database, options: StoreOptions) {
             if (db.query("select 1 from sqlite_master where name = 'tidemark_store'") {}.isNotEmpty()) return
-            db.execute("create table tidemark_store (format int, user text, collection text, client_id text, writer text)")
+            db.execute(
+                "create table tidemark_store (format int, user text, collection text, client_id text, writer text)",
+            )
             db.execute(
                 "insert into tidemark_store values (?, ?, ?, ?, null)",
                 listOf(FORMAT, options.user, options.collection, newId()),

@@ -35,8 +35,8 @@ internal data class Progress(
 )
 
 /**
- * Takes in pages, and shows them when their run ends at a commit. A loading table's rows go straight into a twin that then
- * takes its place, since keeping them as JSON until then would write and parse each of them twice.
+ * Takes in pages, and shows them when their run ends at a commit. A loading table's rows go straight into a twin that
+ * then takes its place, since keeping them as JSON until then would write and parse each of them twice.
  */
 internal class Pulled(
     private val db: Database,
@@ -62,7 +62,7 @@ internal class Pulled(
         saved.value = endRun(progress).copy(token = null, reloading = true, tooLarge = emptyList())
     }
 
-    fun add(page: Page, changes: List<TableChange>) {
+    fun add(page: Page, changes: List<TableChange>, endsRun: Boolean) {
         var next = progress.copy(token = page.next, received = progress.received + page.items.size)
         val waiting = changes.mapNotNull { change ->
             val name = change.table.name
@@ -77,7 +77,7 @@ internal class Pulled(
                 change
             }
         }
-        if (page.hasMore) {
+        if (!endsRun) {
             waiting.forEachIndexed { index, change -> staged.add(next.stagedChanges + index, change) }
             saved.value = next.copy(stagedChanges = next.stagedChanges + waiting.size)
             return
@@ -124,7 +124,9 @@ internal class Pulled(
 
     private fun tooLargeAfter(change: TableChange, before: List<RowName>): List<RowName> {
         val name = change.table.name
-        val mentioned by lazy { (change.rows.map(change.table::keyOf) + change.deleted).map { addressOf(name, it) }.toSet() }
+        val mentioned by lazy {
+            (change.rows.map(change.table::keyOf) + change.deleted).map { addressOf(name, it) }.toSet()
+        }
         return before.filterNot { it.table == name && (change.cleared || addressOf(name, it.key) in mentioned) } +
             change.tooLarge.map { RowName(name, it) }
     }

@@ -18,6 +18,7 @@ internal class Undone(val ids: Set<String>, val keepKey: String)
 internal class Puller(private val replica: Replica, private val remote: Remote, private val pusher: Pusher) {
     private val turn = Mutex()
     private var described: List<Table>? = null
+    private var knowsOfRestore = false
 
     /** Returns once the replica covers everything that was committed before the call. */
     suspend fun catchUp() = turn.withLock {
@@ -36,11 +37,11 @@ internal class Puller(private val replica: Replica, private val remote: Remote, 
     }
 
     private suspend fun followToEnd(first: Page?): Page {
-        var page = first
+        follow(first)?.let { return it }
         repeat(MOST_FRESH_STARTS) {
-            val last = follow(page)
-            if (last != null) return last
-            page = null
+            // A device that keeps pushing could otherwise stay ahead of every page.
+            val amountsWait = replica.read { queue.hasAmountsInDoubt(0) }
+            (if (amountsWait) pusher.paused { follow(null) } else follow(null))?.let { return it }
         }
         throw IOException("The server's pages keep failing to fit its tables or its own tokens.")
     }
@@ -52,7 +53,13 @@ internal class Puller(private val replica: Replica, private val remote: Remote, 
         while (page != null) {
             val next = page.next
             // The next page downloads while this one is stored. Its failure must not cut that short.
-            val coming = if (page.hasMore) async { runCatching { orNullIfUnusable { remote.pull(next, params) } } } else null
+            val coming = if (page.hasMore) {
+                async {
+                    runCatching { orNullIfUnusable { remote.pull(next, params) } }
+                }
+            } else {
+                null
+            }
             if (!store(page, since)) return@coroutineScope null.also { coming?.cancel() }
             if (coming == null) return@coroutineScope page
             since = next
@@ -62,6 +69,7 @@ internal class Puller(private val replica: Replica, private val remote: Remote, 
         null
     }
 
+    /** False if the page was not stored, or is the last and could not be shown. */
     private suspend fun store(page: Page, since: String?): Boolean {
         val held = replica.read { pulled.shapes }
         fun changesWith(tables: List<Table>) = TableChange.of(page, held, tables, fromNothing = since == null)
@@ -71,9 +79,17 @@ internal class Puller(private val replica: Replica, private val remote: Remote, 
             ?: changesWith(remote.describe().also { described = it })
             ?: return false
         val undone = if (page.hasMore) null else checkReceipts()
-        val stored = replica.write { (pulled.progress.token == since).also { if (it) addPage(page, changes, undone) } }
-        if (!page.hasMore) replica.wipeLog()
-        return stored
+        // The page may be from before the restore, and still hold what was undone. One asked for now cannot be.
+        if (undone != null && !knowsOfRestore) {
+            knowsOfRestore = true
+            return false
+        }
+        val shown = replica.write { if (pulled.progress.token == since) addPage(page, changes, undone) else null }
+        if (shown == true) {
+            knowsOfRestore = false
+            replica.wipeLog()
+        }
+        return shown == !page.hasMore
     }
 
     /**
@@ -93,7 +109,11 @@ internal class Puller(private val replica: Replica, private val remote: Remote, 
             return remote.receipts(clientId, kept).let { Undone(kept.toSet() - it.applied, it.keepKey) }
         }
         while (replica.status.value.queued.any { it.id in applied }) {
-            if (pusher.pushBatch() == Pusher.Step.RESTORED) throw IOException("The database was restored during a pull.")
+            if (pusher.pushBatchNow() ==
+                Pusher.Step.RESTORED
+            ) {
+                throw IOException("The database was restored during a pull.")
+            }
         }
         return null
     }
@@ -102,12 +122,19 @@ internal class Puller(private val replica: Replica, private val remote: Remote, 
         pull()
     } catch (refused: TidemarkException) {
         val code = refused.problem?.code ?: throw refused
-        if (refused.status == HTTP_GONE || code == "invalid_token" || code == "token_scope_mismatch") null else throw refused
+        if (refused.status == HTTP_GONE ||
+            code == "invalid_token" ||
+            code == "token_scope_mismatch"
+        ) {
+            null
+        } else {
+            throw refused
+        }
     }
 
     private companion object {
         /** Under the 30 seconds after which some proxies drop a silent request. */
         const val WAIT_SECONDS = 25
-        const val MOST_FRESH_STARTS = 4
+        const val MOST_FRESH_STARTS = 5
     }
 }

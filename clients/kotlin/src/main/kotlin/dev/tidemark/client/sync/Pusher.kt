@@ -33,9 +33,15 @@ internal class Pusher(
         RESTORED,
     }
 
+    private val gate = Mutex()
     private val turn = Mutex()
 
-    suspend fun pushBatch(): Step = turn.withLock {
+    suspend fun pushBatch() = paused(::pushBatchNow)
+
+    /** Keeps [pushBatch] waiting meanwhile. */
+    suspend fun <T> paused(work: suspend () -> T) = gate.withLock { work() }
+
+    suspend fun pushBatchNow(): Step = turn.withLock {
         val batch = replica.read { queue.nextBatch() }
         when {
             batch.isEmpty() -> Step.NOTHING_QUEUED

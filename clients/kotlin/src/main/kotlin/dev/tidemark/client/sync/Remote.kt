@@ -82,7 +82,8 @@ internal class Remote(private val options: StoreOptions) {
 
     private suspend fun send(request: Request.Builder, jwt: String): String = coroutineScope {
         val call = http.newCall(request.header("Authorization", "Bearer $jwt").build())
-        // A blocked thread does not notice that its coroutine was cancelled, so this one waits for it and ends the call.
+        // A blocked thread does not notice that its coroutine was cancelled, so this one waits for it and ends the
+        // call.
         val answer = async {
             runCatching {
                 call.execute().use { response ->

@@ -43,7 +43,6 @@ internal class Syncer(private val replica: Replica, options: StoreOptions) {
     suspend fun pull() = whileOpen { reportPull(puller::catchUp) }
 
     suspend fun cancel(id: String) = pusher.cancel(id).also {
-        if (status.value.pending == 0) pushError = null
         report()
         retryNow()
     }
@@ -86,7 +85,14 @@ internal class Syncer(private val replica: Replica, options: StoreOptions) {
     }
 
     private fun report(connection: Connection? = null) = status.update {
-        if (it.connection == Connection.CLOSED) it else it.copy(connection = connection ?: it.connection, error = pullError ?: pushError)
+        if (it.pending == 0) pushError = null
+        if (it.connection ==
+            Connection.CLOSED
+        ) {
+            it
+        } else {
+            it.copy(connection = connection ?: it.connection, error = pullError ?: pushError)
+        }
     }
 
     private suspend fun repeatWithBackoff(step: suspend (lastWorked: Boolean) -> Unit) {
@@ -101,7 +107,9 @@ internal class Syncer(private val replica: Replica, options: StoreOptions) {
         }
     }
 
-    private suspend fun whileOpen(work: suspend () -> Unit) = checkNotNull(unless(::awaitClosed, work)) { Replica.CLOSED }
+    private suspend fun whileOpen(work: suspend () -> Unit) = checkNotNull(unless(::awaitClosed, work)) {
+        Replica.CLOSED
+    }
 
     private suspend fun awaitClosed() = status.first { it.connection == Connection.CLOSED }
 }
