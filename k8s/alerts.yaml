@@ -52,3 +52,17 @@ groups:
           severity: warning
         annotations:
           summary: Over 1% of requests end in a server error.
+      - alert: TidemarkSubscriptionHasFailed
+        expr: max by (subscription) (tidemark_subscription_state{state="failed"}) > 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: A subscription delivers nothing until an admin acts. Its lastError in GET /v1/subscriptions says why.
+      - alert: TidemarkSubscriptionIsBehind
+        expr: max by (subscription) (tidemark_subscription_lag_seconds) > 900
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A change has waited over 15 minutes for a subscription. Past its maxLag, retention stops waiting.
