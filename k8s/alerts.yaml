@@ -43,6 +43,13 @@ groups:
           severity: warning
         annotations:
           summary: The log grew by over 5 GB in an hour. A full disk fails the application's writes.
+      - alert: TidemarkArchivingFails
+        expr: sum(increase(tidemark_archive_failures_total[10m])) > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: Old entries stay in the database. GET /v1/archive says why.
       - alert: TidemarkRequestsFail
         expr: |
           sum(rate(http_server_requests_seconds_count{status=~"5.."}[5m]))

@@ -41,3 +41,6 @@ select l.version,
  cross join lateral (select pg_catalog.convert_from(l.detail, e.encoding)::json as detail) d
  -- Entries below a horizon are being deleted, so what is left of them has holes.
  where (l.op = 'S' or l.version > coalesce(h.version, 0)) and l.op <> 'E';
+
+comment on view tidemark.changes is
+  'The entries that are in the database. Archived inserts, updates and deletes are only in the archive''s files.';

@@ -1,6 +1,7 @@
 package dev.tidemark.log;
 
 import java.sql.Connection;
+
 /**
  * A CDI event, fired inside the read-committed transaction that archives a table's entries. Once it commits, the table's
  * inserts, updates and deletes up to the version are no longer in the database.

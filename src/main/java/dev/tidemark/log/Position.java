@@ -12,9 +12,11 @@ public record Position(long version, int position) implements Comparable<Positio
     }
 
     /** The place before the entry that this one follows. */
-public Position previous() { return new Position(version, position - 1); }
+    public Position previous() {
+        return new Position(version, position - 1);
+    }
 
-public boolean endsVersion() {
+    public boolean endsVersion() {
         return position == END;
     }
 

@@ -1,32 +1,33 @@
 package dev.tidemark.retention;
 
-import dev.tidemark.problem.ApiException;
-import dev.tidemark.log.archive.store.ArchiveStore;
-import dev.tidemark.log.tier.Archiver;
-import dev.tidemark.log.chain.Chain;
-import java.time.temporal.ChronoUnit;
-import java.sql.Connection;
-import io.micrometer.core.instrument.Counter;
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
-import java.time.Duration;
+import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.archive.Litter;
+import dev.tidemark.log.archive.store.ArchiveStore;
+import dev.tidemark.log.chain.Chain;
+import dev.tidemark.log.tier.Archiver;
+import dev.tidemark.problem.ApiException;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
+import io.quarkus.scheduler.Scheduled;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.tidemark.log.archive.Litter;
-import org.jboss.logging.Logger;
 import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
-import jakarta.enterprise.event.Observes;
 import java.util.Optional;
-import java.sql.SQLException;
-import io.quarkus.scheduler.Scheduled;
-import dev.tidemark.capture.seal.Sealer;
-import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
-import jakarta.inject.Singleton;
-import dev.tidemark.db.Sql;
-import dev.tidemark.catalog.Table;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
 /** Moves entries that are older than their table's {@code archiveAfter} to the archive. Any replica may do so. */
 @Singleton
 public class Archiving {
@@ -48,7 +49,15 @@ public class Archiving {
     private final Counter failures;
     private volatile boolean stopping;
 
-    Archiving(Database database, Sealer sealer, ArchiveStore store, Archiver archiver, Litter litter, Chain chain, Reprieves reprieves, MeterRegistry metrics) {
+    Archiving(
+            Database database,
+            Sealer sealer,
+            ArchiveStore store,
+            Archiver archiver,
+            Litter litter,
+            Chain chain,
+            Reprieves reprieves,
+            MeterRegistry metrics) {
         this.database = database;
         this.sealer = sealer;
         this.store = store;
@@ -86,7 +95,11 @@ public class Archiving {
     /** Moving each entry as it comes of age would make countless small files. So a day moves at once, or an hour or a minute. */
     static Instant endOfWholeBatch(Instant cutoff, Instant now) {
         Duration longest = Duration.between(cutoff, now).dividedBy(BATCHES_PER_AGE);
-        return BATCHES.stream().filter(batch -> batch.getDuration().compareTo(longest) <= 0).findFirst().map(cutoff::truncatedTo).orElse(cutoff);
+        return BATCHES.stream()
+                .filter(batch -> batch.getDuration().compareTo(longest) <= 0)
+                .findFirst()
+                .map(cutoff::truncatedTo)
+                .orElse(cutoff);
     }
 
     private Outcome archive(boolean asked) {
@@ -121,7 +134,10 @@ public class Archiving {
         Instant now = head.checkedAt();
         var before = new LinkedHashMap<Integer, Instant>();
         for (Table table : head.catalog().tables()) {
-            head.catalog().archiveAfterOf(table).cutoff(now).ifPresent(at -> before.put(table.id(), exactly ? at : endOfWholeBatch(at, now)));
+            head.catalog()
+                    .archiveAfterOf(table)
+                    .cutoff(now)
+                    .ifPresent(at -> before.put(table.id(), exactly ? at : endOfWholeBatch(at, now)));
         }
         if (before.isEmpty()) {
             return Map.of();

@@ -1,22 +1,21 @@
 package dev.tidemark.retention;
 
-import dev.tidemark.log.write.PurgeStore.Due;
-import dev.tidemark.log.archive.Archive;
-import dev.tidemark.log.archive.ArchiveFiles;
-import dev.tidemark.log.archive.ArchivedCommits;
-import java.util.ArrayList;
-import dev.tidemark.db.DatabaseException;
-import dev.tidemark.log.archive.Litter;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
+import dev.tidemark.db.DatabaseException;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.HorizonMove;
+import dev.tidemark.log.archive.Archive;
+import dev.tidemark.log.archive.ArchiveFiles;
+import dev.tidemark.log.archive.ArchivedCommits;
+import dev.tidemark.log.archive.Litter;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.write.PurgeStore;
 import dev.tidemark.log.write.PurgeStore.Cut;
+import dev.tidemark.log.write.PurgeStore.Due;
 import dev.tidemark.log.write.PurgeStore.Limit;
 import dev.tidemark.log.write.PurgeStore.Swept;
 import dev.tidemark.problem.ApiException;
@@ -30,6 +29,7 @@ import jakarta.enterprise.event.Event;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
@@ -49,10 +49,10 @@ public class Cleanup {
     private final Database database;
     private final Sealer sealer;
     private final LogStore log;
-private final Archive archive;
-private final ArchiveFiles files;
-private final Litter litter;
-private final Archiving archiving;
+    private final Archive archive;
+    private final ArchiveFiles files;
+    private final Litter litter;
+    private final Archiving archiving;
     private final Graces graces;
     private final Reprieves reprieves;
     private final DryRuns dryRuns;
@@ -63,7 +63,12 @@ private final Archiving archiving;
     Cleanup(
             Database database,
             Sealer sealer,
-            LogStore log, Archive archive, ArchiveFiles files, Litter litter, Archiving archiving, Graces graces,
+            LogStore log,
+            Archive archive,
+            ArchiveFiles files,
+            Litter litter,
+            Archiving archiving,
+            Graces graces,
             Reprieves reprieves,
             DryRuns dryRuns,
             Event<HorizonMove> moves,
@@ -71,10 +76,10 @@ private final Archiving archiving;
         this.database = database;
         this.sealer = sealer;
         this.log = log;
-this.archive = archive;
-this.files = files;
-this.litter = litter;
-this.archiving = archiving;
+        this.archive = archive;
+        this.files = files;
+        this.litter = litter;
+        this.archiving = archiving;
         this.graces = graces;
         this.reprieves = reprieves;
         this.dryRuns = dryRuns;
@@ -83,29 +88,39 @@ this.archiving = archiving;
     }
 
     /** Purges what has expired, and then archives what is old enough. */
-CleanupReport run(Caller caller) {
-CleanupReport report = purgeExpired(caller);
-return archiving.run().map(report::with).orElse(report);
-}
+    CleanupReport run(Caller caller) {
+        CleanupReport report = purgeExpired(caller);
+        return archiving.run().map(report::with).orElse(report);
+    }
 
-/** Takes turns with the schedule, so that the report counts all that was due when it was asked for. */
-private synchronized CleanupReport purgeExpired(Caller caller) {
-Head head = sealer.awaitFresh();
-Instant now = head.checkedAt();
-var held = dryRuns.expired(head, head.catalog(), head.catalog()::isHeld);
-return clean(head, caller, at -> Expiry.exact(at.catalog(), now, reprieves.at(at), table -> !at.catalog().isHeld(table)), held);
-}
-
-
+    /** Takes turns with the schedule, so that the report counts all that was due when it was asked for. */
+    private synchronized CleanupReport purgeExpired(Caller caller) {
+        Head head = sealer.awaitFresh();
+        Instant now = head.checkedAt();
+        var held = dryRuns.expired(head, head.catalog(), head.catalog()::isHeld);
+        return clean(
+                head,
+                caller,
+                at -> Expiry.exact(
+                        at.catalog(),
+                        now,
+                        reprieves.at(at),
+                        table -> !at.catalog().isHeld(table)),
+                held);
+    }
 
     /** Purges all of these tables' entries, or none if one of them is on hold. */
     public void purge(Caller caller, List<Table> tables) {
-        clean(sealer.awaitFresh(), caller, at -> {
-            Holds.requireNone(at.catalog(), tables);
-            return tables.stream()
-                    .map(table -> new Limit(table.id(), END_OF_TIME, END_OF_TIME))
-                    .toList();
-        }, List.of());
+        clean(
+                sealer.awaitFresh(),
+                caller,
+                at -> {
+                    Holds.requireNone(at.catalog(), tables);
+                    return tables.stream()
+                            .map(table -> new Limit(table.id(), END_OF_TIME, END_OF_TIME))
+                            .toList();
+                },
+                List.of());
     }
 
     @Scheduled(every = "10s", delayed = "10s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
@@ -114,7 +129,11 @@ return clean(head, caller, at -> Expiry.exact(at.catalog(), now, reprieves.at(at
             Head head = sealer.awaitFresh();
             graces.note(head.catalog());
             var running = graces.at(head);
-            clean(head, SCHEDULE, at -> Expiry.due(at.catalog(), head.checkedAt(), reprieves.at(at), running), List.of());
+            clean(
+                    head,
+                    SCHEDULE,
+                    at -> Expiry.due(at.catalog(), head.checkedAt(), reprieves.at(at), running),
+                    List.of());
         } catch (ApiException failure) {
             LOG.log(failure.code().retryable() ? Logger.Level.DEBUG : Logger.Level.ERROR, "Cleanup failed.", failure);
         }
@@ -125,35 +144,48 @@ return clean(head, caller, at -> Expiry.exact(at.catalog(), now, reprieves.at(at
     }
 
     /**
- * A table with files may fail for want of the store. So each goes by itself, and the first failure is thrown only after
- * all the others have been cleaned.
- *
- * @param rule what may go, as of a given head
- */
-private CleanupReport clean(Head head, Caller caller, Function<Head, List<Limit>> rule, List<PurgedTable> held) {
-List<Limit> limits = rule.apply(head);
-// Mostly nothing is due, and finding that out takes no lock and writes nothing.
-List<Due> due = limits.isEmpty() ? List.of() : log.snapshot(connection -> PurgeStore.due(connection, limits, head.version()));
-var plain = due.stream().filter(table -> !table.archived()).map(Due::limit).toList();
-if (!plain.isEmpty()) { moveHorizons(head, caller, rule, plain); }
-var failures = new ArrayList<ApiException>();
-due.stream().filter(Due::archived).forEach(table -> noting(failures, () -> moveHorizons(head, caller, rule, List.of(table.limit()))));
-CleanupReport report = sweep(held, failures);
-if (!failures.isEmpty()) { throw failures.get(0); }
-return report;
-}
+     * A table with files may fail for want of the store. So each goes by itself, and the first failure is thrown only after
+     * all the others have been cleaned.
+     *
+     * @param rule what may go, as of a given head
+     */
+    private CleanupReport clean(Head head, Caller caller, Function<Head, List<Limit>> rule, List<PurgedTable> held) {
+        List<Limit> limits = rule.apply(head);
+        // Mostly nothing is due, and finding that out takes no lock and writes nothing.
+        List<Due> due = limits.isEmpty()
+                ? List.of()
+                : log.snapshot(connection -> PurgeStore.due(connection, limits, head.version()));
+        var plain =
+                due.stream().filter(table -> !table.archived()).map(Due::limit).toList();
+        if (!plain.isEmpty()) {
+            moveHorizons(head, caller, rule, plain);
+        }
+        var failures = new ArrayList<ApiException>();
+        due.stream()
+                .filter(Due::archived)
+                .forEach(table -> noting(failures, () -> moveHorizons(head, caller, rule, List.of(table.limit()))));
+        CleanupReport report = sweep(held, failures);
+        if (!failures.isEmpty()) {
+            throw failures.get(0);
+        }
+        return report;
+    }
 
-private static void noting(List<ApiException> failures, Runnable work) {
-try { work.run(); } catch (ApiException failure) { failures.add(failure); }
-}
+    private static void noting(List<ApiException> failures, Runnable work) {
+        try {
+            work.run();
+        } catch (ApiException failure) {
+            failures.add(failure);
+        }
+    }
 
-private void moveHorizons(Head head, Caller caller, Function<Head, List<Limit>> rule, List<Limit> limits) {
-database.catalogTransaction(connection -> {
-PurgeStore.lock(connection);
-List<Cut> cuts = PurgeStore.cuts(connection, archive, limits, head.version());
+    private void moveHorizons(Head head, Caller caller, Function<Head, List<Limit>> rule, List<Limit> limits) {
+        database.catalogTransaction(connection -> {
+            PurgeStore.lock(connection);
+            List<Cut> cuts = PurgeStore.cuts(connection, archive, limits, head.version());
 
             for (Cut cut : cuts) {
-ArchivedCommits.unpack(connection, cut.newest().version());
+                ArchivedCommits.unpack(connection, cut.newest().version());
                 moves.fire(
                         new HorizonMove(connection, cut.tableId(), cut.newest().version(), caller));
                 PurgeStore.moveHorizon(connection, cut);
@@ -180,14 +212,16 @@ ArchivedCommits.unpack(connection, cut.newest().version());
         var entries = new LinkedHashMap<Integer, Long>();
         long commits = 0;
         for (var unswept : database.autoCommit(PurgeStore::unswept).entrySet()) {
-int tableId = unswept.getKey();
+            int tableId = unswept.getKey();
             Swept step;
             do {
                 step = step(tableId);
                 entries.merge(tableId, step.entries(), Long::sum);
                 commits += step.commits();
             } while (!step.done());
-if (unswept.getValue()) { noting(failures, () -> entries.merge(tableId, sweepFiles(tableId), Long::sum)); }
+            if (unswept.getValue()) {
+                noting(failures, () -> entries.merge(tableId, sweepFiles(tableId), Long::sum));
+            }
         }
         var catalog = sealer.awaitFresh().catalog();
         var tables = entries.entrySet().stream()
@@ -202,25 +236,27 @@ if (unswept.getValue()) { noting(failures, () -> entries.merge(tableId, sweepFil
     }
 
     private long sweepFiles(int tableId) {
-long entries;
-try {
-entries = database.transaction(connection -> files.purgeUnlessPinned(connection, tableId));
-} catch (DatabaseException failure) {
-if (!failure.isLockTimeout()) { throw failure; }
-// A verification is reading the files. No other reader gets these entries, and a later cleanup takes them.
-return 0;
-}
-purged.increment((double) entries);
-database.transaction(connection -> {
-PurgeStore.lock(connection);
-ArchivedCommits.dropUnused(connection);
-return tableId;
-});
-litter.clearOf(List.of(tableId));
-return entries;
-}
+        long entries;
+        try {
+            entries = database.transaction(connection -> files.purgeUnlessPinned(connection, tableId));
+        } catch (DatabaseException failure) {
+            if (!failure.isLockTimeout()) {
+                throw failure;
+            }
+            // A verification is reading the files. No other reader gets these entries, and a later cleanup takes them.
+            return 0;
+        }
+        purged.increment((double) entries);
+        database.transaction(connection -> {
+            PurgeStore.lock(connection);
+            ArchivedCommits.dropUnused(connection);
+            return tableId;
+        });
+        litter.clearOf(List.of(tableId));
+        return entries;
+    }
 
-private Swept step(int tableId) {
+    private Swept step(int tableId) {
         if (stopping) {
             throw new ApiException(
                     ErrorCode.UNAVAILABLE, "The service is shutting down.", "The cleanup goes on at its next start.");

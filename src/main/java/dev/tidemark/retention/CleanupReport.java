@@ -30,9 +30,17 @@ public record CleanupReport(
         @Schema(description = "The tables that would lose entries but for a hold")
         List<PurgedTable> held,
 
-@Schema(description = "Entries that the run moved to the archive. Absent without an archive, and from a dry run.") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long archived,
+        @Schema(
+                description =
+                        "Entries that the run moved to the archive. Absent without an archive, and from a dry run.")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        Long archived,
 
-@Schema(description = "Why it could not move all that was old enough") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String archiveProblem) {
+        @Schema(description = "Why it could not move all that was old enough")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        String archiveProblem) {
 
     /** For the OpenAPI description of a PUT that can set a retention. */
     public static final String DRY_RUN = "Check the body and store nothing. The answer is then a `CleanupReport`:"
@@ -72,9 +80,9 @@ public record CleanupReport(
             boolean dryRun, @Nullable Long transactions, List<PurgedTable> tables, List<PurgedTable> held) {
         return new CleanupReport(
                 dryRun, tables.stream().mapToLong(PurgedTable::entries).sum(), transactions, tables, held, null, null);
-}
+    }
 
-CleanupReport with(Archiving.Outcome archiving) {
-return new CleanupReport(dryRun, entries, transactions, tables, held, archiving.entries(), archiving.problem());
-}
+    CleanupReport with(Archiving.Outcome archiving) {
+        return new CleanupReport(dryRun, entries, transactions, tables, held, archiving.entries(), archiving.problem());
+    }
 }

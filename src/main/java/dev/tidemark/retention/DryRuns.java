@@ -1,10 +1,10 @@
 package dev.tidemark.retention;
 
-import dev.tidemark.log.archive.Archive;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.archive.Archive;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.write.PurgeStore;
 import dev.tidemark.retention.CleanupReport.PurgedTable;
@@ -18,13 +18,13 @@ import java.util.function.Predicate;
 public class DryRuns {
     private final Sealer sealer;
     private final LogStore log;
-private final Archive archive;
+    private final Archive archive;
     private final Reprieves reprieves;
 
     DryRuns(Sealer sealer, LogStore log, Archive archive, Reprieves reprieves) {
         this.sealer = sealer;
         this.log = log;
-this.archive = archive;
+        this.archive = archive;
         this.reprieves = reprieves;
     }
 
@@ -44,7 +44,8 @@ this.archive = archive;
             var lines = new ArrayList<PurgedTable>();
             for (var cut : PurgeStore.cuts(connection, archive, limits, head.version())) {
                 Table table = catalog.byId(cut.tableId()).orElseThrow();
-                lines.add(PurgedTable.of(catalog, table, PurgeStore.count(connection, archive, cut), cut.committedAt()));
+                lines.add(
+                        PurgedTable.of(catalog, table, PurgeStore.count(connection, archive, cut), cut.committedAt()));
             }
             return lines;
         });

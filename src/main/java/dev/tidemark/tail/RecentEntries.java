@@ -188,7 +188,8 @@ public class RecentEntries {
         if (count.isEmpty()) {
             return Tail.emptyAt(head, null);
         }
-        var step = LogQuery.of(null, Position.endOf(from), Position.endOf(head.version())).inDatabase();
+        var step = LogQuery.of(null, Position.endOf(from), Position.endOf(head.version()))
+                .inDatabase();
         Tail extended = count.get() > MAX_STEP_ENTRIES ? null : read(connection, step, previous, head);
         if (extended != null) {
             return extended;

@@ -1,6 +1,5 @@
 package dev.tidemark.tracking;
 
-import dev.tidemark.log.archive.ArchiveSize;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.schema.CaptureHealth;
 import dev.tidemark.capture.schema.Definition;
@@ -18,6 +17,7 @@ import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.archive.ArchiveSize;
 import dev.tidemark.log.count.LogSize;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.problem.ApiException;
@@ -103,7 +103,7 @@ class TableDirectory {
             throws SQLException {
         int[] ids = tables.stream().mapToInt(Table::id).toArray();
         var sizes = LogSize.ofTables(connection, ids);
-var archived = ArchiveSize.ofTables(connection, ids);
+        var archived = ArchiveSize.ofTables(connection, ids);
         return Sql.list(
                 connection,
                 DETAILS,
@@ -127,7 +127,8 @@ var archived = ArchiveSize.ofTables(connection, ids);
                             graces.get(table.id()),
                             row.getBoolean("watched") ? DdlSource.EVENT_TRIGGERS : DdlSource.CATALOGS,
                             StoredJson.read(row.getString("health"), CaptureHealth.class),
-                            new HistorySize(size.entries(), size.bytes()), archived.get(table.id()),
+                            new HistorySize(size.entries(), size.bytes()),
+                            archived.get(table.id()),
                             Coverage.minToken(catalog, table));
                 },
                 ids);
@@ -148,7 +149,8 @@ var archived = ArchiveSize.ofTables(connection, ids);
                 stopped ? options.own() : null,
                 stopped ? options.sources() : null,
                 options.leftOut(),
-                null, null,
+                null,
+                null,
                 null,
                 null,
                 null,

@@ -1,6 +1,5 @@
 package dev.tidemark.tracking;
 
-import dev.tidemark.log.archive.ArchiveSize;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tidemark.capture.schema.CaptureHealth;
@@ -10,6 +9,7 @@ import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.TableName;
+import dev.tidemark.log.archive.ArchiveSize;
 import dev.tidemark.retention.Grace;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -52,7 +52,7 @@ public record TableInfo(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DdlSource ddlSource,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CaptureHealth health,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable HistorySize size,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ArchiveSize archive,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ArchiveSize archive,
 
         @Schema(description = "The oldest valid token in this table's scope")
         @JsonInclude(JsonInclude.Include.NON_NULL)

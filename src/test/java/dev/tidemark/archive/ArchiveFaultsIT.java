@@ -1,23 +1,24 @@
 package dev.tidemark.archive;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.tidemark.feed.Feed;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.tidemark.testing.ServiceProcess;
-import dev.tidemark.db.TableName;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.testing.TestCluster;
-import dev.tidemark.testing.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.api.io.TempDir;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.db.TableName;
+import dev.tidemark.feed.Feed;
+import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.TestCluster;
+import dev.tidemark.testing.TestDatabase;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Kills the service and the store at each step of archiving to S3. After each, history is byte for byte what it was, and
@@ -26,7 +27,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 @EnabledIfSystemProperty(named = "seaweed", matches = ".+")
 class ArchiveFaultsIT {
     private static final String BEFORE_LISTING = "select from tidemark.cleanup_lock";
-    private static final String BEFORE_COMMIT = "update tidemark.generation set value = value + 1 where owner = 'catalog'";
+    private static final String BEFORE_COMMIT =
+            "update tidemark.generation set value = value + 1 where owner = 'catalog'";
 
     @TempDir
     Path scratch;
@@ -59,8 +61,16 @@ class ArchiveFaultsIT {
         tables.api().track(table, Map.of("archiveAfter", "PT0S"));
 
         killAt(BEFORE_LISTING + " for update", BEFORE_LISTING, this::write, () -> tables.run());
-        killAt("select from tidemark.generation where owner = 'catalog' for update", BEFORE_COMMIT, this::write, () -> tables.run());
-        killAt("select from tidemark.generation where owner = 'catalog' for update", BEFORE_COMMIT, () -> {}, this::erase);
+        killAt(
+                "select from tidemark.generation where owner = 'catalog' for update",
+                BEFORE_COMMIT,
+                this::write,
+                () -> tables.run());
+        killAt(
+                "select from tidemark.generation where owner = 'catalog' for update",
+                BEFORE_COMMIT,
+                () -> {},
+                this::erase);
         killTheStoreDuringAnUpload();
 
         erase();
@@ -80,7 +90,8 @@ class ArchiveFaultsIT {
             preparation.run();
             var unused = CompletableFuture.runAsync(work);
             tables.awaitBlocked(statement);
-            assertThat(store.files().size()).isGreaterThan(tables.listedFiles(table).size());
+            assertThat(store.files().size())
+                    .isGreaterThan(tables.listedFiles(table).size());
             service.kill();
         }
         startService();
@@ -100,7 +111,10 @@ class ArchiveFaultsIT {
             store.freeze();
         }
         tables.digest();
-        assertThat(tables.api().get("/v1/changes", "table", table, "order", "desc").items()).hasSize(1000);
+        assertThat(tables.api()
+                        .get("/v1/changes", "table", table, "order", "desc")
+                        .items())
+                .hasSize(1000);
         store.kill();
         assertThat(run.join().get("archiveProblem").asText()).contains("cannot be reached");
 
@@ -123,19 +137,27 @@ class ArchiveFaultsIT {
     }
 
     private void erase() {
-        tables.api().post("/v1/erasures", Map.of("table", table.toString(), "key", Map.of("id", 1), "columns", List.of("v"))).ok();
+        tables.api()
+                .post(
+                        "/v1/erasures",
+                        Map.of("table", table.toString(), "key", Map.of("id", 1), "columns", List.of("v")))
+                .ok();
     }
 
     private void assertWhole() {
         await().atMost(Duration.ofMinutes(2)).until(() -> !tables.run().has("archiveProblem"));
         assertThat(tables.rowChangesInDatabase(table)).isZero();
-        assertThat(tables.export("table", table, "until", until).equals(history)).as("history is as it was").isTrue();
+        assertThat(tables.export("table", table, "until", until).equals(history))
+                .as("history is as it was")
+                .isTrue();
         assertBucketHasTheListedFiles();
         tables.assertIntact(digest);
     }
 
     private void assertBucketHasTheListedFiles() {
-        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertThat(store.files()).containsExactlyInAnyOrderElementsOf(tables.listedFiles(table)));
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(
+                        () -> assertThat(store.files()).containsExactlyInAnyOrderElementsOf(tables.listedFiles(table)));
     }
 
     private void assertRefused(String variable, String value, String cause) {

@@ -1,15 +1,17 @@
 package dev.tidemark.archive;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import dev.tidemark.db.TableName;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** What the archive's tests do with one service, its database and its store. */
 record ArchivedTables(TestDatabase db, TestApi api) {
     TableName create(String columns) {
@@ -28,7 +30,8 @@ record ArchivedTables(TestDatabase db, TestApi api) {
         Stream.of(tables).forEach(table -> api.track(table, Map.of("archiveAfter", "PT0S")));
         assertThat(run().path("archiveProblem").asText()).isEmpty();
         Stream.of(tables).forEach(table -> api.track(table, Map.of("archiveAfter", "never")));
-        Stream.of(tables).forEach(table -> assertThat(rowChangesInDatabase(table)).isZero());
+        Stream.of(tables)
+                .forEach(table -> assertThat(rowChangesInDatabase(table)).isZero());
     }
 
     JsonNode run() {
@@ -44,15 +47,21 @@ record ArchivedTables(TestDatabase db, TestApi api) {
     }
 
     List<String> listedFiles(TableName table) {
-        return db.strings("select path from tidemark.archive_file where table_id = ? order by last_version, last_position", idOf(table));
+        return db.strings(
+                "select path from tidemark.archive_file where table_id = ? order by last_version, last_position",
+                idOf(table));
     }
 
     String export(Object... params) {
-        return api.withHeader("Accept", "application/x-ndjson").get("/v1/changes", params).assertStatus(200).body();
+        return api.withHeader("Accept", "application/x-ndjson")
+                .get("/v1/changes", params)
+                .assertStatus(200)
+                .body();
     }
 
     JsonNode verify(JsonNode digest) {
-        return api.post("/v1/integrity/verify", digest == null ? null : digest.toString()).ok();
+        return api.post("/v1/integrity/verify", digest == null ? null : digest.toString())
+                .ok();
     }
 
     JsonNode digest() {

@@ -1,22 +1,22 @@
 package dev.tidemark.archive;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.sql.SQLException;
-import dev.tidemark.testing.ServiceProcess;
-import java.util.StringJoiner;
 import dev.tidemark.db.TableName;
+import dev.tidemark.testing.ServiceProcess;
 import dev.tidemark.testing.TestApi;
 import dev.tidemark.testing.TestCluster;
 import dev.tidemark.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.StringJoiner;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A service with a database and an archive of its own: archived history would change what other tests' wide reads answer. */
@@ -49,7 +49,9 @@ abstract class DirectoryArchive {
     /** Every file under the table's folder, listed or not. */
     static List<Path> filesOf(TableName table) throws IOException {
         try (var all = Files.walk(root)) {
-            return all.filter(file -> Files.isRegularFile(file) && file.toString().contains("=" + table + "/")).toList();
+            return all.filter(
+                            file -> Files.isRegularFile(file) && file.toString().contains("=" + table + "/"))
+                    .toList();
         }
     }
 
@@ -74,6 +76,7 @@ abstract class DirectoryArchive {
 
     /** All that the table's files hold, as another program reads it. */
     static String textInFiles(TableName table) throws SQLException {
-        return String.join("\n", duckDb("select * from read_parquet('%s/table_name=%s/*/*.parquet')".formatted(root, table)));
+        return String.join(
+                "\n", duckDb("select * from read_parquet('%s/table_name=%s/*/*.parquet')".formatted(root, table)));
     }
 }

@@ -1,17 +1,18 @@
 package dev.tidemark.archive;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import java.net.ServerSocket;
 import java.net.URI;
-import static org.awaitility.Awaitility.await;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
@@ -41,10 +42,32 @@ final class Seaweed implements AutoCloseable {
         Files.writeString(directory.resolve("s3.json"), """
                 {"identities": [{"name": "test", "actions": ["Admin", "Read", "Write", "List"],
                                  "credentials": [{"accessKey": "%s", "secretKey": "%s"}]}]}""".formatted(KEY, SECRET));
-        command = new ArrayList<>(List.of(program, "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.peers=none",
-                "-master.volumeSizeLimitMB=64", "-volume.max=32", "-volume.minFreeSpace=0", "-filer.localSocket=filer.sock", "-s3", "-s3.config=s3.json", "-s3.localSocket=s3.sock", "-s3.port.iceberg=0"));
+        command = new ArrayList<>(List.of(
+                program,
+                "server",
+                "-dir=.",
+                "-ip=127.0.0.1",
+                "-ip.bind=127.0.0.1",
+                "-master.telemetry=false",
+                "-master.peers=none",
+                "-master.volumeSizeLimitMB=64",
+                "-volume.max=32",
+                "-volume.minFreeSpace=0",
+                "-filer.localSocket=filer.sock",
+                "-s3",
+                "-s3.config=s3.json",
+                "-s3.localSocket=s3.sock",
+                "-s3.port.iceberg=0"));
         var taken = new ArrayList<ServerSocket>();
-        for (String port : List.of("s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc")) {
+        for (String port : List.of(
+                "s3.port",
+                "s3.port.grpc",
+                "master.port",
+                "master.port.grpc",
+                "volume.port",
+                "volume.port.grpc",
+                "filer.port",
+                "filer.port.grpc")) {
             taken.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
             command.add("-" + port + "=" + taken.get(taken.size() - 1).getLocalPort());
         }
@@ -57,22 +80,32 @@ final class Seaweed implements AutoCloseable {
                 .region(Region.US_EAST_1)
                 .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(KEY, SECRET)))
                 .defaultsMode(DefaultsMode.STANDARD)
-                .overrideConfiguration(all -> all.defaultProfileFile(ProfileFile.aggregator().build()))
-                .httpClientBuilder(UrlConnectionHttpClient.builder().proxyConfiguration(proxy -> proxy.useEnvironmentVariablesValues(false)))
+                .overrideConfiguration(
+                        all -> all.defaultProfileFile(ProfileFile.aggregator().build()))
+                .httpClientBuilder(UrlConnectionHttpClient.builder()
+                        .proxyConfiguration(proxy -> proxy.useEnvironmentVariablesValues(false)))
                 .forcePathStyle(true)
                 .build();
     }
 
     /** Returns once it takes writes. */
     void start() throws IOException {
-        process = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(Path.of("target/seaweed.log").toFile())).start();
-        await().atMost(Duration.ofMinutes(2)).ignoreExceptionsInstanceOf(SdkException.class).until(() -> {
-            if (client.listBuckets().buckets().isEmpty()) {
-                client.createBucket(create -> create.bucket(BUCKET));
-            }
-            return client.putObject(put -> put.bucket(BUCKET).key("ready"), RequestBody.fromBytes(new byte[100_000])) != null;
-        });
+        process = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        Path.of("target/seaweed.log").toFile()))
+                .start();
+        await().atMost(Duration.ofMinutes(2))
+                .ignoreExceptionsInstanceOf(SdkException.class)
+                .until(() -> {
+                    if (client.listBuckets().buckets().isEmpty()) {
+                        client.createBucket(create -> create.bucket(BUCKET));
+                    }
+                    return client.putObject(
+                                    put -> put.bucket(BUCKET).key("ready"), RequestBody.fromBytes(new byte[100_000]))
+                            != null;
+                });
     }
 
     Map<String, String> settings() {
@@ -87,7 +120,10 @@ final class Seaweed implements AutoCloseable {
     /** The paths of the archive's objects. */
     List<String> files() {
         return client.listObjectsV2Paginator(list -> list.bucket(BUCKET).prefix(PREFIX)).contents().stream()
-                .map(S3Object::key).filter(key -> !key.endsWith("/")).map(key -> key.substring(PREFIX.length())).toList();
+                .map(S3Object::key)
+                .filter(key -> !key.endsWith("/"))
+                .map(key -> key.substring(PREFIX.length()))
+                .toList();
     }
 
     void delete(String path) {
@@ -96,7 +132,9 @@ final class Seaweed implements AutoCloseable {
 
     /** It accepts connections from now on, and answers none. */
     void freeze() throws IOException, InterruptedException {
-        new ProcessBuilder("kill", "-STOP", Long.toString(process.pid())).start().waitFor();
+        new ProcessBuilder("kill", "-STOP", Long.toString(process.pid()))
+                .start()
+                .waitFor();
     }
 
     void kill() {

@@ -1,6 +1,5 @@
 package dev.tidemark.audit;
 
-import dev.tidemark.log.archive.Archive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +8,7 @@ import dev.tidemark.catalog.CatalogStore;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.HorizonMove;
+import dev.tidemark.log.archive.Archive;
 import dev.tidemark.log.write.PurgeStore;
 import dev.tidemark.testing.ChangeReader;
 import io.quarkus.test.junit.QuarkusTest;
@@ -28,9 +28,9 @@ class LargeValuesTest extends ErasureFixture {
     private static final String RANDOM = "(select string_agg(md5(random()::text), '') from generate_series(1, 3200))";
 
     @Inject
-Archive archive;
+    Archive archive;
 
-@Inject
+    @Inject
     Database database;
 
     @Inject
@@ -134,7 +134,8 @@ Archive archive;
         var everything = new PurgeStore.Limit(tableId, Instant.now(), Instant.now());
         database.catalogTransaction(connection -> {
             PurgeStore.lock(connection);
-            var cut = PurgeStore.cuts(connection, archive, List.of(everything), version).get(0);
+            var cut = PurgeStore.cuts(connection, archive, List.of(everything), version)
+                    .get(0);
             moves.fire(new HorizonMove(connection, tableId, cut.newest().version(), Caller.admin("admin")));
             PurgeStore.moveHorizon(connection, cut);
             CatalogStore.announceChange(connection);

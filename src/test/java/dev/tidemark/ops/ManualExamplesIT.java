@@ -44,8 +44,13 @@ class ManualExamplesIT {
         assumeTrue(LoopbackProxy.isInstalled("curl")
                 && LoopbackProxy.isInstalled("psql")
                 && LoopbackProxy.isInstalled("jq"));
-        service = ServiceProcess.launch(
-                        Map.of("TIDEMARK_DATA_DIR", home.resolve(".tidemark").toString(), "TIDEMARK_DEMO", "true", "TIDEMARK_ARCHIVE_URL", home.resolve("archive").toString()))
+        service = ServiceProcess.launch(Map.of(
+                        "TIDEMARK_DATA_DIR",
+                        home.resolve(".tidemark").toString(),
+                        "TIDEMARK_DEMO",
+                        "true",
+                        "TIDEMARK_ARCHIVE_URL",
+                        home.resolve("archive").toString()))
                 .awaitListening();
         var api = service.api().as(service.printed("Admin key"));
         environment.put("SERVICE", api.base().getAuthority());

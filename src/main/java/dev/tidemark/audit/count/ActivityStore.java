@@ -40,7 +40,10 @@ public class ActivityStore {
     public Activity read(Head head, Coverage coverage, RangeRequest request, int maxBuckets) {
         tallies.catchUp(head.version());
         return log.snapshot(connection -> {
-            var range = request.resolve(History.of(connection, head), coverage, gaps.in(connection, head).inDatabase());
+            var range = request.resolve(
+                    History.of(connection, head),
+                    coverage,
+                    gaps.in(connection, head).inDatabase());
             var span = Span.of(range);
             var completeFrom = request.completeFrom(range);
             var visible = Visible.to(connection, coverage, range.horizon());

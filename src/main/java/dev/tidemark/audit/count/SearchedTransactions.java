@@ -37,7 +37,8 @@ record SearchedTransactions(
         long bytes = 0;
         Entry last = null;
         for (Span rest = span; rest != null; ) {
-            var range = LogQuery.within(coverage, Position.endOf(rest.after()), Position.endOf(rest.until())).inDatabase();
+            var range = LogQuery.within(coverage, Position.endOf(rest.after()), Position.endOf(rest.until()))
+                    .inDatabase();
             rest = null;
             try (var entries = source.open(descending ? range.newestFirst() : range)) {
                 int passed = 0;

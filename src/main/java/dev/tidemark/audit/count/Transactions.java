@@ -1,6 +1,5 @@
 package dev.tidemark.audit.count;
 
-import dev.tidemark.log.Position;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
@@ -10,12 +9,12 @@ import dev.tidemark.feed.search.SearchParameters;
 import dev.tidemark.feed.search.Searches;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.Position;
 import dev.tidemark.log.count.Span;
 import dev.tidemark.log.count.Tallies;
 import dev.tidemark.log.count.Transaction;
 import dev.tidemark.log.count.TransactionStore;
 import dev.tidemark.log.count.Visible;
-import dev.tidemark.log.gap.Gap;
 import dev.tidemark.log.gap.GapStore;
 import dev.tidemark.log.gap.Gaps;
 import dev.tidemark.log.gap.NamedGap;
@@ -94,7 +93,11 @@ public class Transactions {
     public Page list(Head head, Coverage coverage, Query query) {
         tallies.catchUp(head.version());
         return log.snapshot(connection -> {
-            var range = range(History.of(connection, head), coverage, gapStore.in(connection, head).inDatabase(), query);
+            var range = range(
+                    History.of(connection, head),
+                    coverage,
+                    gapStore.in(connection, head).inDatabase(),
+                    query);
             var visible = Visible.to(connection, coverage, range.horizon());
             int limit = Math.min(query.limit(), MAX_ITEMS);
             var searched = query.search().isEmpty() ? null : search(connection, coverage, range, query, limit + 1);
@@ -154,12 +157,20 @@ public class Transactions {
                     TransactionStore.describe(connection, shapes, coverage, visible, List.of(version), null, Map.of());
             if (found.isEmpty() || version > head.version()) {
                 Mark horizon = history.horizonOf(coverage);
-if (version > horizon.version() && version <= history.horizon(coverage.tableIdsAfter(Position.endOf(version - 1))).version()) { throw history.beforeHorizon(coverage.tableIdsAfter(Position.endOf(version - 1)), ErrorCode.HISTORY_INCOMPLETE); }
+                if (version > horizon.version()
+                        && version
+                                <= history.horizon(coverage.tableIdsAfter(Position.endOf(version - 1)))
+                                        .version()) {
+                    throw history.beforeHorizon(
+                            coverage.tableIdsAfter(Position.endOf(version - 1)), ErrorCode.HISTORY_INCOMPLETE);
+                }
                 throw version > 0 && version <= horizon.version() ? History.incomplete(horizon) : notFound(version);
             }
             Transaction transaction = found.get(0);
             Mark end = Mark.endOf(version, Instant.parse(transaction.committedAt()));
-            var gaps = gapStore.in(connection, head).inDatabase().in(coverage, TransactionStore.startOf(end), end.position());
+            var gaps = gapStore.in(connection, head)
+                    .inDatabase()
+                    .in(coverage, TransactionStore.startOf(end), end.position());
             // If all of its entries are there, it never touched the tables that were purged or archived.
             boolean whole = hasEntries(connection, version, transaction.entries());
             return transaction.with(NamedGap.of(

@@ -1,6 +1,5 @@
 package dev.tidemark.audit.erase;
 
-import dev.tidemark.log.archive.ArchiveEdit;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
@@ -11,6 +10,7 @@ import dev.tidemark.catalog.Shapes;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
+import dev.tidemark.log.archive.ArchiveEdit;
 import dev.tidemark.log.chain.Chain;
 import dev.tidemark.log.chain.Redactor;
 import dev.tidemark.log.lineage.FoundRows;
@@ -55,7 +55,7 @@ public class Erasures {
     private final Sealer sealer;
     private final Shapes shapes;
     private final Chain chain;
-private final ArchiveEdit.Editor archive;
+    private final ArchiveEdit.Editor archive;
     private final ErasurePlanner planner;
     private final LiveRows liveRows;
     private final AdminEvents adminEvents;
@@ -66,7 +66,9 @@ private final ArchiveEdit.Editor archive;
             LogStore log,
             Sealer sealer,
             Shapes shapes,
-            Chain chain, ArchiveEdit.Editor archive, ErasurePlanner planner,
+            Chain chain,
+            ArchiveEdit.Editor archive,
+            ErasurePlanner planner,
             LiveRows liveRows,
             AdminEvents adminEvents,
             Event<RowsErased> rowsErased) {
@@ -75,7 +77,7 @@ private final ArchiveEdit.Editor archive;
         this.sealer = sealer;
         this.shapes = shapes;
         this.chain = chain;
-this.archive = archive;
+        this.archive = archive;
         this.planner = planner;
         this.liveRows = liveRows;
         this.adminEvents = adminEvents;
@@ -113,8 +115,9 @@ this.archive = archive;
             chain.vacuum();
             // The new head drops this replica's caches. The others drop theirs before they answer again.
             sealer.awaitFresh();
-deleteReplacedFiles(plan);
-} var erasure =
+            deleteReplacedFiles(plan);
+        }
+        var erasure =
                 describe(plan, done, live, warnings.stream().limit(MAX_WARNINGS).toList(), dryRun);
         if (!dryRun && !warnings.isEmpty()) {
             throw new ApiException(
@@ -127,15 +130,17 @@ deleteReplacedFiles(plan);
     }
 
     private void deleteReplacedFiles(ErasurePlanner.Plan plan) {
-try {
-archive.deleteReplaced(shares(plan).stream().map(Share::id).toList());
-} catch (ApiException failure) {
-throw new ApiException(ErrorCode.UNAVAILABLE, "The entries are erased, but replaced files of the archive may still hold the values.",
-"They are deleted as soon as they can be. " + failure.getMessage());
-}
-}
+        try {
+            archive.deleteReplaced(shares(plan).stream().map(Share::id).toList());
+        } catch (ApiException failure) {
+            throw new ApiException(
+                    ErrorCode.UNAVAILABLE,
+                    "The entries are erased, but replaced files of the archive may still hold the values.",
+                    "They are deleted as soon as they can be. " + failure.getMessage());
+        }
+    }
 
-private void requireNothingSetAside(Table table) {
+    private void requireNothingSetAside(Table table) {
         if (database.autoCommit(connection -> SetAside.holds(connection, table.id()))) {
             throw new ApiException(
                     ErrorCode.CONFLICT,
@@ -169,7 +174,8 @@ private void requireNothingSetAside(Table table) {
             ErasureRequest request,
             long version,
             Caller caller,
-            boolean needsRecord, boolean dryRun)
+            boolean needsRecord,
+            boolean dryRun)
             throws SQLException {
         var redactor = new Redactor(connection, share.id(), version, archive, dryRun);
         var allKeys = new HashSet<UUID>();
@@ -213,13 +219,15 @@ private void requireNothingSetAside(Table table) {
         var open = new ArrayList<String>();
         for (var doubt : rows.doubts()) {
             var erased = log.entryAt(connection, rows.table().id(), doubt.own()).orElse(null);
-var kept = log.entryAt(connection, rows.table().id(), doubt.other().at()).orElse(null);
-                if (erased != null
-                        && kept != null
-                        && (kept.erased() == null || !kept.erasedNames().containsAll(erased.erasedNames()))) {
-                    open.add("Version " + doubt.own().version() + " may have moved the row to or from the key "
-                            + new String(doubt.other().key(), StandardCharsets.UTF_8)
-                            + " in another partition. If so, erase that key too."); }
+            var kept = log.entryAt(connection, rows.table().id(), doubt.other().at())
+                    .orElse(null);
+            if (erased != null
+                    && kept != null
+                    && (kept.erased() == null || !kept.erasedNames().containsAll(erased.erasedNames()))) {
+                open.add("Version " + doubt.own().version() + " may have moved the row to or from the key "
+                        + new String(doubt.other().key(), StandardCharsets.UTF_8)
+                        + " in another partition. If so, erase that key too.");
+            }
         }
         return open;
     }

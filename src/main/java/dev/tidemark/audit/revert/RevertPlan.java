@@ -54,8 +54,10 @@ final class RevertPlan {
         }
         long bytes = 0;
         int count = 0;
-        try (var entries =
-                log.open(connection, LogQuery.of(null, Position.endOf(version - 1), Position.endOf(version)).inDatabase())) {
+        try (var entries = log.open(
+                connection,
+                LogQuery.of(null, Position.endOf(version - 1), Position.endOf(version))
+                        .inDatabase())) {
             for (var entry = entries.next(); entry != null; entry = entries.next()) {
                 bytes += entry.sizeWithWholeRows();
                 if (bytes > MAX_BYTES) {

@@ -18,7 +18,7 @@ public final class Wire {
             + " left of the range. No filter hides one, and a later page may repeat it.";
     public static final String NOT_TRACKED = "table_not_tracked or not_found: the scope names nothing that is tracked.";
     public static final String GONE = "token_expired or history_incomplete: the range reaches into purged history,"
-+ " or into archived history on a call other than /v1/changes."
+            + " or into archived history on a call other than /v1/changes."
             + " token_diverged: the token is from another database, or from a future lost in a restore.";
 
     public static final String TOKEN = "EE3xAYsxASoAwOSn8bDJmQM2cFqV";

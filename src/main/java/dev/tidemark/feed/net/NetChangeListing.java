@@ -1,12 +1,11 @@
 package dev.tidemark.feed.net;
 
-import dev.tidemark.problem.ErrorCode;
-import dev.tidemark.log.gap.Gap;
 import dev.tidemark.delivery.page.Items;
 import dev.tidemark.delivery.page.Page;
 import dev.tidemark.feed.listing.ChangeQuery;
 import dev.tidemark.feed.listing.Listing;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.gap.Gap;
 import dev.tidemark.log.gap.GapStore;
 import dev.tidemark.log.gap.Gaps;
 import dev.tidemark.log.read.History;
@@ -15,6 +14,7 @@ import dev.tidemark.log.read.RangeRequest;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Token;
+import dev.tidemark.problem.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -108,8 +108,10 @@ final class NetChangeListing implements Listing {
 
     private Progress begin(History history, Coverage coverage, Gaps gaps) throws SQLException {
         Range range = request.resolve(history, coverage, gaps);
-// Without a start they would begin at the archive's end, and be taken for those of all that is kept.
-if (!request.partial() && range.gaps().stream().anyMatch(gap -> gap.is(Gap.ARCHIVED))) { throw range.gone(ErrorCode.HISTORY_INCOMPLETE); }
+        // Without a start they would begin at the archive's end, and be taken for those of all that is kept.
+        if (!request.partial() && range.gaps().stream().anyMatch(gap -> gap.is(Gap.ARCHIVED))) {
+            throw range.gone(ErrorCode.HISTORY_INCOMPLETE);
+        }
         return new Progress(range, range.keptAfter());
     }
 

@@ -245,8 +245,8 @@ final class NetChangeScan {
         if (rowIds.isEmpty()) {
             return;
         }
-        try (var entries =
-                log.open(connection, LogQuery.of(null, range.after(), until).inDatabase().ofRows(rowIds))) {
+        try (var entries = log.open(
+                connection, LogQuery.of(null, range.after(), until).inDatabase().ofRows(rowIds))) {
             for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
                 if (range.counts(entry)) {
                     changeOf(Objects.requireNonNull(entry.rowId())).add(entry);

@@ -1,17 +1,18 @@
 package dev.tidemark.log.archive;
 
-import dev.tidemark.log.archive.file.ArchivedEntry;
-import java.util.ArrayList;
-import java.sql.Connection;
 import dev.tidemark.db.LargeRowTurn;
-import java.util.List;
-import dev.tidemark.log.Mark;
-import java.util.Optional;
-import dev.tidemark.log.Position;
-import java.sql.SQLException;
-import jakarta.inject.Singleton;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.archive.file.ArchivedEntry;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * Reads archived entries. They are inserts, updates and deletes: all other entries stay in the database, and the copies
  * of truncates and resets in the files are only for other programs. One transaction moves entries from the log to the
@@ -29,8 +30,11 @@ public class Archive {
 
     /** How far the table is archived, or the origin. */
     public static Position horizon(Connection connection, int tableId) throws SQLException {
-        return Sql.first(connection, "select version, position from tidemark.archive_horizon where table_id = ?",
-                        row -> new Position(row.getLong(1), row.getInt(2)), tableId)
+        return Sql.first(
+                        connection,
+                        "select version, position from tidemark.archive_horizon where table_id = ?",
+                        row -> new Position(row.getLong(1), row.getInt(2)),
+                        tableId)
                 .orElse(Position.ORIGIN);
     }
 
@@ -60,16 +64,21 @@ public class Archive {
     public long count(Connection connection, int tableId, Position after, Position until) throws SQLException {
         var range = ArchiveQuery.of(List.of(tableId), after, until);
         long count = 0;
-        for (var group : GroupLookup.groups(connection, GroupLookup.tables(connection, range), range, Integer.MAX_VALUE)) {
-            count += range.spans(group.first().position()) && range.spans(group.last().position())
+        for (var group :
+                GroupLookup.groups(connection, GroupLookup.tables(connection, range), range, Integer.MAX_VALUE)) {
+            count += range.spans(group.first().position())
+                            && range.spans(group.last().position())
                     ? group.entries()
-                    : read(group).filter(entry -> entry.op().changesOneRow() && range.spans(entry.at())).count();
+                    : read(group)
+                            .filter(entry -> entry.op().changesOneRow() && range.spans(entry.at()))
+                            .count();
         }
         return count;
     }
 
     /** The table's newest entry in the range. It throws while the store is out of reach, but not for a file that is lost. */
-    public Optional<Mark> newest(Connection connection, int tableId, Position after, Position until) throws SQLException {
+    public Optional<Mark> newest(Connection connection, int tableId, Position after, Position until)
+            throws SQLException {
         var range = ArchiveQuery.of(List.of(tableId), after, until);
         var groups = GroupLookup.groups(connection, GroupLookup.tables(connection, range), range.inOrder(true), 1);
         if (groups.isEmpty()) {
@@ -80,7 +89,10 @@ public class Archive {
             reader.isThere(group.file());
             return Optional.of(group.last());
         }
-        return read(group).filter(entry -> range.spans(entry.at())).map(ArchivedEntry::mark).reduce(Mark::max);
+        return read(group)
+                .filter(entry -> range.spans(entry.at()))
+                .map(ArchivedEntry::mark)
+                .reduce(Mark::max);
     }
 
     private Stream<ArchivedEntry> read(StoredGroup group) {

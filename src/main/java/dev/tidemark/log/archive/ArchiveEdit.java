@@ -1,13 +1,14 @@
 package dev.tidemark.log.archive;
 
-import dev.tidemark.log.archive.file.ArchivedEntry;
-import java.util.Collection;
-import java.sql.Connection;
-import java.util.NavigableMap;
 import dev.tidemark.log.Position;
-import java.sql.SQLException;
+import dev.tidemark.log.archive.file.ArchivedEntry;
 import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+
 /** An erasure's changes to one table's archived entries. They are collected, since each rewrite takes a whole file. */
 public final class ArchiveEdit {
     /** Begins edits. */
@@ -67,9 +68,10 @@ public final class ArchiveEdit {
     }
 
     /** It runs no statement. */
-public void replace(ArchivedEntry entry) {
+    public void replace(ArchivedEntry entry) {
         if (!dryRun) {
-            pending.put(entry.at(), entry); pendingBytes += entry.size();
+            pending.put(entry.at(), entry);
+            pendingBytes += entry.size();
         }
     }
 
@@ -81,9 +83,13 @@ public void replace(ArchivedEntry entry) {
 
     public void flush() throws SQLException {
         while (!pending.isEmpty()) {
-            var groups = ArchiveIndex.groupsOf(connection, ArchiveIndex.reaching(connection, tableId, pending.firstKey()).orElseThrow());
+            var groups = ArchiveIndex.groupsOf(
+                    connection,
+                    ArchiveIndex.reaching(connection, tableId, pending.firstKey())
+                            .orElseThrow());
             editor.files.rewrite(connection, groups, entry -> pending.getOrDefault(entry.at(), entry));
-            pending.headMap(groups.get(groups.size() - 1).last().position(), true).clear();
+            pending.headMap(groups.get(groups.size() - 1).last().position(), true)
+                    .clear();
         }
         pendingBytes = 0;
     }

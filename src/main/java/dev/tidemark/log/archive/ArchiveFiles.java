@@ -1,22 +1,23 @@
 package dev.tidemark.log.archive;
 
-import dev.tidemark.log.archive.store.ArchiveStore;
+import dev.tidemark.db.LargeRowTurn;
+import dev.tidemark.db.Sha256;
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.Position;
 import dev.tidemark.log.archive.file.ArchivedEntry;
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import java.sql.Connection;
 import dev.tidemark.log.archive.file.FileEncoder;
 import dev.tidemark.log.archive.file.FileOutline;
-import dev.tidemark.db.LargeRowTurn;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.tidemark.log.Position;
-import java.sql.SQLException;
-import dev.tidemark.db.Sha256;
-import jakarta.inject.Singleton;
-import dev.tidemark.db.Sql;
+import dev.tidemark.log.archive.store.ArchiveStore;
 import dev.tidemark.log.archive.store.Stamp;
+import jakarta.inject.Singleton;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Adds, rewrites and purges files, in a read-committed transaction of the request pool. The change takes effect when that
  * commits. Either way some files are then {@link Litter}.
@@ -25,7 +26,8 @@ import dev.tidemark.log.archive.store.Stamp;
 public class ArchiveFiles {
     /** What takes an entry's place in a rewritten file. Null leaves it out. */
     interface Replacement {
-        @Nullable ArchivedEntry of(ArchivedEntry entry);
+        @Nullable
+        ArchivedEntry of(ArchivedEntry entry);
     }
 
     private final ArchiveStore store;
@@ -39,9 +41,11 @@ public class ArchiveFiles {
     }
 
     /** Uploads the file, reads it back, and lists it if that gives the entries that went in. */
-    public FileOutline add(Connection connection, int tableId, String folder, long firstVersion, FileEncoder entries) throws SQLException {
+    public FileOutline add(Connection connection, int tableId, String folder, long firstVersion, FileEncoder entries)
+            throws SQLException {
         // The transaction stands idle during uploads, and a file cannot be divided.
-        Sql.execute(connection, Sql.noTransactionTimeout(connection) + "set local idle_in_transaction_session_timeout = 0");
+        Sql.execute(
+                connection, Sql.noTransactionTimeout(connection) + "set local idle_in_transaction_session_timeout = 0");
         String path = litter.reserve(connection, tableId, folder, firstVersion);
         var file = entries.finish();
         store.put(path, file.content());
@@ -64,7 +68,11 @@ public class ArchiveFiles {
     /** Takes out what lies below the table's horizon. Nobody else replaces the table's files until the transaction ends. */
     long purge(Connection connection, int tableId) throws SQLException {
         Sql.update(connection, "select from tidemark.archive_horizon where table_id = ? for update", tableId);
-        long horizon = Sql.one(connection, "select coalesce(max(version), 0) from tidemark.horizon where table_id = ?", row -> row.getLong(1), tableId);
+        long horizon = Sql.one(
+                connection,
+                "select coalesce(max(version), 0) from tidemark.horizon where table_id = ?",
+                row -> row.getLong(1),
+                tableId);
         long purged = ArchiveIndex.remove(connection, "table_id = ? and last_version <= ?", tableId, horizon);
         var oldest = ArchiveIndex.reaching(connection, tableId, Position.ORIGIN);
         if (oldest.isPresent()) {
@@ -83,9 +91,18 @@ public class ArchiveFiles {
         var encoder = new FileEncoder();
         try (var turn = new LargeRowTurn()) {
             for (var group : groups) {
-                reader.read(group, stamp, turn).stream().map(replacement::of).filter(Objects::nonNull).forEach(encoder::add);
+                reader.read(group, stamp, turn).stream()
+                        .map(replacement::of)
+                        .filter(Objects::nonNull)
+                        .forEach(encoder::add);
             }
-            int kept = add(connection, file.tableId(), file.folder(), groups.get(0).first().version(), encoder).entries();
+            int kept = add(
+                            connection,
+                            file.tableId(),
+                            file.folder(),
+                            groups.get(0).first().version(),
+                            encoder)
+                    .entries();
             return ArchiveIndex.remove(connection, "id = ?", file.id()) - kept;
         }
     }

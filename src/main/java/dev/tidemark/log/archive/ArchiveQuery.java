@@ -1,18 +1,19 @@
 package dev.tidemark.log.archive;
 
+import dev.tidemark.log.Position;
 import dev.tidemark.log.archive.file.ArchivedEntry;
+import dev.tidemark.log.archive.file.Terms;
+import dev.tidemark.log.key.RowId;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tidemark.log.Position;
-import java.util.function.Predicate;
-import dev.tidemark.log.key.RowId;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import dev.tidemark.log.archive.file.Terms;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Which archived row changes to read: those after {@code after}, up to and including {@code until}.
  *
@@ -20,7 +21,12 @@ import java.util.UUID;
  * @param terms each wanted entry has one of the {@link Terms} of each array, so files without those are not read
  */
 public record ArchiveQuery(
-        @Nullable List<Integer> tableIds, Position after, Position until, boolean descending, List<long[]> terms, Predicate<ArchivedEntry> wanted) {
+        @Nullable List<Integer> tableIds,
+        Position after,
+        Position until,
+        boolean descending,
+        List<long[]> terms,
+        Predicate<ArchivedEntry> wanted) {
 
     /** With more rows than this, most filters would err for one of them, and testing would cost more than it saves. */
     private static final int MAX_ROWS_LOOKED_UP = 500;
@@ -35,10 +41,17 @@ public record ArchiveQuery(
 
     public ArchiveQuery ofRows(Collection<UUID> rowIds) {
         var rows = new HashSet<>(rowIds);
-        var tables = rows.stream().map(RowId::tableOf).distinct().filter(id -> tableIds == null || tableIds.contains(id)).toList();
-        return new ArchiveQuery(tables, after, until, descending, terms, wanted).having(
-                entry -> rows.contains(entry.rowId()),
-                rows.size() > MAX_ROWS_LOOKED_UP ? new long[0] : rows.stream().mapToLong(Terms::row).toArray());
+        var tables = rows.stream()
+                .map(RowId::tableOf)
+                .distinct()
+                .filter(id -> tableIds == null || tableIds.contains(id))
+                .toList();
+        return new ArchiveQuery(tables, after, until, descending, terms, wanted)
+                .having(
+                        entry -> rows.contains(entry.rowId()),
+                        rows.size() > MAX_ROWS_LOOKED_UP
+                                ? new long[0]
+                                : rows.stream().mapToLong(Terms::row).toArray());
     }
 
     public ArchiveQuery byActor(String actor) {
@@ -46,15 +59,23 @@ public record ArchiveQuery(
         return having(entry -> Arrays.equals(name, entry.actor()), Terms.actor(name));
     }
 
-    /** @param anyOf terms of which each entry that passes the test has one, if there are such */
+    /** Adds a test. If terms are given, each entry that passes it must have one of them. */
     public ArchiveQuery having(Predicate<ArchivedEntry> test, long... anyOf) {
-        var all = anyOf.length == 0 ? terms : Stream.concat(terms.stream(), Stream.of(anyOf)).toList();
+        var all = anyOf.length == 0
+                ? terms
+                : Stream.concat(terms.stream(), Stream.of(anyOf)).toList();
         return new ArchiveQuery(tableIds, after, until, descending, all, wanted.and(test));
     }
 
     /** The part of one table's range that lies beyond an entry, in the query's direction. */
     ArchiveQuery beyond(int tableId, Position entry) {
-        return new ArchiveQuery(List.of(tableId), descending ? after : entry, descending ? entry.previous() : until, descending, terms, wanted);
+        return new ArchiveQuery(
+                List.of(tableId),
+                descending ? after : entry,
+                descending ? entry.previous() : until,
+                descending,
+                terms,
+                wanted);
     }
 
     boolean spans(Position entry) {

@@ -1,20 +1,20 @@
 package dev.tidemark.log.archive;
 
-import dev.tidemark.log.archive.file.ArchivedEntry;
-import java.util.ArrayDeque;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.sql.Connection;
-import java.util.Deque;
-import dev.tidemark.log.Entry;
 import dev.tidemark.db.LargeRowTurn;
+import dev.tidemark.log.Position;
+import dev.tidemark.log.archive.file.ArchivedEntry;
+import dev.tidemark.log.archive.store.Stamp;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tidemark.log.Position;
 import java.util.PriorityQueue;
-import java.sql.SQLException;
-import dev.tidemark.log.archive.store.Stamp;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** A query's entries of all its tables, in log order. A row group is fetched only once the scan has come to its start. */
 public final class ArchiveScan implements AutoCloseable {
     /** What all tables together may hold decoded. A table whose share is less than a row group decodes that again. */
@@ -28,7 +28,8 @@ public final class ArchiveScan implements AutoCloseable {
     private final PriorityQueue<TableCursor> ahead;
     private final LargeRowTurn turn = new LargeRowTurn();
 
-    ArchiveScan(Connection connection, GroupReader reader, ArchiveQuery query, int groupsPerLookup) throws SQLException {
+    ArchiveScan(Connection connection, GroupReader reader, ArchiveQuery query, int groupsPerLookup)
+            throws SQLException {
         this.connection = connection;
         this.reader = reader;
         this.query = query;
@@ -102,23 +103,29 @@ public final class ArchiveScan implements AutoCloseable {
             if (!held.isEmpty()) {
                 next = held.element().at();
             } else {
-                next = passed > 0 || groups.isEmpty() ? reached : groups.element().start(query.descending());
+                next = passed > 0 || groups.isEmpty()
+                        ? reached
+                        : groups.element().start(query.descending());
             }
             return !held.isEmpty() || !groups.isEmpty() || mayHaveMoreGroups;
         }
 
         void fill() throws SQLException {
             if (groups.isEmpty()) {
-                groups.addAll(GroupLookup.groups(connection, List.of(tableId), query.beyond(tableId, reached), groupsPerLookup));
+                groups.addAll(GroupLookup.groups(
+                        connection, List.of(tableId), query.beyond(tableId, reached), groupsPerLookup));
                 mayHaveMoreGroups = groups.size() == groupsPerLookup;
                 return;
             }
             StoredGroup group = groups.element();
-            List<ArchivedEntry> entries = group.entries() == 0 ? List.of() : reader.read(group, stampOf(group.file()), turn);
+            List<ArchivedEntry> entries =
+                    group.entries() == 0 ? List.of() : reader.read(group, stampOf(group.file()), turn);
             for (long room = HELD_BYTES / (ahead.size() + 1); room > 0 && passed < entries.size(); passed++) {
                 ArchivedEntry entry = entries.get(query.descending() ? entries.size() - 1 - passed : passed);
                 reached = entry.at();
-                if (entry.op().changesOneRow() && query.spans(entry.at()) && query.wanted().test(entry)) {
+                if (entry.op().changesOneRow()
+                        && query.spans(entry.at())
+                        && query.wanted().test(entry)) {
                     held.add(entry);
                     room -= entry.size();
                 }

@@ -1,15 +1,17 @@
 package dev.tidemark.log.archive;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.sql.SQLException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.archive.file.Terms;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+
 /** Finds the row groups that may hold a query's entries, from the database alone. */
 final class GroupLookup {
-    private static final String OVERLAPS = "(last_version, last_position) > (?, ?) and (first_version, first_position) <= (?, ?)";
+    private static final String OVERLAPS =
+            "(last_version, last_position) > (?, ?) and (first_version, first_position) <= (?, ?)";
 
     private static final String HAS_TERM = """
              and exists (select from unnest(?::integer[], ?::bigint[]) term (place, bits)
@@ -38,19 +40,29 @@ final class GroupLookup {
         if (!query.until().isAfter(query.after()) || (asked != null && asked.isEmpty())) {
             return List.of();
         }
-        return Sql.list(connection, """
+        return Sql.list(
+                connection,
+                """
                 select table_id from tidemark.archive_horizon
                  where (version, position) > (?, ?) and (? or table_id = any (?::integer[]))""",
-                row -> row.getInt(1), query.after().version(), query.after().position(), asked == null,
+                row -> row.getInt(1),
+                query.after().version(),
+                query.after().position(),
+                asked == null,
                 asked == null ? new Integer[0] : asked.toArray(Integer[]::new));
     }
 
     /** Table by table, the first so many of each in the query's direction. */
-    static List<StoredGroup> groups(Connection connection, List<Integer> tableIds, ArchiveQuery query, int limit) throws SQLException {
+    static List<StoredGroup> groups(Connection connection, List<Integer> tableIds, ArchiveQuery query, int limit)
+            throws SQLException {
         if (tableIds.isEmpty()) {
             return List.of();
         }
-        var condition = new ArrayList<Object>(List.of(query.after().version(), query.after().position(), query.until().version(), query.until().position()));
+        var condition = new ArrayList<Object>(List.of(
+                query.after().version(),
+                query.after().position(),
+                query.until().version(),
+                query.until().position()));
         for (long[] anyOf : query.terms()) {
             condition.add(LongStream.of(anyOf).mapToInt(Terms::place).toArray());
             condition.add(LongStream.of(anyOf).map(Terms::bits).toArray());
@@ -61,7 +73,11 @@ final class GroupLookup {
         params.add(query.until().version());
         params.addAll(condition);
         params.add(limit);
-        String sql = GROUPS.formatted(StoredFile.COLUMNS, StoredGroup.COLUMNS, OVERLAPS + HAS_TERM.repeat(query.terms().size()), query.descending() ? "desc" : "asc");
+        String sql = GROUPS.formatted(
+                StoredFile.COLUMNS,
+                StoredGroup.COLUMNS,
+                OVERLAPS + HAS_TERM.repeat(query.terms().size()),
+                query.descending() ? "desc" : "asc");
         return Sql.list(connection, sql, row -> StoredGroup.read(StoredFile.read(row), row), params.toArray());
     }
 }

@@ -1,18 +1,18 @@
 package dev.tidemark.log.archive;
 
-import dev.tidemark.log.archive.store.ArchiveStore;
-import dev.tidemark.log.archive.file.ArchivedEntry;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tidemark.log.archive.store.DamagedFile;
-import java.time.Duration;
+import dev.tidemark.db.LargeRowTurn;
+import dev.tidemark.log.archive.file.ArchivedEntry;
 import dev.tidemark.log.archive.file.FileOutline;
 import dev.tidemark.log.archive.file.FilePart;
-import java.util.function.Function;
-import dev.tidemark.db.LargeRowTurn;
-import java.util.List;
-import jakarta.inject.Singleton;
+import dev.tidemark.log.archive.store.ArchiveStore;
+import dev.tidemark.log.archive.store.DamagedFile;
 import dev.tidemark.log.archive.store.Stamp;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 
 /**
@@ -25,7 +25,8 @@ class GroupReader {
 
     private record Decoded(List<ArchivedEntry> entries, long bytes) {}
 
-    private static final long CACHED_BYTES = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 12);
+    private static final long CACHED_BYTES =
+            Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 12);
     private static final int CACHED_FOOTER_GROUPS = 500;
 
     /** A group over this size holds large rows, and needs their turn. */
@@ -53,22 +54,33 @@ class GroupReader {
     }
 
     /** False if it is lost or edited. It throws while the store is out of reach. */
-boolean isThere(StoredFile file) {
-try { stamp(file); return true; } catch (DamagedFile lost) { return false; }
-}
+    boolean isThere(StoredFile file) {
+        try {
+            stamp(file);
+            return true;
+        } catch (DamagedFile lost) {
+            return false;
+        }
+    }
 
-static boolean holdsLargeRows(long heapBytes) { return heapBytes > PLAIN_GROUP_BYTES; }
+    static boolean holdsLargeRows(long heapBytes) {
+        return heapBytes > PLAIN_GROUP_BYTES;
+    }
 
-/** In log order, with the copies of truncates and resets. The list must not be changed. */
+    /** In log order, with the copies of truncates and resets. The list must not be changed. */
     List<ArchivedEntry> read(StoredGroup group, Stamp stamp, LargeRowTurn turn) {
         if (holdsLargeRows(group.heapBytes())) {
             turn.take();
         }
         StoredFile file = group.file();
         return cached(groups, new Key(group.extent(), file.path(), stamp), key -> {
-                    var footer = cached(footers, new Key(file.footer(), file.path(), stamp), end -> fetch(end).footer());
+                    var footer = cached(
+                            footers,
+                            new Key(file.footer(), file.path(), stamp),
+                            end -> fetch(end).footer());
                     return new Decoded(fetch(key).group(footer, group.ordinal()), group.heapBytes());
-                }).entries();
+                })
+                .entries();
     }
 
     private FilePart fetch(Key part) {

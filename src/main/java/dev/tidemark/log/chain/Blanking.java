@@ -1,12 +1,11 @@
 package dev.tidemark.log.chain;
 
+import dev.tidemark.catalog.StoredJson;
+import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
 import dev.tidemark.log.archive.ArchiveEdit;
 import dev.tidemark.log.archive.file.ArchivedEntry;
-import dev.tidemark.log.Op;
-import dev.tidemark.catalog.StoredJson;
-import dev.tidemark.log.Position;
 import dev.tidemark.log.write.LargeValues;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -34,13 +33,13 @@ final class Blanking {
     final Set<String> erased = new TreeSet<>();
 
     /** The archived entries that have lost something, until they are announced. */
-final List<ErasureEntries.Target> archivedTargets = new ArrayList<>();
+    final List<ErasureEntries.Target> archivedTargets = new ArrayList<>();
 
-long bareUpdates;
+    long bareUpdates;
 
     private final Connection connection;
     private final long link;
-private final ArchiveEdit files;
+    private final ArchiveEdit files;
     private final EntryHasher hasher = new EntryHasher();
     private final Map<String, List<Object[]>> batches = new LinkedHashMap<>();
     private final Set<UUID> rewrittenRows = new HashSet<>();
@@ -48,7 +47,7 @@ private final ArchiveEdit files;
     Blanking(Connection connection, long link, ArchiveEdit files) {
         this.connection = connection;
         this.link = link;
-this.files = files;
+        this.files = files;
     }
 
     /** The entry must be the segment's next. */
@@ -88,13 +87,21 @@ this.files = files;
             // A large value is found by its row's id, so an entry that loses that id must hold its values itself.
             boolean rewritesImages = lastBlanked >= Fields.FIRST_COLUMN || listed.contains(Redactor.KEY);
             var cells = rewritesImages ? fields.cells : null;
-boolean isRowChange = Op.ofCode(entry.op).changesOneRow();
-boolean archived = files.covers(entry.place) && entry.op != Op.ERASE.code();
-if (archived) { rewriteFile(entry, cells, listed); }
-// An archived truncate or reset is in the log too.
-if (archived && isRowChange) { archivedTargets.add(new ErasureEntries.Target(version, position, listed)); } else { rewrite(entry.place, cells, listed); }
-bareUpdates += cells != null && cells.changesOnly(listed) ? 1 : 0;
-            if (rewritesImages && entry.rowId != null) { rewrittenRows.add(ArchivedEntry.rowIdOf(entry.rowId)); }
+            boolean isRowChange = Op.ofCode(entry.op).changesOneRow();
+            boolean archived = files.covers(entry.place) && entry.op != Op.ERASE.code();
+            if (archived) {
+                rewriteFile(entry, cells, listed);
+            }
+            // An archived truncate or reset is in the log too.
+            if (archived && isRowChange) {
+                archivedTargets.add(new ErasureEntries.Target(version, position, listed));
+            } else {
+                rewrite(entry.place, cells, listed);
+            }
+            bareUpdates += cells != null && cells.changesOnly(listed) ? 1 : 0;
+            if (rewritesImages && entry.rowId != null) {
+                rewrittenRows.add(ArchivedEntry.rowIdOf(entry.rowId));
+            }
         }
     }
 
@@ -113,7 +120,7 @@ bareUpdates += cells != null && cells.changesOnly(listed) ? 1 : 0;
         batches.clear();
         LargeValues.dropUnused(connection, rewrittenRows);
         rewrittenRows.clear();
-files.flushIfLarge();
+        files.flushIfLarge();
     }
 
     private void rewrite(Position place, @Nullable Cells cells, Set<String> names) {
@@ -139,20 +146,30 @@ files.flushIfLarge();
                 cells.detailWithout(names),
                 place.version(),
                 place.position());
-        }
+    }
 
-private void rewriteFile(StoredEntry entry, @Nullable Cells cells, Set<String> names) {
-boolean keepsKey = !names.contains(Redactor.KEY);
-var blanked = new ArchivedEntry(entry.place, entry.time, entry.tableId, entry.shapeId, Op.ofCode(entry.op),
-keepsKey ? ArchivedEntry.rowIdOf(entry.rowId) : null, keepsKey ? entry.key : null, keepsKey ? entry.previousKey : null,
-cells == null ? entry.changed : cells.changedWithout(names),
-cells == null ? entry.before : Cells.imageWithout(cells.before, names),
-cells == null ? entry.after : Cells.imageWithout(cells.after, names),
-cells == null ? entry.detail : cells.detailWithout(names),
-StoredJson.write(names).getBytes(StandardCharsets.UTF_8),
-names.contains(Redactor.ACTOR) ? null : entry.actor, names.contains(Redactor.CONTEXT) ? null : entry.context, entry.dbUser, entry.dbRole);
-files.replace(blanked);
-}
+    private void rewriteFile(StoredEntry entry, @Nullable Cells cells, Set<String> names) {
+        boolean keepsKey = !names.contains(Redactor.KEY);
+        var blanked = new ArchivedEntry(
+                entry.place,
+                entry.time,
+                entry.tableId,
+                entry.shapeId,
+                Op.ofCode(entry.op),
+                keepsKey ? ArchivedEntry.rowIdOf(entry.rowId) : null,
+                keepsKey ? entry.key : null,
+                keepsKey ? entry.previousKey : null,
+                cells == null ? entry.changed : cells.changedWithout(names),
+                cells == null ? entry.before : Cells.imageWithout(cells.before, names),
+                cells == null ? entry.after : Cells.imageWithout(cells.after, names),
+                cells == null ? entry.detail : cells.detailWithout(names),
+                StoredJson.write(names).getBytes(StandardCharsets.UTF_8),
+                names.contains(Redactor.ACTOR) ? null : entry.actor,
+                names.contains(Redactor.CONTEXT) ? null : entry.context,
+                entry.dbUser,
+                entry.dbRole);
+        files.replace(blanked);
+    }
 
     private void write(String statement, @Nullable Object... params) {
         batches.computeIfAbsent(statement, unused -> new ArrayList<>()).add(params);

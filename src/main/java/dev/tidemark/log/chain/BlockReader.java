@@ -1,14 +1,13 @@
 package dev.tidemark.log.chain;
 
-import dev.tidemark.log.archive.Archive;
-import dev.tidemark.log.archive.ArchiveQuery;
-import dev.tidemark.log.archive.ArchiveScan;
-import dev.tidemark.log.archive.ArchivedCommits;
-import org.jspecify.annotations.Nullable;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.archive.Archive;
+import dev.tidemark.log.archive.ArchiveQuery;
+import dev.tidemark.log.archive.ArchiveScan;
+import dev.tidemark.log.archive.ArchivedCommits;
 import dev.tidemark.log.store.LogSql;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /** Reads one block's stretch of the log, with all that hashing its entries needs. */
@@ -33,9 +33,11 @@ final class BlockReader {
     @SuppressWarnings("ArrayRecordComponent")
     record Redaction(long link, int field, byte[] commitment) {}
 
-    private interface EntryAction { void accept(StoredEntry entry) throws SQLException; }
+    private interface EntryAction {
+        void accept(StoredEntry entry) throws SQLException;
+    }
 
-private static final int COPY_HEADER_BYTES = 19;
+    private static final int COPY_HEADER_BYTES = 19;
 
     private final Connection connection;
     private final Block block;
@@ -43,7 +45,7 @@ private static final int COPY_HEADER_BYTES = 19;
     private final Map<Position, List<Redaction>> redactions = new HashMap<>();
     private final Map<Position, byte[]> keptSalts = new HashMap<>();
     private final Map<Integer, JsonRow> shapeColumns = new HashMap<>();
-private @Nullable Archive archive;
+    private @Nullable Archive archive;
 
     BlockReader(Connection connection, Block block) throws SQLException {
         this.connection = connection;
@@ -52,21 +54,27 @@ private @Nullable Archive archive;
                 id = any (array(select distinct shape_id from tidemark.log
                                                 where %s and op = 'U' and after is null))
                            and exists (select from tidemark.shape where body ->> 'capture' = 'keys')""".formatted(range()));
-}
+    }
 
-/** For a block that is already in the chain, and so may have archived entries. */
-BlockReader withArchived(Archive source) throws SQLException {
-archive = source;
-loadShapes("body ->> 'capture' = 'keys' and table_id = any (?)", (Object) block.segments().stream().mapToInt(Block.Summary::table).toArray());
-return this;
-}
+    /** For a block that is already in the chain, and so may have archived entries. */
+    BlockReader withArchived(Archive source) throws SQLException {
+        archive = source;
+        loadShapes("body ->> 'capture' = 'keys' and table_id = any (?)", (Object)
+                block.segments().stream().mapToInt(Block.Summary::table).toArray());
+        return this;
+    }
 
     /** For hashing whole entries. */
     BlockReader withCommits() throws SQLException {
         String inLog = "select * from tidemark.commit where version between ? and ?";
-for (String sql : archive == null ? List.of(inLog) : List.of(ArchivedCommits.BETWEEN, inLog)) {
-Sql.forEach(connection, sql, row -> commits.put(row.getLong("version"), commit(row)), block.firstVersion(), block.until().version());
-}
+        for (String sql : archive == null ? List.of(inLog) : List.of(ArchivedCommits.BETWEEN, inLog)) {
+            Sql.forEach(
+                    connection,
+                    sql,
+                    row -> commits.put(row.getLong("version"), commit(row)),
+                    block.firstVersion(),
+                    block.until().version());
+        }
         return this;
     }
 
@@ -86,37 +94,44 @@ Sql.forEach(connection, sql, row -> commits.put(row.getLong("version"), commit(r
     }
 
     /** Passes each entry, in log order. The connection is busy meanwhile. */
-void forEach(Consumer<StoredEntry> action) throws SQLException {
-forEach("true", ArchiveQuery.of(null, block.after(), block.until()), action);
-}
+    void forEach(Consumer<StoredEntry> action) throws SQLException {
+        forEach("true", ArchiveQuery.of(null, block.after(), block.until()), action);
+    }
 
-/** The same for one segment's entries after one place and up to another. */
-void forEach(int segment, Position after, Position until, Consumer<StoredEntry> action) throws SQLException {
-var part = ArchiveQuery.of(List.of(segment), after.max(block.after()), until.isAfter(block.until()) ? block.until() : until);
-forEach(inSegment(segment) + " and " + LogSql.between(after, until), part, action);
-}
+    /** The same for one segment's entries after one place and up to another. */
+    void forEach(int segment, Position after, Position until, Consumer<StoredEntry> action) throws SQLException {
+        var part = ArchiveQuery.of(
+                List.of(segment), after.max(block.after()), until.isAfter(block.until()) ? block.until() : until);
+        forEach(inSegment(segment) + " and " + LogSql.between(after, until), part, action);
+    }
 
-/** A condition on the log. */
-static String inSegment(int segment) {
-return segment == StoredEntry.DDL_SEGMENT ? "op = 'S'" : "op <> 'S' and table_id = " + segment;
-}
+    /** A condition on the log. */
+    static String inSegment(int segment) {
+        return segment == StoredEntry.DDL_SEGMENT ? "op = 'S'" : "op <> 'S' and table_id = " + segment;
+    }
 
-private void forEach(String condition, ArchiveQuery part, Consumer<StoredEntry> action) throws SQLException {
-if (archive == null) { forEachInLog(condition, action::accept); return; }
-try (var archived = archive.openDetached(connection, part)) {
-forEachInLog(condition, entry -> {
-passOn(archived, entry.place, action);
-action.accept(entry);
-});
-passOn(archived, null, action);
-}
-}
+    private void forEach(String condition, ArchiveQuery part, Consumer<StoredEntry> action) throws SQLException {
+        if (archive == null) {
+            forEachInLog(condition, action::accept);
+            return;
+        }
+        try (var archived = archive.openDetached(connection, part)) {
+            forEachInLog(condition, entry -> {
+                passOn(archived, entry.place, action);
+                action.accept(entry);
+            });
+            passOn(archived, null, action);
+        }
+    }
 
-private static void passOn(ArchiveScan archived, @Nullable Position before, Consumer<StoredEntry> action) throws SQLException {
-for (var entry = archived.nextBefore(before); entry != null; entry = archived.nextBefore(before)) { action.accept(new StoredEntry(entry)); }
-}
+    private static void passOn(ArchiveScan archived, @Nullable Position before, Consumer<StoredEntry> action)
+            throws SQLException {
+        for (var entry = archived.nextBefore(before); entry != null; entry = archived.nextBefore(before)) {
+            action.accept(new StoredEntry(entry));
+        }
+    }
 
-private void forEachInLog(String condition, EntryAction action) throws SQLException {
+    private void forEachInLog(String condition, EntryAction action) throws SQLException {
         // COPY hands over one row at a time, so a block of huge rows needs no more memory than one of them.
         var copy = connection
                 .unwrap(PGConnection.class)
@@ -182,12 +197,17 @@ private void forEachInLog(String condition, EntryAction action) throws SQLExcept
     }
 
     private void loadShapes(String condition, Object... params) throws SQLException {
-Sql.forEach(connection, """
+        Sql.forEach(
+                connection,
+                """
                 select id, array(select jsonb_path_query(body, '$.columns[*] ? (@.captured == true).name') #>> '{}')
-                  from tidemark.shape where %s""".formatted(condition), row -> shapeColumns.put(row.getInt(1), rowOf((String[]) row.getArray(2).getArray())), params);
-}
+                  from tidemark.shape where %s""".formatted(condition),
+                row -> shapeColumns.put(
+                        row.getInt(1), rowOf((String[]) row.getArray(2).getArray())),
+                params);
+    }
 
-/** COPY takes no parameters, and these are only numbers. */
+    /** COPY takes no parameters, and these are only numbers. */
     private String range() {
         return LogSql.between(block.after(), block.until());
     }

@@ -78,14 +78,20 @@ public class Chain {
     }
 
     /** Keeps purges and erasures out until the transaction ends. */
-public static void lock(Connection connection) throws SQLException { new ChainStore(connection).lock(); }
+    public static void lock(Connection connection) throws SQLException {
+        new ChainStore(connection).lock();
+    }
 
-/** The link of the table's latest purge or erasure, or 0. While it stays the same, so do the table's entries. */
-public static long lastRemoval(Connection connection, int tableId) throws SQLException {
-return Sql.one(connection, "select coalesce(max(link), 0) from tidemark.chain where kind in ('purge', 'erasure') and ref = ?", row -> row.getLong(1), tableId);
-}
+    /** The link of the table's latest purge or erasure, or 0. While it stays the same, so do the table's entries. */
+    public static long lastRemoval(Connection connection, int tableId) throws SQLException {
+        return Sql.one(
+                connection,
+                "select coalesce(max(link), 0) from tidemark.chain where kind in ('purge', 'erasure') and ref = ?",
+                row -> row.getLong(1),
+                tableId);
+    }
 
-/** Catches up within the caller's transaction, which holds the chain from here to its end. */
+    /** Catches up within the caller's transaction, which holds the chain from here to its end. */
     static void lockAndCatchUp(Connection connection, long version) throws SQLException {
         var store = new ChainStore(connection);
         store.lock();
@@ -171,7 +177,7 @@ return Sql.one(connection, "select coalesce(max(link), 0) from tidemark.chain wh
             segment.mark();
         };
         if (entries == null) {
-            reader.forEach( hash);
+            reader.forEach(hash);
         } else {
             entries.forEach(entry -> hash.accept(new StoredEntry(entry)));
         }

@@ -1,10 +1,10 @@
 package dev.tidemark.log.chain;
 
-import dev.tidemark.log.archive.Archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sha256;
+import dev.tidemark.log.archive.Archive;
 import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class EntryCheck {
     private final Connection connection;
     private final ChainStore store;
-private final Archive archive;
+    private final Archive archive;
     private final Map<Integer, PurgeRecord> purges;
     private final EntryHasher hasher = new EntryHasher();
     private long count;
@@ -34,7 +34,7 @@ private final Archive archive;
     EntryCheck(Connection connection, Archive archive, Map<Integer, PurgeRecord> purges) {
         this.connection = connection;
         this.purges = purges;
-this.archive = archive;
+        this.archive = archive;
         store = new ChainStore(connection);
     }
 
@@ -82,7 +82,10 @@ this.archive = archive;
                 expected.put(summary.table(), summary);
             }
         }
-        var reader = new BlockReader(connection, block).withArchived(archive).withCommits().withErasures();
+        var reader = new BlockReader(connection, block)
+                .withArchived(archive)
+                .withCommits()
+                .withErasures();
         var erasures = new HashMap<Long, Link>();
         for (long number : reader.erasureLinks()) {
             store.byNumber(number)
@@ -90,7 +93,7 @@ this.archive = archive;
                     .ifPresent(found -> erasures.put(number, found));
         }
         var suspects = new HashMap<Integer, Long>();
-        reader.forEach( entry -> {
+        reader.forEach(entry -> {
             var purge = purges.get(entry.segment());
             long version = entry.place.version();
             if (purge != null && version <= purge.version()) {

@@ -1,13 +1,13 @@
 package dev.tidemark.log.chain;
 
-import dev.tidemark.log.archive.Archive;
-import dev.tidemark.log.Position;
 import dev.tidemark.catalog.Horizon;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.HorizonMove;
+import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.archive.Archive;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
@@ -19,9 +19,11 @@ import java.util.Optional;
 class Purges {
     private final Archive archive;
 
-Purges(Archive archive) { this.archive = archive; }
+    Purges(Archive archive) {
+        this.archive = archive;
+    }
 
-void record(@Observes HorizonMove move) {
+    void record(@Observes HorizonMove move) {
         try {
             var committedAt = Sql.one(
                     move.connection(),
@@ -69,17 +71,21 @@ void record(@Observes HorizonMove move) {
     }
 
     /** Replaces a segment's leading entries by the hash state that they lead to. */
-    private void trim(Connection connection, Link link, int tableId, long previous, long horizon)
-            throws SQLException {
+    private void trim(Connection connection, Link link, int tableId, long previous, long horizon) throws SQLException {
         var store = new ChainStore(connection);
         var block = link.read(Block.class);
         var segment = store.segments(link, block, new EntryHasher()).get(tableId);
         if (segment == null || block.firstVersion() > horizon) {
             return;
         }
-        var reader = new BlockReader(connection, block).withArchived(archive).withCommits().withErasures();
+        var reader = new BlockReader(connection, block)
+                .withArchived(archive)
+                .withCommits()
+                .withErasures();
         reader.forEach(
-                tableId, Position.endOf(previous), Position.endOf(horizon),
+                tableId,
+                Position.endOf(previous),
+                Position.endOf(horizon),
                 entry -> reader.hash(reader.fieldsOf(entry), segment));
         segment.destroySalts(0, segment.index());
         store.saveSalts(link, segment);

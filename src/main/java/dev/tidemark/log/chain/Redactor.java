@@ -1,14 +1,12 @@
 package dev.tidemark.log.chain;
 
-import dev.tidemark.log.archive.ArchiveEdit;
-import dev.tidemark.log.archive.ArchiveQuery;
-import dev.tidemark.log.archive.file.ArchivedEntry;
-import java.util.ArrayList;
-import java.util.function.UnaryOperator;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.archive.ArchiveEdit;
+import dev.tidemark.log.archive.ArchiveQuery;
+import dev.tidemark.log.archive.file.ArchivedEntry;
 import dev.tidemark.log.count.TallyRedaction;
 import dev.tidemark.log.index.IndexStore;
 import dev.tidemark.log.lineage.Lineage;
@@ -18,12 +16,14 @@ import dev.tidemark.log.write.LargeValues;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -66,11 +66,12 @@ public final class Redactor {
     private final long horizon;
     private final long link;
     private final ArchiveEdit files;
-private final Blanking blanking;
+    private final Blanking blanking;
     private final NavigableMap<Position, Set<String>> pending = new TreeMap<>();
 
     /** Holds the chain, and so keeps purges and other erasures out, until the transaction ends. */
-    public Redactor(Connection connection, int tableId, long headVersion, ArchiveEdit.Editor editor, boolean dryRun) throws SQLException {
+    public Redactor(Connection connection, int tableId, long headVersion, ArchiveEdit.Editor editor, boolean dryRun)
+            throws SQLException {
         Chain.lockAndCatchUp(connection, headVersion);
         this.connection = connection;
         this.tableId = tableId;
@@ -80,7 +81,7 @@ private final Blanking blanking;
         horizon = store.purgedVersion(tableId);
         link = store.last().number() + 1;
         files = editor.begin(connection, tableId, dryRun);
-blanking = new Blanking(connection, link, files);
+        blanking = new Blanking(connection, link, files);
     }
 
     /** The entry must not lie after the head version. */
@@ -97,18 +98,20 @@ blanking = new Blanking(connection, link, files);
     /** Returns whether the stretch has entries. */
     public boolean eraseRow(Lineage.Stretch stretch, NamesByShape names) throws SQLException {
         String condition = "row_id = any (array[?]) and row_id is not null";
-        return eraseArchived(stretch.after(), stretch.until(), all -> all.ofRows(List.of(stretch.rowId())), names) | eraseAll("row_id", condition, stretch.after(), stretch.until(), names, stretch.rowId());
+        boolean archived =
+                eraseArchived(stretch.after(), stretch.until(), all -> all.ofRows(List.of(stretch.rowId())), names);
+        return eraseAll("row_id", condition, stretch.after(), stretch.until(), names, stretch.rowId()) || archived;
     }
 
     public void eraseAllRows(NamesByShape names) throws SQLException {
         String condition = "table_id = any (array[?]) and op in ('I', 'U', 'D')";
         eraseArchived(Position.ORIGIN, Position.endOf(headVersion), all -> all, names);
-eraseAll("table_id", condition, Position.ORIGIN, Position.endOf(headVersion), names, tableId);
+        eraseAll("table_id", condition, Position.ORIGIN, Position.endOf(headVersion), names, tableId);
     }
 
     public void eraseAuthor(String actor, Set<String> names) throws SQLException {
         var until = Position.endOf(headVersion);
-eraseArchived(Position.ORIGIN, until, all -> all.byActor(actor), shapeId -> names);
+        eraseArchived(Position.ORIGIN, until, all -> all.byActor(actor), shapeId -> names);
         eraseAll(
                 "left(actor, 128)",
                 LogSql.BY_ACTOR + " and " + inSegment,
@@ -141,8 +144,8 @@ eraseArchived(Position.ORIGIN, until, all -> all.byActor(actor), shapeId -> name
             targets.clear();
         }
         files.flush();
-ErasureEntries.announce(connection, link, tableId, blanking.archivedTargets);
-return !blanking.erased.isEmpty();
+        ErasureEntries.announce(connection, link, tableId, blanking.archivedTargets);
+        return !blanking.erased.isEmpty();
     }
 
     /** Puts the erasure on record, in the chain and for those who follow the log. */
@@ -197,25 +200,35 @@ return !blanking.erased.isEmpty();
     }
 
     /** It lists a batch before it erases any, since erasing replaces the files that a scan would go on to read. */
-private boolean eraseArchived(Position start, Position until, UnaryOperator<ArchiveQuery> which, NamesByShape names) throws SQLException {
-var after = start;
-var found = new ArrayList<Map.Entry<Position, Integer>>();
-for (boolean more = files.covers(new Position(start.version(), 0)); more; more = found.size() == ENTRIES_IN_MEMORY) {
-found.clear();
-try (var scan = files.archive().open(connection, which.apply(ArchiveQuery.of(List.of(tableId), after.max(Position.endOf(horizon)), until)))) {
-for (ArchivedEntry entry; found.size() < ENTRIES_IN_MEMORY && (entry = scan.next()) != null; ) { found.add(Map.entry(entry.at(), entry.shapeId())); }
-}
-for (var entry : found) {
-after = entry.getKey();
-erase(after, names.of(entry.getValue()));
-}
-}
-return !after.equals(start);
-}
-
-private void eraseIn(Block block, Segment segment, NavigableMap<Position, Set<String>> targets)
+    private boolean eraseArchived(Position start, Position until, UnaryOperator<ArchiveQuery> which, NamesByShape names)
             throws SQLException {
-        var reader = new BlockReader(connection, block).withArchived(files.archive()).withErasures();
+        var after = start;
+        var found = new ArrayList<Map.Entry<Position, Integer>>();
+        for (boolean more = files.covers(new Position(start.version(), 0));
+                more;
+                more = found.size() == ENTRIES_IN_MEMORY) {
+            found.clear();
+            try (var scan = files.archive()
+                    .open(
+                            connection,
+                            which.apply(
+                                    ArchiveQuery.of(List.of(tableId), after.max(Position.endOf(horizon)), until)))) {
+                for (ArchivedEntry entry; found.size() < ENTRIES_IN_MEMORY && (entry = scan.next()) != null; ) {
+                    found.add(Map.entry(entry.at(), entry.shapeId()));
+                }
+            }
+            for (var entry : found) {
+                after = entry.getKey();
+                erase(after, names.of(entry.getValue()));
+            }
+        }
+        return !after.equals(start);
+    }
+
+    private void eraseIn(Block block, Segment segment, NavigableMap<Position, Set<String>> targets)
+            throws SQLException {
+        var reader =
+                new BlockReader(connection, block).withArchived(files.archive()).withErasures();
         int purged = segment.index();
         var slots = slotsOf(block, targets);
         for (int next = 0; next < slots.size(); ) {
@@ -235,21 +248,26 @@ private void eraseIn(Block block, Segment segment, NavigableMap<Position, Set<St
         }
     }
 
-    private List<Slot> slotsOf(Block block, NavigableMap<Position, Set<String>> targets) throws SQLException { var sizes = new TreeMap<>(Sql.map(
-                        connection,
-                        """
-                        select version, position, 
+    private List<Slot> slotsOf(Block block, NavigableMap<Position, Set<String>> targets) throws SQLException {
+        var sizes = new TreeMap<>(Sql.map(
+                connection,
+                """
+                        select version, position,
                                2::int8 * coalesce(octet_length(after), 0) + coalesce(octet_length(before), 0)
                                  + coalesce(octet_length(detail), 0) + 2::int8 * %s as bytes
                           from tidemark.log where %s and version > ? and %s
                          order by version, position""".formatted(LargeValues.BYTES, inSegment, LogSql.between(block.after(), targets.lastKey())),
-                        LogSql::position, row -> row.getLong("bytes"), horizon));
-var part = ArchiveQuery.of(List.of(tableId), block.after().max(Position.endOf(horizon)), targets.lastKey());
-try (var archived = files.archive().open(connection, part)) {
-for (var entry = archived.next(); entry != null; entry = archived.next()) { sizes.put(entry.at(), entry.size()); }
-}
-var slots = new ArrayList<Slot>();
-sizes.forEach((place, bytes) -> slots.add(new Slot(place, slots.size(), bytes)));
-return slots.stream().filter(slot -> targets.containsKey(slot.place())).toList();
+                LogSql::position,
+                row -> row.getLong("bytes"),
+                horizon));
+        var part = ArchiveQuery.of(List.of(tableId), block.after().max(Position.endOf(horizon)), targets.lastKey());
+        try (var archived = files.archive().open(connection, part)) {
+            for (var entry = archived.next(); entry != null; entry = archived.next()) {
+                sizes.put(entry.at(), entry.size());
+            }
+        }
+        var slots = new ArrayList<Slot>();
+        sizes.forEach((place, bytes) -> slots.add(new Slot(place, slots.size(), bytes)));
+        return slots.stream().filter(slot -> targets.containsKey(slot.place())).toList();
     }
 }

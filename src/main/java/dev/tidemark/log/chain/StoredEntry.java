@@ -1,10 +1,10 @@
 package dev.tidemark.log.chain;
 
-import dev.tidemark.log.archive.file.ArchivedEntry;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.archive.file.ArchivedEntry;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -85,11 +85,26 @@ final class StoredEntry {
     }
 
     StoredEntry(ArchivedEntry entry) {
-place = entry.at(); time = entry.committedMicros(); tableId = entry.tableId(); shapeId = entry.shapeId(); op = entry.op().code(); rowId = entry.rowIdBytes();
-key = entry.key(); previousKey = entry.previousKey(); changed = entry.changed(); detail = entry.detail(); erased = entry.erased(); actor = entry.actor(); context = entry.context(); dbUser = entry.dbUser(); dbRole = entry.dbRole(); after = entry.after(); before = entry.before();
-}
+        place = entry.at();
+        time = entry.committedMicros();
+        tableId = entry.tableId();
+        shapeId = entry.shapeId();
+        op = entry.op().code();
+        rowId = entry.rowIdBytes();
+        key = entry.key();
+        previousKey = entry.previousKey();
+        changed = entry.changed();
+        detail = entry.detail();
+        erased = entry.erased();
+        actor = entry.actor();
+        context = entry.context();
+        dbUser = entry.dbUser();
+        dbRole = entry.dbRole();
+        after = entry.after();
+        before = entry.before();
+    }
 
-int segment() {
+    int segment() {
         return isDdl() ? DDL_SEGMENT : tableId;
     }
 

@@ -1,12 +1,12 @@
 package dev.tidemark.log.chain;
 
-import dev.tidemark.log.archive.Archive;
-import dev.tidemark.log.archive.ArchiveCheck;
-import dev.tidemark.log.archive.store.DamagedFile;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
+import dev.tidemark.log.archive.Archive;
+import dev.tidemark.log.archive.ArchiveCheck;
+import dev.tidemark.log.archive.store.DamagedFile;
 import dev.tidemark.log.count.TallyCheck;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
@@ -26,13 +26,13 @@ public class Verifier {
     private static final int MAX_REMOVALS = 10_000;
 
     private final Database database;
-private final Archive archive;
-private final ArchiveCheck files;
+    private final Archive archive;
+    private final ArchiveCheck files;
 
     Verifier(Database database, Archive archive, ArchiveCheck files) {
         this.database = database;
-this.archive = archive;
-this.files = files;
+        this.archive = archive;
+        this.files = files;
     }
 
     public Verdict verify(Head head, @Nullable Digest digest, Consumer<Progress> listener) {
@@ -58,7 +58,7 @@ this.files = files;
             Consumer<Progress> listener)
             throws SQLException {
         ArchiveCheck.pin(connection);
-Sql.execute(connection, "set local jit = off");
+        Sql.execute(connection, "set local jit = off");
         var links = new LinkCheck(connection);
         var entries = new EntryCheck(connection, archive, links.purges());
         List<Removal> removals = List.of();
@@ -67,8 +67,10 @@ Sql.execute(connection, "set local jit = off");
             removals = Removal.after(connection, catalog, digest == null ? 0 : digest.link(), MAX_REMOVALS + 1);
             links.run(digest);
             entries.run(listener);
-var reached = new Progress(entries.checkedVersion(), entries.checkedVersion(), entries.count());
-files.firstMismatch(connection, () -> listener.accept(reached)).ifPresent(finding -> { throw new Tampering(finding.problem(), finding.version()); });
+            var reached = new Progress(entries.checkedVersion(), entries.checkedVersion(), entries.count());
+            files.firstMismatch(connection, () -> listener.accept(reached)).ifPresent(finding -> {
+                throw new Tampering(finding.problem(), finding.version());
+            });
             TallyCheck.firstMismatch(connection).ifPresent(version -> {
                 throw new Tampering(
                         "The entries match the chain, but their counts in tidemark.tally were altered, at or before version "
@@ -77,7 +79,10 @@ files.firstMismatch(connection, () -> listener.accept(reached)).ifPresent(findin
             });
         } catch (Tampering found) {
             tampering = found;
-        } catch (DamagedFile damage) { var finding = files.confirm(damage); tampering = new Tampering(finding.problem(), finding.version()); }
+        } catch (DamagedFile damage) {
+            var finding = files.confirm(damage);
+            tampering = new Tampering(finding.problem(), finding.version());
+        }
         var listed = removals.subList(0, Math.min(removals.size(), MAX_REMOVALS));
         return new Verdict(
                 tampering == null,

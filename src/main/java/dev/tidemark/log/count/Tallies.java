@@ -1,9 +1,9 @@
 package dev.tidemark.log.count;
 
-import dev.tidemark.log.ArchiveMove;
 import dev.tidemark.db.Database;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.ArchiveMove;
 import dev.tidemark.log.HorizonMove;
 import dev.tidemark.log.store.LogStore;
 import jakarta.enterprise.event.Observes;
@@ -37,11 +37,19 @@ public class Tallies {
     }
 
     /** The other entries stay in the database, where filters find them through their tallies. */
-void dropArchived(@Observes ArchiveMove move) {
-try { Sql.update(move.connection(), "delete from tidemark.tally where table_id = ? and last_version <= ? and op in ('I', 'U', 'D')", move.tableId(), move.version()); } catch (SQLException failure) { throw new DatabaseException(failure); }
-}
+    void dropArchived(@Observes ArchiveMove move) {
+        try {
+            Sql.update(
+                    move.connection(),
+                    "delete from tidemark.tally where table_id = ? and last_version <= ? and op in ('I', 'U', 'D')",
+                    move.tableId(),
+                    move.version());
+        } catch (SQLException failure) {
+            throw new DatabaseException(failure);
+        }
+    }
 
-void dropPurged(@Observes HorizonMove move) {
+    void dropPurged(@Observes HorizonMove move) {
         try {
             Sql.update(
                     move.connection(),

@@ -1,12 +1,12 @@
 package dev.tidemark.log.count;
 
-import dev.tidemark.log.archive.ArchivedCommits;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.archive.ArchivedCommits;
 import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.token.Coverage;
 import java.sql.Connection;
@@ -46,11 +46,15 @@ public final class TransactionStore {
                 : commitAtOrBefore(connection, first.get(0)).map(Mark::committedAt);
     }
 
-    public static Optional<Mark> commitAtOrBefore(Connection connection, long version) throws SQLException { Mark inDatabase = Sql.first(
-                connection,
-                "select version, committed_at from tidemark.commit where version <= ? order by version desc limit 1",
-                LogSql::endOfCommit, version).orElse(Mark.ORIGIN);
-return Optional.of(inDatabase.max(ArchivedCommits.atOrBefore(connection, version))).filter(commit -> commit.version() > 0);
+    public static Optional<Mark> commitAtOrBefore(Connection connection, long version) throws SQLException {
+        Mark inDatabase = Sql.first(
+                        connection,
+                        "select version, committed_at from tidemark.commit where version <= ? order by version desc limit 1",
+                        LogSql::endOfCommit,
+                        version)
+                .orElse(Mark.ORIGIN);
+        return Optional.of(inDatabase.max(ArchivedCommits.atOrBefore(connection, version)))
+                .filter(commit -> commit.version() > 0);
     }
 
     /** The place before a transaction's first entry. */

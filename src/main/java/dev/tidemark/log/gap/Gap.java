@@ -1,7 +1,7 @@
 package dev.tidemark.log.gap;
 
-import dev.tidemark.log.ResetReason;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.ResetReason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Gap(int tableId, Mark after, @Nullable Mark until, String reason, List<String> columns) {
     public static final String PURGED = "purged";
-    
-/** Only for a reader of the database alone. */
-public static final String ARCHIVED = "archived";
 
-public static final String BEFORE_TRACKING = "before_tracking";
+    /** Only for a reader of the database alone. */
+    public static final String ARCHIVED = "archived";
+
+    public static final String BEFORE_TRACKING = "before_tracking";
 
     /** The table was in a schema that the caller's key does not cover. */
     public static final String NOT_GRANTED = "not_granted";
@@ -38,9 +38,11 @@ public static final String BEFORE_TRACKING = "before_tracking";
     }
 
     /** Whether there were entries, which the reader can no longer get. */
-public boolean isGone() { return is(PURGED) || is(ARCHIVED); }
+    public boolean isGone() {
+        return is(PURGED) || is(ARCHIVED);
+    }
 
-/** Whether the table's history, as the reader gets it, only begins where this gap ends. */
+    /** Whether the table's history, as the reader gets it, only begins where this gap ends. */
     public boolean precedesHistory() {
         return isGone() || is(BEFORE_TRACKING) || is(NOT_GRANTED);
     }

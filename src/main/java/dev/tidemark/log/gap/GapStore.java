@@ -1,8 +1,5 @@
 package dev.tidemark.log.gap;
 
-import dev.tidemark.log.archive.ArchivedCommits;
-import dev.tidemark.log.Position;
-import dev.tidemark.log.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -12,7 +9,10 @@ import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.Position;
 import dev.tidemark.log.ResetReason;
+import dev.tidemark.log.Times;
+import dev.tidemark.log.archive.ArchivedCommits;
 import dev.tidemark.log.store.DepartureStore;
 import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
@@ -96,13 +96,15 @@ public class GapStore {
     private Gaps load(Connection connection, Head head, long generation) throws SQLException {
         var resets = resets(connection, resetVersions(connection, head));
         var gaps = new ArrayList<Gap>();
-var archived = new ArrayList<Gap>();
+        var archived = new ArrayList<Gap>();
         for (State table : states(connection)) {
             var kept = resets.getOrDefault(table.tableId(), List.of()).stream()
                     .filter(reset -> reset.entry().isAfter(table.horizon()))
                     .toList();
             gaps.addAll(TableGaps.of(table.tableId(), table.horizon(), kept, table.status()));
-if (table.archived().version() > table.horizon().version()) { archived.add(new Gap(table.tableId(), table.horizon(), table.archived(), Gap.ARCHIVED)); }
+            if (table.archived().version() > table.horizon().version()) {
+                archived.add(new Gap(table.tableId(), table.horizon(), table.archived(), Gap.ARCHIVED));
+            }
         }
         return new Gaps(generation, gaps, archived, DepartureStore.until(connection, Long.MAX_VALUE));
     }
@@ -121,7 +123,12 @@ if (table.archived().version() > table.horizon().version()) { archived.add(new G
                 row -> new State(
                         row.getInt("table_id"),
                         TableStatus.valueOf(row.getString("status")),
-                        row.getObject("version") == null ? Mark.ORIGIN : LogSql.mark(row), row.getObject("archived_version") == null ? Mark.ORIGIN : new Mark(new Position(row.getLong("archived_version"), row.getInt("archived_position")), Times.micros(Sql.instant(row, "archived_at")))));
+                        row.getObject("version") == null ? Mark.ORIGIN : LogSql.mark(row),
+                        row.getObject("archived_version") == null
+                                ? Mark.ORIGIN
+                                : new Mark(
+                                        new Position(row.getLong("archived_version"), row.getInt("archived_position")),
+                                        Times.micros(Sql.instant(row, "archived_at")))));
     }
 
     private static Map<Integer, List<TableGaps.Reset>> resets(Connection connection, List<Long> versions)
@@ -167,6 +174,7 @@ if (table.archived().version() > table.horizon().version()) { archived.add(new G
         return Sql.first(connection, """
                         select version, committed_at from tidemark.commit
                          where version < ? and sealed_at < ? order by version desc limit 1""", LogSql::endOfCommit, reset.version(), reset.committedAt())
-                .orElse(Mark.ORIGIN).max(ArchivedCommits.lastSealed(connection, reset.version() - 1, reset.committedAt()));
+                .orElse(Mark.ORIGIN)
+                .max(ArchivedCommits.lastSealed(connection, reset.version() - 1, reset.committedAt()));
     }
 }

@@ -1,6 +1,5 @@
 package dev.tidemark.log.gap;
 
-import java.util.Objects;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
@@ -12,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,7 +33,7 @@ public final class Gaps {
 
     private final Map<Integer, Mark> horizons = new HashMap<>();
     private final List<Departure> moves;
-private final Gaps inDatabase;
+    private final Gaps inDatabase;
 
     Gaps(long generation, List<Gap> gaps, List<Gap> archived, List<Departure> moves) {
         this.generation = generation;
@@ -44,12 +44,22 @@ private final Gaps inDatabase;
                         Comparator.nullsFirst(
                                 Comparator.comparing(Mark::position).reversed())))
                 .toList();
-        gaps.stream().filter(Gap::isGone).forEach(gap -> horizons.merge(gap.tableId(), Objects.requireNonNull(gap.until()), Mark::max));
-inDatabase = archived.isEmpty() ? this : new Gaps(generation, Stream.concat(gaps.stream(), archived.stream()).toList(), List.of(), moves);
-}
+        gaps.stream()
+                .filter(Gap::isGone)
+                .forEach(gap -> horizons.merge(gap.tableId(), Objects.requireNonNull(gap.until()), Mark::max));
+        inDatabase = archived.isEmpty()
+                ? this
+                : new Gaps(
+                        generation,
+                        Stream.concat(gaps.stream(), archived.stream()).toList(),
+                        List.of(),
+                        moves);
+    }
 
-/** For a reader that does not reach the archive, and so must treat it as purged. */
-public Gaps inDatabase() { return inDatabase; }
+    /** For a reader that does not reach the archive, and so must treat it as purged. */
+    public Gaps inDatabase() {
+        return inDatabase;
+    }
 
     /** The scope's gaps that lie at least partly after the mark and up to the position, oldest first. */
     public List<Gap> in(Coverage coverage, Mark after, Position until) {

@@ -27,8 +27,9 @@ public record NamedGap(
         String to,
 
         @Schema(
-                description = "`purged`, `archived`, `before_tracking`, `not_granted`, or the reason of the reset that began it."
-                        + " In partial net changes also `no_key`, `key_erased` or `left_schema`.")
+                description =
+                        "`purged`, `archived`, `before_tracking`, `not_granted`, or the reason of the reset that began it."
+                                + " In partial net changes also `no_key`, `key_erased` or `left_schema`.")
         String reason,
 
         @Schema(description = "If present, only the values of these columns are in doubt")

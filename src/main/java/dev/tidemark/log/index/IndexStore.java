@@ -1,9 +1,8 @@
 package dev.tidemark.log.index;
 
-import dev.tidemark.log.EntriesLeaving;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
-import dev.tidemark.log.HorizonMove;
+import dev.tidemark.log.EntriesLeaving;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;

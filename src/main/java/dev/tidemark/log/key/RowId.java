@@ -36,9 +36,11 @@ public final class RowId {
         return new UUID(table | Integer.toUnsignedLong(hash.getInt() | Integer.MIN_VALUE), hash.getLong());
     }
 
-    public static int tableOf(UUID rowId) { return (int) (rowId.getMostSignificantBits() >>> 32); }
+    public static int tableOf(UUID rowId) {
+        return (int) (rowId.getMostSignificantBits() >>> 32);
+    }
 
-private static long integer(byte[] json, int valueFrom, int valueTo) {
+    private static long integer(byte[] json, int valueFrom, int valueTo) {
         int quote = json[valueFrom] == '"' ? 1 : 0;
         int from = valueFrom + quote;
         int to = valueTo - quote;

@@ -1,11 +1,10 @@
 package dev.tidemark.log.read;
 
-import dev.tidemark.log.archive.ArchivedCommits;
-import java.util.stream.Stream;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Times;
+import dev.tidemark.log.archive.ArchivedCommits;
 import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
 import dev.tidemark.log.token.Coverage;
@@ -17,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks marks against the commits and horizons of one snapshot: the one that goes on to read the entries. */
@@ -60,19 +60,24 @@ public final class History {
     }
 
     /** For a reader that needs entries in the database. The code is that of a token or of a time. */
-public static ApiException archived(ErrorCode code, Mark horizon) {
-return new ApiException(code, "Changes up to " + Times.format(horizon.committedAt()) + " are in the archive, which this call does not read.",
-"Ask for a later time, or read them with GET /v1/changes. Lists also take partial=true.");
-}
+    public static ApiException archived(ErrorCode code, Mark horizon) {
+        return new ApiException(
+                code,
+                "Changes up to " + Times.format(horizon.committedAt())
+                        + " are in the archive, which this call does not read.",
+                "Ask for a later time, or read them with GET /v1/changes. Lists also take partial=true.");
+    }
 
-/** The 410 for a reader of these tables that is before their {@link #horizon}. */
-public ApiException beforeHorizon(@Nullable List<Integer> tableIds, ErrorCode code) throws SQLException {
-Mark horizon = horizon(tableIds);
-if (horizon.isAfter(purged(tableIds))) { return archived(code, horizon); }
-return code == ErrorCode.TOKEN_EXPIRED ? expired() : incomplete(horizon);
-}
+    /** The 410 for a reader of these tables that is before their {@link #horizon}. */
+    public ApiException beforeHorizon(@Nullable List<Integer> tableIds, ErrorCode code) throws SQLException {
+        Mark horizon = horizon(tableIds);
+        if (horizon.isAfter(purged(tableIds))) {
+            return archived(code, horizon);
+        }
+        return code == ErrorCode.TOKEN_EXPIRED ? expired() : incomplete(horizon);
+    }
 
-public Head head() {
+    public Head head() {
         return head;
     }
 
@@ -94,7 +99,8 @@ public Head head() {
     /** Throws {@code token_diverged}, or {@code token_expired} if these tables (null: any) have a later {@link #horizon}. */
     public Mark requireValid(Mark mark, @Nullable List<Integer> tableIds) throws SQLException {
         requireKnown(mark);
-        if (horizon(tableIds).isAfter(mark)) { throw beforeHorizon(tableIds, ErrorCode.TOKEN_EXPIRED);
+        if (horizon(tableIds).isAfter(mark)) {
+            throw beforeHorizon(tableIds, ErrorCode.TOKEN_EXPIRED);
         }
         return mark;
     }
@@ -109,11 +115,15 @@ public Head head() {
     }
 
     /** The newest entry of any of these tables (null: all) that has left the database, purged or archived, or the origin. */
-public Mark horizon(@Nullable List<Integer> tableIds) throws SQLException { return newestIn("database_horizon", tableIds); }
+    public Mark horizon(@Nullable List<Integer> tableIds) throws SQLException {
+        return newestIn("database_horizon", tableIds);
+    }
 
-private Mark purged(@Nullable List<Integer> tableIds) throws SQLException { return newestIn("horizon", tableIds); }
+    private Mark purged(@Nullable List<Integer> tableIds) throws SQLException {
+        return newestIn("horizon", tableIds);
+    }
 
-private Mark newestIn(String horizons, @Nullable List<Integer> tableIds) throws SQLException {
+    private Mark newestIn(String horizons, @Nullable List<Integer> tableIds) throws SQLException {
         return Sql.first(
                         connection,
                         """
@@ -134,14 +144,20 @@ private Mark newestIn(String horizons, @Nullable List<Integer> tableIds) throws 
         return Sql.first(connection, """
                         select version, committed_at from tidemark.commit
                          where committed_at <= ? order by committed_at desc limit 1""", LogSql::endOfCommit, lastMicroBefore(time))
-                .orElse(Mark.ORIGIN).max(ArchivedCommits.lastBy(connection, lastMicroBefore(time))).min(Mark.of(head));
+                .orElse(Mark.ORIGIN)
+                .max(ArchivedCommits.lastBy(connection, lastMicroBefore(time)))
+                .min(Mark.of(head));
     }
 
     /** The end of the first commit at or after the time. */
-    public Optional<Mark> firstFrom(Instant time) throws SQLException { var inDatabase = Sql.first(connection, """
+    public Optional<Mark> firstFrom(Instant time) throws SQLException {
+        var inDatabase = Sql.first(connection, """
                         select version, committed_at from tidemark.commit
                          where committed_at > ? order by committed_at limit 1""", LogSql::endOfCommit, lastMicroBefore(time));
-return Stream.concat(inDatabase.stream(), ArchivedCommits.firstAfter(connection, lastMicroBefore(time)).stream()).reduce(Mark::min).filter(mark -> mark.version() <= head.version());
+        return Stream.concat(
+                        inDatabase.stream(), ArchivedCommits.firstAfter(connection, lastMicroBefore(time)).stream())
+                .reduce(Mark::min)
+                .filter(mark -> mark.version() <= head.version());
     }
 
     /**

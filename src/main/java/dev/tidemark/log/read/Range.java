@@ -1,7 +1,5 @@
 package dev.tidemark.log.read;
 
-import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
@@ -10,6 +8,8 @@ import dev.tidemark.log.gap.Gaps;
 import dev.tidemark.log.gap.NamedGap;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Token;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -102,12 +102,14 @@ public final class Range {
     }
 
     /** The 410 for a reader that needs what lies before the horizon. The code is that of a token or of a time. */
-public ApiException gone(ErrorCode code) {
-if (gaps.stream().anyMatch(gap -> gap.is(Gap.ARCHIVED) && horizon.equals(gap.until()))) { return History.archived(code, horizon); }
-return code == ErrorCode.TOKEN_EXPIRED ? History.expired() : History.incomplete(horizon);
-}
+    public ApiException gone(ErrorCode code) {
+        if (gaps.stream().anyMatch(gap -> gap.is(Gap.ARCHIVED) && horizon.equals(gap.until()))) {
+            return History.archived(code, horizon);
+        }
+        return code == ErrorCode.TOKEN_EXPIRED ? History.expired() : History.incomplete(horizon);
+    }
 
-/** The rest of the range. */
+    /** The rest of the range. */
     public Range from(Mark reached) {
         return new Range(coverage, all, reached, until);
     }

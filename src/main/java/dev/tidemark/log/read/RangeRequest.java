@@ -1,6 +1,5 @@
 package dev.tidemark.log.read;
 
-import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
@@ -8,6 +7,7 @@ import dev.tidemark.log.gap.Gaps;
 import dev.tidemark.log.token.Coverage;
 import dev.tidemark.log.token.Token;
 import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,15 @@
 package dev.tidemark.log.search;
 
-import dev.tidemark.log.archive.ArchiveQuery;
-import java.util.HashSet;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.archive.ArchiveQuery;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.UUID;
 
@@ -36,7 +36,9 @@ public final class RowSetScan {
                          order by version %3$s, position %3$s offset 0) place (v, p),
                        lateral (select %4$s from tidemark.log where (version, position) = (place.v, place.p) offset 0) entry""".formatted(
                         LogSql.OF_ASKED_ROW, LogSql.IN_RANGE, range.descending() ? "desc" : "asc", LogStore.COLUMNS);
-        var inDatabase = log.open(connection, sql,
+        var inDatabase = log.open(
+                connection,
+                sql,
                 LogSql.params(
                         rowIds.toArray(UUID[]::new),
                         range.after(),
@@ -45,9 +47,15 @@ public final class RowSetScan {
                         further.stream().mapToInt(Position::position).toArray(),
                         range.after(),
                         range.until()));
-var archived = ArchiveQuery.of(range.tableIds(), range.after(), range.until()).inOrder(range.descending());
-var rows = new HashSet<>(rowIds);
-var places = new HashSet<>(further);
-return log.withArchived(connection, further.isEmpty() ? archived.ofRows(rows) : archived.having(entry -> rows.contains(entry.rowId()) || places.contains(entry.at())), inDatabase);
-}
+        var archived =
+                ArchiveQuery.of(range.tableIds(), range.after(), range.until()).inOrder(range.descending());
+        var rows = new HashSet<>(rowIds);
+        var places = new HashSet<>(further);
+        return log.withArchived(
+                connection,
+                further.isEmpty()
+                        ? archived.ofRows(rows)
+                        : archived.having(entry -> rows.contains(entry.rowId()) || places.contains(entry.at())),
+                inDatabase);
+    }
 }

@@ -1,13 +1,11 @@
 package dev.tidemark.log.search;
 
-import dev.tidemark.log.EntriesLeaving;
-import dev.tidemark.log.ArchiveMove;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Entries;
+import dev.tidemark.log.EntriesLeaving;
 import dev.tidemark.log.Entry;
-import dev.tidemark.log.HorizonMove;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.store.LogQuery;
 import dev.tidemark.log.store.LogSql;
@@ -145,9 +143,7 @@ public class SummaryStore {
                         summary.textRuns()));
     }
 
-    
-
-void forgetGone(@Observes EntriesLeaving move) {
+    void forgetGone(@Observes EntriesLeaving move) {
         try {
             forget(move.connection(), move.tableId(), 0, move.version());
         } catch (SQLException failure) {

@@ -54,32 +54,62 @@ public record LogQuery(
     }
 
     public LogQuery newestFirst() {
-        return new LogQuery(tableIds, after, until, true, rowIds, actor, eventsOnly, sieve, lastOfRows, databaseOnly, expected);
+        return new LogQuery(
+                tableIds, after, until, true, rowIds, actor, eventsOnly, sieve, lastOfRows, databaseOnly, expected);
     }
 
     public LogQuery ofRows(List<UUID> rows) {
-        return new LogQuery(tableIds, after, until, descending, rows, actor, eventsOnly, sieve, lastOfRows, databaseOnly, expected);
+        return new LogQuery(
+                tableIds, after, until, descending, rows, actor, eventsOnly, sieve, lastOfRows, databaseOnly, expected);
     }
 
     public LogQuery byActor(@Nullable String name) {
-        return new LogQuery(tableIds, after, until, descending, rowIds, name, eventsOnly, sieve, lastOfRows, databaseOnly, expected);
+        return new LogQuery(
+                tableIds,
+                after,
+                until,
+                descending,
+                rowIds,
+                name,
+                eventsOnly,
+                sieve,
+                lastOfRows,
+                databaseOnly,
+                expected);
     }
 
     public LogQuery events() {
-        return new LogQuery(tableIds, after, until, descending, rowIds, actor, true, null, lastOfRows, databaseOnly, expected);
+        return new LogQuery(
+                tableIds, after, until, descending, rowIds, actor, true, null, lastOfRows, databaseOnly, expected);
     }
 
     public LogQuery through(Sieve wanted) {
-        return new LogQuery(tableIds, after, until, descending, rowIds, actor, false, wanted, lastOfRows, databaseOnly, expected);
+        return new LogQuery(
+                tableIds, after, until, descending, rowIds, actor, false, wanted, lastOfRows, databaseOnly, expected);
     }
 
     public LogQuery withoutSuperseded() {
-        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, true, databaseOnly, expected);
+        return new LogQuery(
+                tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, true, databaseOnly, expected);
     }
 
-public LogQuery inDatabase() { return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, lastOfRows, true, expected); }
+    public LogQuery inDatabase() {
+        return new LogQuery(
+                tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, lastOfRows, true, expected);
+    }
 
     public LogQuery expecting(int entries) {
-        return new LogQuery(tableIds, after, until, descending, rowIds, actor, eventsOnly, sieve, lastOfRows, databaseOnly, entries);
+        return new LogQuery(
+                tableIds,
+                after,
+                until,
+                descending,
+                rowIds,
+                actor,
+                eventsOnly,
+                sieve,
+                lastOfRows,
+                databaseOnly,
+                entries);
     }
 }

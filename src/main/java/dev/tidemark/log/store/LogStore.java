@@ -1,13 +1,5 @@
 package dev.tidemark.log.store;
 
-import dev.tidemark.log.archive.Archive;
-import dev.tidemark.log.archive.ArchiveQuery;
-import java.util.Arrays;
-import dev.tidemark.log.token.Coverage;
-import dev.tidemark.log.read.History;
-import java.util.LinkedHashSet;
-import java.util.Optional;
-import dev.tidemark.log.archive.file.Terms;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
 import dev.tidemark.db.Database;
@@ -18,11 +10,19 @@ import dev.tidemark.log.Entry;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
+import dev.tidemark.log.archive.Archive;
+import dev.tidemark.log.archive.ArchiveQuery;
+import dev.tidemark.log.archive.file.Terms;
+import dev.tidemark.log.read.History;
+import dev.tidemark.log.token.Coverage;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -47,13 +47,13 @@ public class LogStore {
     private final Database database;
     private final Standby standby;
     private final Shapes shapes;
-private final Archive archive;
+    private final Archive archive;
 
     LogStore(Database database, Standby standby, Shapes shapes, Archive archive) {
         this.standby = standby;
         this.database = database;
         this.shapes = shapes;
-this.archive = archive;
+        this.archive = archive;
     }
 
     /** A read-only snapshot, set up for the methods below. */
@@ -85,24 +85,27 @@ this.archive = archive;
     /** Streams the entries in bounded memory, whatever their number and size. */
     public Entries open(Connection connection, LogQuery query) throws SQLException {
         var scans = scans(connection, query);
-        return withArchived(connection, query, scans.size() == 1 ? scans.get(0) : new MergedEntries(scans, query.descending()));
-}
+        return withArchived(
+                connection, query, scans.size() == 1 ? scans.get(0) : new MergedEntries(scans, query.descending()));
+    }
 
-/** Adds the query's archived entries to those that the caller has found in the database. */
-public Entries withArchived(Connection connection, LogQuery query, Entries inDatabase) throws SQLException {
-var part = TieredEntries.archivedPart(query);
-Entries all = part.isEmpty() ? inDatabase : withArchived(connection, part.get(), inDatabase);
-if (all instanceof TieredEntries && query.rowIds() != null && query.rowIds().size() > 1) {
-all.close();
-throw new IllegalArgumentException("Archived entries do not come row by row.");
-}
-return all;
-}
+    /** Adds the query's archived entries to those that the caller has found in the database. */
+    public Entries withArchived(Connection connection, LogQuery query, Entries inDatabase) throws SQLException {
+        var part = TieredEntries.archivedPart(query);
+        Entries all = part.isEmpty() ? inDatabase : withArchived(connection, part.get(), inDatabase);
+        if (all instanceof TieredEntries
+                && query.rowIds() != null
+                && query.rowIds().size() > 1) {
+            all.close();
+            throw new IllegalArgumentException("Archived entries do not come row by row.");
+        }
+        return all;
+    }
 
-public Entries withArchived(Connection connection, ArchiveQuery part, Entries inDatabase) throws SQLException {
-var scan = archive.open(connection, part);
-return scan.isEmpty() ? inDatabase : new TieredEntries(connection, shapes, inDatabase, scan);
-}
+    public Entries withArchived(Connection connection, ArchiveQuery part, Entries inDatabase) throws SQLException {
+        var scan = archive.open(connection, part);
+        return scan.isEmpty() ? inDatabase : new TieredEntries(connection, shapes, inDatabase, scan);
+    }
 
     /** Streams the result of a statement of the caller's own, whose select list is {@link #COLUMNS}. */
     public Entries open(Connection connection, String sql, Object... params) throws SQLException {
@@ -113,7 +116,8 @@ return scan.isEmpty() ? inDatabase : new TieredEntries(connection, shapes, inDat
     public Entries openBoth(Connection connection, LogQuery one, LogQuery other) throws SQLException {
         var scans = new ArrayList<>(scans(connection, one));
         scans.addAll(scans(connection, other));
-        return withArchived(connection, one, withArchived(connection, other, new MergedEntries(scans, one.descending())));
+        return withArchived(
+                connection, one, withArchived(connection, other, new MergedEntries(scans, one.descending())));
     }
 
     /** Each row's first entry after its own start and up to {@code until}, in the order given. Rows may have none. */
@@ -218,27 +222,31 @@ return scan.isEmpty() ? inDatabase : new TieredEntries(connection, shapes, inDat
     public List<Integer> writtenBy(Connection connection, String actor, boolean ddl) throws SQLException {
         String sql = "select distinct table_id from tidemark.log where " + LogSql.BY_ACTOR + " and (op = 'S') = ?";
         var tableIds = new LinkedHashSet<>(Sql.list(connection, sql, row -> row.getInt(1), actor, actor, ddl));
-if (!ddl) {
-tableIds.addAll(archive.tablesWith(connection, ArchiveQuery.of(null, Position.ORIGIN, Position.endOf(Long.MAX_VALUE)).byActor(actor)));
-}
-return List.copyOf(tableIds);
-}
+        if (!ddl) {
+            tableIds.addAll(archive.tablesWith(
+                    connection,
+                    ArchiveQuery.of(null, Position.ORIGIN, Position.endOf(Long.MAX_VALUE))
+                            .byActor(actor)));
+        }
+        return List.copyOf(tableIds);
+    }
 
-/** The table's entry at this position, in the database or the archive. */
-public Optional<Entry> entryAt(Connection connection, int tableId, Position at) throws SQLException {
-var part = ArchiveQuery.of(List.of(tableId), at.previous(), at);
-try (var entries = withArchived(connection, part, at(connection, List.of(at)))) {
-return Optional.ofNullable(entries.next()).filter(entry -> entry.tableId() == tableId);
-}
-}
+    /** The table's entry at this position, in the database or the archive. */
+    public Optional<Entry> entryAt(Connection connection, int tableId, Position at) throws SQLException {
+        var part = ArchiveQuery.of(List.of(tableId), at.previous(), at);
+        try (var entries = withArchived(connection, part, at(connection, List.of(at)))) {
+            return Optional.ofNullable(entries.next()).filter(entry -> entry.tableId() == tableId);
+        }
+    }
 
-/** The inserts of one transaction that name this as their row's previous key. */
-public Entries keyChangesFrom(Connection connection, int tableId, long version, byte[] key) throws SQLException {
-var part = ArchiveQuery.of(List.of(tableId), Position.endOf(version - 1), Position.endOf(version))
-.having(entry -> Arrays.equals(key, entry.previousKey()), Terms.KEY_CHANGE);
-String sql = "select " + COLUMNS + " from tidemark.log where version = ? and previous_key = ? and table_id = ? order by position";
-return withArchived(connection, part, open(connection, sql, version, key, tableId));
-}
+    /** The inserts of one transaction that name this as their row's previous key. */
+    public Entries keyChangesFrom(Connection connection, int tableId, long version, byte[] key) throws SQLException {
+        var part = ArchiveQuery.of(List.of(tableId), Position.endOf(version - 1), Position.endOf(version))
+                .having(entry -> Arrays.equals(key, entry.previousKey()), Terms.KEY_CHANGE);
+        String sql = "select " + COLUMNS
+                + " from tidemark.log where version = ? and previous_key = ? and table_id = ? order by position";
+        return withArchived(connection, part, open(connection, sql, version, key, tableId));
+    }
 
     public static int[] array(List<Integer> ids) {
         return ids.stream().mapToInt(Integer::intValue).toArray();

@@ -1,18 +1,19 @@
 package dev.tidemark.log.store;
 
+import dev.tidemark.catalog.Shape;
+import dev.tidemark.catalog.Shapes;
+import dev.tidemark.log.Entries;
+import dev.tidemark.log.Entry;
+import dev.tidemark.log.Op;
 import dev.tidemark.log.archive.ArchiveQuery;
 import dev.tidemark.log.archive.ArchiveScan;
 import dev.tidemark.log.archive.file.ArchivedEntry;
-import java.sql.Connection;
-import dev.tidemark.log.Entries;
-import dev.tidemark.log.Entry;
-import org.jspecify.annotations.Nullable;
-import dev.tidemark.log.Op;
-import java.util.Optional;
-import java.sql.SQLException;
-import dev.tidemark.catalog.Shape;
-import dev.tidemark.catalog.Shapes;
 import dev.tidemark.log.archive.file.Terms;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** The database's entries and the archive's, as one stream. The store is not asked until an archived entry may be next. */
 final class TieredEntries implements Entries {
     private final Connection connection;
@@ -33,10 +34,13 @@ final class TieredEntries implements Entries {
     /** The same question for the archive. Empty if its answer can only be in the database. */
     static Optional<ArchiveQuery> archivedPart(LogQuery query) {
         Sieve sieve = query.sieve();
-        if (query.databaseOnly() || query.eventsOnly() || (sieve != null && sieve.ops().stream().noneMatch(Op::changesOneRow))) {
+        if (query.databaseOnly()
+                || query.eventsOnly()
+                || (sieve != null && sieve.ops().stream().noneMatch(Op::changesOneRow))) {
             return Optional.empty();
         }
-        var part = ArchiveQuery.of(query.tableIds(), query.after(), query.until()).inOrder(query.descending());
+        var part =
+                ArchiveQuery.of(query.tableIds(), query.after(), query.until()).inOrder(query.descending());
         part = query.rowIds() == null ? part : part.ofRows(query.rowIds());
         part = query.actor() == null ? part : part.byActor(query.actor());
         if (sieve != null) {

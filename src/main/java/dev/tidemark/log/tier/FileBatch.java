@@ -1,23 +1,24 @@
 package dev.tidemark.log.tier;
 
-import dev.tidemark.log.archive.ArchiveFiles;
-import dev.tidemark.log.archive.file.ArchivedEntry;
-import java.util.ArrayList;
-import java.sql.Connection;
+import dev.tidemark.db.TableName;
 import dev.tidemark.log.Entries;
 import dev.tidemark.log.Entry;
-import dev.tidemark.log.archive.file.FileEncoder;
-import java.util.List;
-import java.time.LocalDate;
 import dev.tidemark.log.Mark;
-import org.jspecify.annotations.Nullable;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import dev.tidemark.db.TableName;
-import java.util.concurrent.TimeUnit;
+import dev.tidemark.log.archive.ArchiveFiles;
+import dev.tidemark.log.archive.file.ArchivedEntry;
+import dev.tidemark.log.archive.file.FileEncoder;
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** The files of one step of archiving. It ends with a transaction, so that only a very large one takes several. */
 final class FileBatch {
     /** @param entries its row changes */
@@ -59,7 +60,10 @@ final class FileBatch {
                     versions.add(entry.version());
                 }
                 entry = next(entries);
-            } while (entry != null && dayOf(entry) == day && entry.shape().name().equals(name) && hasRoom(file, entry));
+            } while (entry != null
+                    && dayOf(entry) == day
+                    && entry.shape().name().equals(name)
+                    && hasRoom(file, entry));
             var outline = store.add(connection, tableId, folder(name, day), start.version(), file);
             files.add(new Written(start.previous(), last, outline.entries()));
         }
@@ -99,7 +103,9 @@ final class FileBatch {
 
     /** As Hive lays out partitions, which query engines turn into columns. */
     private static String folder(TableName name, long day) {
-        String escaped = URLEncoder.encode(name.toString(), StandardCharsets.UTF_8).replace("+", "%20").replace("*", "%2A");
+        String escaped = URLEncoder.encode(name.toString(), StandardCharsets.UTF_8)
+                .replace("+", "%20")
+                .replace("*", "%2A");
         if (escaped.length() > MAX_NAME_LENGTH) {
             // Cut before a whole character: its first escape is not one of UTF-8's following bytes, %80 to %BF.
             escaped = escaped.substring(0, MAX_NAME_LENGTH).replaceFirst("%[^89AB%]?[^%]?(%[89AB]?.?)*$", "");

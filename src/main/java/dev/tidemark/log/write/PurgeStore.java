@@ -1,20 +1,20 @@
 package dev.tidemark.log.write;
 
+import dev.tidemark.db.Sql;
+import dev.tidemark.log.Mark;
+import dev.tidemark.log.Position;
 import dev.tidemark.log.archive.Archive;
 import dev.tidemark.log.archive.ArchivedCommits;
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import jakarta.ws.rs.DELETE;
-import java.util.Map;
-import dev.tidemark.log.Mark;
-import dev.tidemark.db.Sql;
-import dev.tidemark.log.Position;
 import dev.tidemark.log.store.LogSql;
 import dev.tidemark.log.store.LogStore;
+import jakarta.ws.rs.DELETE;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The statements that purge entries. See {@link LogSql} for why they order by the table and say {@code = any}. */
 public final class PurgeStore {
@@ -27,14 +27,14 @@ public final class PurgeStore {
     public record Limit(int tableId, Instant before, Instant dueBefore) {}
 
     /**
- * A table with entries to purge.
- *
- * @param newestInLog the newest of those in the database, or the origin
- * @param archived whether it has files, which may hold more
- */
-public record Due(Limit limit, long previousVersion, Mark newestInLog, boolean archived) {}
+     * A table with entries to purge.
+     *
+     * @param newestInLog the newest of those in the database, or the origin
+     * @param archived whether it has files, which may hold more
+     */
+    public record Due(Limit limit, long previousVersion, Mark newestInLog, boolean archived) {}
 
-/** The newest entry to purge from a table. */
+    /** The newest entry to purge from a table. */
     public record Cut(int tableId, long previousVersion, Position newest, Instant committedAt) {}
 
     /** One step of deleting. */
@@ -54,7 +54,7 @@ public record Due(Limit limit, long previousVersion, Mark newestInLog, boolean a
              where ctid = any (array(select ctid from tidemark.log where table_id = any (array[?]) and %s and %s
                                       order by table_id, version, position))""";
 
-private PurgeStore() {}
+    private PurgeStore() {}
 
     /** Waits for another replica's step. */
     public static void lock(Connection connection) throws SQLException {
@@ -62,8 +62,12 @@ private PurgeStore() {}
     }
 
     /** The tables that have something to purge. It asks only the database. */
-public static List<Due> due(Connection connection, List<Limit> limits, long throughVersion) throws SQLException {
-return LogStore.byIndex(connection, indexed -> Sql.list(indexed, """
+    public static List<Due> due(Connection connection, List<Limit> limits, long throughVersion) throws SQLException {
+        return LogStore.byIndex(
+                connection,
+                indexed -> Sql.list(
+                        indexed,
+                        """
                         select asked.*, kept.version as previous, archived.first_at is not null as archived, newest.*
                           from unnest(?::integer[], ?::text[]::timestamptz[], ?::text[]::timestamptz[]) asked (id, before, due)
                          cross join lateral (select coalesce(max(version), 0) as version
@@ -83,40 +87,53 @@ return LogStore.byIndex(connection, indexed -> Sql.list(indexed, """
                                               order by table_id desc, version desc, position desc limit 1) newest on true
                          where least(oldest.committed_at, archived.first_at) < asked.due
                            and (newest.version is not null or archived.first_at is not null)""",
-row -> new Due(new Limit(row.getInt("id"), Sql.instant(row, "before"), Sql.instant(row, "due")), row.getLong("previous"), row.getObject("version") == null ? Mark.ORIGIN : LogSql.mark(row), row.getBoolean("archived")),
-limits.stream().mapToInt(Limit::tableId).toArray(),
-limits.stream().map(limit -> limit.before().toString()).toArray(String[]::new),
-limits.stream().map(limit -> limit.dueBefore().toString()).toArray(String[]::new),
-throughVersion));
-}
+                        row -> new Due(
+                                new Limit(row.getInt("id"), Sql.instant(row, "before"), Sql.instant(row, "due")),
+                                row.getLong("previous"),
+                                row.getObject("version") == null ? Mark.ORIGIN : LogSql.mark(row),
+                                row.getBoolean("archived")),
+                        limits.stream().mapToInt(Limit::tableId).toArray(),
+                        limits.stream().map(limit -> limit.before().toString()).toArray(String[]::new),
+                        limits.stream()
+                                .map(limit -> limit.dueBefore().toString())
+                                .toArray(String[]::new),
+                        throughVersion));
+    }
 
-public static List<Cut> cuts(Connection connection, Archive archive, List<Limit> limits, long throughVersion) throws SQLException {
-var cuts = new ArrayList<Cut>();
-for (Due due : due(connection, limits, throughVersion)) {
-int tableId = due.limit().tableId();
-Mark newest = due.newestInLog();
-if (due.archived()) {
-long expired = ArchivedCommits.lastBy(connection, due.limit().before().minus(1, ChronoUnit.MICROS)).version();
-newest = newest.max(archive.newest(connection, tableId, Position.endOf(due.previousVersion()), Position.endOf(Math.min(expired, throughVersion))).orElse(Mark.ORIGIN));
-}
-if (newest.version() > 0) { cuts.add(new Cut(tableId, due.previousVersion(), newest.position(), newest.committedAt())); }
-}
-return cuts;
-}
-
-
-
-
-
-
+    public static List<Cut> cuts(Connection connection, Archive archive, List<Limit> limits, long throughVersion)
+            throws SQLException {
+        var cuts = new ArrayList<Cut>();
+        for (Due due : due(connection, limits, throughVersion)) {
+            int tableId = due.limit().tableId();
+            Mark newest = due.newestInLog();
+            if (due.archived()) {
+                long expired = ArchivedCommits.lastBy(
+                                connection, due.limit().before().minus(1, ChronoUnit.MICROS))
+                        .version();
+                newest = newest.max(archive.newest(
+                                connection,
+                                tableId,
+                                Position.endOf(due.previousVersion()),
+                                Position.endOf(Math.min(expired, throughVersion)))
+                        .orElse(Mark.ORIGIN));
+            }
+            if (newest.version() > 0) {
+                cuts.add(new Cut(tableId, due.previousVersion(), newest.position(), newest.committedAt()));
+            }
+        }
+        return cuts;
+    }
 
     /** The entries that a cut takes. All but the few ddl entries, which stay, are counted from an index alone. */
-    public static long count(Connection connection, Archive archive, Cut cut) throws SQLException { return archive.count(connection, cut.tableId(), Position.endOf(cut.previousVersion()), cut.newest()) + Sql.one(
-                connection,
-                """
+    public static long count(Connection connection, Archive archive, Cut cut) throws SQLException {
+        return archive.count(connection, cut.tableId(), Position.endOf(cut.previousVersion()), cut.newest())
+                + Sql.one(
+                        connection,
+                        """
                 select (select count(*) from tidemark.log where table_id = %1$s and %2$s)
-                     - (select count(*) from tidemark.log where table_id = %1$s and %2$s and op = 'S')""".formatted(cut.tableId(), LogSql.between(Position.endOf(cut.previousVersion()), cut.newest())),
-                row -> row.getLong(1));
+                     - (select count(*) from tidemark.log where table_id = %1$s and %2$s and op = 'S')""".formatted(
+                                cut.tableId(), LogSql.between(Position.endOf(cut.previousVersion()), cut.newest())),
+                        row -> row.getLong(1));
     }
 
     public static void moveHorizon(Connection connection, Cut cut) throws SQLException {
@@ -133,14 +150,14 @@ return cuts;
     }
 
     /** The tables that still hold entries below their horizon, each with whether some of those are in files. */
-public static Map<Integer, Boolean> unswept(Connection connection) throws SQLException {
-return Sql.map(connection, """
+    public static Map<Integer, Boolean> unswept(Connection connection) throws SQLException {
+        return Sql.map(connection, """
                 select table_id, first_version <= version from tidemark.horizon h
                   left join lateral (select first_version from tidemark.archive_file where table_id = h.table_id
                                       order by last_version, last_position limit 1) oldest on true
                  where (swept_version, swept_position) < (version, position) or first_version <= version
                  order by table_id""", row -> row.getInt(1), row -> row.getBoolean(2));
-}
+    }
 
     /** Deletes one batch below the table's horizon. The caller holds the lock. */
     public static Swept sweep(Connection connection, int tableId) throws SQLException {
@@ -152,7 +169,11 @@ return Sql.map(connection, """
                         new Position(row.getLong(1), row.getInt(2)), new Position(row.getLong(3), row.getInt(4))),
                 tableId);
         var batch = new Stretch(rest.after(), batchEnd(connection, tableId, rest));
-        var versions = Sql.list(connection, DELETE.formatted("op <> 'S'", batch.condition()) + " returning version", row -> row.getLong(1), tableId);
+        var versions = Sql.list(
+                connection,
+                DELETE.formatted("op <> 'S'", batch.condition()) + " returning version",
+                row -> row.getLong(1),
+                tableId);
         Sql.update(
                 connection,
                 "update tidemark.horizon set swept_version = ?, swept_position = ? where table_id = ?",
@@ -166,19 +187,21 @@ return Sql.map(connection, """
         // The commit of the horizon before this one was kept for as long as it was a horizon.
         versions.add(rest.after().version());
         long[] emptied = versions.stream().distinct().mapToLong(Long::longValue).toArray();
-return new Swept(entries, deleteUnused(connection, tableId, whole, emptied), done);
-}
+        return new Swept(entries, deleteUnused(connection, tableId, whole, emptied), done);
+    }
 
-/** For entries that have been archived. Returns their number. */
-public static int deleteRowChanges(Connection connection, int tableId, Position after, Position until) throws SQLException {
-return Sql.update(connection, DELETE.formatted("op in ('I', 'U', 'D')", LogSql.between(after, until)), tableId);
-}
+    /** For entries that have been archived. Returns their number. */
+    public static int deleteRowChanges(Connection connection, int tableId, Position after, Position until)
+            throws SQLException {
+        return Sql.update(connection, DELETE.formatted("op in ('I', 'U', 'D')", LogSql.between(after, until)), tableId);
+    }
 
-/** Deletes the table's large values up to a version, and those of these commits that are empty. Returns how many were. */
-public static long deleteUnused(Connection connection, int tableId, long throughVersion, long[] versions) throws SQLException {
-LargeValues.purge(connection, tableId, throughVersion);
-return deleteEmptyCommits(connection, versions);
-}
+    /** Deletes the table's large values up to a version, and those of these commits that are empty. Returns how many were. */
+    public static long deleteUnused(Connection connection, int tableId, long throughVersion, long[] versions)
+            throws SQLException {
+        LargeValues.purge(connection, tableId, throughVersion);
+        return deleteEmptyCommits(connection, versions);
+    }
 
     private static Position batchEnd(Connection connection, int tableId, Stretch rest) throws SQLException {
         return Sql.first(
@@ -199,9 +222,7 @@ return deleteEmptyCommits(connection, versions);
 
     /** Tokens and times are checked against anchors, horizons and the head, so those commits stay. */
     private static long deleteEmptyCommits(Connection connection, long[] versions) throws SQLException {
-        return Sql.update(
-                connection,
-                """
+        return Sql.update(connection, """
                 delete from tidemark.commit c
                  where version = any (?) and not anchor
                    and version < (select max(version) from tidemark.commit)

@@ -1,14 +1,15 @@
 package dev.tidemark.log.archive.file;
 
-import java.nio.ByteBuffer;
-import java.util.zip.Checksum;
+import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
 import dev.tidemark.log.Mark;
-import org.jspecify.annotations.Nullable;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
-import dev.tidemark.catalog.Shape;
+import java.nio.ByteBuffer;
 import java.util.UUID;
+import java.util.zip.Checksum;
+import org.jspecify.annotations.Nullable;
+
 /** One row of a file: an {@link Entry} with its old row whole, and with ids in place of its shape. */
 public record ArchivedEntry(
         Position at,
@@ -31,14 +32,47 @@ public record ArchivedEntry(
     private static final int OVERHEAD_BYTES = 250;
 
     public static ArchivedEntry of(Entry entry) {
-        return new ArchivedEntry(entry.at(), entry.committedMicros(), entry.tableId(), entry.shape().id(), entry.op(), entry.rowId(),
-                entry.key(), entry.previousKey(), entry.changed(), entry.before(), entry.after(), entry.detail(), entry.erased(),
-                entry.actor(), entry.context(), entry.dbUser(), entry.dbRole());
+        return new ArchivedEntry(
+                entry.at(),
+                entry.committedMicros(),
+                entry.tableId(),
+                entry.shape().id(),
+                entry.op(),
+                entry.rowId(),
+                entry.key(),
+                entry.previousKey(),
+                entry.changed(),
+                entry.before(),
+                entry.after(),
+                entry.detail(),
+                entry.erased(),
+                entry.actor(),
+                entry.context(),
+                entry.dbUser(),
+                entry.dbRole());
     }
 
     public Entry with(Shape shape) {
-        return new Entry(at.version(), at.position(), committedMicros, shape, op, rowId, key, previousKey, changed, 0, 0, before, after,
-                detail, erased, actor, context, dbUser, dbRole);
+        return new Entry(
+                at.version(),
+                at.position(),
+                committedMicros,
+                shape,
+                op,
+                rowId,
+                key,
+                previousKey,
+                changed,
+                0,
+                0,
+                before,
+                after,
+                detail,
+                erased,
+                actor,
+                context,
+                dbUser,
+                dbRole);
     }
 
     public Mark mark() {
@@ -54,10 +88,20 @@ public record ArchivedEntry(
         return size;
     }
 
-    public static @Nullable UUID rowIdOf(byte @Nullable [] bytes) { return bytes == null ? null : new UUID(ByteBuffer.wrap(bytes).getLong(), ByteBuffer.wrap(bytes).getLong(Long.BYTES)); }
+    public static @Nullable UUID rowIdOf(byte @Nullable [] bytes) {
+        return bytes == null
+                ? null
+                : new UUID(
+                        ByteBuffer.wrap(bytes).getLong(), ByteBuffer.wrap(bytes).getLong(Long.BYTES));
+    }
 
-public byte @Nullable [] rowIdBytes() {
-        return rowId == null ? null : ByteBuffer.allocate(2 * Long.BYTES).putLong(rowId.getMostSignificantBits()).putLong(rowId.getLeastSignificantBits()).array();
+    public byte @Nullable [] rowIdBytes() {
+        return rowId == null
+                ? null
+                : ByteBuffer.allocate(2 * Long.BYTES)
+                        .putLong(rowId.getMostSignificantBits())
+                        .putLong(rowId.getLeastSignificantBits())
+                        .array();
     }
 
     /** In the order of {@link FileSchema}. */
@@ -68,7 +112,12 @@ public byte @Nullable [] rowIdBytes() {
     void addTo(Checksum checksum) {
         var texts = texts();
         var fixed = ByteBuffer.allocate(64 + texts.length * Integer.BYTES)
-                .putLong(at.version()).putInt(at.position()).putLong(committedMicros).putInt(tableId).putInt(shapeId).put(op.code());
+                .putLong(at.version())
+                .putInt(at.position())
+                .putLong(committedMicros)
+                .putInt(tableId)
+                .putInt(shapeId)
+                .put(op.code());
         if (rowId != null) {
             fixed.put(rowIdBytes());
         }

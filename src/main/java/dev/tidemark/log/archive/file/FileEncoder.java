@@ -1,31 +1,31 @@
 package dev.tidemark.log.archive.file;
 
-import java.util.ArrayList;
-import java.util.zip.CRC32C;
-import java.util.zip.Checksum;
-import java.util.stream.Collectors;
+import dev.tidemark.log.Op;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tidemark.log.Op;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one Parquet file of one table's entries, given in log order. A reader takes a whole row group into memory, so
  * this ends each by the size of its entries. Parquet's record writer would only estimate that, now and then.
  */
 public final class FileEncoder {
-    /** @param checksum of the entries that went in, to compare with those that come out */
+    /** A file, with a checksum of the entries that went in, to compare with those that come out */
     public record Encoded(byte[] content, long checksum) {}
 
     private static final int GROUP_BYTES = 2 << 20;
@@ -36,7 +36,8 @@ public final class FileEncoder {
     private static final int GROUP_BYTES_OF_FEW = 4 << 20;
 
     private static final ParquetProperties PROPERTIES = properties();
-    private static final Map<Op, Binary> OPS = Stream.of(Op.values()).collect(Collectors.toMap(op -> op, op -> Binary.fromString(op.label())));
+    private static final Map<Op, Binary> OPS =
+            Stream.of(Op.values()).collect(Collectors.toMap(op -> op, op -> Binary.fromString(op.label())));
 
     private final MemoryFile out = new MemoryFile(1 << 16);
     private final Checksum checksum = new CRC32C();
@@ -91,9 +92,15 @@ public final class FileEncoder {
         if (group.isEmpty()) {
             return;
         }
-        try (var pages = new ColumnChunkPageWriteStore(ZstdPages.CODEC, FileSchema.TYPE, PROPERTIES.getAllocator(), PROPERTIES.getColumnIndexTruncateLength());
+        try (var pages = new ColumnChunkPageWriteStore(
+                        ZstdPages.CODEC,
+                        FileSchema.TYPE,
+                        PROPERTIES.getAllocator(),
+                        PROPERTIES.getColumnIndexTruncateLength());
                 ColumnWriteStore columns = PROPERTIES.newColumnWriteStore(FileSchema.TYPE, pages)) {
-            var writers = FileSchema.TYPE.getColumns().stream().map(columns::getColumnWriter).toList();
+            var writers = FileSchema.TYPE.getColumns().stream()
+                    .map(columns::getColumnWriter)
+                    .toList();
             for (var entry : group) {
                 write(entry, writers.iterator());
                 columns.endRecord();
@@ -136,8 +143,12 @@ public final class FileEncoder {
                 .withPageSize(2 * GROUP_BYTES_OF_FEW)
                 .withDictionaryEncoding(false)
                 .withSizeStatisticsEnabled(false);
-        Stream.of("table_id", "shape_id", "op", "changed", "actor", "db_user", "db_role").forEach(name -> properties.withDictionaryEncoding(name, true));
-        FileSchema.TYPE.getFields().forEach(field -> properties.withStatisticsEnabled(field.getName(), Set.of("version", "committed_at", "op").contains(field.getName())));
+        Stream.of("table_id", "shape_id", "op", "changed", "actor", "db_user", "db_role")
+                .forEach(name -> properties.withDictionaryEncoding(name, true));
+        FileSchema.TYPE
+                .getFields()
+                .forEach(field -> properties.withStatisticsEnabled(
+                        field.getName(), Set.of("version", "committed_at", "op").contains(field.getName())));
         return properties.build();
     }
 }

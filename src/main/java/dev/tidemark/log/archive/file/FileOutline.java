@@ -1,13 +1,14 @@
 package dev.tidemark.log.archive.file;
 
+import dev.tidemark.db.Sha256;
+import dev.tidemark.log.Mark;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.zip.Checksum;
 import java.util.List;
-import dev.tidemark.log.Mark;
 import java.util.Objects;
-import dev.tidemark.db.Sha256;
+import java.util.zip.Checksum;
+
 /**
  * All that the database keeps of a file. It follows from the file's bytes alone, so a verification can make it again.
  * Its byte arrays are in buffers, which compare by content.
@@ -65,7 +66,9 @@ public record FileOutline(int tableId, ByteBuffer sha256, Extent footer, ByteBuf
             groups.add(new Group(
                     entries.get(0).mark(),
                     entries.get(entries.size() - 1).mark(),
-                    (int) entries.stream().filter(entry -> entry.op().changesOneRow()).count(),
+                    (int) entries.stream()
+                            .filter(entry -> entry.op().changesOneRow())
+                            .count(),
                     entries.stream().mapToLong(ArchivedEntry::size).sum(),
                     Extent.of(content, offset, end),
                     Terms.filter(ofGroup, GROUP_BITS_PER_TERM)));
@@ -75,7 +78,10 @@ public record FileOutline(int tableId, ByteBuffer sha256, Extent footer, ByteBuf
                 Objects.requireNonNull(previous).tableId(),
                 Extent.of(content, 0, content.length).sha256(),
                 Extent.of(content, offset, content.length),
-                Terms.filter(Terms.distinct(terms.stream().flatMapToLong(Arrays::stream).toArray()), FILE_BITS_PER_TERM),
+                Terms.filter(
+                        Terms.distinct(
+                                terms.stream().flatMapToLong(Arrays::stream).toArray()),
+                        FILE_BITS_PER_TERM),
                 groups);
     }
 

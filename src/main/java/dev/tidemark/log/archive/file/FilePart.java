@@ -1,18 +1,17 @@
 package dev.tidemark.log.archive.file;
 
-import java.util.ArrayList;
+import dev.tidemark.log.Op;
+import dev.tidemark.log.Position;
 import java.io.ByteArrayInputStream;
-import java.util.stream.Collectors;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.tidemark.log.Op;
-import dev.tidemark.log.Position;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
@@ -24,10 +23,12 @@ import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes some bytes of a file, which start at {@code offset}: its footer, a row group, or all of it. */
 public record FilePart(byte[] bytes, long offset) implements InputFile {
-    private static final Map<Binary, Op> OPS = Stream.of(Op.values()).collect(Collectors.toMap(op -> Binary.fromString(op.label()), op -> op));
+    private static final Map<Binary, Op> OPS =
+            Stream.of(Op.values()).collect(Collectors.toMap(op -> Binary.fromString(op.label()), op -> op));
 
     /** The part must reach the file's end. */
     public ParquetMetadata footer() {
@@ -42,8 +43,14 @@ public record FilePart(byte[] bytes, long offset) implements InputFile {
     public List<ArchivedEntry> group(ParquetMetadata footer, int ordinal) {
         try (var file = ParquetFileReader.open(this, footer, options(), newStream());
                 var pages = file.readRowGroup(ordinal)) {
-            var store = new ColumnReadStoreImpl(pages, new DummyRecordConverter(FileSchema.TYPE).getRootConverter(), FileSchema.TYPE, footer.getFileMetaData().getCreatedBy());
-            var columns = FileSchema.TYPE.getColumns().stream().map(store::getColumnReader).toList();
+            var store = new ColumnReadStoreImpl(
+                    pages,
+                    new DummyRecordConverter(FileSchema.TYPE).getRootConverter(),
+                    FileSchema.TYPE,
+                    footer.getFileMetaData().getCreatedBy());
+            var columns = FileSchema.TYPE.getColumns().stream()
+                    .map(store::getColumnReader)
+                    .toList();
             var entries = new ArrayList<ArchivedEntry>();
             while (entries.size() < pages.getRowCount()) {
                 entries.add(entry(columns.iterator()));
@@ -78,7 +85,9 @@ public record FilePart(byte[] bytes, long offset) implements InputFile {
     }
 
     private static ParquetReadOptions options() {
-        return ParquetReadOptions.builder(new PlainParquetConfiguration()).withCodecFactory(ZstdPages.CODEC).build();
+        return ParquetReadOptions.builder(new PlainParquetConfiguration())
+                .withCodecFactory(ZstdPages.CODEC)
+                .build();
     }
 
     private static ArchivedEntry entry(Iterator<ColumnReader> columns) {
@@ -89,14 +98,23 @@ public record FilePart(byte[] bytes, long offset) implements InputFile {
                 columns.next().getInteger(),
                 Objects.requireNonNull(OPS.get(columns.next().getBinary())),
                 ArchivedEntry.rowIdOf(optional(columns)),
-                optional(columns), optional(columns), optional(columns), optional(columns), optional(columns), optional(columns),
-                optional(columns), optional(columns), optional(columns), optional(columns), optional(columns));
+                optional(columns),
+                optional(columns),
+                optional(columns),
+                optional(columns),
+                optional(columns),
+                optional(columns),
+                optional(columns),
+                optional(columns),
+                optional(columns),
+                optional(columns),
+                optional(columns));
     }
 
     private static byte @Nullable [] optional(Iterator<ColumnReader> columns) {
         ColumnReader column = columns.next();
-        return column.getCurrentDefinitionLevel() == 0 ? null : column.getBinary().getBytes();
+        return column.getCurrentDefinitionLevel() == 0
+                ? null
+                : column.getBinary().getBytes();
     }
-
-    
 }

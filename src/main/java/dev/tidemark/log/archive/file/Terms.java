@@ -1,17 +1,18 @@
 package dev.tidemark.log.archive.file;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import dev.tidemark.log.Op;
-import java.nio.charset.StandardCharsets;
 import dev.tidemark.catalog.StoredJson;
-import java.util.stream.Stream;
+import dev.tidemark.log.Op;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+
 /**
  * What entries can be looked up by, each as a hash: their row, actor, operation and changed columns. The database keeps
  * a Bloom filter of them for each file and row group, so these hashes must never change. All bits of a term lie in one
@@ -72,7 +73,8 @@ public final class Terms {
                 terms.add(KEY_CHANGE);
             }
             if (entry.changed() != null && changedLists.add(ByteBuffer.wrap(entry.changed()))) {
-                Stream.of(StoredJson.read(new String(entry.changed(), StandardCharsets.UTF_8), String[].class)).forEach(name -> terms.add(changed(name)));
+                Stream.of(StoredJson.read(new String(entry.changed(), StandardCharsets.UTF_8), String[].class))
+                        .forEach(name -> terms.add(changed(name)));
             }
         }
         return distinct(terms.build().toArray());
@@ -81,7 +83,10 @@ public final class Terms {
     /** A stream's {@code distinct} would box each. */
     static long[] distinct(long[] terms) {
         Arrays.sort(terms);
-        return IntStream.range(0, terms.length).filter(i -> i == 0 || terms[i] != terms[i - 1]).mapToLong(i -> terms[i]).toArray();
+        return IntStream.range(0, terms.length)
+                .filter(i -> i == 0 || terms[i] != terms[i - 1])
+                .mapToLong(i -> terms[i])
+                .toArray();
     }
 
     static ByteBuffer filter(long[] terms, int bitsPerTerm) {
@@ -97,7 +102,7 @@ public final class Terms {
     private static long of(char kind, byte[] text) {
         var checksum = new CRC32C();
         checksum.update(text);
-        return mix((long) kind << Integer.SIZE | checksum.getValue());
+        return mix(((long) kind << Integer.SIZE) | checksum.getValue());
     }
 
     /** The finaliser of SplitMix64. */

@@ -1,8 +1,8 @@
 package dev.tidemark.log.archive.file;
 
-import java.nio.ByteBuffer;
-import java.io.IOException;
 import com.github.luben.zstd.Zstd;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;

@@ -1,24 +1,25 @@
 package dev.tidemark.log.archive.store;
 
-import dev.tidemark.problem.ApiException;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import dev.tidemark.problem.ErrorCode;
-import java.nio.file.FileSystemException;
-import java.io.IOException;
-import java.util.Locale;
-import org.jboss.logging.Logger;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import jakarta.enterprise.event.Observes;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.tidemark.db.Sha256;
-import jakarta.inject.Singleton;
-import io.quarkus.runtime.StartupEvent;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.problem.StartupRefusal;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
 /** The configured store. A missing file is a {@link DamagedFile}, and any other failure a 503 that names its cause. */
 @Singleton
 public class ArchiveStore {
@@ -102,7 +103,8 @@ public class ArchiveStore {
         } catch (NoSuchFileException missing) {
             throw DamagedFile.missing(path);
         } catch (IOException failure) {
-            String cause = failure instanceof FileSystemException ? failure.toString() : String.valueOf(failure.getMessage());
+            String cause =
+                    failure instanceof FileSystemException ? failure.toString() : String.valueOf(failure.getMessage());
             long now = System.nanoTime();
             // A caller holds a database connection while it waits. If each waited for its own time-out, those that
             // need no archive would find the pool empty. So callers fail at once, for as long as this one waited.
@@ -114,7 +116,8 @@ public class ArchiveStore {
     }
 
     private static ApiException unreachable(String cause) {
-        return new ApiException(ErrorCode.UNAVAILABLE, "The archive cannot be reached: " + cause + ".", "Try again shortly.");
+        return new ApiException(
+                ErrorCode.UNAVAILABLE, "The archive cannot be reached: " + cause + ".", "Try again shortly.");
     }
 
     private static ObjectStore open(String url, ArchiveConfig config) {
@@ -127,7 +130,8 @@ public class ArchiveStore {
                 default -> throw new IllegalArgumentException("it starts with " + scheme.group(1) + ":");
             };
         } catch (IllegalArgumentException malformed) {
-            throw new StartupRefusal("TIDEMARK_ARCHIVE_URL is neither a directory nor s3://bucket/prefix (" + malformed.getMessage() + ").");
+            throw new StartupRefusal("TIDEMARK_ARCHIVE_URL is neither a directory nor s3://bucket/prefix ("
+                    + malformed.getMessage() + ").");
         }
     }
 }

@@ -2,13 +2,17 @@ package dev.tidemark.log.archive.store;
 
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
+
 /** A file of the archive is not as it was written. To a reader this may pass, when the file is put back. */
 public final class DamagedFile extends ApiException {
     private final String path;
     private final String finding;
 
     private DamagedFile(String path, String finding) {
-        super(ErrorCode.UNAVAILABLE, finding, "Try again. If this lasts, restore the file from a backup of the archive.");
+        super(
+                ErrorCode.UNAVAILABLE,
+                finding,
+                "Try again. If this lasts, restore the file from a backup of the archive.");
         this.path = path;
         this.finding = finding;
     }

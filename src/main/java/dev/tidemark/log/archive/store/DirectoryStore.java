@@ -1,17 +1,18 @@
 package dev.tidemark.log.archive.store;
 
-import java.util.Arrays;
-import java.nio.file.attribute.BasicFileAttributes;
+import dev.tidemark.problem.StartupRefusal;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import dev.tidemark.problem.StartupRefusal;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.Objects;
+
 /** Files under a directory. */
 final class DirectoryStore implements ObjectStore {
     /** The JDK copies each read or write through a direct buffer of its size, which the thread then keeps. */
@@ -44,7 +45,8 @@ final class DirectoryStore implements ObjectStore {
         try (var in = FileChannel.open(resolve(path))) {
             var content = new byte[(int) Math.max(0, Math.min(length, in.size() - offset))];
             for (int at = 0; at < content.length; ) {
-                int read = in.read(ByteBuffer.wrap(content, at, Math.min(BYTES_PER_CALL, content.length - at)), offset + at);
+                int read = in.read(
+                        ByteBuffer.wrap(content, at, Math.min(BYTES_PER_CALL, content.length - at)), offset + at);
                 if (read < 0) {
                     return Arrays.copyOf(content, at);
                 }
@@ -63,7 +65,8 @@ final class DirectoryStore implements ObjectStore {
     @Override
     public void delete(String path) throws IOException {
         Path file = resolve(path);
-        if (Files.deleteIfExists(partOf(file)) | Files.deleteIfExists(file)) {
+        boolean hadPart = Files.deleteIfExists(partOf(file));
+        if (Files.deleteIfExists(file) || hadPart) {
             sync(Objects.requireNonNull(file.getParent()));
         }
     }

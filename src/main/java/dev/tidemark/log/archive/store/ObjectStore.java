@@ -1,8 +1,9 @@
 package dev.tidemark.log.archive.store;
 
+import dev.tidemark.problem.StartupRefusal;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import dev.tidemark.problem.StartupRefusal;
+
 /** Whole files by their path, which is ASCII with slashes. A missing one is a {@link NoSuchFileException}. */
 interface ObjectStore {
     /** Returns once the file is durable. Nobody ever sees a part of it. */

@@ -1,17 +1,17 @@
 package dev.tidemark.log.archive.store;
 
+import dev.tidemark.problem.StartupRefusal;
 import java.io.ByteArrayInputStream;
-import java.time.Duration;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.tidemark.problem.StartupRefusal;
-import java.util.function.Supplier;
-import java.net.URI;
 import java.util.UUID;
-import java.io.UncheckedIOException;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
@@ -29,7 +29,8 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 /** Objects under a prefix of a bucket. */
 final class S3Store implements ObjectStore {
     private static final Pattern URL = Pattern.compile("(?i:s3)://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])(?:/+(.*?)/*)?");
-    private static final Pattern ENDPOINT = Pattern.compile("https?://([\\w.-]+|\\[[0-9a-fA-F:]+])(:\\d{1,5})?(/[\\w./-]*)?");
+    private static final Pattern ENDPOINT =
+            Pattern.compile("https?://([\\w.-]+|\\[[0-9a-fA-F:]+])(:\\d{1,5})?(/[\\w./-]*)?");
     private static final Pattern REGION = Pattern.compile("[A-Za-z0-9-]+");
 
     private final String bucket;
@@ -70,27 +71,34 @@ final class S3Store implements ObjectStore {
                         .connectionTimeout(Duration.ofSeconds(2))
                         .socketTimeout(Duration.ofSeconds(10))
                         .proxyConfiguration(proxy -> proxy.useEnvironmentVariablesValues(false)))
-                .overrideConfiguration(all -> all.defaultProfileFile(ProfileFile.aggregator().build())
-                        .apiCallTimeout(Duration.ofMinutes(2))
-                        .retryStrategy(retries -> retries.maxAttempts(2)))
+                .overrideConfiguration(
+                        all -> all.defaultProfileFile(ProfileFile.aggregator().build())
+                                .apiCallTimeout(Duration.ofMinutes(2))
+                                .retryStrategy(retries -> retries.maxAttempts(2)))
                 .build();
     }
 
     @Override
     public void put(String path, byte[] content) throws IOException {
-        var body = RequestBody.fromContentProvider(() -> new ByteArrayInputStream(content), content.length, "application/vnd.apache.parquet");
+        var body = RequestBody.fromContentProvider(
+                () -> new ByteArrayInputStream(content), content.length, "application/vnd.apache.parquet");
         call(path, () -> client.putObject(put -> put.bucket(bucket).key(prefix + path), body));
     }
 
     @Override
     public byte[] get(String path, long offset, int length) throws IOException {
         String range = "bytes=" + offset + "-" + (offset + length - 1);
-        return call(path, () -> client.getObjectAsBytes(get -> get.bucket(bucket).key(prefix + path).range(range))).asByteArrayUnsafe();
+        return call(
+                        path,
+                        () -> client.getObjectAsBytes(
+                                get -> get.bucket(bucket).key(prefix + path).range(range)))
+                .asByteArrayUnsafe();
     }
 
     @Override
     public Stamp stamp(String path) throws IOException {
-        var object = call(path, () -> client.headObject(head -> head.bucket(bucket).key(prefix + path)));
+        var object =
+                call(path, () -> client.headObject(head -> head.bucket(bucket).key(prefix + path)));
         return new Stamp(object.contentLength(), object.eTag());
     }
 
@@ -104,12 +112,17 @@ final class S3Store implements ObjectStore {
     public void checkSettings() throws IOException {
         String probe = ".probe-" + UUID.randomUUID();
         try {
-            call(probe, () -> client.listObjectsV2(list -> list.bucket(bucket).prefix(prefix).maxKeys(1)));
+            call(
+                    probe,
+                    () -> client.listObjectsV2(
+                            list -> list.bucket(bucket).prefix(prefix).maxKeys(1)));
             put(probe, new byte[1]);
             get(probe, 0, 1);
             delete(probe);
         } catch (IOException failure) {
-            if (failure.getCause() instanceof S3Exception refused && refused.statusCode() < 500 && !refused.isThrottlingException()) {
+            if (failure.getCause() instanceof S3Exception refused
+                    && refused.statusCode() < 500
+                    && !refused.isThrottlingException()) {
                 throw new StartupRefusal("Cannot keep the archive in the bucket " + bucket + ": " + failure.getMessage()
                         + ". Check TIDEMARK_ARCHIVE_URL and the TIDEMARK_ARCHIVE_S3 settings.");
             }
@@ -132,7 +145,9 @@ final class S3Store implements ObjectStore {
     }
 
     private static String required(Optional<String> value, String name) {
-        return value.map(String::strip).filter(text -> !text.isEmpty())
-                .orElseThrow(() -> new StartupRefusal("TIDEMARK_ARCHIVE_S3_" + name + " is not set. An s3:// archive needs it."));
+        return value.map(String::strip)
+                .filter(text -> !text.isEmpty())
+                .orElseThrow(() ->
+                        new StartupRefusal("TIDEMARK_ARCHIVE_S3_" + name + " is not set. An s3:// archive needs it."));
     }
 }

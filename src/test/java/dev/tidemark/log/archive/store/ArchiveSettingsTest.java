@@ -1,14 +1,15 @@
 package dev.tidemark.log.archive.store;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tidemark.catalog.ArchiveAfter;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.quarkus.runtime.StartupEvent;
 import dev.tidemark.problem.StartupRefusal;
+import io.quarkus.runtime.StartupEvent;
+import io.smallrye.config.SmallRyeConfigBuilder;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import io.smallrye.config.SmallRyeConfigBuilder;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchiveSettingsTest {
     @ParameterizedTest
@@ -31,12 +32,15 @@ class ArchiveSettingsTest {
     void archiveAfterNeedsAnArchive() {
         config().requireFor(ArchiveAfter.NEVER);
 
-        assertThatThrownBy(() -> config().requireFor(new ArchiveAfter("P30D"))).hasMessageContaining("Set TIDEMARK_ARCHIVE_URL");
+        assertThatThrownBy(() -> config().requireFor(new ArchiveAfter("P30D")))
+                .hasMessageContaining("Set TIDEMARK_ARCHIVE_URL");
     }
 
     private static ArchiveConfig config(String... settings) {
         var builder = new SmallRyeConfigBuilder().withMapping(ArchiveConfig.class);
-        Stream.of(settings).map(setting -> setting.split("=")).forEach(pair -> builder.withDefaultValue("tidemark.archive." + pair[0], pair[1]));
+        Stream.of(settings)
+                .map(setting -> setting.split("="))
+                .forEach(pair -> builder.withDefaultValue("tidemark.archive." + pair[0], pair[1]));
         return builder.build().getConfigMapping(ArchiveConfig.class);
     }
 }
