@@ -71,6 +71,7 @@ class Migrations {
                 set transaction isolation level read committed;
                 set local statement_timeout = 0;
                 set local lock_timeout = 0;
+                set local jit = off;
                 set local idle_in_transaction_session_timeout = 0;
                 select pg_advisory_xact_lock(hashtextextended('tidemark.migration', 0));
                 set local lock_timeout = '400ms'

@@ -20,7 +20,14 @@ import java.util.concurrent.locks.LockSupport;
  */
 @Singleton
 class Slicer {
+    /** In the first slice, and at least in any but the last. */
     static final int ROWS = 10_000;
+
+    /**
+     * A slice that took less is followed by one twice as large. Reading and encoding stand still during each commit, so
+     * equal slices take a quarter longer. Slices must also stay well below {@link #STALLED_AFTER}.
+     */
+    private static final Duration SHORT_SLICE = Duration.ofMillis(250);
 
     /** Tells other replicas to stand back between slices. Nobody waits for it, and nothing but speed rests on it. */
     private static final String CLAIM = "pg_try_advisory_xact_lock(hashtextextended('tidemark.slicer', 0))";
@@ -89,10 +96,12 @@ class Slicer {
     }
 
     private Optional<IntakeProbe> sealSlices(
-            SealingRound round, LogWriter log, IntakeCursor intake, IntakeProbe opening, long sliceRows)
+            SealingRound round, LogWriter log, IntakeCursor intake, IntakeProbe opening, long firstRows)
             throws SQLException {
         IntakeProbe probe = opening;
-        while (round.seal(intake, sliceRows)) {
+        long rows = firstRows;
+        for (long start = System.nanoTime(); round.seal(intake, rows); start = System.nanoTime()) {
+            rows = System.nanoTime() - start < SHORT_SLICE.toNanos() ? 2 * rows : Math.max(ROWS, rows / 2);
             round.flush();
             Connection connection = log.connection();
             connection.commit();
