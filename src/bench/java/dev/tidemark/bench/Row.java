@@ -1,7 +1,15 @@
 package dev.tidemark.bench;
 
+import dev.tidemark.bench.devices.BulkUpdate;
+import dev.tidemark.bench.devices.FirstSync;
+import dev.tidemark.bench.devices.Leaving;
+import dev.tidemark.bench.devices.MixedLoad;
+import dev.tidemark.bench.devices.NestedRule;
+import dev.tidemark.bench.devices.Reconnecting;
+import dev.tidemark.bench.devices.Returning;
 import dev.tidemark.bench.wide.Growth;
 import dev.tidemark.bench.wide.Input;
+import dev.tidemark.bench.work.Archived;
 import dev.tidemark.bench.work.Backlog;
 import dev.tidemark.bench.work.ConsoleViews;
 import dev.tidemark.bench.work.EmptyPolls;
@@ -35,6 +43,8 @@ record Row(String group, String name, Work work) {
 
     static final String PEERS = "peers";
 
+    private static final String DEVICES = "devices";
+
     private static final List<Row> ALL = Stream.concat(
                     Stream.of(
                             new Row(PEERS, "idle", Idle::run),
@@ -56,7 +66,18 @@ record Row(String group, String name, Work work) {
                             new Row(PEERS, "bytes", LogBytes::run),
                             new Row(PEERS, "wal", WalBytes::run),
                             new Row(PEERS, "harm", Harm::run),
-                            new Row(PEERS, "strain", SealerStrain::run)),
+                            new Row(PEERS, "strain", SealerStrain::run),
+                            new Row(PEERS, "archive-bytes", Archived::bytes),
+                            new Row(PEERS, "archive-moving", Archived::moving),
+                            new Row(PEERS, "archive-export", Archived::export),
+                            new Row(PEERS, "archive-row", Archived::rowHistory),
+                            new Row(DEVICES, "returning", Returning::run),
+                            new Row(DEVICES, "nested", NestedRule::run),
+                            new Row(DEVICES, "bulk", BulkUpdate::run),
+                            new Row(DEVICES, "leaving", Leaving::run),
+                            new Row(DEVICES, "reconnect", Reconnecting::run),
+                            new Row(DEVICES, "first", FirstSync::run),
+                            new Row("mixed", "mixed", MixedLoad::run)),
                     Arrays.stream(Input.values())
                             .map(input -> new Row("wide", "wide-" + input, bench -> Growth.run(bench, input))))
             .toList();

@@ -22,7 +22,8 @@ record EarlierEntries(Mark base, List<Entry> entries) {
     static EarlierEntries read(LogStore log, Connection connection, Tail tail, long version, long room)
             throws SQLException {
         var horizon = History.of(connection, tail.head()).horizon(null).endOfVersion();
-        var query = LogQuery.of(null, horizon.position(), tail.base().position());
+        var query =
+                LogQuery.of(null, horizon.position(), tail.base().position()).inDatabase();
         var newestFirst = new ArrayList<Entry>();
         var base = tail.base();
         int whole = 0;

@@ -92,6 +92,24 @@ class LiveTest extends WorkspaceFixture {
     }
 
     @Test
+    void aBulkWriteReachesThoseWhoseRowsItMovesAndTheOthersMissNothingAfterIt() {
+        try (var ann = new Events(api.asUser("ann"), app.synced("ann"));
+                var bob = new Events(api.asUser("bob"), app.synced("bob"));
+                var cy = new Events(api.asUser("cy"), app.synced("cy"))) {
+            Stream.of(ann, bob, cy).forEach(Events::next);
+
+            app.run("""
+                    insert into $.todos select n, 'user ' || n from generate_series(100, 12000) n;
+                    update $.todos set owner = 'bob' where id = 1""");
+            assertThat(ann.next()).containsExactly("delete 1");
+            assertThat(bob.next()).containsExactly("upsert 1");
+
+            app.run("insert into $.todos values (2, 'cy')");
+            assertThat(cy.next()).containsExactly("upsert 2");
+        }
+    }
+
+    @Test
     void aStreamWithManyMembershipsHearsOfThoseThatItGainedWhileItWaited() {
         app.run("insert into $.members select 'ann', generate_series(100, 199)");
         try (var stream = new Events(api.asUser("ann"), app.synced("ann"))) {

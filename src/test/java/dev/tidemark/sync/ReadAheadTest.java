@@ -43,6 +43,18 @@ class ReadAheadTest extends WorkspaceFixture {
     }
 
     @Test
+    void aLoadSendsNoRowThatWasTakenAwaySinceItsNextReadBegan() {
+        app.run("insert into $.docs select id, 1, 'old' from generate_series(601, 2000) id");
+        var ann = afterTwoPages(app.client("ann"));
+        ann.page("limit", 100);
+
+        app.run("update $.docs set project = 9 where id > 1900; update $.docs set title = 'new' where id = 1800");
+
+        assertThat(ann.sync("limit", 100)).noneMatch(item -> item.at("/row/id").asInt() > 1900);
+        assertThat(ann.rows(app.docs)).isEqualTo(app.rows(ANNS));
+    }
+
+    @Test
     void aLoadGetsAProjectThatWasJoinedSinceItsRowsWereRead() {
         app.run("update $.docs set project = 3 where id % 50 = 0");
         var ann = afterTwoPages(app.client("ann"));

@@ -27,6 +27,21 @@ public record CpuClock(Map<File, Long> nanosByThread) {
         return new CpuClock(nanos);
     }
 
+    /** Leaves out a JVM's compiler threads, whose work depends on its age more than on what is measured. */
+    public CpuClock withoutCompiler() {
+        Map<File, Long> others = new HashMap<>(nanosByThread);
+        others.keySet().removeIf(CpuClock::compiles);
+        return new CpuClock(others);
+    }
+
+    private static boolean compiles(File thread) {
+        try {
+            return Files.readString(thread.toPath().resolve("comm")).contains("CompilerThre");
+        } catch (IOException ended) {
+            return false;
+        }
+    }
+
     public double microsSince(CpuClock earlier) {
         return nanosByThread.entrySet().stream()
                         .mapToLong(

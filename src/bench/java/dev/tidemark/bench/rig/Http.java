@@ -82,7 +82,7 @@ public record Http(int port, String authorization) {
     }
 
     /** A simple value that follows a page's items. */
-    static String valueOf(String page, String name) {
+    public static String valueOf(String page, String name) {
         int at = page.lastIndexOf('"' + name + "\":");
         Check.that(at >= 0, "A page has no " + name + ".");
         return page.substring(at + name.length() + 3).split("[,}]", 2)[0].replace("\"", "");

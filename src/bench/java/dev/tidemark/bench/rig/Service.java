@@ -119,11 +119,23 @@ public final class Service implements AutoCloseable {
 
     /** Reads the clocks of the service and of its database sessions. */
     public CpuClock cpu() throws SQLException {
-        List<Long> processes = new ArrayList<>(List.of(process.pid()));
-        sql.texts(
-                        "select pid from pg_stat_activity where application_name = 'tidemark' and datname = current_database()")
-                .forEach(backend -> processes.add(Long.parseLong(backend)));
+        List<Long> processes = new ArrayList<>(backends());
+        processes.add(pid());
         return CpuClock.read(processes);
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    /** The process ids of the database sessions of all replicas on this database. */
+    public List<Long> backends() throws SQLException {
+        return sql
+                .texts(
+                        "select pid from pg_stat_activity where application_name = 'tidemark' and datname = current_database()")
+                .stream()
+                .map(Long::valueOf)
+                .toList();
     }
 
     public double residentMegabytes() throws IOException {

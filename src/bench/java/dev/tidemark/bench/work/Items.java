@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 
 /** A table of the standard rows: ten mixed columns, about 250 bytes as JSON, each row a function of its id. */
-record Items(Session sql, String name) {
+public record Items(Session sql, String name) {
     static final int OWNERS = 10_000;
     private static final int ROWS_PER_TRANSACTION = 100;
     private static final String COLUMNS = """
@@ -17,13 +17,13 @@ record Items(Session sql, String name) {
             timestamptz '2026-01-01 00:00Z' + n * interval '1.000001 s', md5('r' || n)::uuid, n %% 1000 / 8.0,
             jsonb_build_object('size', n %% 9)""";
 
-    static Items create(Session sql, String name) throws SQLException {
+    public static Items create(Session sql, String name) throws SQLException {
         sql.run("create table " + name + " (" + COLUMNS + ")");
         return new Items(sql, name);
     }
 
     /** An empty, tracked table in its steady state: the sealer has seen its layout, so writers name it by id. */
-    static Items tracked(Service service, String name) throws SQLException, IOException {
+    public static Items tracked(Service service, String name) throws SQLException, IOException {
         var items = create(service.sql(), name);
         service.track(name);
         items.insert(1, 1);
@@ -52,11 +52,11 @@ record Items(Session sql, String name) {
         return sql.number("select coalesce(max(id), 0) + 1 from " + name);
     }
 
-    void insert(long first, int rows) throws SQLException {
+    public void insert(long first, int rows) throws SQLException {
         sql.run(insertRange(String.valueOf(first), String.valueOf(first + rows - 1)));
     }
 
-    void insertInTransactions(long first, int rows) throws SQLException {
+    public void insertInTransactions(long first, int rows) throws SQLException {
         inTransactions(first, rows, insertRange("low", "high"));
     }
 

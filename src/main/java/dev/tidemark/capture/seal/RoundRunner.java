@@ -13,6 +13,7 @@ import dev.tidemark.log.write.LogWriter;
 import dev.tidemark.log.write.UnchainedEntries;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -43,6 +44,7 @@ public class RoundRunner {
     private final RoundPlanner planner;
     private final SealingProgress progress;
     private final UnchainedEntries unchained;
+    private final Event<LargeRound> largeRounds;
     private final AtomicLong sealedRows = new AtomicLong();
     private final AtomicBoolean newLayouts = new AtomicBoolean();
     private @Nullable Checkpoint last;
@@ -64,7 +66,9 @@ public class RoundRunner {
             RoundPlanner planner,
             SealingProgress progress,
             UnchainedEntries unchained,
+            Event<LargeRound> largeRounds,
             MeterRegistry meters) {
+        this.largeRounds = largeRounds;
         this.unchained = unchained;
         this.catalogs = catalogs;
         this.shapes = shapes;
@@ -196,7 +200,12 @@ public class RoundRunner {
                 return null;
             }
             IntakeProbe probe = opening;
+            var large = new LargeRound();
             if (whole.maySlice() && opening.isWorthSlicing()) {
+                largeRounds.fire(large);
+                if (!large.listeners.isEmpty()) {
+                    log.showEntriesTo(entry -> large.listeners.forEach(listener -> listener.added(entry)));
+                }
                 probe = slicer.seal(round, log, opening, backlog).orElse(null);
             } else {
                 log.keepEntries();
@@ -229,6 +238,7 @@ public class RoundRunner {
                 readEverythingNanos = System.nanoTime();
             }
             var head = new Head(log.lastVersion(), log.lastCommittedAt(), probe.startedAt(), incarnation, catalog);
+            large.listeners.forEach(listener -> listener.sealed(end.version(), head));
             lastRound = new Slice(end, head, log.keptEntries());
             unchained.add(end.version(), head, log.keptEntries());
             return new Checkpoint(memory, probe, head);

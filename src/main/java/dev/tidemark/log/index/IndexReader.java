@@ -50,6 +50,8 @@ public final class IndexReader {
         this.connection = connection;
         this.after = after;
         this.until = until;
+        // Each statement here has one index to use. Planning them for every pull would take longer than running them.
+        Sql.execute(connection, "set local plan_cache_mode = force_generic_plan");
         String sql = """
                 select found.*
                   from unnest(?::bigint[]) asked (key),
@@ -98,7 +100,8 @@ public final class IndexReader {
             streams.add(joined(() -> nextBatch(places)));
         }
         if (!wholeTableIds.isEmpty()) {
-            streams.add(log.open(connection, LogQuery.of(wholeTableIds, after, until)));
+            streams.add(log.open(
+                    connection, LogQuery.of(wholeTableIds, after, until).inDatabase()));
         }
         return InterleavedEntries.of(streams, false);
     }
@@ -108,7 +111,7 @@ public final class IndexReader {
         var start = extent.after().max(after);
         var end = extent.until().isAfter(until) ? until : extent.until();
         if (end.isAfter(start)) {
-            ranges.add(LogQuery.of(List.of(extent.tableId()), start, end));
+            ranges.add(LogQuery.of(List.of(extent.tableId()), start, end).inDatabase());
         }
     }
 

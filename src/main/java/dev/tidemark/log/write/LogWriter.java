@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Appends one round's entries and commits to the log, and numbers and times them. */
@@ -21,6 +22,7 @@ public final class LogWriter implements AutoCloseable {
     public record Move(long version, int from, int to) {}
 
     private static final int COMMITS_PER_INSERT = 5_000;
+    private static final int MAX_SHOWN_BYTES = 1 << 20;
     private static final int MAX_KEPT_BYTES = 12 << 20;
 
     private final Connection connection;
@@ -30,6 +32,7 @@ public final class LogWriter implements AutoCloseable {
     private long earliestMicros;
     private @Nullable List<Entry> kept;
     private long keptBytes;
+    private @Nullable Consumer<Entry> onlooker;
     private long[] commitMicros = new long[16];
     private int[] commitEntries = new int[16];
     private int bufferedCommits;
@@ -64,6 +67,11 @@ public final class LogWriter implements AutoCloseable {
     public void keepEntries() {
         kept = new ArrayList<>();
         keptBytes = 0;
+    }
+
+    /** From now on, shows it each entry as it is added. A very large one comes without its key and rows. */
+    public void showEntriesTo(Consumer<Entry> newOnlooker) {
+        onlooker = newOnlooker;
     }
 
     public @Nullable List<Entry> keptEntries() {
@@ -109,6 +117,12 @@ public final class LogWriter implements AutoCloseable {
             var copied = entry.toEntry(version(), position, micros, author);
             keptBytes += copied.size();
             kept.add(copied);
+        }
+        if (onlooker != null) {
+            onlooker.accept(
+                    entry.valueBytes() > MAX_SHOWN_BYTES
+                            ? Entry.bare(version(), position, entry.shape(), entry.op(), entry.rowId())
+                            : entry.toEntry(version(), position, micros, author));
         }
         position++;
     }

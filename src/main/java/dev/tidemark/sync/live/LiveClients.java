@@ -1,6 +1,6 @@
 package dev.tidemark.sync.live;
 
-import dev.tidemark.log.Entry;
+import dev.tidemark.capture.seal.LargeRound;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Position;
 import dev.tidemark.sync.source.Interest;
@@ -14,12 +14,15 @@ import io.quarkus.scheduler.Scheduled;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
 import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +44,7 @@ public class LiveClients {
         return thread;
     });
     private final WaiterIndex index = new WaiterIndex();
+    private final AtomicReference<BulkValues.@Nullable Sealed> lastBulk = new AtomicReference<>();
 
     /** Both are null while nobody waits. */
     private @Nullable Tail checked;
@@ -79,7 +83,20 @@ public class LiveClients {
 
     @Scheduled(every = "1s")
     void tick() {
-        dispatcher.execute(index::tick);
+        var bulk = lastBulk.get();
+        dispatcher.execute(() -> {
+            index.tick();
+            if (bulk != null && (checked == null || bulk.head().version() <= checkedThrough)) {
+                lastBulk.compareAndSet(bulk, null);
+            }
+        });
+    }
+
+    void noteValues(@Observes LargeRound round) {
+        var columns = index.columns();
+        if (!columns.isEmpty()) {
+            round.listen(new BulkValues(columns, lastBulk::set));
+        }
     }
 
     @PreDestroy
@@ -141,10 +158,15 @@ public class LiveClients {
             return;
         }
         var sources = new Sources(services, tail, 0);
-        var after = Position.endOf(previous.version());
-        var wholeTables = index.tableIds().stream().collect(Collectors.toMap(id -> id, id -> Interest.everyRow()));
+        var bulk = lastBulk.get();
         try {
-            sources.entries(wholeTables, after, sources.end(), this::check);
+            if (bulk != null && isWithin(bulk, previous, tail.head()) && index.canJudge(bulk)) {
+                check(sources, previous.version(), bulk.afterVersion());
+                wakeBehind(index.concernedBy(bulk), bulk.head().version(), bulk.afterVersion());
+                check(sources, bulk.head().version(), tail.head().version());
+            } else {
+                check(sources, previous.version(), tail.head().version());
+            }
         } catch (RuntimeException | OutOfMemoryError failure) {
             LOG.debug("New entries could not be checked, so clients read them themselves.", failure);
             wake(index.all(), previous.version());
@@ -154,13 +176,22 @@ public class LiveClients {
         }
     }
 
-    private boolean check(Entry entry) {
-        wake(
-                index.concernedBy(entry).stream()
-                        .filter(waiter -> entry.version() > waiter.version)
-                        .toList(),
-                entry.version() - 1);
-        return !index.isEmpty();
+    private static boolean isWithin(BulkValues.Sealed bulk, Head previous, Head next) {
+        return bulk.head().incarnation().equals(next.incarnation())
+                && previous.version() <= bulk.afterVersion()
+                && bulk.head().version() <= next.version();
+    }
+
+    private void check(Sources sources, long afterVersion, long untilVersion) {
+        var wholeTables = index.tableIds().stream().collect(Collectors.toMap(id -> id, id -> Interest.everyRow()));
+        sources.entries(wholeTables, Position.endOf(afterVersion), Position.endOf(untilVersion), entry -> {
+            wakeBehind(index.concernedBy(entry), entry.version(), entry.version() - 1);
+            return !index.isEmpty();
+        });
+    }
+
+    private void wakeBehind(Collection<Waiter> concerned, long version, long quietThrough) {
+        wake(concerned.stream().filter(waiter -> waiter.version < version).toList(), quietThrough);
     }
 
     private void wake(List<Waiter> waiters, long quietThrough) {

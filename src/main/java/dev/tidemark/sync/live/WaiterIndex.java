@@ -5,11 +5,13 @@ import dev.tidemark.rules.condition.TopicColumn;
 import dev.tidemark.sync.source.EntryValues;
 import dev.tidemark.sync.source.Interest;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds the waiters that an entry may concern, by its table and the values that rules test. Not thread-safe. */
 final class WaiterIndex {
@@ -36,6 +38,7 @@ final class WaiterIndex {
     private final Map<Interest.Topic, Audience> audiences = new HashMap<>();
     private final Set<Audience> idle = new HashSet<>();
     private final Map<Integer, Map<TopicColumn, Map<String, Set<Audience>>>> byValue = new HashMap<>();
+    private final Set<TopicColumn> columns = ConcurrentHashMap.newKeySet();
 
     void add(Waiter waiter) {
         var joined = new ArrayList<Audience>();
@@ -94,20 +97,52 @@ final class WaiterIndex {
     /** May list a waiter twice. */
     List<Waiter> concernedBy(Entry entry) {
         int tableId = entry.tableId();
-        if (!entry.op().changesOneRow() || entry.key() == null || entry.erased() != null) {
+        if (concernsWholeTable(entry)) {
             return List.copyOf(byTable.getOrDefault(tableId, Set.of()));
         }
         var concerned = new ArrayList<>(ofEveryRow.getOrDefault(tableId, Set.of()));
-        var columns = byValue.get(tableId);
-        if (columns != null) {
+        var ofTable = byValue.get(tableId);
+        if (ofTable != null) {
             var values = EntryValues.of(entry);
-            columns.forEach((column, filed) -> {
-                for (String value : values.in(column)) {
-                    filed.getOrDefault(value, Set.of()).forEach(audience -> concerned.addAll(audience.waiters));
-                }
-            });
+            ofTable.forEach((column, filed) -> addAudiences(filed, values.in(column), concerned));
         }
         return concerned;
+    }
+
+    /** Whether the values tell whom the round concerns. They do not if a waiter has since come with another column. */
+    boolean canJudge(BulkValues.Sealed bulk) {
+        return columns.stream()
+                .allMatch(column -> !bulk.tableIds().contains(column.tableId())
+                        || bulk.values().containsKey(column));
+    }
+
+    Set<Waiter> concernedBy(BulkValues.Sealed bulk) {
+        var concerned = new HashSet<Waiter>();
+        for (int tableId : bulk.tableIds()) {
+            concerned.addAll(
+                    (bulk.wholeTableIds().contains(tableId) ? byTable : ofEveryRow).getOrDefault(tableId, Set.of()));
+            byValue.getOrDefault(tableId, Map.of())
+                    .forEach((column, filed) ->
+                            addAudiences(filed, bulk.values().getOrDefault(column, Set.of()), concerned));
+        }
+        return concerned;
+    }
+
+    /** The columns that waiters are filed by. Any thread may ask. */
+    List<TopicColumn> columns() {
+        return List.copyOf(columns);
+    }
+
+    /** Whether its values cannot tell whom the entry concerns. */
+    static boolean concernsWholeTable(Entry entry) {
+        return !entry.op().changesOneRow() || entry.key() == null || entry.erased() != null;
+    }
+
+    private static void addAudiences(
+            Map<String, Set<Audience>> filed, Collection<String> values, Collection<Waiter> found) {
+        for (String value : values) {
+            filed.getOrDefault(value, Set.of()).forEach(audience -> found.addAll(audience.waiters));
+        }
     }
 
     private Audience listen(Waiter waiter, Interest.Topic topic) {
@@ -118,6 +153,7 @@ final class WaiterIndex {
         for (String value : topic.values().keys(audience.filed, topic.values().size())) {
             var filed = byValue.computeIfAbsent(topic.column().tableId(), absent -> new HashMap<>())
                     .computeIfAbsent(topic.column(), absent -> new HashMap<>());
+            columns.add(topic.column());
             join(filed, value, audience);
             audience.filed++;
         }
@@ -127,12 +163,15 @@ final class WaiterIndex {
     private void drop(Audience audience) {
         audiences.remove(audience.topic);
         var column = audience.topic.column();
-        var columns = byValue.get(column.tableId());
-        var filed = columns == null ? null : columns.get(column);
-        if (columns != null && filed != null) {
+        var ofTable = byValue.get(column.tableId());
+        var filed = ofTable == null ? null : ofTable.get(column);
+        if (ofTable != null && filed != null) {
             audience.topic.values().keys(0, audience.filed).forEach(value -> leave(filed, value, audience));
-            columns.values().removeIf(Map::isEmpty);
-            byValue.remove(column.tableId(), Map.of());
+            if (filed.isEmpty()) {
+                ofTable.remove(column);
+                columns.remove(column);
+                byValue.remove(column.tableId(), Map.of());
+            }
         }
     }
 

@@ -46,7 +46,6 @@ final class Load {
     /** Returns whether it passed over rows, and the table has more. */
     private boolean sendBatch(int rows) {
         var read = scan.resume(rows);
-        var outdated = read == null ? Set.<UUID>of() : accessChangedAfter(read.headBefore());
         // A LiveRead is always right, but it puts every membership value into the query, which is slow. A join with the
         // membership tables gives the same rows as long as no membership changes.
         if (read == null && table.hasOneRule()) {
@@ -58,15 +57,15 @@ final class Load {
         if (read == null || (read.asSent() && membershipsChangedAfter(read.headBefore()))) {
             read = scan.read(new LiveRead(pull, table).query(), false, rows);
         }
-        return read != null && send(read, outdated);
+        return read != null && send(read);
     }
 
-    private boolean send(ScannedRows read, Set<UUID> outdated) {
+    private boolean send(ScannedRows read) {
         pull.progress.loadedAt(sources.head().version());
         Function<LiveRow, byte @Nullable []> rowToSend = read.asSent()
                 ? live -> table.sendVisible(live.row())
                 : new LiveRead(pull, table, read.headBefore()).rowToSend();
-        var left = new HashSet<>(outdated);
+        var left = accessChangedAfter(read.headBefore());
         left.addAll(leftToReplay(read.rows()));
         int passed = 0;
         for (var live : read.rows()) {
@@ -83,7 +82,7 @@ final class Load {
         return passed == read.rows().size() && read.more() && !left.isEmpty();
     }
 
-    /** An upsert needs access now, so a row that was read ahead and has since changed hands is left to the replay. */
+    /** An upsert needs access now, so a row that has changed hands since it was read is left to the replay. */
     private Set<UUID> accessChangedAfter(long version) {
         long head = sources.head().version();
         var changed = new HashSet<UUID>();

@@ -21,6 +21,10 @@ final class PageItems {
         this.size = size;
     }
 
+    int limit() {
+        return size.items();
+    }
+
     int room() {
         return size.room(items.size(), bytes);
     }

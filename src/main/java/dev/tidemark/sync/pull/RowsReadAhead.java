@@ -1,15 +1,19 @@
 package dev.tidemark.sync.pull;
 
+import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
 import dev.tidemark.log.Epoch;
 import dev.tidemark.log.token.Scope;
+import dev.tidemark.problem.ApiException;
 import dev.tidemark.sync.token.Pass;
 import dev.tidemark.sync.token.Phase;
 import dev.tidemark.sync.view.TableView;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,17 +46,27 @@ public class RowsReadAhead {
 
     private static final int PAGES = 16;
     private static final int MOST_ROWS = 16_000;
+
+    /** With more loads than this at once, the database is kept busy anyway. */
+    private static final int MOST_BEGUN = 2;
+
     private static final long KEPT_BYTES = 16 << 20;
     private static final int BYTES_PER_ROW = 64;
 
     private final Cache<Place, Kept> kept = Caffeine.newBuilder()
             .maximumWeight(KEPT_BYTES)
-            .weigher((Place place, Kept rows) -> rows.rest().rows().stream()
-                    .mapToInt(live -> BYTES_PER_ROW + live.key().length + live.row().length)
-                    .sum())
+            .weigher((Place place, Kept rows) -> bytesOf(rows.rest()))
             .expireAfterWrite(Duration.ofSeconds(5))
             .scheduler(Scheduler.systemScheduler())
             .build();
+
+    private final AsyncCache<Place, ScannedRows> begun = Caffeine.newBuilder()
+            .maximumWeight(KEPT_BYTES)
+            .weigher((Place place, ScannedRows rows) -> bytesOf(rows))
+            .expireAfterWrite(Duration.ofSeconds(5))
+            .scheduler(Scheduler.systemScheduler())
+            .executor(task -> Infrastructure.getDefaultWorkerPool().execute(task))
+            .buildAsync();
 
     /** How many rows to read when a page has room for this many. */
     static int rowsFor(int room) {
@@ -66,7 +80,34 @@ public class RowsReadAhead {
         return found != null && seen <= found.checked() && found.checked() <= head ? found.rest() : null;
     }
 
+    /** Starts a load's next read, so that PostgreSQL works while the client takes the pages before it. */
+    void begin(Place place, Supplier<ScannedRows> read) {
+        if (begun.asMap().size() < MOST_BEGUN) {
+            var unused = begun.get(place, absent -> {
+                try {
+                    return read.get();
+                } catch (ApiException failure) {
+                    // The page that needs these rows reads them itself, and reports the failure if it lasts.
+                    return null;
+                }
+            });
+        }
+    }
+
+    /** Waits for the read that was begun at this place, if any. DDL may have overtaken it. */
+    @Nullable
+    ScannedRows finish(Place place) {
+        var read = begun.asMap().remove(place);
+        return read == null ? null : read.join();
+    }
+
     void keep(Place place, ScannedRows rest, long checked) {
         kept.put(place, new Kept(rest, checked));
+    }
+
+    private static int bytesOf(ScannedRows read) {
+        return read.rows().stream()
+                .mapToInt(live -> BYTES_PER_ROW + live.key().length + live.row().length)
+                .sum();
     }
 }

@@ -75,6 +75,7 @@ public class Sync {
             boolean wasCaughtUp = progress.isCaughtUp() && progress.hasParamsOf(view);
             var pull = new Pull(services, sources, view, progress, request);
             var items = pull.fill();
+            sources.finish();
             var page = new SyncPage(
                     items,
                     tokens.write(request, view, progress, sources),
@@ -129,7 +130,7 @@ public class Sync {
         if (connected != null && connected.incarnation().equals(sources.head().incarnation())) {
             progress.skipTo(Math.min(connected.quietThrough(), sources.head().version()));
         } else {
-            sources.requireKnown(token.mark());
+            sources.resumeFrom(token.mark());
         }
         if (followsBreak(token, sources.head())) {
             progress.renewTargets();

@@ -5,6 +5,7 @@ import dev.tidemark.rows.RowQuery;
 import dev.tidemark.sync.source.Sources;
 import dev.tidemark.sync.view.TableView;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through a table's live rows in key order, for a load or a sweep. */
@@ -45,15 +46,24 @@ final class TableScan {
     /** Up to that many rows. Null if DDL overtook the read. */
     @Nullable
     ScannedRows read(RowQuery query, boolean asSent, int rows) {
-        var head = sources.head();
         byte[] cursor = pull.progress.cursor().lastKey();
-        int room = pull.page.room();
-        int asked =
-                cursor == null || room < LEAST_ROWS_TO_READ_AHEAD ? rows : Math.max(rows, RowsReadAhead.rowsFor(room));
-        var read = sources.liveRows().after(head, query.markingTooLarge(), cursor, asked, pull.page.roomInBytes());
-        return pull.refresh().test(table)
-                ? begin(new ScannedRows(read.rows(), read.more(), asSent, head.version()), rows)
-                : null;
+        int limit = pull.page.limit();
+        boolean readsAhead = cursor != null && limit >= LEAST_ROWS_TO_READ_AHEAD;
+        int asked = readsAhead ? Math.max(rows, RowsReadAhead.rowsFor(limit)) : rows;
+        var read = asSent && cursor != null ? readAhead.finish(RowsReadAhead.Place.of(pull, table, cursor)) : null;
+        if (read == null) {
+            read = reading(query, asSent, cursor, asked, pull.page.roomInBytes())
+                    .get();
+        }
+        if (!pull.refresh().test(table)) {
+            return null;
+        }
+        if (asSent && readsAhead && read.more() && read.rows().size() >= LEAST_ROWS_TO_READ_AHEAD) {
+            byte[] last = read.rows().get(read.rows().size() - 1).key();
+            readAhead.begin(
+                    RowsReadAhead.Place.of(pull, table, last), reading(query, true, last, asked, sources.pageBytes()));
+        }
+        return begin(read, rows);
     }
 
     /** Moves the client past that many of the rows, and keeps the others for its next page. */
@@ -67,13 +77,25 @@ final class TableScan {
             pull.progress.moveCursor(cursor -> cursor.after(last.key()));
         }
         byte[] cursor = pull.progress.cursor().lastKey();
-        // A few rows would not spare the next page its read.
-        if (cursor != null && current.rows().size() - passed >= (current.more() ? LEAST_ROWS_TO_READ_AHEAD : 1)) {
+        // A sweep looks at one row more than fits, which alone would not spare the next page its read.
+        int left = current.rows().size() - passed;
+        if (cursor != null && left >= (current.more() && !current.asSent() ? LEAST_ROWS_TO_READ_AHEAD : 1)) {
             readAhead.keep(
                     RowsReadAhead.Place.of(pull, table, cursor),
                     current.without(passed),
                     sources.head().version());
         }
+    }
+
+    /** A read as of the present head, which may be run on another thread. */
+    private Supplier<ScannedRows> reading(
+            RowQuery query, boolean asSent, byte @Nullable [] after, int rows, long bytes) {
+        var head = sources.head();
+        var liveRows = sources.liveRows();
+        return () -> {
+            var read = liveRows.after(head, query.markingTooLarge(), after, rows, bytes);
+            return new ScannedRows(read.rows(), read.more(), asSent, head.version());
+        };
     }
 
     private ScannedRows begin(ScannedRows read, int rows) {

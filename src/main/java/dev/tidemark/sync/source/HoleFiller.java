@@ -43,7 +43,8 @@ final class HoleFiller {
     int fill(LogStore log, Connection connection, Head head) throws SQLException {
         var tableIds = List.of(hole.tableId());
         var horizon = History.of(connection, head).horizon(tableIds).position();
-        var query = LogQuery.of(tableIds, hole.after().max(horizon), hole.until());
+        var query =
+                LogQuery.of(tableIds, hole.after().max(horizon), hole.until()).inDatabase();
         log.open(connection, query.newestFirst()).drain(entry -> {
             if (entries == BLOCK_ENTRIES || bytes > BLOCK_BYTES) {
                 start = entry.at();

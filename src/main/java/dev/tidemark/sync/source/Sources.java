@@ -20,6 +20,8 @@ import dev.tidemark.rows.LiveRows;
 import dev.tidemark.tail.RecentEntries;
 import dev.tidemark.tail.Tail;
 import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +30,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one pull reads, as of a head that it can move forward. Entries come from memory where they can, and any read
@@ -40,9 +43,14 @@ public final class Sources {
             RecentEntries recent,
             LogStore log,
             ValueIndexer indexer,
+            StoredEvents storedEvents,
             Shapes shapes,
             LiveRows liveRows,
             PageBudget budget) {}
+
+    private interface CheckedWork<T> {
+        T run(Connection connection, History history) throws SQLException;
+    }
 
     /** A page that finds little to send still answers about this soon, with a token that has moved on. */
     private static final Duration PAGE_TIME = Duration.ofSeconds(2);
@@ -62,6 +70,8 @@ public final class Sources {
 
     /** It ends at the head or later. */
     private Tail tail;
+
+    private @Nullable Mark unchecked;
 
     public Sources(Services services, Tail tail, long allowance) {
         pageBytes = Math.min(allowance, MAX_PAGE_BYTES);
@@ -94,10 +104,22 @@ public final class Sources {
         head = next.head();
     }
 
-    public void requireKnown(Mark mark) {
+    /**
+     * Takes the mark of the client's token. If memory cannot tell that it is in this history, the next query checks that
+     * too, which spares a transaction. {@link #finish} makes sure that one does.
+     */
+    public void resumeFrom(Mark mark) {
+        if (mark.version() > head.version()) {
+            throw History.diverged();
+        }
         tail = services.recent().reachingBack(tail, mark.version());
-        if (mark.version() > head.version() || !tail.knows(mark)) {
-            query(connection -> History.of(connection, head()).requireKnown(mark));
+        unchecked = tail.knows(mark) ? null : mark;
+    }
+
+    /** Call it before anything is answered. */
+    public void finish() {
+        if (unchecked != null) {
+            checked((connection, history) -> true);
         }
     }
 
@@ -150,8 +172,10 @@ public final class Sources {
             }
             return true;
         };
-        var stored = LogQuery.of(tableIds, after, storedUntil(end())).events();
-        if (!tableIds.isEmpty() && stored.until().isAfter(after)) {
+        var stored = LogQuery.of(tableIds, after, storedUntil(end())).events().inDatabase();
+        if (!tableIds.isEmpty()
+                && stored.until().isAfter(after)
+                && services.storedEvents().mayFollow(after, tail)) {
             complete(
                     tableIds,
                     after,
@@ -237,11 +261,22 @@ public final class Sources {
 
     /** Reads in a snapshot that has all of the tables' entries from the position to the head. */
     private <T> T complete(List<Integer> tableIds, Position after, Work<T> work) {
-        return query(connection -> {
-            if (History.of(connection, head()).horizon(tableIds).position().isAfter(after)) {
+        return checked((connection, history) -> {
+            if (history.horizon(tableIds).position().isAfter(after)) {
                 throw expired();
             }
             return work.run(connection);
+        });
+    }
+
+    private <T> T checked(CheckedWork<T> work) {
+        return query(connection -> {
+            var history = History.of(connection, head());
+            if (unchecked != null) {
+                history.requireKnown(unchecked);
+                unchecked = null;
+            }
+            return work.run(connection, history);
         });
     }
 

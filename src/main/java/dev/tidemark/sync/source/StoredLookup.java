@@ -49,14 +49,15 @@ final class StoredLookup {
         var tableIds = List.copyOf(interests.keySet());
         var topics = interests.values().stream().flatMap(Interest::topics).toList();
         if (topics.isEmpty()) {
-            return log.open(connection, LogQuery.of(tableIds, visited, until)).drain(this::visit);
+            return log.open(connection, LogQuery.of(tableIds, visited, until).inDatabase())
+                    .drain(this::visit);
         }
         // Looking up a value costs about as much as reading an entry. A user with many values often finds a page, or
         // the range's end, within that many entries, and would otherwise pay for all the values on every page.
         entriesBeforeIndex =
                 topics.stream().mapToInt(topic -> topic.values().size()).sum();
         if (entriesBeforeIndex > FEW_VALUES) {
-            var start = LogQuery.of(tableIds, visited, until).expecting(entriesBeforeIndex);
+            var start = LogQuery.of(tableIds, visited, until).inDatabase().expecting(entriesBeforeIndex);
             if (log.open(connection, start).drain(entry -> visit(entry) && --entriesBeforeIndex > 0) || stopped) {
                 return !stopped;
             }

@@ -206,11 +206,10 @@ public class ValueIndexer {
     private static void logFailure(Runnable work) {
         try {
             work.run();
-        } catch (ApiException failure) {
-            LOG.log(
-                    failure.code().retryable() ? Logger.Level.DEBUG : Logger.Level.WARN,
-                    "Entries were not indexed for sync.",
-                    failure);
+        } catch (RuntimeException failure) {
+            boolean passes =
+                    failure instanceof ApiException problem && problem.code().retryable();
+            LOG.log(passes ? Logger.Level.DEBUG : Logger.Level.WARN, "Entries were not indexed for sync.", failure);
         }
     }
 }
