@@ -3,7 +3,7 @@ import { openStore, sqliteStorage } from "@tidemark/client";
 
 const TABLE = "public.bench";
 const WATCHED = "select id, title, price from bench where id between 1 and 20";
-const CHANGES = 200;
+const CHANGES = 500;
 export const valuesOf = (row) => [
   row.id,
   row.owner,

@@ -84,7 +84,10 @@ try {
     const server = { url: service.url, token: await service.jwt("ann"), rows: Number(rows) };
     const runs = await PLACES[place](server, async (measure) => {
       const all = [];
-      while (all.length < count) all.push(await measure());
+      while (all.length < count) {
+        all.push(await measure());
+        console.error(JSON.stringify(all.at(-1)));
+      }
       return all;
     });
     const summary = (name) => {

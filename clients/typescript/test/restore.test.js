@@ -9,6 +9,29 @@ import { service, todos } from "./support/todos.js";
 
 playScenarios("restore.json");
 
+test("rows that were sent just before a restore are not shown under the writes that it undid", async (t) => {
+  const app = await todos(t, "id int primary key, owner text default 'ann', count int default 0");
+  await app.sql("insert into $t (id) values (1)");
+  const { backup, restore } = backups(service);
+  let beforeReceipts;
+  const store = await app.open({
+    async fetch(request) {
+      if (request.url.endsWith("/receipts")) await beforeReceipts.pop()?.();
+      return patientFetch(request);
+    },
+  });
+  await store.sync();
+  await backup();
+  await store.add(app.table, { id: 1 }, { count: 1 });
+  const counts = new Set();
+  store.subscribe(() => counts.add(store.get(app.table, { id: 1 }).count));
+  beforeReceipts = [restore];
+
+  await store.sync();
+
+  assert.deepEqual([[...counts], beforeReceipts, (await app.stored())[0].count], [[1], [], 1]);
+});
+
 // G8
 test("rows in memory show each undone write once on its way back, from a journal and from tables", async (t) => {
   const app = await todos(t, "id serial primary key, owner text default 'ann', title text, count int default 0");

@@ -8,10 +8,18 @@ import { serial } from "../serial.js";
 /** Under the 30 seconds after which some proxies drop a silent request. */
 const WAIT_SECONDS = 25;
 
+interface Asked {
+  since: string | undefined;
+  params: string | undefined;
+  afterRestore: boolean;
+}
+
 /** Brings pages from the server into the replica. */
 export class Puller {
   /** Pushing waits for this, or a stream of writes could keep pulled rows from ever being shown. */
   overtaking: Promise<unknown> | undefined;
+  /** Receipts have shown a restore. A page that was asked for before that may still hold the undone writes. */
+  private restoreSeen = false;
   private readonly inTurn = serial();
   private waiting: { params: string | undefined; stale: AbortController } | undefined;
 
@@ -35,7 +43,7 @@ export class Puller {
     const stale = new AbortController();
     this.waiting = { params: this.replica.state.params, stale };
     try {
-      await this.follow(this.replica.state.pulled.received > 0 ? 0 : WAIT_SECONDS, stale.signal);
+      await this.follow(this.restoreSeen || this.replica.state.pulled.received > 0 ? 0 : WAIT_SECONDS, stale.signal);
     } catch (error) {
       if (!stale.signal.aborted) throw error;
     }
@@ -74,6 +82,7 @@ export class Puller {
   private async readRun(wait: number, stale?: AbortSignal): Promise<Page | undefined> {
     const { params } = this.replica.state;
     const start = this.replica.state.pulled.token;
+    const afterRestore = this.restoreSeen;
     let since = start;
     let stored: Page | undefined;
     try {
@@ -86,7 +95,7 @@ export class Puller {
           request = this.remote.pull(next, params);
           request.catch(() => undefined);
         }
-        stored = await this.store(since, params, received);
+        stored = await this.store(received, { since, params, afterRestore });
         if (!stored) return undefined;
         if (!hasMore) break;
         since = next;
@@ -102,10 +111,12 @@ export class Puller {
     return stored;
   }
 
-  /** Returns the page as it was stored, or nothing if the replica has moved. */
-  private async store(since: string | undefined, params: string | undefined, { page, text }: Received) {
+  /** Returns the page as it was stored, or nothing if it has to be asked for again. */
+  private async store({ page, text }: Received, { since, params, afterRestore }: Asked): Promise<Page | undefined> {
     const description = this.replica.storage.tables?.needsDescription(page) ? await this.remote.describe() : undefined;
     const found = page.hasMore ? undefined : await this.receipts.reconcile(page);
+    if (!page.hasMore) this.restoreSeen = typeof found === "object" && !afterRestore;
+    if (!page.hasMore && this.restoreSeen) return undefined;
     const event: Event =
       found === "too early"
         ? { type: "page", page: { ...page, hasMore: true } }
