@@ -153,6 +153,20 @@ class WebhookTest extends OneTable {
         }
     }
 
+    @Test
+    void aRestoredCopyOfTheDatabaseDeliversNothingUntilItIsResumed() {
+        try (var subscribed = subscribe(receiver, "")) {
+            db.execute("update tidemark.subscription set home = 'another' where name = ?", subscribed.name());
+            db.execute("update tidemark.generation set value = value + 1 where owner = 'catalog'");
+            assertThat(subscribed.awaitState("failed").at("/lastError/code").asText())
+                    .isEqualTo("restored");
+
+            subscribed.post("resume").ok();
+            write("insert into % values (1)");
+            assertThat(summaries(receiver.awaitItems(1))).containsExactly("insert 1");
+        }
+    }
+
     private Subscribed subscribe(Receiver at, String more) {
         return Subscribed.to(api, "{'tables': ['%s'], 'webhook': {'url': '%s'}" + more + "}", table, at.url());
     }

@@ -11,8 +11,10 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -50,17 +52,29 @@ public final class Debezium implements AutoCloseable {
 
     private final String slot = "debezium_" + SLOTS.incrementAndGet();
     private final Session sql;
-    private final Arrivals arrivals;
+    private final Consumer<SourceRecord> sink;
     private final DebeziumEngine<RecordChangeEvent<SourceRecord>> engine;
     private volatile boolean streaming;
 
-    /** Returns once changes flow. It finds that out with a row whose id is 0, which it does not report. */
     public Debezium(Postgres postgres, Session sql, String table, Arrivals arrivals, int pollMillis) throws Exception {
+        this(postgres, sql, table, pollMillis, Map.of(), record -> arrivals.add(idOf(record), System.nanoTime()));
+    }
+
+    /** Returns once changes flow. It finds that out with a row whose id is 0, which it does not report. */
+    public Debezium(
+            Postgres postgres,
+            Session sql,
+            String table,
+            int pollMillis,
+            Map<String, String> options,
+            Consumer<SourceRecord> sink)
+            throws Exception {
         this.sql = sql;
-        this.arrivals = arrivals;
+        this.sink = sink;
         var settings = new Properties();
         settings.load(new StringReader(SETTINGS.formatted(
                 slot, table, postgres.port, postgres.password, sql.connection().getCatalog(), pollMillis)));
+        settings.putAll(options);
         engine = DebeziumEngine.create(ChangeEventFormat.of(Connect.class))
                 .using(settings)
                 .notifying(this::receive)
@@ -90,17 +104,20 @@ public final class Debezium implements AutoCloseable {
         Check.count("replication slots left", 0, sql.number("select count(*) from pg_replication_slots where active"));
     }
 
+    /** A truncate has no key. */
+    private static long idOf(SourceRecord record) {
+        return record.key() instanceof Struct key ? key.getInt64("id") : -1;
+    }
+
     private void receive(
             List<RecordChangeEvent<SourceRecord>> batch,
             DebeziumEngine.RecordCommitter<RecordChangeEvent<SourceRecord>> committer)
             throws InterruptedException {
-        long now = System.nanoTime();
         for (var event : batch) {
-            long id = ((Struct) event.record().value()).getStruct("after").getInt64("id");
-            if (id == 0) {
+            if (idOf(event.record()) == 0) {
                 streaming = true;
             } else {
-                arrivals.add(id, now);
+                sink.accept(event.record());
             }
         }
         if (!batch.isEmpty()) {

@@ -21,6 +21,7 @@ public final class Rig {
     private final Postgres postgres;
     private @Nullable Service service;
     private @Nullable CouchDb couchDb;
+    private @Nullable Kafka kafka;
     private int databases;
 
     public Rig(List<String> jvmOptions, List<String> postgresSettings, boolean keep) throws Exception {
@@ -69,6 +70,18 @@ public final class Rig {
             couchDb.awaitReady();
         }
         return couchDb;
+    }
+
+    public Path directory(String name) {
+        return scratch.resolve(name);
+    }
+
+    public Kafka kafka() throws Exception {
+        if (kafka == null) {
+            kafka = new Kafka(scratch);
+            cleanups.push(kafka::stop);
+        }
+        return kafka;
     }
 
     public String describe() throws IOException, SQLException {

@@ -66,7 +66,7 @@ public final class Reading {
                         Target.atLeast(0.25));
     }
 
-    private static double pageRate(Service service, String path, String start, int rows) throws Exception {
+    static double pageRate(Service service, String path, String start, int rows) throws Exception {
         var arrivals = new Arrivals(1, rows);
         double seconds = Timing.seconds(() ->
                 service.admin().pages(path, start, "since", page -> arrivals.addPage(page, Arrivals.KEY)));

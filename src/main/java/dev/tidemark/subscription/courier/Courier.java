@@ -51,16 +51,15 @@ final class Courier {
 
     private @Nullable Head sentAt;
 
-    private Courier(CourierTools tools, Subscription subscription, Lease lease) {
+    private Courier(CourierTools tools, Subscription subscription) {
         this.tools = tools;
         this.subscription = subscription;
         bookmark = subscription.bookmark();
-        leaseUntilNanos = lease.untilNanos();
     }
 
     static Courier start(CourierTools tools, Subscription subscription, Lease lease) {
-        var courier = new Courier(tools, subscription, lease);
-        if (subscription.revision() != lease.revision()) {
+        var courier = new Courier(tools, subscription);
+        if (!courier.extend(lease)) {
             courier.stop();
         }
         var thread = new Thread(courier::run, "tidemark-subscription-" + subscription.name());
@@ -71,7 +70,7 @@ final class Courier {
 
     /** False if the lease is gone, or is for another revision. */
     boolean extend(@Nullable Lease lease) {
-        if (lease == null || lease.revision() != subscription.revision()) {
+        if (lease == null || !lease.id().equals(subscription.id()) || lease.revision() != subscription.revision()) {
             return false;
         }
         leaseUntilNanos = lease.untilNanos();
@@ -97,8 +96,11 @@ final class Courier {
         } catch (ApiException unreachable) {
             LOG.debug("The database did not answer.", unreachable);
         } finally {
-            closeOutlet();
-            ended.complete(true);
+            try {
+                closeOutlet();
+            } finally {
+                ended.complete(true);
+            }
         }
     }
 

@@ -124,9 +124,11 @@ final class DebeziumTable {
                 columns.schema(topic + ".Value", true).put("field", "before"),
                 columns.schema(topic + ".Value", true).put("field", "after"),
                 DebeziumType.struct("io.debezium.connector.postgresql.Source", plain(SOURCE_FIELDS))
+                        .put("version", 1)
                         .put("field", "source"),
                 DebeziumType.struct("event.block", plain("id:string total_order:int64 data_collection_order:int64"))
                         .put("optional", true)
+                        .put("version", 1)
                         .put("field", "transaction")));
         fields.addAll(plain("op:string ts_ms:int64 ts_us:int64 ts_ns:int64"));
         return DebeziumType.struct(topic + ".Envelope", fields).put("version", 2);

@@ -17,11 +17,6 @@ import java.util.regex.Pattern;
 final class DebeziumTimes {
     private static final long MICROS_PER_SECOND = 1_000_000;
 
-    /** The JDBC driver's two infinities, which Debezium passes on whatever the column's unit. */
-    private static final long LATEST = 9_223_372_036_825_200_000L;
-
-    private static final long EARLIEST = -9_223_372_036_832_400_000L;
-
     /** Debezium counts a month as a twelfth of 365.25 days. */
     private static final long[] SECONDS_PER_UNIT = {31_557_600, 2_629_800, 86_400, 3600, 60, 1};
 
@@ -46,7 +41,7 @@ final class DebeziumTimes {
 
     static long sinceEpoch(String timestamp, boolean millis) {
         if (timestamp.endsWith("infinity")) {
-            return timestamp.startsWith("-") ? EARLIEST : LATEST;
+            return timestamp.startsWith("-") ? Long.MIN_VALUE : Long.MAX_VALUE;
         }
         Instant time = LocalDateTime.parse(timestamp).toInstant(ZoneOffset.UTC);
         return millis
