@@ -53,9 +53,11 @@ class Upkeep {
     /** Event triggers come with the first tracked table, so that an idle installation touches nothing else. */
     void addEventTriggers() {
         try {
+            // Without the subquery, the function would run before the row is locked, and two calls would collide.
             database.transaction(connection -> Sql.update(connection, """
-                    select tidemark.add_event_triggers() from tidemark.settings
-                     where event_triggers and tidemark.watch_stamp() is null for update"""));
+                    select tidemark.add_event_triggers()
+                      from (select from tidemark.settings
+                             where event_triggers and tidemark.watch_stamp() is null for update) locked"""));
         } catch (DatabaseException failure) {
             if (!failure.sqlState().equals(INSUFFICIENT_PRIVILEGE)) {
                 throw failure;
