@@ -8,6 +8,7 @@ export async function demoRoutes() {
   ];
   await api("PUT", "collections/storefront", { tables });
   await api("POST", "keys", { name: "finance", role: "auditor", tables: ["shop.orders"] });
+  await api("PUT", "subscriptions/warehouse", { tables: ["shop.orders"], start: "snapshot" });
   const { items } = await api("GET", "transactions?table=shop.products&actor=pricing");
   return [
     "timeline",
@@ -22,8 +23,10 @@ export async function demoRoutes() {
     "events",
     "tables",
     "table?table=shop.orders",
+    "actors",
     "collections",
     "collection?name=storefront&sub=1",
+    "subscriptions",
     "retention",
     "keys",
   ];

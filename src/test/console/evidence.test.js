@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { api, open, sql, trackedTable, write } from "./harness.js";
+import { setTimeout } from "node:timers/promises";
+import { api, downloadsPath, open, sql, trackedTable, write } from "./harness.js";
 
 test("an erasure removes a value from history and shows up in a verification", async (t) => {
   const table = await trackedTable();
@@ -112,8 +113,17 @@ test("an export saves what the timeline's filters select", async (t) => {
   const { page, press, field } = await open(t, "timeline?table=shop.orders&actor=warehouse");
   await page.getByRole("main").getByRole("link", { name: "Export" }).click();
   const download = async () => {
-    const [file] = await Promise.all([page.waitForEvent("download"), press("Download")]);
-    return (await readFile(await file.path(), "utf8")).trim().split("\n");
+    const earlier = readdirSync(downloadsPath);
+    await press("Download");
+    for (let tries = 0; tries < 400; tries++) {
+      const file = readdirSync(downloadsPath).find(
+        (name) => !earlier.includes(name) && !/\.(part|crdownload)$/.test(name),
+      );
+      const saved = file ? readFileSync(`${downloadsPath}/${file}`, "utf8") : "";
+      if (saved) return saved.trim().split("\n");
+      await setTimeout(50);
+    }
+    return assert.fail("No file was saved");
   };
 
   await field("Format").selectOption("ndjson");
@@ -132,8 +142,7 @@ test("an export saves what the timeline's filters select", async (t) => {
 // G4
 test("an export that breaks off saves no file", async (t) => {
   const { page, press, see } = await open(t, "export");
-  let saved = false;
-  page.on("download", () => (saved = true));
+  const earlier = readdirSync(downloadsPath);
   await page.evaluate(() => {
     const cut = new TransformStream({ flush: (body) => body.error(new TypeError("network error")) });
     const real = fetch;
@@ -141,5 +150,5 @@ test("an export that breaks off saves no file", async (t) => {
   });
   await press("Download");
   await see("no file was saved");
-  assert.equal(saved, false);
+  assert.deepEqual(readdirSync(downloadsPath), earlier);
 });

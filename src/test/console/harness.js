@@ -3,8 +3,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @param {string} name */
 export function setting(name) {
@@ -15,11 +18,35 @@ export const origin = setting("TIDEMARK_URL");
 export const adminKey = setting("TIDEMARK_ADMIN_KEY");
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true };
 
-export const browser = await chromium.launch({
-  executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
+/** Firefox reports this like an uncaught error, even where the page has caught it. */
+const BROKEN_BODY = /Failed to read data from the ReadableStream/;
+
+/** @param {string} program */
+const installed = (program) => execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+
+const inFirefox = process.env.CONSOLE_TEST_BROWSER === "firefox";
+
+/** Firefox sends no event when a page saves a blob, so tests look here. */
+export const downloadsPath = mkdtempSync(join(tmpdir(), "tidemark-downloads-"));
+
+// Playwright's own Firefox is a patched build. This channel drives the stock one, over WebDriver BiDi. Playwright is
+// pinned, since from 1.65 it sends a command that Firefox ESR does not have.
+export const browser = await (inFirefox
+  ? firefox.launch({
+      downloadsPath,
+      channel: "moz-firefox",
+      executablePath: installed("firefox-esr"),
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+    })
+  : chromium.launch({
+      downloadsPath,
+      executablePath: installed("chromium"),
+      args: ["--disable-gpu", "--disable-quic"],
+    }));
+after(async () => {
+  await browser.close();
+  rmSync(downloadsPath, { recursive: true, force: true });
 });
-after(() => browser.close());
 
 /** @param {string} statements */
 export function sql(statements) {
@@ -82,11 +109,14 @@ export async function open(t, route, { key = adminKey, ...options } = {}) {
     reducedMotion: "reduce",
     ...options,
   });
+  // Firefox cannot be told the system's theme, so there the console's own switch is set.
+  if (inFirefox && options.colorScheme === "dark")
+    await context.addInitScript(() => location.host && localStorage.setItem("tidemark.theme", "dark"));
   const page = await context.newPage();
   page.setDefaultTimeout(20_000);
   /** @type {string[]} */
   const faults = [];
-  page.on("pageerror", (error) => faults.push(String(error.stack)));
+  page.on("pageerror", (error) => BROKEN_BODY.test(String(error.stack)) || faults.push(String(error.stack)));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
   page.on("request", (request) => {
     const url = new URL(request.url());

@@ -1,11 +1,12 @@
-// Saves every view to target/console: light, dark and at phone width. readme.png is the one for docs/console.png.
+// Saves every view to target/console: light and dark, at desktop and phone width. readme.png is the one for docs/console.png.
 import { test } from "node:test";
 import { demoRoutes } from "./demo.js";
 import { open, PHONE, sql } from "./harness.js";
 
 const directory = `${import.meta.dirname}/../../../target/console`;
 const routes = await demoRoutes();
-const looks = { light: {}, dark: { colorScheme: /** @type {const} */ ("dark") }, phone: PHONE };
+const DARK = { colorScheme: /** @type {const} */ ("dark") };
+const looks = { light: {}, dark: DARK, phone: PHONE, "dark-phone": { ...PHONE, ...DARK } };
 
 // Forty seconds of trade, so that the chart has something to draw.
 sql(`do $$ declare placed int; begin
@@ -26,13 +27,18 @@ sql(`do $$ declare placed int; begin
 end $$`);
 
 test("readme", async (t) => {
-  const { page, see } = await open(t, "timeline", { timezoneId: "UTC", viewport: { width: 1280, height: 800 } });
+  const { page, see } = await open(t, "timeline?table=shop.orders", {
+    timezoneId: "UTC",
+    viewport: { width: 1280, height: 800 },
+  });
   await see("Live");
   await page.screenshot({ path: `${directory}/readme.png` });
 });
 
 /** @type {Record<string, string>} the button that shows the rest of a view */
 const buttons = {
+  timeline: "Add condition…",
+  subscriptions: "Rewind…",
   transaction: "Revert…",
   table: "Options…",
   row: "Erase values…",

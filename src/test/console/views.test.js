@@ -53,7 +53,16 @@ test("a restricted auditor gets its tables and no controls, until its key is rev
   const { id, key } = await api("POST", "keys", { name: "orders only", role: "auditor", tables: ["shop.orders"] });
   const { page, visit, follow, see, field } = await open(t, "timeline", { key });
   const menu = await page.getByRole("navigation").getByRole("link").allInnerTexts();
-  assert.deepEqual(menu, ["Timeline", "Rows", "Transactions", "Net changes", "Schema history", "Export", "Tables"]);
+  assert.deepEqual(menu, [
+    "Timeline",
+    "Rows",
+    "Transactions",
+    "Net changes",
+    "Schema history",
+    "Export",
+    "Tables",
+    "Actors",
+  ]);
 
   for (const route of routes.filter((route) => /^(timeline|row\?|transactions|schema|table)/.test(route))) {
     await visit(route);

@@ -1,6 +1,7 @@
 /** @import { Session } from "./lib/session.js" */
 /** @import { View } from "./lib/types.js" */
 /** @import { IconName } from "./ui/icons.js" */
+import { actors } from "./views/actors.js";
 import { adminEvents } from "./views/admin-events.js";
 import { collection } from "./views/collection.js";
 import { collections } from "./views/collections.js";
@@ -11,6 +12,7 @@ import { retention } from "./views/retention.js";
 import { row } from "./views/row.js";
 import { rows } from "./views/rows.js";
 import { schemaHistory } from "./views/schema-history.js";
+import { subscriptions } from "./views/subscriptions.js";
 import { table } from "./views/table.js";
 import { tables } from "./views/tables.js";
 import { timeline } from "./views/timeline.js";
@@ -40,8 +42,14 @@ export const ROUTES = {
   events: { view: adminEvents, needs: "unrestricted", menu: { group: "Evidence", label: "Admin log", icon: "list" } },
   tables: { view: tables, menu: { group: "Setup", label: "Tables", icon: "table" } },
   table: { view: table, under: "tables" },
+  actors: { view: actors, menu: { group: "Setup", label: "Actors", icon: "person" } },
   collections: { view: collections, needs: "admin", menu: { group: "Setup", label: "Collections", icon: "layers" } },
   collection: { view: collection, needs: "admin", under: "collections" },
+  subscriptions: {
+    view: subscriptions,
+    needs: "admin",
+    menu: { group: "Setup", label: "Subscriptions", icon: "send" },
+  },
   retention: { view: retention, needs: "admin", menu: { group: "Setup", label: "Retention", icon: "clock" } },
   keys: { view: keys, needs: "admin", menu: { group: "Setup", label: "API keys", icon: "key" } },
 };

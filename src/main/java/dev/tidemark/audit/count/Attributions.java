@@ -40,6 +40,7 @@ public class Attributions {
                             coverage,
                             range.keptAfter().position(),
                             range.until().position())
+                    .inDatabase()
                     .newestFirst();
             var unnamed = new LinkedHashMap<Source, Integer>();
             int changes = 0;

@@ -13,12 +13,21 @@ const ON_SCREEN = {
   key_required: "The timeline shows its changes.",
 };
 
+/** @param {string} text */
+const sentences = (text) => text.split(/(?<=\.) (?=\p{Lu})/u);
+
+/** @param {string} text of the API, which may also tell a program what to do */
+export const forPeople = (text) =>
+  sentences(text)
+    .filter((sentence, place) => !place || !FOR_PROGRAMS.test(sentence))
+    .join(" ");
+
 /**
  * A problem in words for the person at the screen. The API's own advice stays unless it speaks of HTTP calls.
  * @param {Problem} problem
  */
 export function explain({ code, detail }) {
-  const [cause, ...advice] = detail.split(/(?<=\.) (?=\p{Lu})/u);
+  const [cause, ...advice] = sentences(detail);
   const usable = advice.filter((sentence) => !FOR_PROGRAMS.test(sentence));
   return [cause, ...usable, usable.length < advice.length && ON_SCREEN[code]].filter(Boolean).join(" ");
 }

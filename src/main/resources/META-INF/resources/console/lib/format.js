@@ -25,7 +25,7 @@ export const count = (amount, noun, plural = `${noun}s`) =>
 /** @param {number} bytes */
 export function size(bytes) {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), SIZE_UNITS.length - 1);
-  return `${(bytes / 1000 ** power).toLocaleString(undefined, { maximumFractionDigits: 1 })} ${SIZE_UNITS[power]}`;
+  return `${(bytes / 1000 ** power).toLocaleString(undefined, { maximumFractionDigits: 1 })}\u00a0${SIZE_UNITS[power]}`;
 }
 
 /**
@@ -35,6 +35,17 @@ export function size(bytes) {
 export function duration(iso) {
   const parts = DURATION.exec(iso)?.slice(1) ?? [];
   return DURATION_UNITS.flatMap((unit, i) => (parts[i] ? count(Number(parts[i]), unit) : [])).join(" ") || iso;
+}
+
+/**
+ * 5400 as "1 hour".
+ * @param {number} seconds
+ */
+export function roughly(seconds) {
+  const place = UNIT_SECONDS.findIndex((unit) => seconds >= unit);
+  return place < 0
+    ? "Under a second"
+    : count(Math.floor(seconds / (UNIT_SECONDS[place] ?? 1)), DURATION_UNITS[place] ?? "");
 }
 
 /**

@@ -65,6 +65,7 @@ export interface SchemaDiff {
   dropped?: { name: string; type: string }[];
   renamed?: Move<string>[];
   retyped?: (Move<string> & { name: string })[];
+  relabelled?: (Move<string> & { name: string })[];
   altered?: string[];
   key?: Move<string[]>;
   name?: Move<string>;
@@ -84,6 +85,7 @@ export interface TrackingOptions {
   excludeTables?: string[];
   key?: string;
   retention?: string;
+  archiveAfter?: string;
   hold?: boolean;
 }
 
@@ -98,6 +100,8 @@ export interface TableInfo {
   ownOptions?: TrackingOptions;
   optionSources?: Partial<Record<keyof TrackingOptions, "table" | "schema" | "default">>;
   effectiveRetention?: string;
+  effectiveArchiveAfter?: string;
+  archive?: Archived;
   grace?: { retention: string; until: string } | null;
   ddlSource?: "event_triggers" | "catalogs";
   health?: { interruptions: number; lastCause?: string | null; lastInterruptedAt?: string | null };
@@ -167,6 +171,32 @@ export interface Erasure {
 type Purge = { table: string; entries: number; retention: string; through?: string | null };
 export type Cleanup = { entries: number; tables: Purge[]; held: Purge[] };
 
+export type Archived = { files: number; entries: number; bytes: number; from: string | null; through: string | null };
+export type Archive = Archived & { url: string | null; problem: string | null };
+export type ForeignKey = { table: string; columns: string[]; parent: string; parentColumns: string[]; toKey: boolean };
+
+export interface Attribution {
+  changes: number;
+  withoutActor: number;
+  writers: { table: string; dbUser: string | null; changes: number }[];
+}
+
+export interface Subscription {
+  name: string;
+  definition: {
+    tables?: string[];
+    schema?: string;
+    collection?: string;
+    webhook?: { url: string };
+    kafka?: { bootstrapServers: string };
+  };
+  state: "active" | "snapshotting" | "incomplete" | "retrying" | "paused" | "failed";
+  lag: { seconds: number; since: string | null };
+  lastError: { at: string; code: string; message: string; skipTo?: string } | null;
+  gaps?: Gap[];
+  deliveredAt: string | null;
+}
+
 /** What a GET of each path under /v1/ answers. */
 export interface Reads {
   me: Pick<ApiKey, "name" | "role" | "tables" | "schemas"> & { keyId?: string };
@@ -182,7 +212,11 @@ export interface Reads {
   [path: `tables/${string}`]: TableInfo;
   schemas: Page<TrackedSchema>;
   keys: Page<ApiKey>;
-  retention: { retention: string; autoCleanup: boolean };
+  retention: { retention: string; archiveAfter?: string; autoCleanup: boolean };
+  archive: Archive;
+  attribution: Attribution;
+  "foreign-keys": Page<ForeignKey>;
+  subscriptions: Page<Subscription>;
   collections: Page<Collection>;
   [path: `collections/${string}`]: Collection;
   sync: Page<SyncItem>;

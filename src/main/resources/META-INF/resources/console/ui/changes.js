@@ -1,11 +1,13 @@
 /** @import { Content } from "../lib/dom.js" */
 /** @import { Authored, Change, Counts, Entry, Op } from "../lib/types.js" */
-import { h } from "../lib/dom.js";
+import { get } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { href } from "../lib/route.js";
 import { briefDifference, fullDifference } from "./difference.js";
 import { icon } from "./icons.js";
 import { badge, muted, time } from "./layout.js";
+import { references } from "./references.js";
 import { schemaEffects } from "./schema-diff.js";
 import { contextChips, keyText, rowLink } from "./values.js";
 
@@ -53,7 +55,8 @@ function changeLine(change, { open = false, named = true, note } = {}) {
   const label = `Details of ${op} on ${table}`;
   const toggle = h("button", { type: "button", class: "quiet toggle", "aria-label": label }, icon("chevron"));
   const show = (/** @type {boolean} */ shown) => {
-    if (shown && !details.firstChild) details.append(statement ? h("pre", {}, statement) : fullDifference(change));
+    if (shown && !details.firstChild)
+      fill(details, statement ? h("pre", {}, statement) : [fullDifference(change), referencesOf(change)]);
     details.hidden = !shown;
     toggle.ariaExpanded = String(shown);
   };
@@ -83,6 +86,20 @@ function changeLine(change, { open = false, named = true, note } = {}) {
 export function changeList(changes, { open, note } = {}) {
   const items = changes.map((change) => changeLine(change, { open, note: note?.(change) }));
   return h("div", { class: "commit" }, h("ul", { class: "changes" }, items));
+}
+
+/**
+ * The change is whole without its links, so it neither waits for them nor reports their failure.
+ * @param {Change} change
+ */
+function referencesOf({ table, before, after }) {
+  const element = h("div", { class: "references" });
+  const versions = [after ?? [], before ?? []].flat();
+  get("foreign-keys", {}).then(
+    ({ items }) => fill(element, references(items, table, versions)),
+    () => element.remove(),
+  );
+  return element;
 }
 
 /** @param {Change} change */

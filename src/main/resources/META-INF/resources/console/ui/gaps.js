@@ -14,6 +14,7 @@ const REASONS = {
   capture_interrupted: "Capture was interrupted",
   values_rewritten: "A migration rewrote values",
   table_dropped: "The table was dropped",
+  archived: "It is in the archive, which the timeline and exports of changes read",
   no_key: "It has no key, so no net changes",
 };
 

@@ -13,6 +13,8 @@ const OUTLINES = {
   table: "M4 5h16v14H4zM4 10h16M10 10v9",
   layers: "M12 4l9 5-9 5-9-5zM3 14l9 5 9-5",
   key: "M8 11a4 4 0 1 0 0 8 4 4 0 0 0 0-8M11 12l9-8M16 8l3 3",
+  person: "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8M4 21c0-8 16-8 16 0",
+  send: "M21 3L3 10l7 4 4 7zM21 3L10 14",
   clock: `${CIRCLE}M12 7v5l3 2`,
   alert: `${CIRCLE}M12 8v5M12 16v.5`,
   theme: `${CIRCLE}v18M12 8l4-4M12 13l7-7M12 18l9-8`,

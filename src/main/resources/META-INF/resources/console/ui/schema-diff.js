@@ -20,6 +20,10 @@ export function schemaEffects(diff = {}) {
       "retyped column",
       diff.retyped?.map((column) => `${column.name}: ${moved(column)}`),
     ),
+    phrases(
+      "renamed label",
+      diff.relabelled?.map((label) => `${label.name}: ${moved(label)}`),
+    ),
     phrases("altered column", diff.altered),
     phrases("changed key", diff.key && [moved({ from: keyColumns(diff.key.from), to: keyColumns(diff.key.to) })]),
     phrases("renamed table", diff.name && [moved(diff.name)]),

@@ -24,7 +24,7 @@ const list = (events) =>
     "Admin events",
     [
       ["When", ({ at }) => time(at)],
-      ["Key", actorName],
+      ["By", actorName],
       ["Action", ({ action }) => h("code", {}, action)],
       [
         "Subject",

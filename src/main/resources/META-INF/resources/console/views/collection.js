@@ -3,7 +3,7 @@ import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { isObject, parseTyped } from "../lib/json.js";
 import { go, href } from "../lib/route.js";
-import { editCollection } from "../ui/collection-editor.js";
+import { editCollection } from "../admin/collection-editor.js";
 import { confirmChange } from "../ui/dialog.js";
 import { deferred, empty, notice } from "../ui/feedback.js";
 import { filterBar } from "../ui/filters.js";
@@ -11,7 +11,7 @@ import { button, field, input } from "../ui/forms.js";
 import { badge, card, dataTable, muted, page } from "../ui/layout.js";
 import { paged } from "../ui/paged.js";
 import { rowsTable } from "../ui/rows-table.js";
-import { tableLink } from "../ui/tracking.js";
+import { tableLink } from "../admin/tracking.js";
 
 const PREVIEW_PAGE_SIZE = 200;
 

@@ -2,7 +2,7 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/route.js";
-import { editCollection } from "../ui/collection-editor.js";
+import { editCollection } from "../admin/collection-editor.js";
 import { empty } from "../ui/feedback.js";
 import { button } from "../ui/forms.js";
 import { badge, dataTable, page } from "../ui/layout.js";

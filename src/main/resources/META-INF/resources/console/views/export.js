@@ -4,6 +4,7 @@ import { request, tablesWithHistory } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { size } from "../lib/format.js";
 import { go, hrefWith } from "../lib/route.js";
+import { conditionBar } from "../ui/conditions.js";
 import { notice } from "../ui/feedback.js";
 import {
   actorField,
@@ -41,6 +42,7 @@ const SAVING_MILLIS = 600_000;
 export async function exportView({ params, signal }) {
   const tables = await tablesWithHistory(signal);
   const source = SOURCES.find(([name]) => name === params.source)?.[0] ?? "changes";
+  const searchable = ["changes", "rows"].includes(source);
   const outcome = h("div", { class: "stack", role: "status" });
   const running = task(signal);
 
@@ -51,7 +53,13 @@ export async function exportView({ params, signal }) {
     const accept = format === "csv" ? "text/csv" : "application/x-ndjson";
     fill(outcome);
     const saved = await running.run((progress, stop) =>
-      download(source, { ...query, source: "", partial }, accept, progress, stop),
+      download(
+        source,
+        { ...query, source: "", partial, where: searchable ? params.where : "" },
+        accept,
+        progress,
+        stop,
+      ),
     );
     if (!saved) return;
     const { file, gaps } = saved;
@@ -73,6 +81,7 @@ export async function exportView({ params, signal }) {
     ),
     h("div", { class: "filters" }, source === "rows" ? timeField("As of", "at", params.at) : periodFields(params)),
     source === "changes" && h("div", { class: "filters" }, entryFilters(params)),
+    searchable && conditionBar(tables, params),
     running.element,
     outcome,
   );

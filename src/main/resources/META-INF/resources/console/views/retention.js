@@ -7,8 +7,9 @@ import { confirmChange, openDialog } from "../ui/dialog.js";
 import { deferred, notice, toast } from "../ui/feedback.js";
 import { actionForm, button, checkbox, field, input, typed } from "../ui/forms.js";
 import { card, dataTable, facts, page } from "../ui/layout.js";
-import { entryCount, previewedPut, purgeTable, RETENTION_HINT } from "../ui/purge-preview.js";
-import { keptFor, tableLink } from "../ui/tracking.js";
+import { archivedAfter, archivedReach, archivedSize, archiveFacts, archiveField } from "../admin/archive.js";
+import { entryCount, previewedPut, purgeTable, RETENTION_HINT } from "../admin/purge-preview.js";
+import { keptFor, tableLink } from "../admin/tracking.js";
 
 /** @param {ViewContext} context */
 export async function retention({ signal }) {
@@ -17,10 +18,15 @@ export async function retention({ signal }) {
   function edit() {
     const saving = previewedPut();
     const action = (/** @type {FormData} */ data) =>
-      saving.put("retention", { retention: typed(data, "retention"), autoCleanup: data.has("auto") });
+      saving.put("retention", {
+        retention: typed(data, "retention"),
+        archiveAfter: typed(data, "archiveAfter") || "never",
+        autoCleanup: data.has("auto"),
+      });
     confirmChange(
       { title: "Default retention", submit: "Save", done: "Retention saved.", action },
       field("Keep history for", input("retention", policy.retention, { required: true }), RETENTION_HINT),
+      archiveField(policy.archiveAfter, "never"),
       checkbox("Clean up automatically", { name: "auto", checked: policy.autoCleanup }),
       saving.element,
     );
@@ -35,6 +41,7 @@ export async function retention({ signal }) {
         "Default",
         facts([
           ["Kept for", duration(policy.retention)],
+          ["Archived after", archivedAfter(policy.archiveAfter)],
           ["Cleanup", policy.autoCleanup ? "Automatic" : "Only on request"],
           ["Size of the log", size(tables.reduce((sum, info) => sum + (info.size?.bytes ?? 0), 0))],
         ]),
@@ -50,6 +57,10 @@ export async function retention({ signal }) {
         h("div", {}, button("Clean up now…", previewCleanup, "risky")),
       ),
     ),
+    card(
+      "Archive",
+      deferred(async () => archiveFacts(await get("archive", {}, signal))),
+    ),
     tables.length > 0 &&
       dataTable(
         "Retention by table",
@@ -57,6 +68,11 @@ export async function retention({ signal }) {
           ["Table", tableLink],
           ["Kept for", keptFor],
           ["Size", (info) => info.size && size(info.size.bytes)],
+          ["Archived after", (info) => archivedAfter(info.effectiveArchiveAfter)],
+          [
+            "In the archive",
+            ({ archive }) => archive && [archivedSize(archive), h("small", { class: "line" }, archivedReach(archive))],
+          ],
         ],
         tables,
       ),

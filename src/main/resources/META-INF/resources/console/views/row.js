@@ -7,13 +7,14 @@ import { presentNames } from "../lib/renames.js";
 import { href, hrefWith } from "../lib/route.js";
 import { isAdmin } from "../lib/session.js";
 import { entryFeed } from "../ui/changes.js";
-import { erase } from "../ui/erasure.js";
+import { erase } from "../admin/erasure.js";
 import { deferred, empty } from "../ui/feedback.js";
 import { filterBar, timeField } from "../ui/filters.js";
 import { button } from "../ui/forms.js";
 import { card, linkButton, page } from "../ui/layout.js";
 import { nearKeys } from "../ui/near-match.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
+import { references } from "../ui/references.js";
 import { keyText, rowTable } from "../ui/values.js";
 
 /** @param {ViewContext} context */
@@ -44,9 +45,14 @@ async function rowPage(table, keyValues, { at, related }, signal) {
   const feed = entryFeed({ named: Boolean(related), aside });
 
   async function state() {
-    const [found] = (await get("rows", { table, key, at }, signal)).items;
-    if (found) return rowTable(found.row, found.erased, found.unknown);
-    return h("p", { class: "muted" }, at ? "The row did not exist at that moment." : "The row does not exist now.");
+    const [rows, keys] = await Promise.all([get("rows", { table, key, at }, signal), get("foreign-keys", {}, signal)]);
+    const [found] = rows.items;
+    return [
+      found
+        ? rowTable(found.row, found.erased, found.unknown)
+        : h("p", { class: "muted" }, at ? "The row did not exist at that moment." : "The row does not exist now."),
+      references(keys.items, info.table, [found?.row ?? keyValues]),
+    ];
   }
 
   return page(

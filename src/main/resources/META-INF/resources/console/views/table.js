@@ -1,4 +1,5 @@
 /** @import { TableInfo, ViewContext } from "../lib/types.js" */
+import { forPeople } from "../lib/advice.js";
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, moment, size } from "../lib/format.js";
@@ -7,8 +8,9 @@ import { isAdmin } from "../lib/session.js";
 import { notice } from "../ui/feedback.js";
 import { button } from "../ui/forms.js";
 import { badge, card, dataTable, facts, linkButton, muted, page } from "../ui/layout.js";
-import { editTracking } from "../ui/tracking-options.js";
-import { keptFor, leftOutBadge, source, statusBadge, stopTracking } from "../ui/tracking.js";
+import { archivedAfter, archivedReach, archivedSize } from "../admin/archive.js";
+import { editTracking } from "../admin/tracking-options.js";
+import { keptFor, leftOutBadge, source, statusBadge, stopTracking } from "../admin/tracking.js";
 
 const DDL_SOURCES = { event_triggers: "With statements and authors", catalogs: "Effects only" };
 
@@ -29,7 +31,7 @@ export async function table({ params, signal }) {
         isAdmin() && info.tracked && button("Stop tracking…", stop, "risky"),
       ],
     },
-    info.problem && notice("warn", "Changes are not being captured", h("p", {}, info.problem)),
+    info.problem && notice("warn", "Changes are not being captured", h("p", {}, forPeople(info.problem))),
     interruptions(info),
     card(
       "Tracking",
@@ -41,6 +43,9 @@ export async function table({ params, signal }) {
         ],
         ["History", info.size && `${count(info.size.entries, "entry", "entries")}, ${size(info.size.bytes)}`],
         ["Kept for", info.effectiveRetention && keptFor(info)],
+        ["Archived after", info.effectiveArchiveAfter && archivedAfter(info.effectiveArchiveAfter)],
+        ["In the archive", info.archive && archivedSize(info.archive)],
+        ["Archive's reach", info.archive && archivedReach(info.archive)],
         ["Schema changes", info.ddlSource && DDL_SOURCES[info.ddlSource]],
       ]),
     ),

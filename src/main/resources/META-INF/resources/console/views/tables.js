@@ -1,4 +1,5 @@
 /** @import { TableInfo, TrackedSchema, ViewContext } from "../lib/types.js" */
+import { forPeople } from "../lib/advice.js";
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, size } from "../lib/format.js";
@@ -6,8 +7,8 @@ import { isAdmin } from "../lib/session.js";
 import { deferred, empty } from "../ui/feedback.js";
 import { button } from "../ui/forms.js";
 import { badge, dataTable, muted, page } from "../ui/layout.js";
-import { editSchema, editTracking } from "../ui/tracking-options.js";
-import { keptFor, leftOutBadge, nothingTracked, statusBadge, stopTracking, tableLink } from "../ui/tracking.js";
+import { editSchema, editTracking } from "../admin/tracking-options.js";
+import { keptFor, leftOutBadge, nothingTracked, statusBadge, stopTracking, tableLink } from "../admin/tracking.js";
 
 const MOST_LISTED = 4;
 
@@ -69,7 +70,10 @@ const candidateList = (items) => [
         [
           ["Table", (info) => (info.options ? tableLink(info) : info.table)],
           ["Key", ({ key }) => key?.join(", ") ?? muted("None")],
-          ["Tracking", (info) => (info.problem ? muted(info.problem) : button("Track…", () => editTracking(info)))],
+          [
+            "Tracking",
+            (info) => (info.problem ? muted(forPeople(info.problem)) : button("Track…", () => editTracking(info))),
+          ],
         ],
         items,
       )
@@ -89,7 +93,7 @@ const schemaList = (items) =>
           "Skipped",
           ({ skipped }) =>
             skipped.length
-              ? skipped.map(({ table, reason }) => h("span", { class: "line" }, table, " ", muted(reason)))
+              ? skipped.map(({ table, reason }) => h("span", { class: "line" }, table, " ", muted(forPeople(reason))))
               : muted("None"),
         ],
         [

@@ -2,8 +2,10 @@
 import { get, tablesWithHistory } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { go, href, hrefWith } from "../lib/route.js";
+import { unnamedShare } from "../ui/attribution.js";
 import { entryFeed } from "../ui/changes.js";
 import { activityChart } from "../ui/chart.js";
+import { conditionBar } from "../ui/conditions.js";
 import { deferred, empty } from "../ui/feedback.js";
 import {
   actorField,
@@ -18,18 +20,18 @@ import { linkButton, page } from "../ui/layout.js";
 import { liveToggle } from "../ui/live-toggle.js";
 import { nearActors } from "../ui/near-match.js";
 import { PAGE_SIZE, paged } from "../ui/paged.js";
-import { nothingTracked } from "../ui/tracking.js";
+import { nothingTracked } from "../admin/tracking.js";
 
 const CHART_REFRESH_MILLIS = 3000;
 
 /** @param {ViewContext} context */
 export async function timeline({ params, signal }) {
-  const { table, search, op, actor, column, from, to } = params;
+  const { table, search, where, op, actor, column, from, to } = params;
   const head = { title: "Timeline", lead: "Every change, newest first, with who made it and what it replaced." };
   const tables = await tablesWithHistory(signal);
   if (!tables.length) return page(head, nothingTracked());
 
-  const filters = { table, search, op, actor, column };
+  const filters = { table, search, where, op, actor, column };
   const filtered = Object.values({ ...filters, from, to }).some(Boolean);
   const chart = chartPanel(params, signal);
   const controls = h("span", { class: "cluster" });
@@ -74,18 +76,39 @@ export async function timeline({ params, signal }) {
       actorField(params),
       columnField(params),
     ),
-    filtered && h("div", {}, h("a", { href: href("timeline") }, "Clear filters")),
+    h(
+      "div",
+      { class: "cluster" },
+      conditionBar(tables, params),
+      filtered && h("a", { href: href("timeline") }, "Clear filters"),
+      actorNote(table, signal),
+    ),
     chart.element,
     deferred(entries),
   );
 }
 
 /**
+ * The list below reports a failure, and one report is enough.
+ * @param {string | undefined} table
+ * @param {AbortSignal} signal
+ */
+function actorNote(table, signal) {
+  const element = h("span", { class: "muted aside", "aria-busy": "true" });
+  const link = h("a", { href: href("actors", { table }) }, "How to name them");
+  void get("attribution", { table }, signal)
+    .then((counted) => counted.withoutActor > 0 && fill(element, unnamedShare(counted), " ", link))
+    .catch(() => null)
+    .then(() => element.removeAttribute("aria-busy"));
+  return element;
+}
+
+/**
  * @param {Params} params
  * @param {AbortSignal} signal
  */
-function chartPanel({ table, from, to, search, op, actor, column }, signal) {
-  const caveat = search || op || actor || column ? "in all, before the other filters" : undefined;
+function chartPanel({ table, from, to, search, where, op, actor, column }, signal) {
+  const caveat = search || where || op || actor || column ? "in all, before the other filters" : undefined;
   const draw = async () => {
     const activity = await get("activity", { table, from, to, partial: true, buckets: 80 }, signal);
     return activity.total > 0 && activityChart(activity, (range) => go(hrefWith(range)), caveat);

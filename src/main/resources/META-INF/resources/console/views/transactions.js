@@ -2,6 +2,7 @@
 import { get, tablesWithHistory } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { actorName, opCounts, transactionLink } from "../ui/changes.js";
+import { conditionBar } from "../ui/conditions.js";
 import { deferred, empty } from "../ui/feedback.js";
 import { actorField, filterBar, periodFields, searchField, tableField } from "../ui/filters.js";
 import { dataTable, page, time } from "../ui/layout.js";
@@ -11,16 +12,17 @@ import { contextChips } from "../ui/values.js";
 
 /** @param {ViewContext} context */
 export async function transactions({ params, signal }) {
-  const { table, search, actor, from, to } = params;
+  const { table, search, where, actor, from, to } = params;
   const tables = await tablesWithHistory(signal);
   return page(
     { title: "Transactions", lead: "Who committed what, when and why. Open one to see its changes or to revert it." },
     filterBar(searchField(params), tableField(tables, table, "All tables"), periodFields(params), actorField(params)),
+    conditionBar(tables, params),
     paged(
       (cursor) =>
         get(
           "transactions",
-          { table, search, actor, from, to, cursor, partial: true, order: "desc", limit: PAGE_SIZE },
+          { table, search, where, actor, from, to, cursor, partial: true, order: "desc", limit: PAGE_SIZE },
           signal,
         ),
       (all) =>

@@ -222,9 +222,8 @@ public final class BruteForceSearch {
     }
 
     private static Stream<String> textsOf(JsonNode entry) {
-        return Stream.concat(
-                        rowsOf(entry).flatMap(JsonNode::valueStream),
-                        Stream.of(entry.path("actor"), entry.path("context")))
+        var values = Stream.of("before", "after", "previousKey").map(entry::path).flatMap(JsonNode::valueStream);
+        return Stream.concat(values, Stream.of(entry.path("actor"), entry.path("context")))
                 .flatMap(BruteForceSearch::textsIn);
     }
 

@@ -2,8 +2,8 @@
 import { call } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, duration } from "../lib/format.js";
-import { notice } from "./feedback.js";
-import { dataTable, time } from "./layout.js";
+import { notice } from "../ui/feedback.js";
+import { dataTable, time } from "../ui/layout.js";
 
 export const RETENTION_HINT = "An ISO 8601 duration such as P90D, P6M or P7Y, or forever.";
 

@@ -1,8 +1,9 @@
 /** @import { TableInfo, TrackedSchema, TrackingOptions } from "../lib/types.js" */
 import { h } from "../lib/dom.js";
-import { confirmChange } from "./dialog.js";
-import { checkbox, field, input, select, typed, typedNames } from "./forms.js";
-import { muted } from "./layout.js";
+import { confirmChange } from "../ui/dialog.js";
+import { checkbox, field, input, select, typed, typedNames } from "../ui/forms.js";
+import { muted } from "../ui/layout.js";
+import { archiveField } from "./archive.js";
 import { previewedPut, RETENTION_HINT } from "./purge-preview.js";
 import { leftOutBadge } from "./tracking.js";
 
@@ -24,13 +25,18 @@ const changesTo = (shown, chosen) =>
   );
 
 /** @param {TrackingOptions} options */
-const keepingFields = ({ retention, hold }) => [
+const keepingFields = ({ retention, archiveAfter, hold }) => [
   field("Keep history for", input("retention", retention, { placeholder: "The default" }), RETENTION_HINT),
+  archiveField(archiveAfter, "The default"),
   checkbox(HOLD_LABEL, { name: "hold", checked: hold }),
 ];
 
 /** @param {FormData} data */
-const keepingChoice = (data) => ({ retention: typed(data, "retention"), hold: data.has("hold") });
+const keepingChoice = (data) => ({
+  retention: typed(data, "retention"),
+  archiveAfter: typed(data, "archiveAfter"),
+  hold: data.has("hold"),
+});
 
 /**
  * Starts tracking a table, resumes it, or changes how.

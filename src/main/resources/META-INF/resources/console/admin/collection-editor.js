@@ -2,8 +2,8 @@
 import { call } from "../lib/api.js";
 import { parseTyped, pretty } from "../lib/json.js";
 import { go, href } from "../lib/route.js";
-import { confirmChange } from "./dialog.js";
-import { codeArea, field, input, typed } from "./forms.js";
+import { confirmChange } from "../ui/dialog.js";
+import { codeArea, field, input, typed } from "../ui/forms.js";
 
 const RULES_HINT =
   'Each table needs a "where": "all", or tests of columns by "claim", "equals" or "in". ' +

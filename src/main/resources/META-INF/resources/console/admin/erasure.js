@@ -3,12 +3,12 @@ import { call, get, tablesWithHistory } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { refresh } from "../lib/route.js";
-import { openDialog } from "./dialog.js";
-import { deferred, notice } from "./feedback.js";
-import { actionForm, button, checkbox, field, input, typed } from "./forms.js";
-import { dataTable, muted } from "./layout.js";
+import { openDialog } from "../ui/dialog.js";
+import { deferred, notice } from "../ui/feedback.js";
+import { actionForm, button, checkbox, field, input, typed } from "../ui/forms.js";
+import { dataTable, muted } from "../ui/layout.js";
 import { entryCount } from "./purge-preview.js";
-import { keyText, rowLink } from "./values.js";
+import { keyText, rowLink } from "../ui/values.js";
 
 const MOST_LOOKED_AT = 1000;
 

@@ -4,10 +4,10 @@ import { h } from "../lib/dom.js";
 import { duration, moment, sentence } from "../lib/format.js";
 import { href } from "../lib/route.js";
 import { isAdmin } from "../lib/session.js";
-import { confirmChange } from "./dialog.js";
-import { empty } from "./feedback.js";
-import { checkbox } from "./forms.js";
-import { badge, linkButton, muted } from "./layout.js";
+import { confirmChange } from "../ui/dialog.js";
+import { empty } from "../ui/feedback.js";
+import { checkbox } from "../ui/forms.js";
+import { badge, linkButton, muted } from "../ui/layout.js";
 
 const STATUS_TONES = {
   capturing: "good",
