@@ -7,6 +7,7 @@ import dev.tidemark.bench.devices.MixedLoad;
 import dev.tidemark.bench.devices.NestedRule;
 import dev.tidemark.bench.devices.Reconnecting;
 import dev.tidemark.bench.devices.Returning;
+import dev.tidemark.bench.rig.DebeziumRecording;
 import dev.tidemark.bench.wide.Growth;
 import dev.tidemark.bench.wide.Input;
 import dev.tidemark.bench.work.Archived;
@@ -16,6 +17,7 @@ import dev.tidemark.bench.work.EmptyPolls;
 import dev.tidemark.bench.work.FanOut;
 import dev.tidemark.bench.work.Harm;
 import dev.tidemark.bench.work.Idle;
+import dev.tidemark.bench.work.KafkaBacklog;
 import dev.tidemark.bench.work.LiveLatency;
 import dev.tidemark.bench.work.LogBytes;
 import dev.tidemark.bench.work.MovingWindow;
@@ -29,6 +31,7 @@ import dev.tidemark.bench.work.RelatedSearch;
 import dev.tidemark.bench.work.SealerStrain;
 import dev.tidemark.bench.work.Searching;
 import dev.tidemark.bench.work.WalBytes;
+import dev.tidemark.bench.work.WebhookBacklog;
 import dev.tidemark.bench.work.WriterCost;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -52,6 +55,9 @@ record Row(String group, String name, Work work) {
                             new Row(PEERS, "pgbench", Pgbench::run),
                             new Row(PEERS, "backlog", Backlog::run),
                             new Row(PEERS, "reading", Reading::run),
+                            new Row(PEERS, "kafka", KafkaBacklog::run),
+                            new Row(PEERS, "webhook", WebhookBacklog::run),
+                            new Row(PEERS, "envelopes", bench -> DebeziumRecording.run(bench.rig())),
                             new Row(PEERS, "polls", EmptyPolls::run),
                             new Row(PEERS, "latency", LiveLatency::run),
                             new Row(PEERS, "fanout", FanOut::run),
