@@ -31,9 +31,8 @@ public final class Tail {
     /** Shared with the next tail as long as each entry keeps its place in the array. */
     private final Map<TailIndex.Filing, TailIndex> indexes;
 
-    private Tail(Head head, Mark base, @Nullable Set<Integer> touched, Entry[] entries, int size, long bytes) {
-        this(head, base, touched, entries, size, bytes, new ConcurrentHashMap<>());
-    }
+    /** Earlier entries were read back without their commits, by which a token is judged. */
+    private final long firstKnownVersion;
 
     private Tail(
             Head head,
@@ -42,7 +41,9 @@ public final class Tail {
             Entry[] entries,
             int size,
             long bytes,
-            Map<TailIndex.Filing, TailIndex> indexes) {
+            Map<TailIndex.Filing, TailIndex> indexes,
+            long firstKnownVersion) {
+        this.firstKnownVersion = firstKnownVersion;
         this.indexes = indexes;
         this.head = head;
         this.base = base;
@@ -53,7 +54,7 @@ public final class Tail {
     }
 
     static Tail emptyAt(Head head, @Nullable Set<Integer> touched) {
-        return new Tail(head, Mark.of(head), touched, new Entry[0], 0, 0);
+        return new Tail(head, Mark.of(head), touched, new Entry[0], 0, 0, new ConcurrentHashMap<>(), head.version());
     }
 
     public Head head() {
@@ -86,7 +87,7 @@ public final class Tail {
 
     /** True if the mark is covered and belongs to this history. False means that only the database can tell. */
     public boolean knows(Mark mark) {
-        if (!covers(mark.position())) {
+        if (mark.version() < firstKnownVersion || !covers(mark.position())) {
             return false;
         }
         int index = indexAfter(Position.endOf(mark.version())) - 1;
@@ -137,21 +138,37 @@ public final class Tail {
             allBytes += all[i].size();
         }
         if (allBytes <= maxBytes) {
-            return new Tail(newHead, base, tables, all, total, allBytes, indexes);
+            return new Tail(newHead, base, tables, all, total, allBytes, indexes, firstKnownVersion);
         }
         int first = 0;
         while (first < total && (allBytes > maxBytes / 2 || all[first].version() == all[first - 1].version())) {
             allBytes -= all[first++].size();
         }
         Mark newBase = all[first - 1].mark().endOfVersion();
-        return new Tail(newHead, newBase, tables, Arrays.copyOfRange(all, first, total), total - first, allBytes);
+        return new Tail(
+                newHead,
+                newBase,
+                tables,
+                Arrays.copyOfRange(all, first, total),
+                total - first,
+                allBytes,
+                new ConcurrentHashMap<>(),
+                firstKnownVersion);
     }
 
     Tail precededBy(EarlierEntries earlier) {
         var all = Stream.concat(earlier.entries().stream(), Arrays.stream(entries, 0, size))
                 .toArray(Entry[]::new);
         long added = earlier.entries().stream().mapToLong(Entry::size).sum();
-        return new Tail(head, earlier.base(), touched, all, all.length, bytes + added);
+        return new Tail(
+                head,
+                earlier.base(),
+                touched,
+                all,
+                all.length,
+                bytes + added,
+                new ConcurrentHashMap<>(),
+                firstKnownVersion);
     }
 
     private int indexAfter(Position position) {

@@ -222,7 +222,8 @@ public final class BruteForceSearch {
     }
 
     private static Stream<String> textsOf(JsonNode entry) {
-        var values = Stream.of("before", "after", "previousKey").map(entry::path).flatMap(JsonNode::valueStream);
+        var values =
+                Stream.of("before", "after", "previousKey").map(entry::path).flatMap(JsonNode::valueStream);
         return Stream.concat(values, Stream.of(entry.path("actor"), entry.path("context")))
                 .flatMap(BruteForceSearch::textsIn);
     }
