@@ -2,6 +2,17 @@
 openapi: 3.1.0
 components:
   schemas:
+    Acknowledgement:
+      required:
+      - token
+      type: object
+      properties:
+        token:
+          type:
+          - string
+          - "null"
+          description: "A page's `next`. Without snapshots, an entry's `token` will\
+            \ do too."
     Activity:
       required:
       - bucketSeconds
@@ -181,6 +192,82 @@ components:
       type: string
       examples:
       - P30D
+    ArchiveSize:
+      required:
+      - files
+      - entries
+      - bytes
+      description: What is in the archive
+      type: object
+      properties:
+        files:
+          type: integer
+          format: int64
+        entries:
+          type: integer
+          format: int64
+        bytes:
+          type: integer
+          format: int64
+        from:
+          description: The commit time of the oldest entry
+          type:
+          - string
+          - "null"
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+        through:
+          description: The commit time of the newest entry
+          type:
+          - string
+          - "null"
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+    ArchiveStatus:
+      required:
+      - files
+      - entries
+      - bytes
+      description: "The archive, and what it holds of all tables"
+      type: object
+      properties:
+        url:
+          type:
+          - string
+          - "null"
+          description: Null if the service has no archive
+        problem:
+          type:
+          - string
+          - "null"
+          description: Why the last attempt to archive failed
+        files:
+          type: integer
+          format: int64
+        entries:
+          type: integer
+          format: int64
+        bytes:
+          type: integer
+          format: int64
+        from:
+          description: The commit time of the oldest entry
+          type:
+          - string
+          - "null"
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+        through:
+          description: The commit time of the newest entry
+          type:
+          - string
+          - "null"
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
     Attribution:
       required:
       - changes
@@ -436,6 +523,14 @@ components:
           items:
             $ref: "#/components/schemas/PurgedTable"
           description: The tables that would lose entries but for a hold
+        archived:
+          type: integer
+          format: int64
+          description: "Entries that the run moved to the archive. Absent without\
+            \ an archive, and from a dry run."
+        archiveProblem:
+          type: string
+          description: Why it could not move all that was old enough
     CollectionDescription:
       required:
       - name
@@ -513,15 +608,11 @@ components:
           description: A table may be listed several times. The first rule that a
             row meets decides.
         runAs:
-          type:
-          - string
-          - "null"
+          type: string
           description: "The database role that pushes run as, so that its grants and\
             \ row-level security apply too"
         functions:
-          type:
-          - array
-          - "null"
+          type: array
           items:
             $ref: "#/components/schemas/TableName"
           description: The SQL functions that devices may call
@@ -602,6 +693,105 @@ components:
           type: boolean
         leftOut:
           $ref: "#/components/schemas/Omission"
+    ConfigChange:
+      type: object
+      required:
+      - path
+      properties:
+        path:
+          type: string
+        from:
+          description: Absent if it is added
+        to:
+          description: Absent if it is removed
+    ConfigReport:
+      required:
+      - dryRun
+      - changes
+      - started
+      - stopped
+      - waiting
+      - unlisted
+      - expiring
+      description: "What applying a document did, or would do. Paths are JSON Pointers\
+        \ into the document."
+      type: object
+      properties:
+        dryRun:
+          type: boolean
+        changes:
+          type: array
+          items:
+            $ref: "#/components/schemas/ConfigChange"
+        started:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableName"
+          description: "The tables whose tracking starts, those of a schema too"
+        stopped:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableName"
+        waiting:
+          type: array
+          items:
+            $ref: "#/components/schemas/WaitingPart"
+          description: What the document names that does not exist yet. Look here
+            for misspelt names.
+        unlisted:
+          type: array
+          items:
+            type: string
+          description: The paths of what is set up and left out of the document. It
+            stays as it is.
+        expiring:
+          type: array
+          items:
+            $ref: "#/components/schemas/PurgedTable"
+          description: What the tables whose retention changes would lose if it applied
+            now
+    ConfigSections:
+      description: "An entry has the body of its own PUT, or `false` to stop or delete\
+        \ it. What is left out stays as it is."
+      type: object
+      properties:
+        retention:
+          anyOf:
+          - $ref: "#/components/schemas/Retention"
+          - type: "null"
+        archiveAfter:
+          anyOf:
+          - $ref: "#/components/schemas/ArchiveAfter"
+          - type: "null"
+        autoCleanup:
+          type:
+          - boolean
+          - "null"
+        schemas:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: "By name, each `TrackingOptions` or `false`"
+        tables:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: "By name, each `TrackingOptions` or `false`"
+        collections:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: "By name, each a `CollectionRequest` or `false`"
+        subscriptions:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: "By name, each a `SubscriptionDefinition` without secrets,\
+            \ or `false`"
     ConflictType:
       type: string
       enum:
@@ -965,9 +1155,9 @@ components:
           format: date-time
         reason:
           type: string
-          description: "`purged`, `before_tracking`, `not_granted`, or the reason\
-            \ of the reset that began it. In partial net changes also `no_key`, `key_erased`\
-            \ or `left_schema`."
+          description: "`purged`, `archived`, `before_tracking`, `not_granted`, or\
+            \ the reason of the reset that began it. In partial net changes also `no_key`,\
+            \ `key_erased` or `left_schema`."
         columns:
           type: array
           items:
@@ -1031,6 +1221,39 @@ components:
       format: date-time
       examples:
       - 2022-03-10T16:15:50Z
+    KafkaDecimals:
+      type: string
+      enum:
+      - string
+      - precise
+      - double
+    KafkaTarget:
+      type: object
+      required:
+      - bootstrapServers
+      description: "A topic for each table, in Debezium's JSON envelope"
+      properties:
+        bootstrapServers:
+          type: string
+          examples:
+          - "kafka-1:9092,kafka-2:9092"
+        topicPrefix:
+          type: string
+          description: Topics are named prefix.schema.table. `tidemark` by default.
+        schemas:
+          type: boolean
+          description: "Whether keys and values carry their schema, as with Kafka\
+            \ Connect's `schemas.enable`"
+        decimals:
+          description: As Debezium's `decimal.handling.mode`. `string` by default.
+          type: string
+          $ref: "#/components/schemas/KafkaDecimals"
+        properties:
+          type: object
+          additionalProperties:
+            type: string
+          description: "Settings of the producer, from a fixed list. Secret ones are\
+            \ never shown, and stay if left out."
     KeyChange:
       type: object
       required:
@@ -1819,6 +2042,16 @@ components:
           type: integer
           format: int32
           description: How many writes there are
+    RewindRequest:
+      required:
+      - to
+      type: object
+      properties:
+        to:
+          type:
+          - string
+          - "null"
+          description: "`now`, `snapshot`, a token, a time, or the `skipTo` of `lastError`"
     Role:
       type: string
       enum:
@@ -2042,6 +2275,184 @@ components:
           $ref: "#/components/schemas/TableName"
         reason:
           type: string
+    Subscription:
+      type: object
+      required:
+      - name
+      - definition
+      - outlet
+      - state
+      - lag
+      - gaps
+      description: "A subscription, and how its delivery goes"
+      properties:
+        name:
+          type: string
+        definition:
+          description: "As a PUT takes it, without secrets"
+          type: object
+          $ref: "#/components/schemas/SubscriptionDefinition"
+        outlet:
+          type: string
+          enum:
+          - webhook
+          - kafka
+          - acknowledged
+        state:
+          $ref: "#/components/schemas/SubscriptionState"
+        position:
+          type:
+          - string
+          - "null"
+          description: "A token of /v1/changes, up to which all has been delivered.\
+            \ Null while nothing of the scope is tracked."
+        lag:
+          $ref: "#/components/schemas/SubscriptionLag"
+        lastError:
+          anyOf:
+          - $ref: "#/components/schemas/SubscriptionError"
+          - type: "null"
+        gaps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Gap"
+          description: The latest gaps that it has met since it was last resumed or
+            rewound
+        deliveredAt:
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+        secret:
+          type: string
+          description: "The webhook's signing secret, only in the answer that makes\
+            \ it"
+    SubscriptionDefinition:
+      type: object
+      description: "Which changes go where. With neither `webhook` nor `kafka`, a\
+        \ consumer reads and acknowledges them."
+      properties:
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableName"
+          description: "These tables, through renames. With no scope, the whole database."
+        schema:
+          type: string
+        collection:
+          type: string
+        op:
+          type: array
+          items:
+            $ref: "#/components/schemas/Op"
+          description: This and the following filters are those of /v1/changes
+        column:
+          type: string
+        actor:
+          type: string
+        key: {}
+        related:
+          type: boolean
+        where: {}
+        search:
+          type: string
+        context: {}
+        dbUser:
+          type: string
+        start:
+          type: string
+          description: "`now` (the default), a token, a time, or `snapshot`: existing\
+            \ rows first, and again after a reset"
+        maxLag:
+          type: string
+          description: "How long beyond retention unsent entries are kept: an ISO\
+            \ 8601 duration or `forever`. `P7D` by default."
+        webhook:
+          $ref: "#/components/schemas/WebhookTarget"
+        kafka:
+          $ref: "#/components/schemas/KafkaTarget"
+    SubscriptionError:
+      type: object
+      required:
+      - at
+      - code
+      - message
+      description: What last went wrong. It stays after the subscription has recovered.
+      properties:
+        at:
+          $ref: "#/components/schemas/Instant"
+        code:
+          type: string
+          description: "`delivery_failed`, `gap`, `restored`, `failover`, or a problem's\
+            \ code such as `too_large` or `token_expired`"
+        message:
+          type: string
+        skipTo:
+          type: string
+          description: "For an entry that is too large: rewind to this token to go\
+            \ on without it"
+    SubscriptionLag:
+      type: object
+      required:
+      - seconds
+      description: The age and commit time of the oldest entry that it has yet to
+        pass
+      properties:
+        seconds:
+          type: number
+          format: double
+        since:
+          anyOf:
+          - $ref: "#/components/schemas/Instant"
+          - type: "null"
+    SubscriptionList:
+      required:
+      - items
+      - hasMore
+      description: "All subscriptions, by name"
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Subscription"
+        hasMore:
+          type: boolean
+    SubscriptionPage:
+      required:
+      - items
+      - next
+      - hasMore
+      - gaps
+      description: A page of a subscription
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: "Entries of /v1/changes, each with a stable `id`. Those of\
+            \ a snapshot have the `op` `snapshot`, and no `token`."
+        next:
+          type: string
+          description: "Acknowledge it, or send it as since"
+        hasMore:
+          type: boolean
+        gaps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Gap"
+    SubscriptionState:
+      description: "`incomplete` still delivers, but has met a gap or a failover.\
+        \ `failed` waits for an admin."
+      type: string
+      enum:
+      - active
+      - snapshotting
+      - incomplete
+      - retrying
+      - paused
+      - failed
     SyncItem:
       required:
       - table
@@ -2177,22 +2588,16 @@ components:
             \ of the names that devices use to columns, or `\"all\"`, which takes\
             \ later ones too. Default: those that the table has now."
         history:
-          type:
-          - boolean
-          - "null"
+          type: boolean
           description: Whether a user may read the history of a row that this rule
             shows
         write:
-          type:
-          - array
-          - "null"
+          type: array
           items:
             $ref: "#/components/schemas/AllowedWrite"
           description: "What a user may push. Default: nothing."
         writeColumns:
-          type:
-          - array
-          - "null"
+          type: array
           items:
             type: string
           description: "The columns that a user may write. Default: the visible ones."
@@ -2262,6 +2667,8 @@ components:
           $ref: "#/components/schemas/CaptureHealth"
         size:
           $ref: "#/components/schemas/HistorySize"
+        archive:
+          $ref: "#/components/schemas/ArchiveSize"
         minToken:
           type: string
           description: The oldest valid token in this table's scope
@@ -2684,6 +3091,16 @@ components:
         entries:
           type: integer
           format: int64
+    WaitingPart:
+      type: object
+      required:
+      - path
+      - reason
+      properties:
+        path:
+          type: string
+        reason:
+          type: string
     WatermelonPull:
       required:
       - changes
@@ -2720,6 +3137,19 @@ components:
           type: array
           items:
             type: string
+    WebhookTarget:
+      type: object
+      required:
+      - url
+      description: "Pages are posted here, signed by the Standard Webhooks scheme"
+      properties:
+        url:
+          type: string
+        secret:
+          type: string
+          description: "`whsec_` and 24 to 64 bytes in base64. Left out, one is made,\
+            \ or the present one stays."
+          writeOnly: true
     WriteOp:
       type: string
       enum:
@@ -2824,6 +3254,8 @@ tags:
   description: "Tokens, changes, net changes and schema history"
 - name: Collections
   description: "The tables, rows and columns that end users may sync and push"
+- name: Configuration
+  description: "Tracking, retention, collections and subscriptions as one document"
 - name: Integrity
   description: Evidence that the log was not altered
 - name: Keys
@@ -2834,6 +3266,9 @@ tags:
   description: How long changes are kept
 - name: RxDB
   description: RxDB's replication protocol over one table of a collection
+- name: Subscriptions
+  description: "Changes delivered to webhooks, Kafka and consumers that acknowledge\
+    \ them"
 - name: Sync
   description: "Keep a copy of tables up to date, online or offline"
 - name: Tracking
@@ -3016,6 +3451,40 @@ paths:
       security:
       - bearer:
         - auditor
+  /v1/archive:
+    get:
+      summary: "Read the archive's size, reach and state"
+      operationId: getArchive
+      tags:
+      - Retention
+      responses:
+        "200":
+          description: The archive
+          content:
+            application/json:
+              example:
+                url: s3://history/tidemark
+                problem: null
+                files: 365
+                entries: 12000000
+                bytes: 780000000
+                from: 2026-01-01T00:00:02Z
+                through: 2026-12-31T23:59:58Z
+              schema:
+                $ref: "#/components/schemas/ArchiveStatus"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
   /v1/attribution:
     get:
       summary: Count the newest changes that have no actor
@@ -3317,8 +3786,9 @@ paths:
                 detail: the scope names nothing that is tracked.
         "410":
           description: "token_expired or history_incomplete: the range reaches into\
-            \ purged history. token_diverged: the token is from another database,\
-            \ or from a future lost in a restore."
+            \ purged history, or into archived history on a call other than /v1/changes.\
+            \ token_diverged: the token is from another database, or from a future\
+            \ lost in a restore."
           content:
             application/problem+json:
               schema:
@@ -3328,8 +3798,9 @@ paths:
                 title: Token is older than retention
                 status: 410
                 code: token_expired
-                detail: "the range reaches into purged history. token_diverged: the\
-                  \ token is from another database, or from a future lost in a restore."
+                detail: "the range reaches into purged history, or into archived history\
+                  \ on a call other than /v1/changes. token_diverged: the token is\
+                  \ from another database, or from a future lost in a restore."
         "422":
           description: "key_required: key was given for a table that has none"
           content:
@@ -3490,8 +3961,9 @@ paths:
                 detail: the scope names nothing that is tracked.
         "410":
           description: "token_expired or history_incomplete: the range reaches into\
-            \ purged history. token_diverged: the token is from another database,\
-            \ or from a future lost in a restore."
+            \ purged history, or into archived history on a call other than /v1/changes.\
+            \ token_diverged: the token is from another database, or from a future\
+            \ lost in a restore."
           content:
             application/problem+json:
               schema:
@@ -3501,8 +3973,9 @@ paths:
                 title: Token is older than retention
                 status: 410
                 code: token_expired
-                detail: "the range reaches into purged history. token_diverged: the\
-                  \ token is from another database, or from a future lost in a restore."
+                detail: "the range reaches into purged history, or into archived history\
+                  \ on a call other than /v1/changes. token_diverged: the token is\
+                  \ from another database, or from a future lost in a restore."
         "429":
           $ref: "#/components/responses/rate_limited"
         "503":
@@ -3881,6 +4354,144 @@ paths:
       security:
       - bearer:
         - user
+        - admin
+  /v1/config:
+    get:
+      summary: Read the whole set-up
+      description: As YAML if `Accept` asks for it.
+      operationId: getConfig
+      tags:
+      - Configuration
+      responses:
+        "200":
+          description: A document that any database takes. It holds no secret.
+          content:
+            application/json:
+              example:
+                retention: P60D
+                autoCleanup: true
+                schemas:
+                  crm:
+                    retention: P1Y
+                tables:
+                  public.orders:
+                    excludeColumns:
+                    - card
+                collections:
+                  shop:
+                    tables:
+                    - table: public.orders
+                      where: all
+                      columns:
+                      - status
+                subscriptions: {}
+              schema:
+                $ref: "#/components/schemas/ConfigSections"
+            application/yaml:
+              schema:
+                $ref: "#/components/schemas/ConfigSections"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+    put:
+      summary: Apply a YAML or JSON document
+      description: "All of it applies or none, and it can be repeated. It may name\
+        \ tables and columns that do not exist yet."
+      operationId: applyConfig
+      tags:
+      - Configuration
+      parameters:
+      - description: Only say what would change
+        name: dryRun
+        in: query
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            example:
+              retention: P60D
+              autoCleanup: true
+              schemas:
+                crm:
+                  retention: P1Y
+              tables:
+                public.orders:
+                  excludeColumns:
+                  - card
+              collections:
+                shop:
+                  tables:
+                  - table: public.orders
+                    where: all
+                    columns:
+                    - status
+              subscriptions: {}
+            schema:
+              $ref: "#/components/schemas/ConfigSections"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/ConfigSections"
+        required: true
+      responses:
+        "200":
+          description: The difference
+          content:
+            application/json:
+              example:
+                dryRun: false
+                changes:
+                - path: /schemas/crm/retention
+                  from: P60D
+                  to: P1Y
+                started: []
+                stopped: []
+                unlisted: []
+                expiring: []
+                waiting:
+                - path: /tables/public.orders
+                  reason: There is no table public.orders.
+              schema:
+                $ref: "#/components/schemas/ConfigReport"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "409":
+          description: "conflict: its parts contradict each other or what is set up,\
+            \ or a grant is missing"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: "its parts contradict each other or what is set up, or a grant\
+                  \ is missing"
+        "413":
+          $ref: "#/components/responses/too_large"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
         - admin
   /v1/ddl:
     get:
@@ -4605,9 +5216,10 @@ paths:
                 detail: the scope names nothing that is tracked.
         "410":
           description: "token_expired or history_incomplete: the range reaches into\
-            \ purged history. token_diverged: the token is from another database,\
-            \ or from a future lost in a restore. A gap in capture is history_incomplete\
-            \ too, unless partial is set."
+            \ purged history, or into archived history on a call other than /v1/changes.\
+            \ token_diverged: the token is from another database, or from a future\
+            \ lost in a restore. A gap in capture is history_incomplete too, unless\
+            \ partial is set."
           content:
             application/problem+json:
               schema:
@@ -4617,10 +5229,10 @@ paths:
                 title: Token is older than retention
                 status: 410
                 code: token_expired
-                detail: "the range reaches into purged history. token_diverged: the\
-                  \ token is from another database, or from a future lost in a restore.\
-                  \ A gap in capture is history_incomplete too, unless partial is\
-                  \ set."
+                detail: "the range reaches into purged history, or into archived history\
+                  \ on a call other than /v1/changes. token_diverged: the token is\
+                  \ from another database, or from a future lost in a restore. A gap\
+                  \ in capture is history_incomplete too, unless partial is set."
         "422":
           description: "key_required: a table in the answer has no key"
           content:
@@ -4871,7 +5483,7 @@ paths:
         - admin
   /v1/retention/run:
     post:
-      summary: Purge expired entries now
+      summary: "Purge expired entries, and archive old ones, now"
       description: It does not wait for a day of grace. It passes over tables that
         are on hold.
       operationId: runRetention
@@ -5454,6 +6066,791 @@ paths:
                 detail: a collection needs a table's old options
         "413":
           $ref: "#/components/responses/too_large"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/subscriptions:
+    get:
+      summary: "List the subscriptions, with their states"
+      operationId: listSubscriptions
+      tags:
+      - Subscriptions
+      responses:
+        "200":
+          description: The subscriptions
+          content:
+            application/json:
+              example:
+                items:
+                - name: billing
+                  outlet: webhook
+                  state: active
+                  position: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                  definition:
+                    tables:
+                    - public.orders
+                    start: snapshot
+                    maxLag: P7D
+                    webhook:
+                      url: https://example.com/hook
+                  lag:
+                    seconds: 0
+                    since: null
+                  lastError: null
+                  gaps: []
+                  deliveredAt: 2027-01-02T09:30:00Z
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/SubscriptionList"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/subscriptions/{name}:
+    put:
+      summary: "Create a subscription, or replace its definition"
+      description: One that exists keeps its position and its secrets. A new webhook's
+        `secret` is in this answer only.
+      operationId: putSubscription
+      tags:
+      - Subscriptions
+      parameters:
+      - example: billing
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+              tables:
+              - orders
+              start: snapshot
+              webhook:
+                url: https://example.com/hook
+            schema:
+              $ref: "#/components/schemas/SubscriptionDefinition"
+        required: true
+      responses:
+        "200":
+          description: The subscription
+          content:
+            application/json:
+              example:
+                name: billing
+                outlet: webhook
+                state: active
+                position: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                definition:
+                  tables:
+                  - public.orders
+                  start: snapshot
+                  maxLag: P7D
+                  webhook:
+                    url: https://example.com/hook
+                lag:
+                  seconds: 0
+                  since: null
+                lastError: null
+                gaps: []
+                deliveredAt: 2027-01-02T09:30:00Z
+              schema:
+                $ref: "#/components/schemas/Subscription"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "table_not_tracked or not_found: the scope names nothing that\
+            \ is tracked."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: the scope names nothing that is tracked.
+        "409":
+          description: "conflict: the limit of subscriptions is reached"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: the limit of subscriptions is reached
+        "410":
+          description: "token_expired or history_incomplete: the range reaches into\
+            \ purged history, or into archived history on a call other than /v1/changes.\
+            \ token_diverged: the token is from another database, or from a future\
+            \ lost in a restore."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: "the range reaches into purged history, or into archived history\
+                  \ on a call other than /v1/changes. token_diverged: the token is\
+                  \ from another database, or from a future lost in a restore."
+        "413":
+          $ref: "#/components/responses/too_large"
+        "422":
+          description: "key_required: a snapshot was asked of a table that has no\
+            \ key"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:key_required
+                title: Table has no key
+                status: 422
+                code: key_required
+                detail: a snapshot was asked of a table that has no key
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+    get:
+      summary: "Read a subscription's state, position, lag and last error"
+      operationId: getSubscription
+      tags:
+      - Subscriptions
+      parameters:
+      - example: billing
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: The subscription
+          content:
+            application/json:
+              example:
+                name: billing
+                outlet: webhook
+                state: active
+                position: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                definition:
+                  tables:
+                  - public.orders
+                  start: snapshot
+                  maxLag: P7D
+                  webhook:
+                    url: https://example.com/hook
+                lag:
+                  seconds: 0
+                  since: null
+                lastError: null
+                gaps: []
+                deliveredAt: 2027-01-02T09:30:00Z
+              schema:
+                $ref: "#/components/schemas/Subscription"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no subscription has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no subscription has this name
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+    delete:
+      summary: "End a subscription, and let retention take what it kept"
+      operationId: deleteSubscription
+      tags:
+      - Subscriptions
+      parameters:
+      - example: billing
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: Deleted
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no subscription has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no subscription has this name
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/subscriptions/{name}/ack:
+    post:
+      summary: Confirm everything up to a token
+      operationId: acknowledgeSubscription
+      tags:
+      - Subscriptions
+      parameters:
+      - example: billing
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+              token: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+            schema:
+              $ref: "#/components/schemas/Acknowledgement"
+        required: true
+      responses:
+        "204":
+          description: The position is at or after the token
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no subscription has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no subscription has this name
+        "409":
+          description: "conflict: the subscription is paused, has a webhook or broker,\
+            \ or was rewound since that token"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: "the subscription is paused, has a webhook or broker, or was\
+                  \ rewound since that token"
+        "410":
+          description: "token_expired or history_incomplete: the range reaches into\
+            \ purged history, or into archived history on a call other than /v1/changes.\
+            \ token_diverged: the token is from another database, or from a future\
+            \ lost in a restore."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: "the range reaches into purged history, or into archived history\
+                  \ on a call other than /v1/changes. token_diverged: the token is\
+                  \ from another database, or from a future lost in a restore."
+        "413":
+          $ref: "#/components/responses/too_large"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/subscriptions/{name}/changes:
+    get:
+      summary: Read what follows the last acknowledgement
+      operationId: readSubscription
+      tags:
+      - Subscriptions
+      parameters:
+      - example: billing
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: "Items per page: 1,000 by default, at most 50,000. A page also\
+          \ ends at about 8 MB."
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+      - description: "A page's `next`, to read on before acknowledging it"
+        name: since
+        in: query
+        schema:
+          type: string
+      - description: "Seconds, up to 300, to hold an empty answer"
+        name: wait
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      responses:
+        "200":
+          description: "A page, which comes again until it is acknowledged"
+          content:
+            application/json:
+              example:
+                gaps: []
+                items:
+                - token: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                  version: 42
+                  committedAt: 2027-01-02T09:30:00.123456Z
+                  position: 0
+                  actor: user-17
+                  context:
+                    reason: refund
+                  dbUser: shop
+                  dbRole: shop_writer
+                  table: public.orders
+                  op: update
+                  key:
+                    id: "7"
+                  changed:
+                  - status
+                  before:
+                    id: "7"
+                    status: new
+                  after:
+                    id: "7"
+                    status: paid
+                  last: true
+                next: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                hasMore: false
+              schema:
+                $ref: "#/components/schemas/SubscriptionPage"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no subscription has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no subscription has this name
+        "409":
+          description: "conflict: the subscription is paused, has a webhook or broker,\
+            \ or was rewound since that token"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: "the subscription is paused, has a webhook or broker, or was\
+                  \ rewound since that token"
+        "410":
+          description: "token_expired or history_incomplete: the range reaches into\
+            \ purged history, or into archived history on a call other than /v1/changes.\
+            \ token_diverged: the token is from another database, or from a future\
+            \ lost in a restore."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: "the range reaches into purged history, or into archived history\
+                  \ on a call other than /v1/changes. token_diverged: the token is\
+                  \ from another database, or from a future lost in a restore."
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/subscriptions/{name}/pause:
+    post:
+      summary: "Stop delivering, and keep the position"
+      operationId: pauseSubscription
+      tags:
+      - Subscriptions
+      parameters:
+      - example: billing
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: The subscription
+          content:
+            application/json:
+              example:
+                name: billing
+                outlet: webhook
+                state: active
+                position: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                definition:
+                  tables:
+                  - public.orders
+                  start: snapshot
+                  maxLag: P7D
+                  webhook:
+                    url: https://example.com/hook
+                lag:
+                  seconds: 0
+                  since: null
+                lastError: null
+                gaps: []
+                deliveredAt: 2027-01-02T09:30:00Z
+              schema:
+                $ref: "#/components/schemas/Subscription"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no subscription has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no subscription has this name
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/subscriptions/{name}/resume:
+    post:
+      summary: "Go on at once after a pause or a failure, and clear the gaps"
+      operationId: resumeSubscription
+      tags:
+      - Subscriptions
+      parameters:
+      - example: billing
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: "Go on without entries that were purged, and name them as a gap"
+        name: partial
+        in: query
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          description: The subscription
+          content:
+            application/json:
+              example:
+                name: billing
+                outlet: webhook
+                state: active
+                position: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                definition:
+                  tables:
+                  - public.orders
+                  start: snapshot
+                  maxLag: P7D
+                  webhook:
+                    url: https://example.com/hook
+                lag:
+                  seconds: 0
+                  since: null
+                lastError: null
+                gaps: []
+                deliveredAt: 2027-01-02T09:30:00Z
+              schema:
+                $ref: "#/components/schemas/Subscription"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no subscription has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no subscription has this name
+        "410":
+          description: "token_expired: entries were purged before they were delivered"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: entries were purged before they were delivered
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/subscriptions/{name}/rewind:
+    post:
+      summary: "Move the position, or start over with a snapshot"
+      operationId: rewindSubscription
+      tags:
+      - Subscriptions
+      parameters:
+      - example: billing
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+              to: -PT2H
+            schema:
+              $ref: "#/components/schemas/RewindRequest"
+        required: true
+      responses:
+        "200":
+          description: The subscription
+          content:
+            application/json:
+              example:
+                name: billing
+                outlet: webhook
+                state: active
+                position: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                definition:
+                  tables:
+                  - public.orders
+                  start: snapshot
+                  maxLag: P7D
+                  webhook:
+                    url: https://example.com/hook
+                lag:
+                  seconds: 0
+                  since: null
+                lastError: null
+                gaps: []
+                deliveredAt: 2027-01-02T09:30:00Z
+              schema:
+                $ref: "#/components/schemas/Subscription"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no subscription has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no subscription has this name
+        "410":
+          description: "token_expired or history_incomplete: the range reaches into\
+            \ purged history, or into archived history on a call other than /v1/changes.\
+            \ token_diverged: the token is from another database, or from a future\
+            \ lost in a restore."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:token_expired
+                title: Token is older than retention
+                status: 410
+                code: token_expired
+                detail: "the range reaches into purged history, or into archived history\
+                  \ on a call other than /v1/changes. token_diverged: the token is\
+                  \ from another database, or from a future lost in a restore."
+        "413":
+          $ref: "#/components/responses/too_large"
+        "429":
+          $ref: "#/components/responses/rate_limited"
+        "503":
+          $ref: "#/components/responses/unavailable"
+      security:
+      - bearer:
+        - admin
+  /v1/subscriptions/{name}/rotate-secret:
+    post:
+      summary: Make a new signing secret
+      description: "It is in this answer only. For a day, pages are signed with the\
+        \ one before as well."
+      operationId: rotateSubscriptionSecret
+      tags:
+      - Subscriptions
+      parameters:
+      - example: billing
+        name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: The subscription
+          content:
+            application/json:
+              example:
+                name: billing
+                outlet: webhook
+                state: active
+                position: EE3xAYsxASoAwOSn8bDJmQM2cFqV
+                definition:
+                  tables:
+                  - public.orders
+                  start: snapshot
+                  maxLag: P7D
+                  webhook:
+                    url: https://example.com/hook
+                lag:
+                  seconds: 0
+                  since: null
+                lastError: null
+                gaps: []
+                deliveredAt: 2027-01-02T09:30:00Z
+              schema:
+                $ref: "#/components/schemas/Subscription"
+        "400":
+          $ref: "#/components/responses/invalid_request"
+        "401":
+          $ref: "#/components/responses/unauthenticated"
+        "403":
+          $ref: "#/components/responses/forbidden"
+        "404":
+          description: "not_found: no subscription has this name"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:not_found
+                title: Not found
+                status: 404
+                code: not_found
+                detail: no subscription has this name
+        "409":
+          description: "conflict: the subscription has no webhook"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+              example:
+                type: urn:tidemark:problem:conflict
+                title: Conflict
+                status: 409
+                code: conflict
+                detail: the subscription has no webhook
         "429":
           $ref: "#/components/responses/rate_limited"
         "503":

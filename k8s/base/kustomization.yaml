@@ -1,4 +1,5 @@
-# Needs a Secret named tidemark that holds TIDEMARK_DATABASE_URL and TIDEMARK_ADMIN_KEY. See docs/kubernetes.md.
+# Needs a Secret named tidemark that holds TIDEMARK_DATABASE_URL and TIDEMARK_ADMIN_KEY. An overlay replaces the
+# empty tidemark.yaml. See docs/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
@@ -13,3 +14,7 @@ configMapGenerator:
   - name: tidemark
     literals:
       - TIDEMARK_LOG_JSON=true
+      - TIDEMARK_CONFIG_FILE=/etc/tidemark/tidemark.yaml
+  - name: tidemark-config
+    literals:
+      - tidemark.yaml={}

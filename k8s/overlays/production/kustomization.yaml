@@ -1,4 +1,5 @@
-# Tidemark on an existing database, behind an Ingress. Set the image here and the host in ingress.yaml.
+# Tidemark on an existing database, behind an Ingress. Set the image here, the host in ingress.yaml, and what to track
+# in tidemark.yaml.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: tidemark
@@ -8,3 +9,8 @@ resources:
 images:
   - name: tidemark
     newName: registry.example.com/tidemark
+configMapGenerator:
+  - name: tidemark-config
+    behavior: replace
+    files:
+      - tidemark.yaml

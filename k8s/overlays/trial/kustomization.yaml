@@ -20,3 +20,8 @@ patches:
                   - name: TIDEMARK_DATABASE_URL
                     value: postgres://postgres:$(POSTGRES_PASSWORD)@postgres:5432/postgres
                     valueFrom: null
+configMapGenerator:
+  - name: tidemark-config
+    behavior: replace
+    files:
+      - tidemark.yaml

@@ -1,11 +1,14 @@
 create or replace function tidemark.is_newcomer(p_relation oid) returns boolean
 language plpgsql stable set search_path = pg_catalog, pg_temp as $$
 -- Whether p_relation, which has no id yet, is to be tracked without being asked for: its schema is tracked and does not
--- skip it, or it has taken the name of a tracked table that was renamed.
+-- skip it, a configuration document names it, or it has taken the name of a tracked table that was renamed.
 declare
   v_schema name;
   v_name name;
 begin
+  if tidemark.plan_for(p_relation) is not null then
+    return tidemark.plan_for(p_relation);
+  end if;
   select nspname, relname into v_schema, v_name
     from pg_class c join pg_namespace n on n.oid = c.relnamespace where c.oid = p_relation;
   return exists (select from tidemark.tracked_schema

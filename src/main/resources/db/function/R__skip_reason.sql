@@ -9,6 +9,8 @@ declare
 begin
   select * into v_table from pg_class where oid = p_relation;
   return coalesce(
+    (select format('%s is false in the configuration.', p_relation::regclass) where not tidemark.plan_for(p_relation)),
+
     (select format('%s is in excludeTables.', p_relation::regclass)
        from jsonb_array_elements_text(p_options -> 'excludeTables') listed
       where v_table.relname::text ilike replace(regexp_replace(listed, '([\\%_])', '\\\1', 'g'), '*', '%') collate "default"

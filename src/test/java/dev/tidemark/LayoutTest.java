@@ -41,7 +41,7 @@ class LayoutTest {
             List.of("feed"),
             List.of("sync", "push", "audit"),
             List.of("subscription"),
-            List.of("compat", "ops"));
+            List.of("compat", "config", "ops"));
 
     private static final int MAX_FILES = 25;
     private static final JavaClasses PRODUCT = new ClassFileImporter().importPath("target/classes");

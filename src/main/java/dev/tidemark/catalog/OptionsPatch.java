@@ -39,6 +39,10 @@ public record OptionsPatch(TrackingOptions given, Set<String> cleared) {
         return StoredJson.read(tree(options).setAll(json()).toString(), TrackingOptions.class);
     }
 
+    public OptionsPatch without(String member) {
+        return StoredJson.read(json().without(member).toString(), OptionsPatch.class);
+    }
+
     boolean setsExcludeColumns() {
         return given.excludeColumns() != null || cleared.contains("excludeColumns");
     }

@@ -45,7 +45,7 @@ public final class TrackedSchemas {
         Sql.update(connection, "update tidemark.tracked_schema set wanted = ? where name = ?", wanted, schema);
     }
 
-    static Map<String, TrackingOptions> allTracked(Connection connection) throws SQLException {
+    public static Map<String, TrackingOptions> allTracked(Connection connection) throws SQLException {
         return Sql.map(
                 connection,
                 "select * from tidemark.tracked_schema where wanted",

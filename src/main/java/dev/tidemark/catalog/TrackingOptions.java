@@ -93,7 +93,7 @@ public record TrackingOptions(
     }
 
     /** Every name in the column lists. */
-    Stream<String> columnNames() {
+    public Stream<String> columnNames() {
         return Stream.of(excludeColumns, includeColumns, keepColumns)
                 .flatMap(Stream::ofNullable)
                 .flatMap(List::stream);

@@ -92,6 +92,19 @@ public class Database {
         }
     }
 
+    /** As an outermost {@link #catalogTransaction}, but always rolled back. */
+    public <T> T rehearsal(Work<T> work) {
+        QuarkusTransaction.begin();
+        try {
+            return catalogTransaction(connection -> {
+                Sql.execute(connection, READ_COMMITTED);
+                return work.run(connection);
+            });
+        } finally {
+            QuarkusTransaction.rollback();
+        }
+    }
+
     /** An auto-commit connection from a pool that requests cannot exhaust. A transaction left open is rolled back. */
     public <T extends @Nullable Object> T sealing(Work<T> work) {
         return borrow(sealingPool, work);

@@ -21,26 +21,28 @@ final class JsonProblems {
             var exceeded = limit.get().getOriginalMessage().replaceAll(", from `.*`", "");
             return Problem.of(ErrorCode.TOO_LARGE, exceeded + ". Send a simpler body.");
         }
-        return Problem.of(ErrorCode.INVALID_REQUEST, describe(failure));
+        return Problem.of(
+                ErrorCode.INVALID_REQUEST,
+                describe(failure, failure instanceof JsonMappingException mapping ? place(mapping) : "The body"));
     }
 
-    private static String describe(JsonProcessingException failure) {
+    /** @param place what to call the value that is wrong */
+    static String describe(JsonProcessingException failure, String place) {
         if (failure instanceof UnrecognizedPropertyException unknown) {
             var known = unknown.getKnownPropertyIds().stream()
                     .map(String::valueOf)
                     .sorted()
                     .collect(Collectors.joining(", "));
-            return place(unknown) + " is not a known field. Use: " + known + ".";
+            return place + " is not a known field. Use: " + known + ".";
         }
         if (failure instanceof MismatchedInputException mismatch) {
             return mismatch.getOriginalMessage().startsWith("Trailing token")
                     ? "The body goes on after its JSON value. Send a single value."
-                    : place(mismatch) + " must be " + expected(mismatch.getTargetType()) + ".";
+                    : place + " must be " + expected(mismatch.getTargetType()) + ".";
         }
         var syntax = Problems.cause(failure, StreamReadException.class).orElse(null);
-        if (failure instanceof JsonMappingException value
-                && (syntax == null || syntax instanceof InputCoercionException)) {
-            return place(value) + " is incomplete or out of range. Compare it with /q/swagger-ui.";
+        if (failure instanceof JsonMappingException && (syntax == null || syntax instanceof InputCoercionException)) {
+            return place + " is incomplete or out of range. Compare it with /q/swagger-ui.";
         }
         var source = syntax == null ? failure : syntax;
         var reason = source.getOriginalMessage().split(":| \\(", 2)[0];

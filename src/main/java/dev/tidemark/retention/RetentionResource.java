@@ -1,22 +1,11 @@
 package dev.tidemark.retention;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
-import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.seal.Sealer;
-import dev.tidemark.catalog.ArchiveAfter;
 import dev.tidemark.catalog.Catalog;
-import dev.tidemark.catalog.CatalogStore;
-import dev.tidemark.catalog.Retention;
 import dev.tidemark.db.Database;
-import dev.tidemark.log.archive.store.ArchiveConfig;
 import dev.tidemark.problem.ApiException;
 import jakarta.annotation.security.RolesAllowed;
-import jakarta.persistence.LockModeType;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -27,7 +16,6 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
-import java.io.IOException;
 import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -44,64 +32,26 @@ import org.jspecify.annotations.Nullable;
 public class RetentionResource {
     private static final String EXAMPLE = "{\"retention\": \"P60D\", \"autoCleanup\": true}";
 
-    @Schema(description = "The retention of tables that have none of their own. A member left out stays as it is.")
-    public record RetentionPolicy(
-            @Nullable Retention retention,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @JsonDeserialize(using = NullIsNever.class) @Nullable
-            ArchiveAfter archiveAfter,
-
-            @Schema(description = "Whether expired entries are purged without being asked") @Nullable
-            Boolean autoCleanup) {
-        static RetentionPolicy of(Settings settings) {
-            return new RetentionPolicy(
-                    new Retention(settings.retention),
-                    new ArchiveAfter(settings.archiveAfter).ifEver().orElse(null),
-                    settings.autoCleanup);
-        }
-    }
-
-    /** As with a table's options, null clears it, and a member that is left out changes nothing. */
-    static final class NullIsNever extends JsonDeserializer<ArchiveAfter> {
-        @Override
-        public ArchiveAfter deserialize(JsonParser parser, DeserializationContext context) throws IOException {
-            return context.readValue(parser, ArchiveAfter.class);
-        }
-
-        @Override
-        public ArchiveAfter getNullValue(DeserializationContext context) {
-            return ArchiveAfter.NEVER;
-        }
-
-        @Override
-        public @Nullable Object getAbsentValue(DeserializationContext context) {
-            return null;
-        }
-    }
-
     private final Database database;
-    private final AdminEvents events;
+    private final DatabaseRetention policy;
     private final Sealer sealer;
     private final Cleanup cleanup;
     private final Graces graces;
     private final DryRuns dryRuns;
-    private final ArchiveConfig archive;
 
     RetentionResource(
             Database database,
-            AdminEvents events,
+            DatabaseRetention policy,
             Sealer sealer,
             Cleanup cleanup,
             Graces graces,
-            DryRuns dryRuns,
-            ArchiveConfig archive) {
+            DryRuns dryRuns) {
         this.database = database;
-        this.events = events;
+        this.policy = policy;
         this.sealer = sealer;
         this.cleanup = cleanup;
         this.graces = graces;
         this.dryRuns = dryRuns;
-        this.archive = archive;
     }
 
     @GET
@@ -115,7 +65,7 @@ public class RetentionResource {
                             schema = @Schema(implementation = RetentionPolicy.class),
                             example = EXAMPLE))
     public RetentionPolicy get() {
-        return database.catalogTransaction(connection -> RetentionPolicy.of(Settings.load()));
+        return database.catalogTransaction(connection -> policy.get());
     }
 
     @PUT
@@ -144,7 +94,7 @@ public class RetentionResource {
         if (change == null || change.equals(new RetentionPolicy(null, null, null))) {
             throw ApiException.invalid("The body changes nothing.", "Send " + EXAMPLE + ".");
         }
-        archive.requireFor(change.archiveAfter());
+        policy.check(change);
         Catalog catalog = sealer.awaitFresh().catalog();
         if (dryRun) {
             Catalog changed =
@@ -153,23 +103,7 @@ public class RetentionResource {
                     .toDryRunAnswer();
         }
         graces.note(catalog);
-        return database.catalogTransaction(connection -> {
-            var settings = Settings.load();
-            Settings.getEntityManager().refresh(settings, LockModeType.PESSIMISTIC_WRITE);
-            if (change.retention() != null) {
-                settings.retention = change.retention().text();
-            }
-            if (change.archiveAfter() != null) {
-                settings.archiveAfter = change.archiveAfter().text();
-            }
-            if (change.autoCleanup() != null) {
-                settings.autoCleanup = change.autoCleanup();
-            }
-            var policy = RetentionPolicy.of(settings);
-            events.record(connection, Caller.of(security), "retention.set", "database", policy);
-            CatalogStore.announceChange(connection);
-            return policy;
-        });
+        return database.catalogTransaction(connection -> policy.set(connection, Caller.of(security), change));
     }
 
     @POST

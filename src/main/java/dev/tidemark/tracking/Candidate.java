@@ -1,5 +1,7 @@
 package dev.tidemark.tracking;
 
+import dev.tidemark.capture.schema.Definition;
+import dev.tidemark.capture.schema.DefinitionStore;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
@@ -7,6 +9,8 @@ import dev.tidemark.catalog.TableOptions;
 import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
+import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.ErrorCode;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -63,6 +67,19 @@ record Candidate(
                 relation,
                 StoredJson.write(options),
                 isNew);
+    }
+
+    Definition definition(Connection connection) throws SQLException {
+        return DefinitionStore.describe(connection, 0, relation)
+                .orElseThrow(() -> new ApiException(ErrorCode.NOT_FOUND, name + " was just dropped.", ""));
+    }
+
+    Candidate requireTrackable() {
+        String obstacle = obstacle();
+        if (obstacle != null) {
+            throw new ApiException(refusal != null ? ErrorCode.INVALID_REQUEST : ErrorCode.CONFLICT, obstacle, "");
+        }
+        return this;
     }
 
     Optional<Table> in(Catalog catalog) {

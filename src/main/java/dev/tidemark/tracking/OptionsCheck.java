@@ -10,6 +10,7 @@ import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.TableOptions;
 import dev.tidemark.catalog.TrackingOptions;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,30 +20,60 @@ import org.jspecify.annotations.Nullable;
  * Checks a change of options against the tables that it is for. A misspelt exclusion would leak its column. A name that is
  * listed already needs no column, so that the same request still works after a rename or a drop.
  */
-final class OptionsCheck {
-    private OptionsCheck() {}
+enum OptionsCheck {
+    OF_A_PUT,
+    /** A document is applied before the migrations that it goes with, and holds all the lists that PUTs have added up. */
+    OF_A_DOCUMENT;
 
     /** Returns the patch with every name spelt as the table spells it. */
-    static OptionsPatch forTable(OptionsPatch patch, TableOptions before, Definition table) {
+    OptionsPatch forTable(OptionsPatch patch, TableOptions before, Definition table) {
         TrackingOptions asked = patch.given();
         refuseBothLists(asked);
-        if (asked.excludeTables() != null) {
-            throw invalid("excludeTables is an option of a schema.", "Set it with PUT /v1/schemas/{schema}.");
-        }
+        requireTableOptions(asked);
         var columns = table.columns().stream().map(Attribute::name).toList();
         String where = table.tableName().toString();
         Function<String, List<String>> column = name -> List.of(spell(name, columns, where, "column"));
         var own = before.own();
         var spelt = asked.withColumns(
-                spellAll(asked.excludeColumns(), own.excludeColumns(), column),
+                liftingNoneOnAGuess(spellAll(asked.excludeColumns(), own.excludeColumns(), column), before, columns),
                 spellAll(asked.includeColumns(), own.includeColumns(), column),
                 spellAll(asked.keepColumns(), own.keepColumns(), column));
         if (asked.key() != null && !asked.key().equals(own.key())) {
             var indexes = identifying(table).map(Index::name).toList();
             spelt = spelt.withKey(
-                    spell(asked.key(), indexes, where, "non-deferrable unique index on non-null columns"));
+                    OF_A_PUT.spell(asked.key(), indexes, where, "non-deferrable unique index on non-null columns"));
         }
         return new OptionsPatch(spelt, patch.cleared());
+    }
+
+    /** A name that means no column may be an old name of one that is excluded now. So none of those leaves the list. */
+    private @Nullable List<String> liftingNoneOnAGuess(
+            @Nullable List<String> excluded, TableOptions before, List<String> columns) {
+        if (this == OF_A_PUT
+                || excluded == null
+                || excluded.stream()
+                        .allMatch(name -> columns.stream().anyMatch(column -> before.lists(List.of(name), column)))) {
+            return excluded;
+        }
+        var byItself = EnumSet.of(Omission.TABLE, Omission.INHERITED);
+        var staying = columns.stream()
+                .filter(column -> !before.lists(excluded, column)
+                        && before.omission(column, false)
+                                .filter(byItself::contains)
+                                .isPresent());
+        return Stream.concat(excluded.stream(), staying).toList();
+    }
+
+    static void requireTableOptions(TrackingOptions asked) {
+        if (asked.excludeTables() != null) {
+            throw invalid("excludeTables is an option of a schema.", "Set it on the table's schema.");
+        }
+    }
+
+    static void requireUsersSchema(String schema) {
+        if (schema.equals("tidemark") || schema.equals("information_schema") || schema.startsWith("pg_")) {
+            throw invalid(schema + " belongs to PostgreSQL or to Tidemark itself.", "Track another schema.");
+        }
     }
 
     /**
@@ -83,14 +114,14 @@ final class OptionsCheck {
     }
 
     /** A schema's lists apply to whichever of its tables have such a name, now or later. */
-    static OptionsPatch forSchema(
+    OptionsPatch forSchema(
             OptionsPatch patch, TrackingOptions before, String schema, List<String> tables, List<String> columns) {
         TrackingOptions asked = patch.given();
         refuseBothLists(asked);
         if (asked.key() != null) {
-            throw invalid("An index belongs to one table.", "Set \"key\" with PUT /v1/tables/{table}.");
+            throw invalid("An index belongs to one table.", "Set \"key\" on that table.");
         }
-        if (tables.isEmpty()) {
+        if (tables.isEmpty() && this == OF_A_PUT) {
             return patch;
         }
         String where = "the tables of schema " + schema;
@@ -109,7 +140,7 @@ final class OptionsCheck {
     }
 
     /** Takes a pattern, a bare name, or a name as the answers give it, with its schema and quotes. */
-    private static List<String> spellTable(String typed, String schema, List<String> tables) {
+    private List<String> spellTable(String typed, String schema, List<String> tables) {
         String name = typed.strip();
         if (name.regionMatches(true, 0, schema + ".", 0, schema.length() + 1)) {
             name = name.substring(schema.length() + 1);
@@ -120,8 +151,8 @@ final class OptionsCheck {
         return name.contains("*") ? List.of(name) : alike(name, tables, "the schema " + schema, "table");
     }
 
-    private static void refuseBothLists(TrackingOptions asked) {
-        if (asked.excludeColumns() != null && asked.includeColumns() != null) {
+    private void refuseBothLists(TrackingOptions asked) {
+        if (this == OF_A_PUT && asked.excludeColumns() != null && asked.includeColumns() != null) {
             throw invalid("Both excludeColumns and includeColumns were given.", "Send only one.");
         }
     }
@@ -150,7 +181,7 @@ final class OptionsCheck {
                         .toList();
     }
 
-    private static String spell(String typed, Collection<String> known, String where, String what) {
+    private String spell(String typed, Collection<String> known, String where, String what) {
         if (known.contains(typed)) {
             return typed;
         }
@@ -161,11 +192,13 @@ final class OptionsCheck {
         return alike.get(0);
     }
 
-    private static List<String> alike(String typed, Collection<String> known, String where, String what) {
+    private List<String> alike(String typed, Collection<String> known, String where, String what) {
         var alike = known.stream()
                 .filter(name -> name.equals(typed) || name.equalsIgnoreCase(typed.strip()))
                 .toList();
-        if (alike.isEmpty()) {
+        if (alike.isEmpty() && this == OF_A_DOCUMENT && !typed.isBlank()) {
+            return List.of(typed.strip());
+        } else if (alike.isEmpty()) {
             throw invalid(
                     "There is no " + what + " named \"" + typed + "\" in " + where + ".",
                     known.isEmpty()

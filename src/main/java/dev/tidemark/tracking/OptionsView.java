@@ -11,8 +11,11 @@ import dev.tidemark.tracking.TableInfo.OptionSource;
 import dev.tidemark.tracking.TableInfo.OptionSources;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's options as an admin sees them. A listed column may have been renamed, so the lists are made anew. */
@@ -50,6 +53,31 @@ record OptionsView(Shape shape, TableOptions options) {
 
     TrackingOptions own() {
         return withTodaysNames(options.own());
+    }
+
+    /** The table's own options for a document, which also keeps the names that no column has yet. */
+    TrackingOptions declared() {
+        TrackingOptions own = options.own();
+        var excluded = listed(own.excludeColumns(), column -> true);
+        names(column -> omission(column).equals(Optional.of(Omission.INHERITED)))
+                .forEach(excluded::add);
+        Predicate<Column> notExcluded = column -> options.captures(column.name());
+        var kept = listed(own.keepColumns(), notExcluded);
+        return own.withColumns(
+                excluded.isEmpty() ? null : List.copyOf(excluded),
+                own.includeColumns() == null ? null : List.copyOf(listed(own.includeColumns(), notExcluded)),
+                kept.isEmpty() ? null : List.copyOf(kept));
+    }
+
+    /** Whether a listed name means no column. */
+    boolean isMissing(String name) {
+        return names(column -> options.lists(List.of(name), column.name())).isEmpty();
+    }
+
+    private SortedSet<String> listed(@Nullable List<String> list, Predicate<Column> wanted) {
+        var found = new TreeSet<>(names(wanted.and(column -> options.lists(list, column.name()))));
+        Stream.ofNullable(list).flatMap(List::stream).filter(this::isMissing).forEach(found::add);
+        return found;
     }
 
     OptionSources sources() {

@@ -11,8 +11,6 @@ import dev.tidemark.catalog.TrackedSchemas.Wish;
 import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Identifier;
 import dev.tidemark.db.Sql;
-import dev.tidemark.problem.ApiException;
-import dev.tidemark.problem.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,10 +26,12 @@ import java.util.Optional;
  */
 record SchemaPlan(
         String schema, OptionsPatch patch, TrackingOptions options, List<Table> changed, List<Table> stopping) {
-    static SchemaPlan of(Connection connection, Catalog catalog, String schema, Wish wish, OptionsPatch asked)
+    static SchemaPlan of(
+            Connection connection, Catalog catalog, String schema, Wish wish, OptionsPatch asked, OptionsCheck check)
             throws SQLException {
+        OptionsCheck.requireUsersSchema(schema);
         List<Candidate> candidates = Candidate.tables(connection, schema);
-        OptionsPatch patch = OptionsCheck.forSchema(
+        OptionsPatch patch = check.forSchema(
                 asked,
                 wish.options(),
                 Identifier.display(schema),
@@ -92,24 +92,19 @@ record SchemaPlan(
                 .toList();
     }
 
-    /** Refuses a schema that cannot be tracked. */
-    private static List<String> columnsOf(Connection connection, String schema) throws SQLException {
-        if (schema.equals("tidemark") || schema.equals("information_schema") || schema.startsWith("pg_")) {
-            throw ApiException.invalid(
-                    schema + " belongs to PostgreSQL or to Tidemark itself.", "Track another schema.");
-        }
-        long namespace = Sql.first(
-                        connection,
-                        "select oid::int8 from pg_catalog.pg_namespace where nspname = ?::name",
-                        row -> row.getLong(1),
-                        schema)
-                .orElseThrow(() -> new ApiException(
-                        ErrorCode.NOT_FOUND,
-                        "There is no schema " + Identifier.display(schema) + ".",
-                        "Quote a name that has capitals, as in SQL."));
+    static boolean exists(Connection connection, String schema) throws SQLException {
+        return Sql.one(
+                connection,
+                "select exists (select from pg_catalog.pg_namespace where nspname = ?::name)",
+                row -> row.getBoolean(1),
+                schema);
+    }
+
+    static List<String> columnsOf(Connection connection, String schema) throws SQLException {
         return Sql.list(connection, """
-                select distinct attname from pg_catalog.pg_attribute join pg_catalog.pg_class c on c.oid = attrelid
-                 where relnamespace = ?::oid and relkind in ('r', 'p') and attnum > 0 and not attisdropped order by 1
-                """, row -> row.getString(1), namespace);
+                select distinct attname from pg_catalog.pg_attribute
+                  join pg_catalog.pg_class c on c.oid = attrelid join pg_catalog.pg_namespace n on n.oid = relnamespace
+                 where nspname = ?::name and relkind in ('r', 'p') and attnum > 0 and not attisdropped order by 1
+                """, row -> row.getString(1), schema);
     }
 }

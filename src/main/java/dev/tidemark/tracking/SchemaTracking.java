@@ -52,10 +52,7 @@ public class SchemaTracking {
         Catalog before = sealer.awaitFresh().catalog();
         SchemaPlan plan = database.catalogTransaction(connection -> {
             SchemaPlan checked = plan(connection, before, schema, TrackedSchemas.lock(connection, schema), asked);
-            TrackedSchemas.setOptions(connection, schema, checked.options());
-            AdminNotices.send(
-                    connection, 0, Notice.Kind.SCHEMA_OPTIONS, Map.of("schema", schema, "options", checked.patch()));
-            announce(connection, caller, "schema.track", schema, checked.patch());
+            store(connection, caller, checked);
             return checked;
         });
         tables.untrack(caller, plan.stopping(), false, true);
@@ -96,17 +93,36 @@ public class SchemaTracking {
         }
         database.catalogTransaction(connection -> {
             tables.checkUntrack(connection, catalog, SchemaPlan.tablesOf(catalog, schema));
-            TrackedSchemas.setWanted(connection, schema, false);
-            return announce(connection, caller, "schema.untrack", schema, OptionsPatch.NONE);
+            return stop(connection, caller, schema);
         });
         tables.untrack(caller, SchemaPlan.tablesOf(sealer.awaitFresh().catalog(), schema), purge, true);
+    }
+
+    /** Stores the schema's options and hands them to its tables. It starts and stops none of them. */
+    void store(Connection connection, Caller caller, SchemaPlan plan) throws SQLException {
+        TrackedSchemas.setOptions(connection, plan.schema(), plan.options());
+        AdminNotices.send(
+                connection, 0, Notice.Kind.SCHEMA_OPTIONS, Map.of("schema", plan.schema(), "options", plan.patch()));
+        announce(connection, caller, "schema.track", plan.schema(), plan.patch());
+    }
+
+    /** It stops none of the schema's tables. */
+    String stop(Connection connection, Caller caller, String schema) throws SQLException {
+        TrackedSchemas.setWanted(connection, schema, false);
+        return announce(connection, caller, "schema.untrack", schema, OptionsPatch.NONE);
     }
 
     /** Lets whatever depends on the tables object. */
     private SchemaPlan plan(Connection connection, Catalog catalog, String schema, Wish wish, OptionsPatch asked)
             throws SQLException {
         archive.requireFor(asked.given().archiveAfter());
-        var plan = SchemaPlan.of(connection, catalog, schema, wish, asked);
+        if (!SchemaPlan.exists(connection, schema)) {
+            throw new ApiException(
+                    ErrorCode.NOT_FOUND,
+                    "There is no schema " + Identifier.display(schema) + ".",
+                    "Quote a name that has capitals, as in SQL.");
+        }
+        var plan = SchemaPlan.of(connection, catalog, schema, wish, asked, OptionsCheck.OF_A_PUT);
         plan.changed().forEach(table -> tables.checkOptions(connection, catalog, table, table.options()));
         tables.checkUntrack(connection, catalog, plan.stopping());
         return plan;

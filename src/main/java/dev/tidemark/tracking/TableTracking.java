@@ -3,9 +3,6 @@ package dev.tidemark.tracking;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.intake.Notice;
-import dev.tidemark.capture.schema.Definition;
-import dev.tidemark.capture.schema.DefinitionStore;
-import dev.tidemark.capture.schema.Reshaping;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
@@ -72,10 +69,7 @@ class TableTracking {
         Catalog catalog = sealer.awaitFresh().catalog();
         Optional<Table> gone = goneTable(catalog, name, patch);
         if (gone.isPresent()) {
-            database.catalogTransaction(connection -> {
-                AdminNotices.send(connection, gone.get().id(), Notice.Kind.OPTIONS, Map.of("options", patch));
-                return announce(connection, caller, name, patch);
-            });
+            database.catalogTransaction(connection -> changeOptions(connection, caller, gone.get(), patch));
             return;
         }
         Candidate candidate = trackable(name);
@@ -95,7 +89,7 @@ class TableTracking {
         Candidate candidate = trackable(name);
         return database.catalogTransaction(connection -> {
             Optional<Table> known = candidate.in(catalog);
-            var options = check(connection, catalog, candidate, patch).options();
+            var options = check(connection, catalog, candidate, patch).optionsOfItsColumns();
             return catalog.with(known.map(table -> table.with(table.shape(), options)).stream()
                     .toList());
         });
@@ -103,33 +97,62 @@ class TableTracking {
 
     /** With {@code bySchema}, only its schema was asked for. */
     void track(Caller caller, Catalog catalog, Candidate candidate, OptionsPatch asked, boolean bySchema) {
-        long relation = candidate.relation();
+        boolean withSchema =
+                bySchema && !catalog.schemas().containsKey(candidate.name().schema());
         locks.onRelation(
-                relation,
+                candidate.relation(),
                 () -> database.catalogTransaction(connection -> {
-                    begin(connection, caller);
-                    Optional<TrackedTable> known = lockKnown(connection, relation);
-                    if (known.filter(table -> table.wanted).isEmpty()) {
-                        TriggerStore.lock(connection, relation);
-                        known = lockKnown(connection, relation);
-                    }
+                    Optional<TrackedTable> known = lock(connection, caller, candidate.relation());
                     OptionsPatch patch = bySchema
                             ? asked
                             : check(connection, catalog, candidate, asked).patch();
-                    String schema = candidate.name().schema();
-                    Map<String, Object> details = bySchema && !catalog.schemas().containsKey(schema)
-                            ? Map.of("schema", schema)
-                            : Map.of("options", patch);
-                    TrackedTable table;
-                    if (known.filter(wish -> wish.wanted).isPresent()) {
-                        table = known.get();
-                        AdminNotices.send(connection, table.id, Notice.Kind.OPTIONS, details);
-                    } else {
-                        table = start(connection, known, relation, StoredJson.write(details));
-                    }
+                    TrackedTable table = store(connection, caller, known, candidate, patch, withSchema);
                     table.viaSchema = bySchema;
-                    return announce(connection, caller, candidate.name(), patch);
+                    return table;
                 }));
+    }
+
+    /** Keeps other admins out, and writers too unless the table is tracked already. */
+    static Optional<TrackedTable> lock(Connection connection, Caller caller, long relation) throws SQLException {
+        begin(connection, caller);
+        Optional<TrackedTable> known = lockKnown(connection, relation);
+        if (known.filter(table -> table.wanted).isPresent()) {
+            return known;
+        }
+        TriggerStore.lock(connection, relation);
+        return lockKnown(connection, relation);
+    }
+
+    /**
+     * Starts a table that {@link #lock} has locked, or changes its options.
+     *
+     * @param withSchema its schema starts now too
+     */
+    TrackedTable store(
+            Connection connection,
+            Caller caller,
+            Optional<TrackedTable> known,
+            Candidate candidate,
+            OptionsPatch patch,
+            boolean withSchema)
+            throws SQLException {
+        Map<String, Object> details =
+                withSchema ? Map.of("options", patch, "schema", candidate.name().schema()) : Map.of("options", patch);
+        TrackedTable table;
+        if (known.filter(wish -> wish.wanted).isPresent()) {
+            table = known.get();
+            AdminNotices.send(connection, table.id, Notice.Kind.OPTIONS, details);
+        } else {
+            table = start(connection, known, candidate.relation(), StoredJson.write(details));
+        }
+        announce(connection, caller, candidate.name(), patch);
+        return table;
+    }
+
+    /** For a table that is gone. */
+    TableName changeOptions(Connection connection, Caller caller, Table table, OptionsPatch patch) throws SQLException {
+        AdminNotices.send(connection, table.id(), Notice.Kind.OPTIONS, Map.of("options", patch));
+        return announce(connection, caller, table.name(), patch);
     }
 
     /** A new table that would be picked up in a moment starts as it would then, with its rows. */
@@ -141,7 +164,7 @@ class TableTracking {
                         row -> row.getObject(1, Integer.class),
                         relation,
                         details)
-                .flatMap(TableTracking::lock);
+                .flatMap(TableTracking::lockWish);
         if (adopted.isPresent()) {
             return adopted.get();
         }
@@ -152,21 +175,13 @@ class TableTracking {
         return table;
     }
 
-    private record Checked(OptionsPatch patch, TableOptions options) {}
-
-    /** The sealer applies the patch, to whatever options the table has by then. This foresees the result. */
-    private Checked check(Connection connection, Catalog catalog, Candidate candidate, OptionsPatch asked)
+    private TablePlan check(Connection connection, Catalog catalog, Candidate candidate, OptionsPatch asked)
             throws SQLException {
-        Definition definition = DefinitionStore.describe(connection, 0, candidate.relation())
-                .orElseThrow(() -> new ApiException(ErrorCode.NOT_FOUND, candidate.name() + " was just dropped.", ""));
-        boolean schemaIsTracked = catalog.schemas().containsKey(definition.schema());
-        Optional<Table> known = candidate.in(catalog);
-        TableOptions before = candidate.optionsIn(catalog);
-        OptionsPatch patch = OptionsCheck.forTable(asked, before, definition);
-        TableOptions after = new Reshaping(null, definition, before.patched(patch, schemaIsTracked)).options();
-        OptionsCheck.requireEffect(patch.given(), after, definition, known.isEmpty());
-        known.ifPresent(table -> checkOptions(connection, catalog, table, after));
-        return new Checked(patch, after);
+        boolean schemaIsTracked = catalog.schemas().containsKey(candidate.name().schema());
+        var plan = TablePlan.of(
+                connection, candidate, candidate.optionsIn(catalog), schemaIsTracked, asked, OptionsCheck.OF_A_PUT);
+        candidate.in(catalog).ifPresent(table -> checkOptions(connection, catalog, table, plan.optionsOfItsColumns()));
+        return plan;
     }
 
     /** Lets whatever depends on the table object to its next options. */
@@ -183,17 +198,12 @@ class TableTracking {
     }
 
     private Candidate trackable(TableName name) {
-        Candidate candidate = database.autoCommit(connection -> Candidate.named(connection, name))
+        return database.autoCommit(connection -> Candidate.named(connection, name))
                 .orElseThrow(() -> new ApiException(
                         ErrorCode.NOT_FOUND,
                         "There is no table " + name + ".",
-                        "GET /v1/tables?tracked=false lists the tables. Quote a name that has capitals, as in SQL."));
-        String obstacle = candidate.obstacle();
-        if (obstacle != null) {
-            throw new ApiException(
-                    candidate.refusal() != null ? ErrorCode.INVALID_REQUEST : ErrorCode.CONFLICT, obstacle, "");
-        }
-        return candidate;
+                        "GET /v1/tables?tracked=false lists the tables. Quote a name that has capitals, as in SQL."))
+                .requireTrackable();
     }
 
     private TableName announce(Connection connection, Caller caller, TableName name, OptionsPatch patch)
@@ -241,10 +251,10 @@ class TableTracking {
         tables.forEach(table -> trackingChanges.fire(new TrackingChange(connection, catalog, table, null)));
     }
 
-    private boolean untrack(Connection connection, Catalog catalog, Caller caller, Table table, boolean bySchema)
+    boolean untrack(Connection connection, Catalog catalog, Caller caller, Table table, boolean bySchema)
             throws SQLException {
         begin(connection, caller);
-        Optional<TrackedTable> wish = lock(table.id()).filter(tracked -> tracked.wanted);
+        Optional<TrackedTable> wish = lockWish(table.id()).filter(tracked -> tracked.wanted);
         if (wish.isPresent()) {
             checkUntrack(connection, catalog, List.of(table));
             wish.get().wanted = false;
@@ -257,7 +267,7 @@ class TableTracking {
         return wish.isPresent();
     }
 
-    private static void begin(Connection connection, Caller caller) throws SQLException {
+    static void begin(Connection connection, Caller caller) throws SQLException {
         TriggerStore.limitLockWaits(connection);
         Sql.update(connection, "select set_config('tidemark.actor', ?, true)", caller.name());
     }
@@ -268,10 +278,10 @@ class TableTracking {
                         "select tidemark.known_id(?::oid)",
                         row -> row.getObject(1, Integer.class),
                         relation)
-                .flatMap(TableTracking::lock);
+                .flatMap(TableTracking::lockWish);
     }
 
-    private static Optional<TrackedTable> lock(int tableId) {
+    private static Optional<TrackedTable> lockWish(int tableId) {
         return TrackedTable.findByIdOptional(tableId, LockModeType.PESSIMISTIC_WRITE);
     }
 }

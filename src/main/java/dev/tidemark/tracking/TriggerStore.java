@@ -99,6 +99,36 @@ final class TriggerStore {
                 """, row -> row.getLong(1));
     }
 
+    /** Planned tables that have come, and that no event trigger has picked up. */
+    static List<Long> plannedArrivals(Connection connection) throws SQLException {
+        return Sql.list(connection, """
+                select c.oid::int8
+                  from tidemark.planned_table
+                  join pg_namespace n on nspname = schema_name
+                  join pg_class c on relnamespace = n.oid and relname = table_name
+                 where options is not null and coalesce(tidemark.refusal(c.oid), tidemark.missing_right(c.oid)) is null
+                   and not exists (select from tidemark.tracked_table where wanted and id = tidemark.known_id(c.oid))
+                 order by 1""", row -> row.getLong(1));
+    }
+
+    /**
+     * Hands over the plans that committed just after the sealer had met their tables. Returns whether any plan still waits
+     * for a table.
+     */
+    static boolean handOverLatePlans(Connection connection) throws SQLException {
+        Sql.update(connection, """
+                with late as (
+                  delete from tidemark.planned_table p using tidemark.table_state s
+                   where (p.schema_name, p.table_name) = (s.schema_name, s.table_name)
+                     and p.options is not null and s.status in ('CAPTURING', 'INTERRUPTED')
+                  returning s.table_id, p.options)
+                select tidemark.note(table_id, 'OPTIONS', jsonb_build_object('options', options)) from late""");
+        return Sql.one(
+                connection,
+                "select exists (select from tidemark.planned_table where options is not null)",
+                row -> row.getBoolean(1));
+    }
+
     static int adopt(Connection connection, long relation) throws SQLException {
         lock(connection, relation);
         return Sql.update(connection, "select tidemark.adopt_late(?::oid, '{}')", relation);

@@ -20,6 +20,7 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -38,6 +39,7 @@ class Upkeep {
     private final TableLocks locks;
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private long tidiedGeneration = -1;
+    private long generationWithoutPlans = -1;
     private long runs;
 
     Upkeep(Database database, Sealer sealer, RoundRunner rounds, TableLocks locks, MeterRegistry meters) {
@@ -97,20 +99,32 @@ class Upkeep {
             tidiedGeneration = catalog.generation();
         }
         if (catalog.expectsNewTables()) {
-            var newcomers = new ArrayList<Long>();
-            attempt("look for new tables", briefly(connection -> newcomers.addAll(TriggerStore.newcomers(connection))));
-            if (!newcomers.isEmpty()) {
-                // A newcomer inherits exclusions by name, so the sealer must first learn of any column that was
-                // renamed.
-                attempt("track a new table", sealer::awaitFresh);
+            adopt(TriggerStore::newcomers);
+        }
+        if (generationWithoutPlans != catalog.generation()) {
+            attempt(
+                    "look for planned tables",
+                    briefly(connection -> generationWithoutPlans =
+                            TriggerStore.handOverLatePlans(connection) ? -1 : catalog.generation()));
+            if (generationWithoutPlans != catalog.generation()) {
+                adopt(TriggerStore::plannedArrivals);
             }
-            newcomers.forEach(relation -> attempt(
-                    "track a new table",
-                    () -> locks.onRelation(relation, briefly(connection -> TriggerStore.adopt(connection, relation)))));
         }
         if (rounds.takeNewLayouts()) {
             attempt("tell writers of a stored layout", briefly(LayoutStore::replanWriters));
         }
+    }
+
+    private void adopt(Work<List<Long>> search) {
+        var newcomers = new ArrayList<Long>();
+        attempt("look for new tables", briefly(connection -> newcomers.addAll(search.run(connection))));
+        if (!newcomers.isEmpty()) {
+            // A newcomer inherits exclusions by name, so the sealer must first learn of any column that was renamed.
+            attempt("track a new table", sealer::awaitFresh);
+        }
+        newcomers.forEach(relation -> attempt(
+                "track a new table",
+                () -> locks.onRelation(relation, briefly(connection -> TriggerStore.adopt(connection, relation)))));
     }
 
     /** Returns whether none is left. */

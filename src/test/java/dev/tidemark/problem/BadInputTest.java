@@ -19,7 +19,7 @@ class BadInputTest {
             {"role": "admin"                           | not valid JSON
             {"role": "admin"} {}                       | goes on after
             {"role": "auditor", "role": "admin"}       | Duplicate field 'role'
-            {"role": "auditor", "table": ["t"]}        | 'table' is not a known field. Use: name, role, schemas, tables.
+            {"role": "auditor", "table": ["t"]}        | 'table' is not a known field. Use: expiresAt, name, role, schemas, tables.
             {"role": "root"}                           | 'role' must be one of: admin, auditor
             {"role": "auditor", "tables": "t"}         | 'tables' must be an array
             {"role": "auditor", "tables": [{}]}        | 'tables[0]' must be a string

@@ -3,12 +3,14 @@ package dev.tidemark.capture.schema;
 import dev.tidemark.capture.schema.Definition.Index;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Column;
+import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.Predecessor;
 import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.TableOptions;
 import dev.tidemark.catalog.TableStatus;
 import dev.tidemark.catalog.TrackedSchemas;
+import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import dev.tidemark.log.write.LogWriter;
@@ -19,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Gives a table the options that come with its place: its schema's, its neighbours' exclusions, and its name's. */
+/** Gives a table the options that come with its place: its schema's, its neighbours' exclusions, its name's, and those planned for it. */
 public final class Inheritance {
     /** The options, and whether the table has just taken the name of another. */
     public record Result(TableOptions options, boolean replaces) {}
@@ -50,7 +52,7 @@ public final class Inheritance {
                     .flatMap(other -> passedOn(other, definition))
                     .toList());
         }
-        return takeName(tableId, definition.tableName(), definition, options);
+        return withPlan(takeName(tableId, definition.tableName(), definition, options), definition);
     }
 
     /** For each later definition. Call it just before the entry that shows a new name. */
@@ -58,7 +60,8 @@ public final class Inheritance {
         TableOptions options = previous.memory().options();
         TableName formerName = previous.definition().tableName();
         if (formerName.equals(definition.tableName())) {
-            return new Result(options, false);
+            var unchanged = new Result(options, false);
+            return previous.exists() ? unchanged : withPlan(unchanged, definition);
         }
         if (!formerName.schema().equals(definition.schema())) {
             var left = options.leavingSchema();
@@ -77,7 +80,18 @@ public final class Inheritance {
                 FormerNames.vacate(log, previous.id(), formerName);
             }
         }
-        return result;
+        return withPlan(result, definition);
+    }
+
+    private Result withPlan(Result result, Definition definition) throws SQLException {
+        Optional<TrackingOptions> plan = PlannedTables.take(log.connection(), definition.tableName());
+        if (plan.isEmpty()) {
+            return result;
+        }
+        boolean schemaIsTracked =
+                TrackedSchemas.tracked(log.connection(), definition.schema()).isPresent();
+        return new Result(
+                result.options().patched(new OptionsPatch(plan.get(), Set.of()), schemaIsTracked), result.replaces());
     }
 
     private Result takeName(int tableId, TableName formerName, Definition definition, TableOptions options)

@@ -23,6 +23,7 @@ import dev.tidemark.tracking.SecretColumns;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -44,38 +45,62 @@ class CollectionAdmin {
 
     CollectionDescription save(Caller admin, String name, CollectionRequest request) {
         var head = sealer.awaitFresh();
-        var before = head.catalog();
         return database.catalogTransaction(connection -> {
-            // Two collections that are each safe could together let users grant themselves access.
-            Sql.execute(connection, "lock table tidemark.collection in exclusive mode");
-            var reader = new RuleReader(before, new ColumnFacts(connection));
-            var asked = reader.read(request);
-            var capturing = new ArrayList<Table>();
-            for (var named : reader.secretsNamed().entrySet()) {
-                capturing.add(secrets.keep(
-                        connection, admin, before.byId(named.getKey()).orElseThrow(), named.getValue()));
-            }
-            var catalog = before.with(capturing);
-            RuleReader.requireCoherent(asked, catalog);
-            var rules = asked.stream()
-                    .map(new RuleResolver(connection, catalog)::resolve)
-                    .toList();
-            var problems = PushGrants.problems(connection, request.runAs(), request.givenFunctions());
-            if (!problems.isEmpty()) {
-                throw new ApiException(ErrorCode.CONFLICT, problems.get(0), "");
-            }
-            var stored = StoredCollection.named(name).orElseGet(StoredCollection::new);
-            stored.name = name;
-            stored.rules = StoredJson.write(rules.toArray(Rule[]::new));
-            stored.savedVersion = head.version();
-            stored.runAs = request.runAs();
-            stored.functions = StoredJson.write(request.givenFunctions());
-            stored.persist();
-            requireGuardedMemberships(connection, catalog);
-            events.record(connection, admin, "collection.save", name, request);
-            CatalogStore.announceChange(connection);
-            return new CollectionDescriber(connection, catalog).describe(stored);
+            lock(connection);
+            var checked = check(connection, admin, head.catalog(), request);
+            var stored = store(connection, admin, name, checked, head.version());
+            requireGuardedMemberships(connection, checked.catalog());
+            return new CollectionDescriber(connection, checked.catalog()).describe(stored);
         });
+    }
+
+    /** Two collections that are each safe could together let users grant themselves access. */
+    static void lock(Connection connection) throws SQLException {
+        Sql.execute(connection, "lock table tidemark.collection in exclusive mode");
+    }
+
+    /**
+     * A request that can be stored.
+     *
+     * @param capturing the tables whose secret columns it names, as they will be
+     * @param catalog with those tables
+     */
+    record Checked(CollectionRequest request, List<Rule> rules, List<Table> capturing, Catalog catalog) {}
+
+    /** Also has the secret columns that it names captured, if the transaction commits. */
+    Checked check(Connection connection, Caller admin, Catalog before, CollectionRequest request) throws SQLException {
+        var reader = new RuleReader(before, new ColumnFacts(connection));
+        var asked = reader.read(request);
+        var problems = PushGrants.problems(connection, request.runAs(), request.givenFunctions());
+        if (!problems.isEmpty()) {
+            throw new MissingNameException(ErrorCode.CONFLICT, problems.get(0), "", null);
+        }
+        var capturing = new ArrayList<Table>();
+        for (var named : reader.secretsNamed().entrySet()) {
+            capturing.add(
+                    secrets.keep(connection, admin, before.byId(named.getKey()).orElseThrow(), named.getValue()));
+        }
+        var catalog = before.with(capturing);
+        RuleReader.requireCoherent(asked, catalog);
+        var rules = asked.stream()
+                .map(new RuleResolver(connection, catalog)::resolve)
+                .toList();
+        return new Checked(request, rules, capturing, catalog);
+    }
+
+    StoredCollection store(Connection connection, Caller admin, String name, Checked checked, long version)
+            throws SQLException {
+        var stored = StoredCollection.named(name).orElseGet(StoredCollection::new);
+        stored.name = name;
+        stored.rules = StoredJson.write(checked.rules().toArray(Rule[]::new));
+        stored.savedVersion = version;
+        stored.runAs = checked.request().runAs();
+        stored.functions = StoredJson.write(checked.request().givenFunctions());
+        stored.persist();
+        PlannedCollectionStore.remove(connection, name);
+        events.record(connection, admin, "collection.save", name, checked.request());
+        CatalogStore.announceChange(connection);
+        return stored;
     }
 
     List<CollectionDescription> list() {
@@ -97,14 +122,20 @@ class CollectionAdmin {
     }
 
     void delete(Caller admin, String name) {
-        database.catalogTransaction(connection -> {
-            if (StoredCollection.delete("name", name) == 0) {
-                throw CollectionName.notFound(name);
-            }
-            events.record(connection, admin, "collection.delete", name, null);
-            CatalogStore.announceChange(connection);
-            return name;
-        });
+        if (!database.catalogTransaction(connection -> delete(connection, admin, name))) {
+            throw CollectionName.notFound(name);
+        }
+    }
+
+    /** False if there was none, saved or planned. */
+    boolean delete(Connection connection, Caller admin, String name) throws SQLException {
+        lock(connection);
+        if (StoredCollection.delete("name", name) + PlannedCollectionStore.remove(connection, name) == 0) {
+            return false;
+        }
+        events.record(connection, admin, "collection.delete", name, null);
+        CatalogStore.announceChange(connection);
+        return true;
     }
 
     void veto(@Observes TrackingChange change) {
@@ -139,7 +170,7 @@ class CollectionAdmin {
                                 || shape.keyColumns().contains(column)));
     }
 
-    private static void requireGuardedMemberships(Connection connection, Catalog catalog) {
+    static void requireGuardedMemberships(Connection connection, Catalog catalog) {
         var collections = all();
         var membershipTables = collections.stream()
                 .flatMap(collection -> collection.readRules(connection, catalog).stream())
@@ -164,7 +195,7 @@ class CollectionAdmin {
         }
     }
 
-    private static List<StoredCollection> all() {
+    static List<StoredCollection> all() {
         return StoredCollection.list("order by name");
     }
 }

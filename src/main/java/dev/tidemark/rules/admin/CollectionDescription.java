@@ -21,6 +21,22 @@ public record CollectionDescription(
                 description =
                         "Rules that cannot use an index, params that probe a hidden column, and a missing role or function")
         List<String> warnings) {
+    /** The shortest request that saves it as it is. */
+    CollectionRequest toRequest() {
+        var grants = tables.stream()
+                .map(rule -> new CollectionRequest.TableGrant(
+                        rule.table(),
+                        rule.where(),
+                        rule.subset(),
+                        rule.columns(),
+                        rule.history() ? Boolean.TRUE : null,
+                        rule.write().isEmpty() ? null : rule.write(),
+                        rule.writeColumns(),
+                        rule.writeWhere(),
+                        rule.check()))
+                .toList();
+        return new CollectionRequest(grants, runAs, functions.isEmpty() ? null : functions);
+    }
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     @Schema(requiredProperties = {"table", "where", "columns", "history", "write", "key", "fields"})

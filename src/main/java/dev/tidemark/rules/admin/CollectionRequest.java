@@ -1,5 +1,6 @@
 package dev.tidemark.rules.admin;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.db.TableName;
 import dev.tidemark.problem.ApiException;
@@ -13,6 +14,7 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 @Schema(description = "What end users may read and write", requiredProperties = "tables")
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record CollectionRequest(
         @Schema(description = "A table may be listed several times. The first rule that a row meets decides.")
         List<TableGrant> tables,
@@ -69,6 +71,7 @@ public record CollectionRequest(
     }
 
     @Schema(requiredProperties = {"table", "where"})
+    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record TableGrant(
             TableName table,
 
@@ -122,6 +125,10 @@ public record CollectionRequest(
             columns = given(columns);
             writeWhere = given(writeWhere);
             check = given(check);
+        }
+
+        TableGrant withColumns(JsonNode listed) {
+            return new TableGrant(table, where, subset, listed, history, write, writeColumns, writeWhere, check);
         }
 
         private static @Nullable JsonNode given(@Nullable JsonNode json) {

@@ -29,8 +29,11 @@ record NamedColumns(Table table, Context context) implements TestedTable {
         var table = context.catalog()
                 .find(name)
                 .filter(Table::isLive)
-                .orElseThrow(() -> new ApiException(
-                        ErrorCode.CONFLICT, name + " is not tracked.", "Track it first with PUT /v1/tables/{table}."));
+                .orElseThrow(() -> new MissingNameException(
+                        ErrorCode.CONFLICT,
+                        name + " is not tracked.",
+                        "Track it first with PUT /v1/tables/{table}.",
+                        name));
         return new NamedColumns(table.requireKey(), context);
     }
 
@@ -48,12 +51,13 @@ record NamedColumns(Table table, Context context) implements TestedTable {
     public Column column(String name) {
         var column = table.shape()
                 .column(name)
-                .orElseThrow(() -> new ApiException(
+                .orElseThrow(() -> new MissingNameException(
                         ErrorCode.INVALID_REQUEST,
                         table.name() + " has no column \"" + name + "\".",
                         table.shape().columns().stream()
                                 .map(Column::name)
-                                .collect(Collectors.joining(", ", "Use one of: ", "."))));
+                                .collect(Collectors.joining(", ", "Use one of: ", ".")),
+                        null));
         if (table.shape().secretColumns().contains(column)) {
             context.secretsNamed()
                     .computeIfAbsent(table.id(), id -> new HashSet<>())

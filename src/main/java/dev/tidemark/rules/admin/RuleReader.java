@@ -55,7 +55,7 @@ final class RuleReader {
                         requireCoherent(RuledTable.of(catalog.byId(id).orElseThrow(), ofTable)));
     }
 
-    private Rule read(CollectionRequest.TableGrant grant) {
+    Rule read(CollectionRequest.TableGrant grant) {
         var table = NamedColumns.of(grant.table(), context);
         var conditions = new ConditionReader(table);
         List<WriteOp> write = grant.write() == null
