@@ -5,7 +5,6 @@ import dev.tidemark.catalog.TrackingOptions;
 import dev.tidemark.db.Sql;
 import dev.tidemark.db.TableName;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +22,7 @@ public final class PlannedTables {
                 connection,
                 "select * from tidemark.planned_table",
                 row -> new TableName(row.getString("schema_name"), row.getString("table_name")),
-                row -> Optional.ofNullable(optionsIn(row)));
+                row -> Optional.ofNullable(row.getString("options")).map(PlannedTables::read));
     }
 
     public static void put(Connection connection, TableName name, @Nullable TrackingOptions options)
@@ -36,15 +35,15 @@ public final class PlannedTables {
     /** Removes the plan, and returns its options if it had any. */
     public static Optional<TrackingOptions> take(Connection connection, TableName name) throws SQLException {
         return Sql.first(
-                connection,
-                "delete from tidemark.planned_table where schema_name = ?::name and table_name = ?::name returning options",
-                PlannedTables::optionsIn,
-                name.schema(),
-                name.name());
+                        connection,
+                        "delete from tidemark.planned_table where schema_name = ?::name and table_name = ?::name returning options",
+                        row -> row.getString(1),
+                        name.schema(),
+                        name.name())
+                .map(PlannedTables::read);
     }
 
-    private static @Nullable TrackingOptions optionsIn(ResultSet row) throws SQLException {
-        String json = row.getString("options");
-        return json == null ? null : StoredJson.read(json, TrackingOptions.class);
+    private static TrackingOptions read(String json) {
+        return StoredJson.read(json, TrackingOptions.class);
     }
 }
