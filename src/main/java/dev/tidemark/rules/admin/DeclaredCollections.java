@@ -121,7 +121,7 @@ public class DeclaredCollections {
         }
     }
 
-    /** @param version the newest of the log */
+    /** The names in the rules mean the tables that have them at {@code version}, the newest of the log. */
     public Saving saving(Connection connection, Caller caller, TrackingBatch tracking, long version) {
         return new Saving(connection, caller, tracking, version);
     }
