@@ -11,7 +11,7 @@ import dev.tidemark.tracking.TableInfo.OptionSource;
 import dev.tidemark.tracking.TableInfo.OptionSources;
 import java.util.List;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -74,7 +74,7 @@ record OptionsView(Shape shape, TableOptions options) {
         return names(column -> options.lists(List.of(name), column.name())).isEmpty();
     }
 
-    private SortedSet<String> listed(@Nullable List<String> list, Predicate<Column> wanted) {
+    private Set<String> listed(@Nullable List<String> list, Predicate<Column> wanted) {
         var found = new TreeSet<>(names(wanted.and(column -> options.lists(list, column.name()))));
         Stream.ofNullable(list).flatMap(List::stream).filter(this::isMissing).forEach(found::add);
         return found;
