@@ -79,6 +79,8 @@ create table tidemark.archive_litter (
   path     text primary key,
   table_id integer not null,
   upload   boolean not null,
+  -- The file whose place an upload is to take.
+  replaces bigint,
   due      timestamptz not null default pg_catalog.now()
 );
 

@@ -115,7 +115,7 @@ public class Archiving {
                     entries += step.entries();
                     done = step.done();
                 }
-            } catch (RuntimeException failure) {
+            } catch (RuntimeException | OutOfMemoryError failure) {
                 // One table's trouble must not keep the others in the database.
                 problem = describe(failure);
             }
@@ -147,7 +147,7 @@ public class Archiving {
         return archiver.due(before, head.version());
     }
 
-    private String describe(RuntimeException failure) {
+    private String describe(Throwable failure) {
         failures.increment();
         if (failure instanceof ApiException) {
             return String.valueOf(failure.getMessage());

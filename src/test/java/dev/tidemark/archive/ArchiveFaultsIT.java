@@ -85,6 +85,7 @@ class ArchiveFaultsIT {
 
     /** Holds a lock, so that the work stops at a statement with a file uploaded, and kills the service there. */
     private void killAt(String lock, String statement, Runnable preparation, Runnable work) {
+        digest = tables.digest();
         try (var holder = db.begin()) {
             holder.execute(lock);
             preparation.run();
@@ -127,13 +128,11 @@ class ArchiveFaultsIT {
         other.join();
     }
 
-    /** It must not be archived meanwhile, or the history to compare with would come from the archive. */
     private void write() {
         tables.write(table, "insert into % (v) select md5(g::text) from generate_series(1, 5000) g");
         tables.write(table, "update % set v = v || '.' where id < 100");
         until = new Feed(tables.api(), "table", table).token();
         history = tables.export("table", table, "until", until);
-        digest = tables.digest();
     }
 
     private void erase() {

@@ -199,20 +199,27 @@ class ArchiveReadsIT extends DirectoryArchive {
         tables.write(table, "do $$ begin for i in 1..40 loop update % set n = i; end loop; end $$");
         tables.write(
                 table,
-                "insert into % select 2, string_agg(md5(g::text), ''), 0 from generate_series(1, 250000) g; update % set n = 1 where id = 2");
+                "insert into % select 2, string_agg(md5(g::text), ''), 0 from generate_series(1, 450000) g; update % set n = 1 where id = 2");
+        tables.write(
+                table,
+                "insert into % select 3, string_agg(encode(sha512(int4send(g)), 'hex'), ''), 0 from generate_series(1, 230000) g");
         tables.write(many, "insert into % select generate_series(1, 135000)");
-        String before =
-                tables.export("table", table, "op", "insert", "op", "update").replaceFirst("\n[^\n]*\n$", "");
+        String until = new Feed(api, "table", table).token();
+        String before = tables.export("table", table, "until", until);
 
         tables.archive(table, many);
 
-        assertThat(tables.export("table", table, "op", "insert", "op", "update").startsWith(before))
-                .isTrue();
+        assertThat(before.length()).isGreaterThan(70_000_000);
+        assertThat(tables.export("table", table, "until", until).equals(before)).isTrue();
+        tables.assertIntact(null);
+        api.post("/v1/erasures", Map.of("table", table.toString(), "key", Map.of("id", 3), "columns", List.of("n")))
+                .ok();
         assertThat(db.number("select count(*) from tidemark.log_value where table_id = ?", tables.idOf(table)))
                 .isZero();
         assertThat(tables.listedFiles(many)).hasSize(2);
         assertThat(tables.export("table", many, "order", "desc").lines().filter(line -> line.contains("\"insert\"")))
                 .hasSize(135_000);
+        api.delete("/v1/tables/" + table, "purge", true).assertStatus(204);
         api.delete("/v1/tables/" + many, "purge", true).assertStatus(204);
     }
 

@@ -187,6 +187,27 @@ class ArchiveRemovalsIT extends DirectoryArchive {
     }
 
     @Test
+    void anUploadIsNotDeletedWhileTheFileThatItReplacesIsLost() throws IOException {
+        var table = tables.create(COLUMNS);
+        db.insert(table, 1);
+        tables.archive(table);
+        Path file = filesOf(table).get(0);
+        Path successor = Files.move(file, file.resolveSibling("successor.parquet"));
+        db.execute(
+                "insert into tidemark.archive_litter select ?, table_id, true, id from tidemark.archive_file where table_id = ?",
+                root.relativize(successor).toString(),
+                tables.idOf(table));
+
+        tables.run();
+        assertThat(filesOf(table)).containsExactly(successor);
+
+        Files.copy(successor, file);
+        db.execute("update tidemark.archive_litter set due = now() where upload");
+        tables.run();
+        await().until(() -> filesOf(table).equals(List.of(file)));
+    }
+
+    @Test
     void retentionAndHoldsApply() throws IOException, SQLException {
         var table = TableName.parse("days");
         var feed = new Feed(api, "table", table);

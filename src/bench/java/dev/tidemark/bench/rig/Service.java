@@ -103,7 +103,7 @@ public final class Service implements AutoCloseable {
     /** Also waits for the integrity chain and the tallies, whose work would otherwise fall into the next contender's turn. */
     public void catchUp() throws IOException {
         admin.get("/v1/integrity/digest");
-        admin.get("/v1/activity?from=-PT1M");
+        admin.get("/v1/activity?from=-PT1M&partial=true");
     }
 
     public long entriesAfter(long version) throws SQLException {

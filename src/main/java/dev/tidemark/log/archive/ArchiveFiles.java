@@ -1,7 +1,6 @@
 package dev.tidemark.log.archive;
 
 import dev.tidemark.db.LargeRowTurn;
-import dev.tidemark.db.Sha256;
 import dev.tidemark.db.Sql;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.archive.file.ArchivedEntry;
@@ -10,7 +9,6 @@ import dev.tidemark.log.archive.file.FileOutline;
 import dev.tidemark.log.archive.store.ArchiveStore;
 import dev.tidemark.log.archive.store.Stamp;
 import jakarta.inject.Singleton;
-import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -43,15 +41,19 @@ public class ArchiveFiles {
     /** Uploads the file, reads it back, and lists it if that gives the entries that went in. */
     public FileOutline add(Connection connection, int tableId, String folder, long firstVersion, FileEncoder entries)
             throws SQLException {
+        return add(connection, new Litter.Upload(tableId, folder, firstVersion, null), entries);
+    }
+
+    private FileOutline add(Connection connection, Litter.Upload upload, FileEncoder entries) throws SQLException {
         // The transaction stands idle during uploads, and a file cannot be divided.
         Sql.execute(
                 connection, Sql.noTransactionTimeout(connection) + "set local idle_in_transaction_session_timeout = 0");
-        String path = litter.reserve(connection, tableId, folder, firstVersion);
+        String path = litter.reserve(connection, upload);
         var file = entries.finish();
         store.put(path, file.content());
-        var sha256 = ByteBuffer.wrap(Sha256.create().digest(file.content()));
+        store.requireContent(path, file.content());
         var checksum = new CRC32C();
-        var outline = FileOutline.of(store.get(path, 0, file.content().length, sha256), checksum);
+        var outline = FileOutline.of(file.content(), checksum);
         if (checksum.getValue() != file.checksum()) {
             throw new IllegalStateException(path + " does not give back the entries that were written to it.");
         }
@@ -98,9 +100,11 @@ public class ArchiveFiles {
             }
             int kept = add(
                             connection,
-                            file.tableId(),
-                            file.folder(),
-                            groups.get(0).first().version(),
+                            new Litter.Upload(
+                                    file.tableId(),
+                                    file.folder(),
+                                    groups.get(0).first().version(),
+                                    file.id()),
                             encoder)
                     .entries();
             return ArchiveIndex.remove(connection, "id = ?", file.id()) - kept;

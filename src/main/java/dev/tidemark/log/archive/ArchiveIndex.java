@@ -55,8 +55,16 @@ final class ArchiveIndex {
         }
     }
 
+    /** The store cannot take back what is done to it on the strength of a commit, so a crash must not take back the commit. */
+    static void commitDurably(Connection connection) throws SQLException {
+        Sql.execute(
+                connection,
+                "select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local')");
+    }
+
     /** Makes litter of the files that meet a condition, and returns the number of their entries. */
     static long remove(Connection connection, String condition, Object... params) throws SQLException {
+        commitDurably(connection);
         return Sql.one(connection, """
                 with removed as (delete from tidemark.archive_file where %s returning path, table_id, entries),
                 litter as (insert into tidemark.archive_litter select path, table_id, false from removed)

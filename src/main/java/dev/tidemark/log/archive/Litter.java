@@ -8,10 +8,13 @@ import dev.tidemark.problem.ErrorCode;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes the files that the database does not list. Finding those by listing the store would take files that a restored
@@ -19,6 +22,14 @@ import java.util.UUID;
  */
 @Singleton
 public class Litter {
+    /** @param replaces the id of the file that it is to take the place of */
+    record Upload(
+            int tableId,
+            String folder,
+            long firstVersion,
+            @Nullable Long replaces) {}
+
+    private static final Logger LOG = Logger.getLogger(Litter.class);
     private static final int FILES_PER_STEP = 100;
 
     private final Database database;
@@ -56,11 +67,19 @@ public class Litter {
      * A new path in the folder, which becomes litter unless the caller's transaction commits. Another transaction commits
      * the note, and the caller's deletes it. That locks it until then, and brings it back after a crash or a rollback.
      */
-    String reserve(Connection connection, int tableId, String folder, long firstVersion) throws SQLException {
+    String reserve(Connection connection, Upload upload) throws SQLException {
         while (true) {
-            String path = String.format(Locale.ROOT, "%s/%012d-%s.parquet", folder, firstVersion, UUID.randomUUID());
-            database.catalogTransaction(other ->
-                    Sql.update(other, "insert into tidemark.archive_litter values (?, ?, true)", path, tableId));
+            String path = String.format(
+                    Locale.ROOT, "%s/%012d-%s.parquet", upload.folder(), upload.firstVersion(), UUID.randomUUID());
+            database.catalogTransaction(other -> {
+                ArchiveIndex.commitDurably(other);
+                return Sql.update(
+                        other,
+                        "insert into tidemark.archive_litter values (?, ?, true, ?::bigint)",
+                        path,
+                        upload.tableId(),
+                        upload.replaces());
+            });
             if (Sql.update(connection, "delete from tidemark.archive_litter where path = ? and upload", path) == 1) {
                 return path;
             }
@@ -86,14 +105,43 @@ public class Litter {
             return 0;
         }
         requireRightStore(connection);
-        paths.forEach(store::delete);
+        var unwanted = new ArrayList<>(paths);
+        unwanted.removeAll(spareLastCopies(connection, paths));
+        unwanted.forEach(store::delete);
         // The store may yet finish an upload whose sender has given up, so that path is deleted once more in an hour.
-        Object listed = paths.toArray(String[]::new);
+        Object listed = unwanted.toArray(String[]::new);
         Sql.update(connection, "delete from tidemark.archive_litter where path = any (?) and not upload", listed);
         Sql.update(
                 connection,
                 "update tidemark.archive_litter set upload = false, due = now() + interval '1 hour' where path = any (?)",
                 listed);
         return paths.size();
+    }
+
+    /**
+     * A failover can lose the commit that replaced a file, after that file was deleted. The upload then looks as if it had
+     * failed, and is the only copy of its entries.
+     */
+    private List<String> spareLastCopies(Connection connection, List<String> paths) throws SQLException {
+        var replaced = Sql.map(
+                connection,
+                """
+                select litter.path as upload, file.* from tidemark.archive_litter litter,
+                       lateral (select %s from tidemark.archive_file where id = litter.replaces) file
+                 where litter.upload and litter.path = any (?)""".formatted(StoredFile.COLUMNS),
+                row -> row.getString("upload"),
+                StoredFile::read,
+                (Object) paths.toArray(String[]::new));
+        replaced.values().removeIf(reader::isThere);
+        for (var spared : replaced.entrySet()) {
+            LOG.warnf(
+                    "The archive's file %s is lost, so its unlisted successor %s is kept.",
+                    spared.getValue().path(), spared.getKey());
+            Sql.update(
+                    connection,
+                    "update tidemark.archive_litter set due = now() + interval '1 hour' where path = ?",
+                    spared.getKey());
+        }
+        return List.copyOf(replaced.keySet());
     }
 }

@@ -91,13 +91,14 @@ public class Archiver {
                     "select coalesce(max(version), 0) from tidemark.database_horizon where table_id = ?",
                     row -> row.getLong(1),
                     tableId);
-            var batch = new FileBatch(connection, files, tableId);
+            FileBatch batch;
             boolean done;
             try (var entries = log.open(
                     connection,
                     LogQuery.of(List.of(tableId), Position.endOf(start), Position.endOf(throughVersion))
                             .inDatabase())) {
-                done = batch.fill(entries);
+                batch = new FileBatch(connection, files, tableId, entries);
+                done = batch.fill();
             }
             if (batch.files().isEmpty()) {
                 return new Step(0, true);

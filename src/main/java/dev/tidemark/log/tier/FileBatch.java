@@ -29,6 +29,9 @@ final class FileBatch {
 
     private static final long FULL_BYTES = 6 << 20;
 
+    /** A full file takes this much more to finish its transaction. */
+    private static final double OVERFULL = 1.3;
+
     /** A file's name may have 255 bytes. */
     private static final int MAX_NAME_LENGTH = 200;
 
@@ -37,37 +40,42 @@ final class FileBatch {
     private final int tableId;
     private final List<Written> files = new ArrayList<>();
     private final List<Long> versions = new ArrayList<>();
+    private final Entries entries;
+    private @Nullable Entry next;
 
-    FileBatch(Connection connection, ArchiveFiles store, int tableId) {
+    FileBatch(Connection connection, ArchiveFiles store, int tableId, Entries entries) {
         this.connection = connection;
         this.store = store;
         this.tableId = tableId;
+        this.entries = entries;
     }
 
     /** Returns whether it took all of them. */
-    boolean fill(Entries entries) throws SQLException {
-        Entry entry = next(entries);
-        while (entry != null && (files.isEmpty() || isInLastVersion(entry))) {
-            Position start = entry.at();
-            TableName name = entry.shape().name();
-            long day = dayOf(entry);
+    boolean fill() throws SQLException {
+        for (advance(); next != null && (files.isEmpty() || isInLastVersion(next)); ) {
+            Position start = next.at();
+            TableName name = next.shape().name();
+            long day = dayOf(next);
             var file = new FileEncoder();
-            Mark last;
+            boolean overfull;
             do {
-                file.add(ArchivedEntry.of(entry));
-                last = entry.mark();
-                if (!isInLastVersion(entry)) {
-                    versions.add(entry.version());
+                take(file, next);
+                // There may be no room for the entry after a very large one until the file is written.
+                overfull = fullness(file) >= OVERFULL;
+                if (!overfull) {
+                    advance();
                 }
-                entry = next(entries);
-            } while (entry != null
-                    && dayOf(entry) == day
-                    && entry.shape().name().equals(name)
-                    && hasRoom(file, entry));
+            } while (next != null
+                    && dayOf(next) == day
+                    && next.shape().name().equals(name)
+                    && (fullness(file) < 1 || isInLastVersion(next)));
             var outline = store.add(connection, tableId, folder(name, day), start.version(), file);
-            files.add(new Written(start.previous(), last, outline.entries()));
+            files.add(new Written(start.previous(), outline.last(), outline.entries()));
+            if (overfull) {
+                advance();
+            }
         }
-        return entry == null;
+        return next == null;
     }
 
     List<Written> files() {
@@ -78,10 +86,16 @@ final class FileBatch {
         return versions.stream().mapToLong(Long::longValue).toArray();
     }
 
-    /** A full file takes a little more to finish its transaction. */
-    private boolean hasRoom(FileEncoder file, Entry entry) {
-        double fullness = Math.max((double) file.entries() / FULL_ENTRIES, (double) file.bytes() / FULL_BYTES);
-        return fullness < (isInLastVersion(entry) ? 1.3 : 1);
+    private void take(FileEncoder file, Entry entry) {
+        file.add(ArchivedEntry.of(entry));
+        if (!isInLastVersion(entry)) {
+            versions.add(entry.version());
+        }
+        next = null;
+    }
+
+    private static double fullness(FileEncoder file) {
+        return Math.max((double) file.entries() / FULL_ENTRIES, (double) file.bytes() / FULL_BYTES);
     }
 
     private boolean isInLastVersion(Entry entry) {
@@ -89,12 +103,10 @@ final class FileBatch {
     }
 
     /** Schema history is kept for ever, so it has no place in files that expire. */
-    private static @Nullable Entry next(Entries entries) throws SQLException {
-        Entry entry = entries.next();
-        while (entry != null && entry.op() == Op.DDL) {
-            entry = entries.next();
-        }
-        return entry;
+    private void advance() throws SQLException {
+        do {
+            next = entries.next();
+        } while (next != null && next.op() == Op.DDL);
     }
 
     private static long dayOf(Entry entry) {

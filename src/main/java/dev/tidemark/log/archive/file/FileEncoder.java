@@ -39,7 +39,7 @@ public final class FileEncoder {
     private static final Map<Op, Binary> OPS =
             Stream.of(Op.values()).collect(Collectors.toMap(op -> op, op -> Binary.fromString(op.label())));
 
-    private final MemoryFile out = new MemoryFile(1 << 16);
+    private final MemoryFile out = new MemoryFile();
     private final Checksum checksum = new CRC32C();
     private final List<ArchivedEntry> group = new ArrayList<>();
     private final ParquetFileWriter file;
@@ -64,18 +64,15 @@ public final class FileEncoder {
         group.add(entry);
         groupBytes += size;
         entries++;
-        if (size > GROUP_BYTES_OF_FEW) {
-            endGroup();
-        }
     }
 
     public int entries() {
         return entries;
     }
 
-    /** Of the row groups that have ended. */
+    /** Of the row groups that have ended, and of one very large entry before it is compressed. */
     public long bytes() {
-        return out.getPos();
+        return out.getPos() + (groupBytes > GROUP_BYTES_OF_FEW ? groupBytes : 0);
     }
 
     public Encoded finish() {
@@ -85,7 +82,7 @@ public final class FileEncoder {
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
-        return new Encoded(out.content(), checksum.getValue());
+        return new Encoded(out.drain(), checksum.getValue());
     }
 
     private void endGroup() {

@@ -1,6 +1,9 @@
 package dev.tidemark.log.archive.file;
 
-import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.RecyclingBufferPool;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.parquet.bytes.BytesInput;
@@ -15,17 +18,21 @@ enum ZstdPages implements CompressionCodecFactory, BytesInputCompressor, BytesIn
 
     @Override
     public BytesInput compress(BytesInput page) throws IOException {
-        return BytesInput.from(Zstd.compress(arrayOf(page)));
+        var compressed = new MemoryFile();
+        try (var out = new ZstdOutputStreamNoFinalizer(compressed, RecyclingBufferPool.INSTANCE)) {
+            page.writeAllTo(out);
+        }
+        return compressed.asPage();
     }
 
     @Override
     public BytesInput decompress(BytesInput page, int size) throws IOException {
-        return BytesInput.from(Zstd.decompress(arrayOf(page), size));
+        return BytesInput.from(expand(page, size));
     }
 
     @Override
     public void decompress(ByteBuffer page, int compressedSize, ByteBuffer out, int size) throws IOException {
-        out.put(arrayOf(decompress(BytesInput.from(page.slice(page.position(), compressedSize)), size)));
+        out.put(expand(BytesInput.from(page.slice(page.position(), compressedSize)), size));
     }
 
     @Override
@@ -46,9 +53,12 @@ enum ZstdPages implements CompressionCodecFactory, BytesInputCompressor, BytesIn
     @Override
     public void release() {}
 
-    private static byte[] arrayOf(BytesInput page) throws IOException {
-        var out = new MemoryFile(Math.toIntExact(page.size()));
-        page.writeAllTo(out);
-        return out.content();
+    private static byte[] expand(BytesInput page, int size) throws IOException {
+        try (var in = new DataInputStream(
+                new ZstdInputStreamNoFinalizer(page.toInputStream(), RecyclingBufferPool.INSTANCE))) {
+            var plain = new byte[size];
+            in.readFully(plain);
+            return plain;
+        }
     }
 }

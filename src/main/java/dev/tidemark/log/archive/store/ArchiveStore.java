@@ -31,6 +31,7 @@ public class ArchiveStore {
 
     private static final Logger LOG = Logger.getLogger(ArchiveStore.class);
     private static final Pattern SCHEME = Pattern.compile("^([a-zA-Z][\\w+.-]+):/");
+    private static final int COMPARED_BYTES = 4 << 20;
     private static final Duration SLOW_FAILURE = Duration.ofSeconds(1);
 
     private final @Nullable String url;
@@ -71,6 +72,19 @@ public class ArchiveStore {
             throw DamagedFile.edited(path);
         }
         return content;
+    }
+
+    /** Throws unless the file is this content. It holds only a part of it at a time. */
+    public void requireContent(String path, byte[] content) {
+        stamp(path, content.length);
+        for (int from = 0; from < content.length; from += COMPARED_BYTES) {
+            int offset = from;
+            int length = Math.min(COMPARED_BYTES, content.length - from);
+            if (!ByteBuffer.wrap(call(path, store -> store.get(path, offset, length)))
+                    .equals(ByteBuffer.wrap(content, offset, length))) {
+                throw DamagedFile.edited(path);
+            }
+        }
     }
 
     /** Throws unless the file has this size. */
