@@ -13,6 +13,11 @@ export interface ApiOptions {
   fetch?: (request: Request) => Promise<Response>;
 }
 
+/** For a transaction that the store fails by itself. */
+export function conflictProblem(detail: string): Problem {
+  return { type: "urn:tidemark:problem:conflict", title: "Conflict", status: 409, code: "conflict", detail };
+}
+
 /** An answer that is not a success. `problem` is absent when something other than Tidemark, such as a proxy, gave it. */
 export class TidemarkError extends Error {
   override readonly name = "TidemarkError";

@@ -78,3 +78,18 @@ test("a released store moves into tables, offline, even if the move is interrupt
   await checkAndPush(store);
   assert.deepEqual(await store.query("select typeof(big) type from released where id = 1"), [{ type: "integer" }]);
 });
+
+test("an older app that runs again after the move neither replaces the queue nor has its own hidden", async (t) => {
+  const { journal, journalText, open } = await released(t);
+  const storage = sqliteStorage(newDisk().driver, { from: journal });
+  await (await open(storage)).close();
+  const older = await open(journal);
+  await older.insert(TABLE, { id: 50, owner: "ann", title: "left behind" });
+  await older.close();
+
+  const store = await open(storage);
+
+  const { pending, failures } = store.status();
+  assert.deepEqual([pending, failures.length, failures[1].mutations[0].values.title], [3, 2, "left behind"]);
+  assert.doesNotMatch(journalText(), /left behind/);
+});

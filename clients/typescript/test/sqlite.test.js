@@ -152,6 +152,20 @@ test("an index serves queries, outlasts a reload, and goes when the app stops as
   assert.doesNotMatch(await plan(await app.open()), /INDEX/);
 });
 
+test("an index on a misspelt column is named once in the log, and the store works without it", async (t) => {
+  const app = await withTables(t);
+  const warn = t.mock.method(console, "warn", () => undefined);
+  const store = await app.open({ indexes: { [app.table]: [["title"], ["done", "titel"]] } });
+  await store.sync();
+  await app.sql("truncate $t");
+  await store.sync();
+
+  assert.deepEqual(
+    warn.mock.calls.map((call) => call.arguments[0]),
+    [`Tidemark made no index on ${app.table} (titel): the table has only id, owner, title, done.`],
+  );
+});
+
 test("opening reads no row of a table that is not in memory", async (t) => {
   const app = await withTables(t);
   await app.sql("insert into $t (id) select generate_series(1, 300)");

@@ -55,8 +55,9 @@ export class FileStorage implements ReplicaStorage, StoredTables {
       const copied = await this.change(async () => {
         const { stateFile, copiedAt } = this.file;
         if (!(await stateFile.isCurrent())) await this.file.load();
-        if (stateFile.state.clientId && stateFile.revisions.file !== copiedAt) return false;
-        await this.file.copy(source, clientId);
+        const own = stateFile.state.clientId;
+        if (own === clientId && stateFile.revisions.file !== copiedAt) return false;
+        await (own && own !== clientId ? this.file.listAsFailed(source) : this.file.copy(source, clientId));
         return true;
       });
       if (!copied || (await other.append({ type: "erase" }, {}))) return;

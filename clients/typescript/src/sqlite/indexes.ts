@@ -23,3 +23,15 @@ export async function keepIndexes(
   }
   for (const [name, target] of wanted) await database.run(`create index if not exists ${quoted(name)} on ${target}`);
 }
+
+/** Why indexes cannot be made. Throwing would stop an installed app as soon as the server renames an indexed column. */
+export function indexProblems(described: Layouts, indexes: TableOptions["indexes"]): string[] {
+  return Object.entries(indexes).flatMap(([table, lists = []]) => {
+    const names = described[table]?.columns.map(({ name }) => name);
+    if (!names) return [`Tidemark made no index on ${table}: the collection has no such table.`];
+    return lists
+      .flat()
+      .filter((name) => !names.includes(name))
+      .map((name) => `Tidemark made no index on ${table} (${name}): the table has only ${names.join(", ")}.`);
+  });
+}

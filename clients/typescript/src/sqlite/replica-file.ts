@@ -1,12 +1,13 @@
+import { conflictProblem } from "../api.js";
 import type { Description, Event, Item, Page, Queued } from "../events.js";
 import { jsonText } from "../json.js";
-import { same } from "../model.js";
+import { same, type Failure } from "../model.js";
 import type { State } from "../state.js";
 import type { TableOptions } from "../storage/replica-storage.js";
 import { parseStored } from "../storage/storage-error.js";
 import { layoutsOf, sqlNameOf } from "./columns.js";
 import type { Database } from "./database.js";
-import { keepIndexes } from "./indexes.js";
+import { indexProblems, keepIndexes } from "./indexes.js";
 import { OwnRows } from "./own-rows.js";
 import { StateFile } from "./state-file.js";
 import { TableSet, type Layouts } from "./table-set.js";
@@ -23,6 +24,7 @@ export class ReplicaFile {
   /** The tables whose server rows the present event has changed. */
   private readonly pulled = new Set<string>();
   private indexed: Layouts | undefined;
+  private readonly warned = new Set<string>();
 
   constructor(
     private readonly database: Database,
@@ -82,6 +84,16 @@ export class ReplicaFile {
     await this.save();
   }
 
+  /** Takes a second replica's writes. They cannot join the queue: one that has applied would do so again under this id. */
+  async listAsFailed({ queue: other }: State): Promise<void> {
+    const { queue } = this.stateFile.state;
+    const problem = conflictProblem("It was left in the app's former storage, and may not have reached the server.");
+    const left = other.unanswered.map(({ id, mutations }): Failure => ({ id, mutations, status: "rejected", problem }));
+    const listed = new Set(queue.failures.map(({ id }) => id));
+    queue.failures = [...queue.failures, ...[...other.failures, ...left].filter(({ id }) => !listed.has(id))];
+    await this.save();
+  }
+
   async keepIndexes(): Promise<void> {
     await keepIndexes(this.database, this.shown.layouts, this.options.indexes);
     this.indexed = this.shown.layouts;
@@ -90,6 +102,10 @@ export class ReplicaFile {
   private async store({ items, hasMore }: Page, description: Description | undefined): Promise<void> {
     const layouts = description && layoutsOf(description);
     if (layouts && !same(layouts, this.described)) this.described = layouts;
+    for (const problem of layouts ? indexProblems(layouts, this.options.indexes) : []) {
+      if (!this.warned.has(problem)) console.warn(problem);
+      this.warned.add(problem);
+    }
     const { reloading, version, received } = this.stateFile.state.pulled;
     if (reloading) await this.loading.apply(items);
     else if (hasMore) await this.database.run("insert into tidemark_pages (items) values (?)", [jsonText(items)]);

@@ -22,6 +22,8 @@ export class TableSet {
   readonly changed = new Set<string>();
   /** Replaced whenever it changes. */
   layouts: Layouts = {};
+  /** The last pair that was found to agree. Every pull asks, and comparing all columns costs more than storing a row. */
+  private agreeing: [Layouts, Layouts] | undefined;
 
   constructor(
     private readonly database: Database,
@@ -119,11 +121,15 @@ export class TableSet {
 
   /** The tables that lack something of their description, or are missing. */
   get outdated(): string[] {
-    return Object.entries(this.described()).flatMap(([table, described]) => {
+    const description = this.described();
+    if (this.agreeing?.[0] === description && this.agreeing[1] === this.layouts) return [];
+    const tables = Object.entries(description).flatMap(([table, described]) => {
       const columns = this.layouts[table]?.columns;
       const settled = (name: string) => columns?.some((column) => column.name === name && !column.guessed);
       return described?.columns.every(({ name }) => settled(name)) ? [] : [table];
     });
+    if (tables.length === 0) this.agreeing = [description, this.layouts];
+    return tables;
   }
 
   /**

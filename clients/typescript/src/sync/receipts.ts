@@ -1,4 +1,4 @@
-import type { Page, Restore } from "../events.js";
+import type { Page, Queued, Restore } from "../events.js";
 import { rowMutations } from "../model.js";
 import type { Replica } from "../replica.js";
 import { unseal } from "../writes/kept.js";
@@ -22,7 +22,7 @@ export class Receipts {
   async reconcile(last: Page): Promise<Restore | "too early" | undefined> {
     await this.replica.refresh();
     const { clientId, queue, pulled } = this.replica.state;
-    const answered = queue.saved.filter(({ applied }) => applied);
+    const { answered } = queue;
     const sent = queue.unanswered.slice(0, BATCH_TRANSACTIONS);
     // A pull has included the kept ones, so a restore that undoes one also ends the position, and a reload follows.
     const kept = pulled.reloading ? await this.replica.kept() : [];
@@ -32,15 +32,17 @@ export class Receipts {
     const { applied, keepKey } = await this.remote.receipts(clientId, ids);
     await this.getAnswers(applied);
     if (this.mayHoldAnAmount(last, applied)) return "too early";
-    const [lostKept, lostAnswered] = [
-      kept.filter(({ id }) => !applied.has(id)),
-      answered.filter(({ id }) => !applied.has(id)),
-    ];
-    if (lostKept.length + lostAnswered.length === 0) return undefined;
-    const opened = lostKept.map((entry) => unseal(entry, keepKey));
+    // Another key means a new installation, which has no receipts even if the app's tables still hold the writes.
+    const lost = new Map<string, Queued | undefined>();
+    for (const entry of kept) if (!applied.has(entry.id)) lost.set(entry.id, unseal(entry, keepKey));
+    for (const queued of answered.filter(({ id }) => !applied.has(id))) {
+      const entry = queued.applied?.kept;
+      lost.set(queued.id, !entry || unseal(entry, keepKey) ? queued : undefined);
+    }
+    if (lost.size === 0) return undefined;
     return {
-      undone: [...opened.filter((transaction) => transaction !== undefined), ...lostAnswered],
-      unreadable: lostKept.filter((_, index) => !opened[index]).map(({ id }) => id),
+      undone: [...lost.values()].filter((transaction) => transaction !== undefined),
+      unreadable: [...lost.keys()].filter((id) => !lost.get(id)),
       description: await this.remote.describe(),
     };
   }

@@ -1,3 +1,4 @@
+import { conflictProblem } from "../api.js";
 import type { Kept, Outcome, Queued, Restore } from "../events.js";
 import { addressOf, keyAfter, mapValues, pick, rowMutations, textOf, type Failure, type RowName } from "../model.js";
 import { awaitsKeyOf, insertedBy, mayName, valuesIn } from "./dependents.js";
@@ -10,6 +11,7 @@ export const BATCH_TRANSACTIONS = 100;
 const BATCH_CHARACTERS = 500_000;
 /** A screen may hold a provisional key for a while after its row got a real one. */
 const REMEMBERED_KEYS = 1000;
+const UNREADABLE = conflictProblem("It applied to another database, and cannot be pushed to this one.");
 
 /**
  * Local transactions, from when they are made until a pull includes them. One that changes is replaced by a new object,
@@ -28,7 +30,15 @@ export class Queue {
 
   /** The newest transaction that has applied. A push depends on it, and so is skipped after a restore that undid it. */
   get lastApplied(): string | undefined {
-    return (this.saved.filter(({ applied }) => applied).at(-1) ?? this.kept.slice(-1).find(isRecent))?.id;
+    return (this.answered.at(-1) ?? this.kept.slice(-1).find(isRecent))?.id;
+  }
+
+  /**
+   * The applied transactions that no pull has included, as they applied. Old ones are left out: the server forgets
+   * receipts in time, so they would pass for undone and apply twice.
+   */
+  get answered(): Queued[] {
+    return asApplied(this.saved.filter(({ applied }) => applied && (!applied.kept || isRecent(applied.kept))));
   }
 
   get pending(): number {
@@ -134,7 +144,7 @@ export class Queue {
   confirm(version: number): boolean {
     const included = ({ applied }: Queued) => applied !== undefined && applied.version <= version;
     if (!this.saved.some(included)) return false;
-    for (const { applied } of this.saved.filter(included)) if (applied?.kept) this.kept.push(applied.kept);
+    for (const { applied } of asApplied(this.saved.filter(included))) if (applied?.kept) this.kept.push(applied.kept);
     this.saved = this.saved.filter((transaction) => !included(transaction));
     return true;
   }
@@ -152,7 +162,7 @@ export class Queue {
       this.chosenKeys,
       Object.keys(this.chosenKeys).filter((provisional) => !former.provisional.has(provisional)),
     );
-    const lost = unreadable.map((id): Failure => ({ id, mutations: [], status: "rejected", problem: undefined }));
+    const lost = unreadable.map((id): Failure => ({ id, mutations: [], status: "rejected", problem: UNREADABLE }));
     if (lost.length > 0) this.failures = [...this.failures, ...lost];
   }
 }
@@ -167,6 +177,11 @@ export function withChosenKeys(transaction: Queued, chosen: ChosenKeys): Queued 
   const wrong = assumed.some((name) => decided(name) && textOf(chosen[name]) !== textOf(assumes[name]));
   const open = assumed.filter((name) => !decided(name));
   return { ...transaction, mutations, assumes: pick(assumes, open), outdated: wrong || transaction.outdated };
+}
+
+/** The queue's order will not do: what replaces a conflict takes its place, and applies after the rest of its batch. */
+function asApplied(transactions: Queued[]): Queued[] {
+  return transactions.sort((left, right) => (left.applied?.version ?? 0) - (right.applied?.version ?? 0));
 }
 
 function differ<Item>(left: Item[], right: Item[]): boolean {

@@ -143,13 +143,28 @@ class ReceiptsTest {
         assertThat(receiptsWithSecret()).isOne();
 
         db.execute("update tidemark.push_receipt set applied_at = '2000-01-01' where strpos(result, ?) > 0", secret);
+        sweepAll(cutoff);
+
+        assertThat(receiptsWithSecret()).isZero();
+    }
+
+    @Test
+    void aReceiptLastsFromItsLatestAnswer() {
+        ann.push(create);
+        db.execute("update tidemark.push_receipt set applied_at = '2000-01-01' where strpos(result, ?) > 0", secret);
+        ann.push(create);
+
+        sweepAll(Instant.parse("2001-01-01T00:00:00Z"));
+
+        assertThat(receiptsWithSecret()).isOne();
+    }
+
+    private void sweepAll(Instant cutoff) {
         var last = Optional.of(new UUID(0, 0));
         while (last.isPresent()) {
             var after = last.get();
             last = db.call(connection -> ReceiptStore.sweep(connection, after, cutoff));
         }
-
-        assertThat(receiptsWithSecret()).isZero();
     }
 
     private long receiptsWithSecret() {

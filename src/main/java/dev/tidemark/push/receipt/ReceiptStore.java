@@ -41,15 +41,21 @@ public final class ReceiptStore {
                 (Object) ids.toArray(UUID[]::new)));
     }
 
+    /** Also renews the receipt. A device that lost the first answer counts on it from the day of this one. */
     public static Receipt.KeptAnswer answer(Connection connection, UUID id) throws SQLException {
         return Sql.first(
                         connection,
-                        "select result, coalesce(calls, '[]') from tidemark.push_receipt where id = ? and result is not null",
+                        """
+                        with renewed as (
+                          update tidemark.push_receipt set repeated_at = now()
+                           where id = ? and coalesce(repeated_at, applied_at) < now() - interval '1 day')
+                        select result, coalesce(calls, '[]') from tidemark.push_receipt where id = ? and result is not null""",
                         row -> new Receipt.KeptAnswer(
                                 List.of(StoredJson.read(row.getString(1), Receipt.KeptRow[].class)),
                                 Stream.of(StoredJson.read(row.getString(2), KeptCall[].class))
                                         .map(kept -> new CallResult(kept.mutation(), kept.result()))
                                         .toList()),
+                        id,
                         id)
                 .orElse(new Receipt.KeptAnswer(List.of(), List.of()));
     }
@@ -124,7 +130,8 @@ public final class ReceiptStore {
     public static Optional<UUID> sweep(Connection connection, UUID after, Instant appliedBefore) throws SQLException {
         return Sql.first(connection, """
                 with batch as (
-                  select id, applied_at < ? as old from tidemark.push_receipt where id > ? order by id limit 10000),
+                  select id, coalesce(repeated_at, applied_at) < ? as old from tidemark.push_receipt
+                   where id > ? order by id limit 10000),
                 deleted as (
                   delete from tidemark.push_receipt where id = any (array(select id from batch where old))),
                 emptied as (
