@@ -48,6 +48,16 @@ public record ConfigReport(
         return new ConfigReport(false, changes, started, stopped, waiting, unlisted, expiring);
     }
 
+    /** A webhook's URL may hold a token. Each subscription has an event of its own, which leaves that out. */
+    List<ConfigChange> changesForRecord() {
+        DocumentPath subscriptions = DocumentPath.ROOT.to(ConfigDocument.SUBSCRIPTIONS);
+        return changes.stream()
+                .map(change -> subscriptions.contains(new DocumentPath(change.path()))
+                        ? new ConfigChange(change.path(), null, null)
+                        : change)
+                .toList();
+    }
+
     boolean changesNothing() {
         return changes.isEmpty() && started.isEmpty() && stopped.isEmpty();
     }

@@ -118,7 +118,7 @@ class Configuration {
                     document,
                     report);
             outlets.store(connection, caller);
-            events.record(connection, caller, "config.apply", "database", Map.of("changes", report.changes()));
+            events.record(connection, caller, "config.apply", "database", Map.of("changes", report.changesForRecord()));
             return report;
         });
         sealer.awaitFresh();

@@ -163,10 +163,16 @@ class Consumers {
         }
 
         private Page read(long maxBytes) {
-            Subscription subscription = requireRunning(requireFetched(roster.require(sealer.awaitFresh(), name)));
+            // The head comes first, or it could hold entries that a newer definition wants.
+            Head head = sealer.awaitFresh();
+            Subscription subscription = requireRunning(requireFetched(roster.require(head, name)));
             Bookmark from =
                     reached == null ? subscription.bookmark() : requireSameRun(reached, subscription.bookmark());
-            Batch batch = readOrExplain(subscription, from, new PageSize(limit, maxBytes));
+            Batch batch = readOrExplain(
+                    subscription,
+                    from,
+                    from.mark().isAfter(Mark.of(head)) ? sealer.awaitFresh() : head,
+                    new PageSize(limit, maxBytes));
             if (batch.newGap()) {
                 progress.reportGaps(subscription, batch.gaps());
             }
@@ -178,9 +184,9 @@ class Consumers {
             return new Page(json.toByteArray(), next, batch.hasMore(), batch.isEmpty());
         }
 
-        private Batch readOrExplain(Subscription subscription, Bookmark from, PageSize size) {
+        private Batch readOrExplain(Subscription subscription, Bookmark from, Head head, PageSize size) {
             try {
-                return reader.read(subscription, from, sealer.awaitFresh(), size);
+                return reader.read(subscription, from, head, size);
             } catch (ApiException problem) {
                 throw problem.code() == ErrorCode.TOKEN_EXPIRED
                         ? new ApiException(

@@ -3,6 +3,7 @@ package dev.tidemark.subscription;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
+import dev.tidemark.log.gap.Gap;
 import dev.tidemark.log.gap.GapStore;
 import dev.tidemark.log.gap.NamedGap;
 import dev.tidemark.log.token.Coverage;
@@ -64,9 +65,12 @@ class SubscriptionStatuses {
                     .map(oldest -> Lag.since(oldest, head))
                     .orElse(Lag.NONE);
             met = ProgressStore.merged(met, lastingGaps(coverage, head));
+            met = ProgressStore.merged(met, missingTables(stored, head));
             state = stored.retrying()
                     ? State.RETRYING
-                    : SnapshotPages.due(definition, bookmark, coverage).isPresent()
+                    : bookmark.snapshot().waitsForLog()
+                                    || SnapshotPages.due(definition, bookmark, coverage)
+                                            .isPresent()
                             ? State.SNAPSHOTTING
                             : stored.incomplete() || !met.isEmpty() ? State.INCOMPLETE : State.ACTIVE;
         } catch (ApiException problem) {
@@ -83,6 +87,12 @@ class SubscriptionStatuses {
                 definition.webhook() != null ? "webhook" : definition.kafka() != null ? "kafka" : "acknowledged";
         return new SubscriptionStatus(
                 stored.name(), definition, outlet, state, position, lag, error, met, stored.deliveredAt(), null);
+    }
+
+    private static List<NamedGap> missingTables(Subscription stored, Head head) {
+        return SubscriptionScopes.neverTracked(stored, head.catalog()).stream()
+                .map(name -> new NamedGap(name, null, null, Gap.BEFORE_TRACKING, List.of()))
+                .toList();
     }
 
     /** Of tables that were asked for by name. In a schema, one that is no longer tracked is not missed for ever. */

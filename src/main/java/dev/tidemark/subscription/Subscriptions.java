@@ -147,15 +147,20 @@ public class Subscriptions {
                     || !stored.secrets().equals(prepared.before().secrets())) {
                 throw changedMeanwhile(after);
             }
-            boolean otherRows =
-                    after.definition().snapshots() && !stored.definition().picksSameRowsAs(after.definition());
+            boolean otherRows = after.definition().snapshots()
+                    && !(stored.definition().snapshots() && stored.definition().picksSameRowsAs(after.definition()));
             store.redefine(
                     connection,
                     stored.id(),
                     after,
                     otherRows ? stored.bookmark().reloading() : stored.bookmark());
         }
-        events.record(connection, caller, "subscription.set", after.name(), after.definition());
+        events.record(
+                connection,
+                caller,
+                "subscription.set",
+                after.name(),
+                after.definition().forRecord());
         CatalogStore.announceChange(connection);
     }
 

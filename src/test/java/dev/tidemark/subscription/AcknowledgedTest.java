@@ -5,6 +5,7 @@ import static dev.tidemark.subscription.Subscribed.summaries;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.feed.OneTable;
 import io.quarkus.test.junit.QuarkusTest;
@@ -173,6 +174,22 @@ class AcknowledgedTest extends OneTable {
         }
     }
 
+    @Test
+    void aTableThatADocumentNamesIsAGapUntilItIsTracked() {
+        var later = db.createTable("id int primary key");
+        api.put("/v1/config", json("{'subscriptions': {'%s': {'tables': ['%s', '%s']}}}", table.name(), table, later))
+                .ok();
+        try (var subscribed = new Subscribed(api, table.name(), NullNode.getInstance())) {
+            assertThat(subscribed.state()).isEqualTo("incomplete");
+            assertThat(subscribed.status().at("/gaps/0/table").asText()).isEqualTo(later.toString());
+
+            api.track(later);
+            db.insert(later, 1);
+            assertThat(summaries(subscribed.drain())).endsWith("insert 1");
+            assertThat(subscribed.state()).isEqualTo("active");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {'tables': []}                                    | tables is empty
@@ -187,6 +204,8 @@ class AcknowledgedTest extends OneTable {
             {'webhook': {'url': 'http://a b/'}}               | is not a URL
             {'webhook': {'url': 'http://me:pw@127.0.0.1/'}}   | holds a login
             {'kafka': {'bootstrapServers': 'no-port'}}        | not a list of host:port
+            {'kafka': {'bootstrapServers': '127.0.0.1:0', 'properties': {'security.protocol': 'sasl_ssl'}}} | needs a login
+            {'kafka': {'bootstrapServers': '127.0.0.1:0', 'properties': {'ssl.keystore.certificate.chain': 'BEGIN PRIVATE KEY'}}} | holds a private key
             """)
     void aBadDefinitionIsRefusedWithItsCause(String definition, String cause) {
         String path = "/v1/subscriptions/" + table.name();

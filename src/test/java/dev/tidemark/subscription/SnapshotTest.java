@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.feed.OneTable;
 import io.quarkus.test.junit.QuarkusTest;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
@@ -104,6 +105,44 @@ class SnapshotTest extends OneTable {
                             json("{'tables': ['%s'], 'start': 'snapshot', 'where': {'n': {'equals': 1}}}", table))
                     .ok();
             assertThat(summaries(byValue.drain())).containsExactly("reset", "snapshot 1");
+        }
+    }
+
+    @Test
+    void aTableThatComesBackIntoTheScopeIsEmptiedFirst() {
+        var other = db.createTable("id int primary key");
+        api.track(other);
+        write("insert into % values (1), (2)");
+        try (var subscribed = subscribe("")) {
+            subscribed.drain();
+            api.put(subscribed.path(), json("{'tables': ['%s'], 'start': 'snapshot'}", other))
+                    .ok();
+            write("delete from % where id = 1");
+            assertThat(subscribed.drain()).isEmpty();
+
+            api.put(subscribed.path(), json("{'tables': ['%s', '%s'], 'start': 'snapshot'}", table, other))
+                    .ok();
+            assertThat(summaries(subscribed.drain())).containsExactly("reset", "snapshot 2");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"now", "snapshot"})
+    void aNewSnapshotIsNoOlderThanAPageThatWasNotAcknowledged(String begin) {
+        write("insert into % values (1, 'v', 1)");
+        try (var subscribed = Subscribed.to(api, "{'tables': ['%s'], 'start': '%s'}", table, begin)) {
+            var items = subscribed.drain();
+            write("update % set n = 2");
+            items.addAll(subscribed.read().items());
+            api.put(subscribed.path(), json("{'tables': ['%s'], 'start': 'snapshot', 'key': {'id': 1}}", table))
+                    .ok();
+            assertThat(subscribed.state()).isEqualTo("snapshotting");
+            items.addAll(subscribed.drain());
+
+            var seen = new HashSet<JsonNode>();
+            var copy = new TreeMap<Integer, Integer>();
+            items.stream().filter(item -> seen.add(item.get("id"))).forEach(item -> apply(item, copy));
+            assertThat(copy).isEqualTo(Map.of(1, 2));
         }
     }
 

@@ -7,11 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.standardwebhooks.Webhook;
 import com.standardwebhooks.exceptions.WebhookVerificationException;
+import dev.tidemark.auth.Caller;
+import dev.tidemark.capture.seal.Sealer;
+import dev.tidemark.db.Database;
 import dev.tidemark.feed.OneTable;
 import dev.tidemark.subscription.Receiver.Post;
+import dev.tidemark.subscription.definition.SubscriptionDefinition;
 import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -20,6 +26,18 @@ import org.junit.jupiter.api.Test;
 @QuarkusTest
 class WebhookTest extends OneTable {
     private final Receiver receiver = new Receiver();
+
+    @Inject
+    Subscriptions subscriptions;
+
+    @Inject
+    Sealer sealer;
+
+    @Inject
+    Database database;
+
+    @Inject
+    ObjectMapper mapper;
 
     @AfterEach
     void stopReceiving() {
@@ -71,6 +89,46 @@ class WebhookTest extends OneTable {
                             receiver.accepted.get(0).headers());
             assertThat(db.string("select details::text from tidemark.admin_event where subject = ?", subscribed.name()))
                     .doesNotContain("whsec_");
+        }
+    }
+
+    @Test
+    void aTokenInTheUrlStaysOutOfEvents() {
+        try (var subscribed = subscribe(receiver, "")) {
+            String document = "{'subscriptions': {'%s': {'tables': ['%s'], 'webhook': {'url': '%s&code=2'}}}}";
+            api.put("/v1/config", json(document, subscribed.name(), table, receiver.url()))
+                    .ok();
+
+            assertThat(db.strings(
+                                    "select e::text from tidemark.admin_event e where strpos(e::text, ?) > 0",
+                                    subscribed.name())
+                            .toString())
+                    .contains("subscription.set", "config.apply", "http://127.0.0.1:")
+                    .doesNotContain("from=test");
+        }
+    }
+
+    @Test
+    void aDefinitionThatAnotherReplicaSavesHoldsFromTheNextCommit() throws Exception {
+        var added = db.createTable("id int primary key");
+        api.track(added);
+        try (var moved = new Receiver();
+                var subscribed = subscribe(receiver, "")) {
+            write("insert into % values (1)");
+            await().until(() -> subscribed.status().hasNonNull("deliveredAt"));
+            var definition = mapper.readValue(
+                    json("{'tables': ['%s', '%s'], 'webhook': {'url': '%s'}}", table, added, moved.url()),
+                    SubscriptionDefinition.class);
+            var prepared = subscriptions.prepare(sealer.awaitFresh(), subscribed.name(), definition, false);
+            // A PUT would also tell this replica's dispatcher.
+            database.transaction(connection -> {
+                subscriptions.save(connection, Caller.admin("test"), prepared);
+                return true;
+            });
+            write("insert into " + added.sql() + " values (2); insert into % values (3)");
+
+            assertThat(summaries(moved.awaitItems(2))).containsExactly("insert 2", "insert 3");
+            assertThat(summaries(receiver.items())).containsExactly("insert 1");
         }
     }
 

@@ -85,7 +85,7 @@ public class SnapshotPages {
         if (table.shape().keyColumns().isEmpty()) {
             gaps = List.of(new NamedGap(table.name(), null, from.mark().committedAtText(), "no_key", List.of()));
             place = place.withLoaded(table.id());
-        } else if (place.tableId() != table.id() && place.rewound()) {
+        } else if (place.needsReset(table.id())) {
             items.add(new BatchItem(
                     entry(from.mark(), table.shape(), Op.RESET, null, null, List.of()), true, null, List.of()));
             place = place.within(table.id(), "");

@@ -92,13 +92,13 @@ public class StreamPages {
     private static SnapshotPlace placeAfter(
             StreamPage page, boolean caughtUp, SubscriptionDefinition definition, Bookmark from, Coverage coverage) {
         SnapshotPlace place = from.snapshot();
-        if (place.deferred().isEmpty()
+        if (!place.waitsForLog()
                 && SnapshotPages.due(definition, from, coverage).isEmpty()) {
             place = definition.snapshots() ? place.finished() : SnapshotPlace.START;
         }
         var inScope = coverage.tableIds() == null ? null : Set.copyOf(coverage.tableIds());
-        place = place.keeping(table -> !page.resets(table) && (inScope == null || inScope.contains(table)));
-        return place.deferring(table -> !caughtUp && !page.resets(table));
+        place = place.afterResetOf(page::resets).keeping(table -> inScope == null || inScope.contains(table));
+        return caughtUp ? place.atEndOfLog() : place;
     }
 
     private Range range(Connection connection, Bookmark from, Head head, Coverage coverage) throws SQLException {

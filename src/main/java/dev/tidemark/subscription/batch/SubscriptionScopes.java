@@ -14,6 +14,7 @@ import dev.tidemark.subscription.definition.SubscriptionDefinition;
 import dev.tidemark.subscription.state.Subscription;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
@@ -51,6 +52,13 @@ public class SubscriptionScopes {
     /** Whether {@link #cover} failed only because the scope does not exist, or not yet. */
     public static boolean isMissing(ApiException problem) {
         return problem.code() == ErrorCode.TABLE_NOT_TRACKED || problem.code() == ErrorCode.NOT_FOUND;
+    }
+
+    /** A configuration document may name tables that are yet to come, and so also misspell one. */
+    public static List<TableName> neverTracked(Subscription subscription, Catalog catalog) {
+        return Objects.requireNonNullElse(subscription.definition().tables(), List.<TableName>of()).stream()
+                .filter(name -> holders(subscription, name, catalog).isEmpty())
+                .toList();
     }
 
     /** The definition, with the names that its tables have now. */

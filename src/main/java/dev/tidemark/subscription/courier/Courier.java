@@ -2,6 +2,7 @@ package dev.tidemark.subscription.courier;
 
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.delivery.page.PageSize;
+import dev.tidemark.log.Epoch;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.read.History;
@@ -45,6 +46,7 @@ final class Courier {
     private Bookmark bookmark;
     private @Nullable Outlet outlet;
     private @Nullable Batch readAhead;
+    private @Nullable Epoch confirmedIn;
 
     /** Where the last page ended that the receiver may have, and the head that it was read at. */
     private @Nullable Bookmark sent;
@@ -111,7 +113,7 @@ final class Courier {
             for (Head head = tools.sealer().awaitFresh();
                     !stopped.isDone();
                     head = tools.sealer().latest().orElseThrow()) {
-                if (!stopIfCommitsWereLost(head)) {
+                if (!stopIfCommitsWereLost(head) && !stopIfChanged(head)) {
                     awaitUnless(stopped, step(head));
                 }
             }
@@ -247,6 +249,19 @@ final class Courier {
         }
         LOG.errorf(failure, "Subscription %s met a fault.", subscription.name());
         return SubscriptionError.of(ErrorCode.INTERNAL.wireName(), "The service failed. Its log has the cause.");
+    }
+
+    /**
+     * The lease tells of a change on another replica only seconds later, when the bookmark would have passed entries that
+     * the new definition wants. Each change begins an epoch, so one look for each epoch is enough.
+     */
+    private boolean stopIfChanged(Head head) {
+        if (!head.epoch().equals(confirmedIn) && !tools.progress().isCurrent(subscription)) {
+            stop();
+            return true;
+        }
+        confirmedIn = head.epoch();
+        return false;
     }
 
     /** The stored bookmark goes back with the database, so only this replica's memory shows that the receiver is ahead. */

@@ -77,6 +77,9 @@ final class KafkaProperties {
                     "is not a login by name and password",
                     "Write it like: org.apache.kafka.common.security.scram.ScramLoginModule required username=\"…\" password=\"…\";");
         }
+        if (!SECRET.contains(name) && text.contains("PRIVATE KEY")) {
+            throw refusal(name, "holds a private key, which would be shown", "Give the key as ssl.keystore.key.");
+        }
         return SECRET.contains(name) ? value : text;
     }
 

@@ -133,6 +133,11 @@ public record SubscriptionDefinition(
                 kafka == null ? null : kafka.withoutSecrets());
     }
 
+    /** Admin events are kept for ever, and many receivers take a token in the URL's path or query. */
+    public SubscriptionDefinition forRecord() {
+        return with(tables, webhook == null ? null : webhook.origin(), kafka).withoutSecrets();
+    }
+
     public SubscriptionDefinition withTables(List<TableName> names) {
         return with(names, webhook, kafka);
     }

@@ -31,9 +31,13 @@ public record WebhookTarget(
         return URI.create(url);
     }
 
+    WebhookTarget origin() {
+        return new WebhookTarget(uri().getScheme() + "://" + uri().getRawAuthority(), null);
+    }
+
     @Override
     public String toString() {
-        return url;
+        return origin().url();
     }
 
     /** No message repeats the URL, which may hold a password. */

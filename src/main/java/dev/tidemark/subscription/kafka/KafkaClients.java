@@ -6,6 +6,7 @@ import dev.tidemark.subscription.outlet.DeliveryFailure;
 import dev.tidemark.subscription.outlet.Destinations;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
@@ -90,6 +91,13 @@ public final class KafkaClients {
                 "enable.metrics.push", false));
         settings.putAll(target.properties());
         settings.putAll(secrets.kafka());
+        // Without one, the client would look for a login in the JVM's own files.
+        if (String.valueOf(settings.get("security.protocol"))
+                        .toUpperCase(Locale.ROOT)
+                        .startsWith("SASL")
+                && !settings.containsKey("sasl.jaas.config")) {
+            throw new DeliveryFailure("This security.protocol needs a login in sasl.jaas.config.");
+        }
         if (settings.containsKey("ssl.truststore.certificates")) {
             settings.put("ssl.truststore.type", "PEM");
         }

@@ -41,9 +41,9 @@ public record Bookmark(long run, long step, Mark mark, Mark acceptedLoss, Snapsh
                 : new Bookmark(run, step + 1, reached, acceptedLoss, place);
     }
 
-    /** A new run from the same mark, in which every table is loaded again. */
+    /** A new run from the same mark, in which every table is loaded again at the end of the log. */
     public Bookmark reloading() {
-        return startingAt(mark, SnapshotPlace.REWOUND).accepting(acceptedLoss);
+        return startingAt(mark, SnapshotPlace.RELOADING).accepting(acceptedLoss);
     }
 
     public Bookmark accepting(Mark horizon) {

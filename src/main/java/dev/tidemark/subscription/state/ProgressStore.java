@@ -45,6 +45,16 @@ public class ProgressStore {
                 .orElse(false));
     }
 
+    /** Whether no admin has changed or deleted it since it was read. */
+    public boolean isCurrent(Subscription subscription) {
+        return database.autoCommit(connection -> Sql.one(
+                connection,
+                "select exists (select from tidemark.subscription where id = ? and revision = ?)",
+                row -> row.getBoolean(1),
+                subscription.id(),
+                subscription.revision()));
+    }
+
     /** For a subscription that the transaction has locked. */
     public void acknowledge(Connection connection, UUID id, Bookmark to) throws SQLException {
         Sql.update(
