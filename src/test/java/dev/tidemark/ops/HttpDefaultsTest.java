@@ -1,5 +1,6 @@
 package dev.tidemark.ops;
 
+import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -188,10 +189,11 @@ class HttpDefaultsTest {
                 {"collection": "%1$s", "clientId": "c", "transactions": [{"id": "t", "mutations": [
                   {"table": "%1$s", "op": "insert", "key": {"id": 1}, "values": {"id": 1}}]}]}
                 """.formatted(table)).ok();
-        var exported = api.anonymous()
-                .withHeader("Accept", "text/plain")
-                .get("/q/metrics")
-                .body();
+        api.put("/v1/subscriptions/" + table, Map.of("tables", List.of(table))).ok();
+        var exported = await().until(
+                () -> api.anonymous().withHeader("Accept", "text/plain").get("/q/metrics").body(),
+                metrics -> metrics.contains("\ntidemark_subscription_state"));
+        api.delete("/v1/subscriptions/" + table).assertStatus(204);
         var named = Files.readString(Path.of("k8s/alerts.yaml")) + Files.readString(Path.of("docs/operations.md"));
 
         assertThat(Pattern.compile("\\b(tidemark|http_server)_[a-z]+_[a-z_]+")
