@@ -26,6 +26,7 @@ import java.io.IOException
 import java.math.BigDecimal
 import java.time.Instant
 import java.util.UUID
+import java.util.logging.Logger
 import kotlin.time.Duration.Companion.milliseconds
 import kotlin.time.Duration.Companion.seconds
 
@@ -237,6 +238,20 @@ class StoreTest {
         val stored = store.get(notes, mapOf("id" to id))!!.getValue("id")
         assertEquals("1", stored.text)
         assertFalse(Store.isProvisional(stored))
+    }
+
+    @Test
+    fun `an index on a misspelt column is named in the log`() = runBlocking {
+        val logger = Logger.getLogger("dev.tidemark.client")
+        val warnings = ArrayList<String>()
+        logger.setFilter { record -> false.also { warnings += record.message } }
+        try {
+            device.open(device.options.copy(indexes = listOf(Index(notes, "body"), Index(notes, "bdy")))).sync()
+        } finally {
+            logger.filter = null
+        }
+
+        assertEquals(setOf("Tidemark made no index on $notes (bdy): the table has only id, body."), warnings.toSet())
     }
 
     @Test

@@ -119,6 +119,7 @@ internal class Replica(private val driver: SqlDriver, private val options: Store
         // Queries that SQLDelight generated for the same driver listen here.
         driver.notifyListeners(*changed.toTypedArray())
         val progress = pulled.progress
+        if (progress.loaded) tables.warnOfMissingIndexes()
         params.value = progress.params
         status.update {
             it.copy(
