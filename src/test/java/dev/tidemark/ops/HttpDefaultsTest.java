@@ -1,7 +1,7 @@
 package dev.tidemark.ops;
 
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidemark.testing.LoopbackProxy;
@@ -191,8 +191,11 @@ class HttpDefaultsTest {
                 """.formatted(table)).ok();
         api.put("/v1/subscriptions/" + table, Map.of("tables", List.of(table))).ok();
         var exported = await().until(
-                () -> api.anonymous().withHeader("Accept", "text/plain").get("/q/metrics").body(),
-                metrics -> metrics.contains("\ntidemark_subscription_state"));
+                        () -> api.anonymous()
+                                .withHeader("Accept", "text/plain")
+                                .get("/q/metrics")
+                                .body(),
+                        metrics -> metrics.contains("\ntidemark_subscription_state"));
         api.delete("/v1/subscriptions/" + table).assertStatus(204);
         var named = Files.readString(Path.of("k8s/alerts.yaml")) + Files.readString(Path.of("docs/operations.md"));
 
