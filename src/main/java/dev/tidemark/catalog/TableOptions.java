@@ -138,6 +138,15 @@ public record TableOptions(
                 sinceReplaced == null ? null : patch.applyTo(sinceReplaced));
     }
 
+    /** After it has come under a planned name. No dry run has shown what the table brings along, so no exclusion is lifted. */
+    public TableOptions planned(TrackingOptions plan, boolean schemaIsTracked) {
+        var after = patched(new OptionsPatch(plan, Set.of()), schemaIsTracked);
+        var brought = Stream.concat(
+                Stream.ofNullable(effective().excludeColumns()).flatMap(List::stream), inherited.stream());
+        return after.inheriting(brought.filter(name -> !lists(after.effective().excludeColumns(), name))
+                .toList());
+    }
+
     /** Adds to {@code keepColumns} those of the columns that are left out only as a precaution. */
     public TableOptions keepingSecrets(Collection<String> columns) {
         var kept = columns.stream()

@@ -1,6 +1,7 @@
 package dev.tidemark.config;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -8,6 +9,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import dev.tidemark.problem.ApiException;
+import dev.tidemark.problem.DocumentPath;
 import dev.tidemark.problem.Problems;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -21,6 +23,9 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 /** A configuration document as YAML or JSON. */
 @Singleton
 class ConfigText {
+    /** That of a table in its section, whose name may stand alone. */
+    private static final int ENTRY_DEPTH = 2;
+
     /** YAML 1.1 would read a column named "no" or "on" as a boolean. */
     private final YAMLFactory yaml = YAMLFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -69,18 +74,35 @@ class ConfigText {
     }
 
     private @Nullable JsonNode parseYaml(String text) throws IOException {
-        // Jackson would read the alias *hidden as the text "hidden", which in a list of exclusions would be a leak.
         try (YAMLParser parser = yaml.createParser(text)) {
             while (parser.nextToken() != null) {
-                if (parser.isCurrentAlias()) {
-                    throw ApiException.invalid(
-                            "Line " + parser.currentLocation().getLineNr() + " has a YAML alias.",
-                            "Write the value out, or quote a text that starts with *.");
-                }
+                refuseAlias(parser);
+                refuseBlankOption(parser);
             }
         }
         try (YAMLParser parser = yaml.createParser(text)) {
             return json.readTree(parser);
+        }
+    }
+
+    /** Jackson would read the alias *hidden as the text "hidden", which in a list of exclusions would be a leak. */
+    private static void refuseAlias(YAMLParser parser) {
+        if (parser.isCurrentAlias()) {
+            throw ApiException.invalid(
+                    "Line " + parser.currentLocation().getLineNr() + " has a YAML alias.",
+                    "Write the value out, or quote a text that starts with *.");
+        }
+    }
+
+    /** YAML reads a missing value as null, so a template's unset variable would clear a retention, a hold or a list. */
+    private static void refuseBlankOption(YAMLParser parser) throws IOException {
+        var place = parser.getParsingContext();
+        if (parser.hasToken(JsonToken.VALUE_NULL)
+                && parser.getText().isEmpty()
+                && place.getNestingDepth() > ENTRY_DEPTH) {
+            throw new DocumentPath(place.pathAsPointer().toString())
+                    .blame(ApiException.invalid(
+                            "It has no value.", "Give one, leave it out, or write null to clear it."));
         }
     }
 

@@ -29,13 +29,39 @@ record SubscriptionChanges(
             try {
                 part.body()
                         .ifPresentOrElse(
-                                definition -> changes.add(head, part, definition),
+                                definition -> changes.add(head, part, changes.keepingMaxLag(part, definition)),
                                 () -> changes.after.remove(part.name()));
             } catch (ApiException refusal) {
                 throw part.typedAt().blame(refusal);
             }
         }
         return changes;
+    }
+
+    /** Falling back to the default, as in a PUT, would let unsent entries be purged because something was left out. */
+    private SubscriptionDefinition keepingMaxLag(
+            Part<String, SubscriptionDefinition> part, SubscriptionDefinition asked) {
+        SubscriptionDefinition present = before.get(part.name());
+        if (present == null || part.json().has("maxLag")) {
+            return asked;
+        }
+        return new SubscriptionDefinition(
+                asked.tables(),
+                asked.schema(),
+                asked.collection(),
+                asked.op(),
+                asked.column(),
+                asked.actor(),
+                asked.key(),
+                asked.related(),
+                asked.where(),
+                asked.search(),
+                asked.context(),
+                asked.dbUser(),
+                asked.start(),
+                present.maxLag(),
+                asked.webhook(),
+                asked.kafka());
     }
 
     private void add(Head head, Part<String, SubscriptionDefinition> part, SubscriptionDefinition definition) {

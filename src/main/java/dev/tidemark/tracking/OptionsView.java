@@ -1,5 +1,6 @@
 package dev.tidemark.tracking;
 
+import dev.tidemark.capture.schema.SecretNames;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Omission;
 import dev.tidemark.catalog.Shape;
@@ -59,14 +60,26 @@ record OptionsView(Shape shape, TableOptions options) {
     TrackingOptions declared() {
         TrackingOptions own = options.own();
         var excluded = listed(own.excludeColumns(), column -> true);
-        names(column -> omission(column).equals(Optional.of(Omission.INHERITED)))
-                .forEach(excluded::add);
+        excluded.addAll(names(this::isLeftOutForItsPast));
         Predicate<Column> notExcluded = column -> options.captures(column.name());
         var kept = listed(own.keepColumns(), notExcluded);
         return own.withColumns(
                 excluded.isEmpty() ? null : List.copyOf(excluded),
                 own.includeColumns() == null ? null : List.copyOf(listed(own.includeColumns(), notExcluded)),
                 kept.isEmpty() ? null : List.copyOf(kept));
+    }
+
+    /** Another database has not seen the renames and copies behind this, so only an exclusion would tell it. */
+    private boolean isLeftOutForItsPast(Column column) {
+        Omission why = omission(column).orElse(null);
+        if (why == Omission.SCHEMA && !shape.keyColumns().contains(column)) {
+            return Stream.ofNullable(options.schema().excludeColumns())
+                    .flatMap(List::stream)
+                    .noneMatch(column.name()::equalsIgnoreCase);
+        } else if (why == Omission.SECRET && !shape.keyColumns().contains(column)) {
+            return SecretNames.in(shape).noneMatch(column::equals);
+        }
+        return why == Omission.INHERITED;
     }
 
     /** Whether a listed name means no column. */

@@ -3,6 +3,7 @@ package dev.tidemark.tracking;
 import dev.tidemark.auth.AdminEvents;
 import dev.tidemark.auth.Caller;
 import dev.tidemark.capture.intake.Notice;
+import dev.tidemark.capture.schema.PlannedTables;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.CatalogStore;
@@ -138,6 +139,7 @@ class TableTracking {
             throws SQLException {
         Map<String, Object> details =
                 withSchema ? Map.of("options", patch, "schema", candidate.name().schema()) : Map.of("options", patch);
+        PlannedTables.allow(connection, candidate.name());
         TrackedTable table;
         if (known.filter(wish -> wish.wanted).isPresent()) {
             table = known.get();

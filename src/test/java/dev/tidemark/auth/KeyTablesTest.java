@@ -47,10 +47,12 @@ class KeyTablesTest extends OneTable {
                 .containsExactly(identity.get("tables"));
     }
 
-    @Test
-    void aTableThatTakesTheNameIsNotGranted() {
+    @ParameterizedTest
+    @ValueSource(strings = {"salaries_%2$s", "%1$sroll", "pre%1$s"})
+    void aTableThatTakesTheNameIsNotGranted(String itsName) {
         var auditor = keyFor(table);
-        var salaries = db.createTable("id int primary key, v text");
+        var salaries = new TableName(table.schema(), itsName.formatted(table.name(), TestDatabase.uniqueName("s")));
+        db.execute("create table " + salaries + " (id int primary key, v text)");
         api.track(salaries);
         db.insert(salaries, 1, "confidential");
         write("alter table % rename to " + TestDatabase.uniqueName("old") + "; alter table " + salaries + " rename to "

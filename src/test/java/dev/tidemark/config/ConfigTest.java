@@ -142,6 +142,28 @@ class ConfigTest extends ConfigCase {
         assertThat(history()).doesNotContain("hush");
     }
 
+    @Test // G9
+    void theDocumentNamesColumnsThatAreLeftOutForAFormerName() {
+        apply("schemas: {$: {excludeColumns: [owner]}}");
+        assertThat(setUp().get("tables")).isEmpty();
+
+        run("alter table @notes rename owner to holder; alter table @notes rename api_key to code");
+
+        assertThat(setUp().at(named("/tables/@notes/excludeColumns"))).hasToString("[\"code\",\"holder\"]");
+        assertThat(changes(apply(setUp().toString()))).isEmpty();
+    }
+
+    @Test
+    void aSubscriptionKeepsAMaxLagThatIsLeftOut() {
+        apply("subscriptions: {$: {schema: $, maxLag: forever}}");
+
+        assertThat(changes(apply("subscriptions: {$: {schema: $}}"))).isEmpty();
+        assertThat(changes(apply("subscriptions: {$: {schema: $, actor: ann}}")))
+                .containsExactly("/subscriptions/$/actor null 'ann'");
+        assertThat(changes(apply("subscriptions: {$: {schema: $, actor: ann, maxLag: null}}")))
+                .containsExactly("/subscriptions/$/maxLag 'forever' 'P7D'");
+    }
+
     @Test
     void aDryRunSaysWhatAShorterRetentionWouldTake() {
         apply("tables: {@t: {}}");
@@ -170,6 +192,8 @@ class ConfigTest extends ConfigCase {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             retention: p1y       | retention: soon           | At /schemas/$/retention: retention was "soon"
+            retention: p1y       | `retention: `             | At /schemas/$/retention: It has no value
+            excludeColumns: [V]  | excludeColumns: # [V]     | At /tables/@t/excludeColumns: It has no value
             excludeColumns: [V]  | excludeColums: [v]        | At /tables/@t/excludeColums: It is not a known field
             excludeColumns: [V]  | excludeColumns: v         | At /tables/@t/excludeColumns: It must be an array
             excludeColumns: [V]  | excludeColumns: [id]      | At /tables/@t: id is part of the key

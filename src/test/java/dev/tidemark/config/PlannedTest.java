@@ -43,6 +43,28 @@ class PlannedTest extends ConfigCase {
         assertThat(inserted("later")).hasToString("[{\"id\":1}]");
     }
 
+    @Test // G9
+    void aPlanLiftsNoExclusionThatItsTableBringsAlong() {
+        apply("tables: {@t: {excludeColumns: [v]}, @later: {excludeColumns: [card]}}");
+
+        run(
+                "alter table @t rename to later; alter table @later add card text; insert into @later values (1, 'hush', 'hush')");
+
+        assertThat(inserted("later")).hasToString("[{\"id\":1}]");
+    }
+
+    @Test
+    void aTableThatIsTrackedAgainAfterFalseIsFollowedThroughASwap() {
+        api.track(t);
+        apply("tables: {@t: false}");
+        api.track(t);
+
+        run(
+                "alter table @t rename to t_old; create table @t (like @t_old including all); insert into @t values (1, 'a')");
+
+        assertThat(inserted("t")).hasToString("[{\"id\":1,\"v\":\"a\"}]");
+    }
+
     @ParameterizedTest // G9
     @ValueSource(booleans = {true, false})
     void aTableThatWasDroppedComesBackWithTheDocumentsOptions(boolean stoppedFirst) {

@@ -3,7 +3,6 @@ package dev.tidemark.capture.schema;
 import dev.tidemark.capture.schema.Definition.Index;
 import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Column;
-import dev.tidemark.catalog.OptionsPatch;
 import dev.tidemark.catalog.Predecessor;
 import dev.tidemark.catalog.Retention;
 import dev.tidemark.catalog.Shape;
@@ -90,8 +89,7 @@ public final class Inheritance {
         }
         boolean schemaIsTracked =
                 TrackedSchemas.tracked(log.connection(), definition.schema()).isPresent();
-        return new Result(
-                result.options().patched(new OptionsPatch(plan.get(), Set.of()), schemaIsTracked), result.replaces());
+        return new Result(result.options().planned(plan.get(), schemaIsTracked), result.replaces());
     }
 
     private Result takeName(int tableId, TableName formerName, Definition definition, TableOptions options)

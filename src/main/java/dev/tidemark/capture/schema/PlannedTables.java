@@ -43,6 +43,15 @@ public final class PlannedTables {
                 .map(PlannedTables::read);
     }
 
+    /** For a table that is tracked after all. Left in place, the empty plan would keep its next copy untracked. */
+    public static void allow(Connection connection, TableName name) throws SQLException {
+        Sql.update(
+                connection,
+                "delete from tidemark.planned_table where schema_name = ?::name and table_name = ?::name and options is null",
+                name.schema(),
+                name.name());
+    }
+
     private static TrackingOptions read(String json) {
         return StoredJson.read(json, TrackingOptions.class);
     }
