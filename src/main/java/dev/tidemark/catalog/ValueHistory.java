@@ -25,6 +25,11 @@ public record ValueHistory(int rewrites, @Nullable String filled, List<Cast> cas
         return new ValueHistory(0, json, List.of());
     }
 
+    /** How often some values became others since the last rewrite, as they do when an enum's label is renamed. */
+    public long replacements() {
+        return casts.stream().filter(cast -> cast.kind() == Cast.Kind.REPLACED).count();
+    }
+
     public ValueHistory rewritten() {
         return new ValueHistory(rewrites + 1, null, List.of());
     }

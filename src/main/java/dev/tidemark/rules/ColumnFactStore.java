@@ -60,6 +60,20 @@ public final class ColumnFactStore {
         return facts.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
+    /** The labels of a column whose type is an enum, or a domain over one. */
+    static List<String> labels(Connection connection, TableName table, String column) throws SQLException {
+        return Sql.list(connection, """
+                with recursive chain (id) as (
+                  select a.atttypid
+                    from pg_catalog.pg_attribute a
+                    join pg_catalog.pg_class c on c.oid = a.attrelid
+                    join pg_catalog.pg_namespace n on n.oid = c.relnamespace
+                   where n.nspname = ?::name and c.relname = ?::name and a.attname = ?::name
+                  union all
+                  select t.typbasetype from pg_catalog.pg_type t join chain on t.oid = chain.id)
+                select enumlabel from pg_catalog.pg_enum join chain on enumtypid = chain.id""", row -> row.getString(1), table.schema(), table.name(), column);
+    }
+
     /** Schema, table and name of each column in which different strings can be equal. */
     static Set<List<String>> looselyCollated(Connection connection) throws SQLException {
         return Set.copyOf(

@@ -4,6 +4,7 @@ import dev.tidemark.catalog.CaptureMode;
 import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Table;
+import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Identifier;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
@@ -21,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Holds stored rules against the present catalog. Where a rule can no longer mean what it meant, it closes the table. */
@@ -46,6 +48,9 @@ public final class RuleResolver {
                 open.add(RuledTable.of(
                         live(tableId).requireKey(),
                         rules.stream().map(this::resolve).toList()));
+            } catch (DatabaseException failure) {
+                // A failed query says nothing of the rule, and a closed table would be cleared on every device.
+                throw failure;
             } catch (ApiException broken) {
                 closed.put(tableId, broken.problem().detail());
             }
@@ -62,8 +67,35 @@ public final class RuleResolver {
 
     /** The rule under today's names. Throws a conflict that says why, if it does not hold. */
     public Rule resolve(Rule rule) {
-        var mapping = toPresent(live(rule.tableId()));
-        return rule.mapConditions(condition -> condition.accept(mapping));
+        var table = live(rule.tableId());
+        return rule.mapConditions(condition -> resolve(condition, table));
+    }
+
+    private Condition resolve(Condition saved, Table table) {
+        var present = saved.accept(toPresent(table));
+        present.testsOf(Condition.Equals.class)
+                .filter(test -> test.column().kind() == ValueKind.LABEL)
+                .forEach(test -> requireLabels(test, table));
+        return present;
+    }
+
+    /** Labels are compared as text. After a renaming, a rule that hid one would show its rows to everybody. */
+    private void requireLabels(Condition.Equals test, Table table) {
+        var column = captured(test.column().id(), test.column().name(), table);
+        if (column.history().rewrites() == 0 && column.history().replacements() == 0) {
+            return;
+        }
+        var missing = new TreeSet<>(test.values());
+        try {
+            ColumnFactStore.labels(connection, table.name(), column.name()).forEach(missing::remove);
+        } catch (SQLException failure) {
+            throw new DatabaseException(failure);
+        }
+        if (!missing.isEmpty()) {
+            throw broken(
+                    describe(column.name(), table) + " has no label \"" + missing.first() + "\" since a migration.",
+                    "Use its present labels");
+        }
     }
 
     private ColumnMapping toPresent(Table table) {
@@ -77,12 +109,11 @@ public final class RuleResolver {
                     "The values of " + table.name() + " are not captured, and a rule needs them.",
                     "Track the table with \"capture\": \"rows\"");
         }
-        var mapping = toPresent(table);
         return new Membership(
                 table.id(),
                 table.shape().fromSql(),
-                mapping.column(set.column()),
-                set.where().accept(mapping));
+                toPresent(table).column(set.column()),
+                resolve(set.where(), table));
     }
 
     private Table live(int tableId) {

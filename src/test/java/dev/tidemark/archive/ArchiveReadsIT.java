@@ -77,6 +77,7 @@ class ArchiveReadsIT extends DirectoryArchive {
             bodies.add(
                     ofOrders.changes("key", "{\"id\": 70000}", "related", true).toString());
             bodies.add(tables.export("schema", schema, "until", until));
+            bodies.add(all.page("/v1/attribution", "until", until).toString());
             bodies.add(api.withHeader("Accept", "text/csv")
                     .get("/v1/changes", "schema", schema, "until", until)
                     .assertStatus(200)

@@ -80,4 +80,20 @@ class RevertAcrossMigrationsTest extends MigrationCase {
         assertThat(t.revert(delete).assertProblem(409, "conflict").detail()).contains("t.password");
         assertThat(t.revert(replace).assertProblem(409, "conflict").detail()).contains("t.password");
     }
+
+    @Test
+    void writesRenamedLabelsButNoOldTextThatHoldsThem() {
+        var t = track("""
+                create type @mood as enum ('sad'); create table @t (id int primary key, ms @mood[]);
+                insert into @t values (1, '{sad}'), (2, '[0:0]={sad}')""");
+        long plain = t.commit("delete from @t where id = 1");
+        long withText = t.commit("delete from @t where id = 2");
+        t.run("alter type @mood rename value 'sad' to 'glum'");
+        t.run("alter type @mood add value 'sad'");
+
+        t.revert(plain).ok();
+        assertThat(t.revert(withText).assertProblem(409, "conflict").detail()).contains("t.ms", "label");
+
+        assertThat(t.stored()).containsExactly("(1,{glum})");
+    }
 }

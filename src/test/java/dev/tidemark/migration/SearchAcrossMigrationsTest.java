@@ -77,6 +77,21 @@ class SearchAcrossMigrationsTest extends MigrationCase {
         }
     }
 
+    @Test // G7
+    void theOldTextOfAnExcludedColumnIsNotShownEither() {
+        var t = track("create table @t (id int primary key, name text, pay json, note json)");
+        t.run("insert into @t values (1, 'ann', '[ \"hush\" ]', '[ 1 ]'), (2, 'ann', '[ \"hush\" ]', null)");
+        t.run("delete from @t");
+        api.track(t.table, json("{'excludeColumns': ['pay']}").toString());
+
+        var found = t.get("/v1/changes", "search", "ann", "op", "delete");
+
+        assertThat(found.body()).doesNotContain("hush");
+        assertThat(found.items())
+                .extracting(entry -> entry.get("beforeText"))
+                .containsExactly(json("{'note': '[ 1 ]'}"), null);
+    }
+
     @Test
     void anErasureReachesTheColumnThatOneOfItsNameReplaced() {
         var t = track("create table @t (id int primary key, email text)");

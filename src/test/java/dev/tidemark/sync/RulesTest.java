@@ -194,4 +194,31 @@ class RulesTest extends WorkspaceFixture {
         api.get("/v1/sync", "collection", app.name, "claims", "bob").assertProblem(400, "invalid_request");
         api.get("/v1/sync", "table", app.todos, "claims", asBob).assertProblem(400, "invalid_request");
     }
+
+    @Test
+    void closesTheTableWhenALabelThatItsRuleHidesIsRenamed() {
+        app.run("create type $.stage as enum ('draft', 'open', 'done'); alter table $.todos add stage $.stage");
+        app.run("delete from $.todos");
+        app.run("insert into $.todos (id, owner, stage) values (1, 'ann', 'draft'), (2, 'ann', 'open')");
+        String hiding = "{\"stage\": {\"not\": {\"equals\": \"%s\"}}}";
+        app.define(rule("todos", hiding.formatted("draft")));
+        var ann = app.synced("ann");
+
+        app.run("alter type $.stage rename value 'done' to 'closed'");
+        ann.sync();
+        assertThat(ann.ids(app.todos)).containsExactly(2);
+
+        app.run("alter type $.stage rename value 'draft' to 'private'");
+        ann.sync();
+        assertThat(ann.ids(app.todos)).isEmpty();
+        assertThat(api.get("/v1/collections/" + app.name)
+                        .ok()
+                        .at("/tables/0/problem")
+                        .asText())
+                .contains("todos.stage", "draft");
+
+        app.define(rule("todos", hiding.formatted("private")));
+        ann.sync();
+        assertThat(ann.ids(app.todos)).containsExactly(2);
+    }
 }

@@ -40,8 +40,11 @@ public class Attributions {
                             coverage,
                             range.keptAfter().position(),
                             range.until().position())
-                    .inDatabase()
                     .newestFirst();
+            // The console asks without a range on its first screen, which must not wait for the archive.
+            if (!request.hasStart() && !request.hasEnd()) {
+                newest = newest.inDatabase();
+            }
             var unnamed = new LinkedHashMap<Source, Integer>();
             int changes = 0;
             long bytes = 0;

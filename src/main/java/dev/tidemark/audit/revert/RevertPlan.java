@@ -192,6 +192,11 @@ final class RevertPlan {
             if (present.keyColumns().contains(column)) {
                 throw refusal("the old value of " + name + " differs from its JSON, by which a key finds its row");
             }
+            var then = entry.shape().columnById(column.id()).orElseThrow();
+            if (then.history().replacements() < column.history().replacements()) {
+                throw refusal(
+                        "the old value of " + name + " differs from its JSON, and a label has been renamed since");
+            }
             texts.put(column.name(), text.asText());
         });
         return texts;

@@ -4,6 +4,9 @@ import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
+import dev.tidemark.value.json.JsonBuffer;
+import dev.tidemark.value.json.JsonRow;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +64,7 @@ final class ExcludedValues {
                 0,
                 withoutOrNull(shape, entry.before()),
                 withoutOrNull(shape, entry.after()),
-                entry.detail(),
+                entry.op().changesOneRow() ? oldTextsWithout(shape, entry.detail()) : entry.detail(),
                 entry.erased(),
                 entry.actor(),
                 entry.context(),
@@ -76,6 +79,18 @@ final class ExcludedValues {
 
     private byte @Nullable [] withoutOrNull(Shape shape, byte @Nullable [] row) {
         return row == null ? null : without(shape, row);
+    }
+
+    /** A row's detail is its {@code beforeText}, which holds some of its old values a second time. */
+    private byte @Nullable [] oldTextsWithout(Shape shape, byte @Nullable [] detail) {
+        if (detail == null) {
+            return null;
+        }
+        var parts = JsonRow.of(detail);
+        var kept =
+                RowCondition.without(namesIn(shape), Arrays.copyOfRange(detail, parts.valueFrom(0), parts.valueTo(0)));
+        var out = new JsonBuffer().append('{').appendString(parts.name(0)).append(':');
+        return kept.size() == 0 ? null : out.append(kept.bytes()).append('}').toByteArray();
     }
 
     private Set<String> namesIn(Shape shape) {
