@@ -8,6 +8,8 @@ import io.smallrye.health.api.Wellness;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Liveness;
@@ -17,6 +19,7 @@ import org.eclipse.microprofile.health.Readiness;
 @Singleton
 class HealthChecks {
     private static final int PATIENCE_SECONDS = 5;
+    private static final Duration JOBS_ENDED_AFTER = Duration.ofMinutes(2);
 
     /** A restart mends nothing that lies in the database, so this asks only whether the thread runs. */
     @Produces
@@ -25,6 +28,15 @@ class HealthChecks {
     HealthCheck sealerRuns(Sealer sealer) {
         return () ->
                 HealthCheckResponse.named("sealer").status(sealer.isAlive()).build();
+    }
+
+    @Produces
+    @Singleton
+    @Liveness
+    HealthCheck jobsRun(JobPulse pulse) {
+        return () -> HealthCheckResponse.named("background jobs")
+                .status(pulse.silentFor().compareTo(JOBS_ENDED_AFTER) < 0)
+                .build();
     }
 
     /** Asks on the sealing pool: a replica whose request pool is busy is still fit to serve. */
@@ -45,11 +57,15 @@ class HealthChecks {
         return () -> within("sealing", progress.stalledFor(), config);
     }
 
+    /** What stops the sealer may also keep the intake from being read, which must not pass for an empty one. */
     @Produces
     @Singleton
     @Wellness
-    HealthCheck nothingWaitsTooLong(LogMetrics metrics, SealingConfig config) {
-        return () -> within("oldest unsealed change", metrics.sealingLag(), config);
+    HealthCheck nothingWaitsTooLong(LogMetrics metrics, SealingProgress progress, SealingConfig config) {
+        return () -> within(
+                "oldest unsealed change",
+                Collections.max(List.of(metrics.sealingLag(), progress.stalledFor())),
+                config);
     }
 
     private static HealthCheckResponse within(String name, Duration lag, SealingConfig config) {

@@ -73,8 +73,9 @@ class Sleep {
         }
         scheduler.pause();
         sealer.setAsleep(true);
-        fallingAsleep.fire(new FallingAsleep());
         wakeTimer = vertx.setTimer(Math.max(1, config.wakeEvery().toMillis()), timer -> wake());
+        // Last, so that an observer that fails does not leave it asleep without a timer.
+        fallingAsleep.fire(new FallingAsleep());
     }
 
     private synchronized void wake() {

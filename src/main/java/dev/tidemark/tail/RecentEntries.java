@@ -91,8 +91,12 @@ public class RecentEntries {
     Sealer.Watch follow(Consumer<Tail> listener) {
         var watch = sealer.watch(head -> reader.execute(this::advance));
         reader.execute(() -> {
-            if (sealer.latest().isPresent()) {
-                listener.accept(advance());
+            try {
+                if (sealer.latest().isPresent()) {
+                    listener.accept(advance());
+                }
+            } catch (RuntimeException | Error failure) {
+                LOG.error("A listener missed the log's present tail, and gets the next.", failure);
             }
             listeners.add(listener);
         });
@@ -156,7 +160,7 @@ public class RecentEntries {
                                 && added.stream().mapToLong(Entry::size).sum() <= maxBytes / 2)
                         .map(added -> previous.extendedTo(head, added, tablesOf(added), maxBytes))
                         .orElseGet(() -> log.snapshot(connection -> extend(connection, previous, head)));
-            } catch (RuntimeException | OutOfMemoryError failure) {
+            } catch (RuntimeException | Error failure) {
                 // Clients then read the log themselves, and get the failure if it lasts.
                 LOG.debug("The log's tail could not be read.", failure);
             }

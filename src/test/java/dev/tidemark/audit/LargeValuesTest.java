@@ -1,6 +1,7 @@
 package dev.tidemark.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.auth.Caller;
@@ -14,9 +15,11 @@ import dev.tidemark.testing.ChangeReader;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Inject;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,6 +109,41 @@ class LargeValuesTest extends ErasureFixture {
                 .extracting(entry -> entry.at("/after/body").textValue())
                 .containsExactly(null, document, null);
         assertNowhereInTidemark();
+        assertIntact();
+    }
+
+    @Test
+    void erasesTheValuesOfAllRows() {
+        run("insert into @ select id, 0, '" + secret + "' || " + RANDOM + " from generate_series(1, 2) id");
+
+        api.post("/v1/erasures", Map.of("table", documents.toString(), "allRows", true, "columns", List.of("body")))
+                .ok();
+
+        assertThat(stored("count(*)", "log_value")).isZero();
+        assertIntact();
+    }
+
+    @Test
+    void sealsAChangeToARowWhileAnotherOfItsColumnsIsBeingErased() {
+        run("insert into @ values (1, 0, " + RANDOM + ", null, 'a')");
+        String document = db.string("select body from " + documents);
+        reader.poll();
+
+        CompletableFuture<?> erasure;
+        try (var obstacle = db.begin()) {
+            obstacle.execute("lock table tidemark.admin_event in share mode");
+            erasure = CompletableFuture.runAsync(() -> erase(1, "email"));
+            await().until(() -> db.number(
+                            "select count(*) from pg_locks where relation = 'tidemark.admin_event'::regclass and not granted")
+                    > 0);
+            run("update @ set views = 1");
+            assertThat(api.getAsync("/v1/token")).succeedsWithin(Duration.ofSeconds(20));
+        }
+        erasure.join();
+
+        assertThat(reader.poll("op", "update"))
+                .extracting(entry -> entry.at("/after/body").asText())
+                .containsExactly(document);
         assertIntact();
     }
 

@@ -86,6 +86,21 @@ class StrictHostIT {
         await().until(() -> api.get("/q/health").status() == 200);
     }
 
+    @Test
+    void saysThatItIsIllWhileTheIntakeCannotBeRead() {
+        try (var obstacle = root.begin()) {
+            obstacle.execute("lock table tidemark.intake");
+            // Until some transaction has finished, the sealer has no need to read the intake.
+            root.execute("select pg_current_xact_id()");
+            var waiting = api.getAsync("/v1/token");
+
+            await().until(() -> api.get("/q/health/well").status() == 503);
+            obstacle.rollback();
+            waiting.join();
+        }
+        await().until(() -> api.get("/q/health").status() == 200);
+    }
+
     @Test // G3, G7
     void closesItsConnectionsWhileNobodyReadsAndCatchesUpOnTheNextRequest() {
         var t = createTable();

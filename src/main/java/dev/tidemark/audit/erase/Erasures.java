@@ -15,6 +15,7 @@ import dev.tidemark.log.chain.Chain;
 import dev.tidemark.log.chain.Redactor;
 import dev.tidemark.log.lineage.FoundRows;
 import dev.tidemark.log.store.LogStore;
+import dev.tidemark.log.write.LargeValues;
 import dev.tidemark.problem.ApiException;
 import dev.tidemark.problem.ErrorCode;
 import dev.tidemark.retention.Holds;
@@ -108,6 +109,8 @@ public class Erasures {
             Holds.requireNone(sealer.awaitFresh().catalog(), plan.tables());
             if (dryRun) {
                 connection.rollback();
+            } else {
+                dropLargeValues(connection, plan);
             }
             return all;
         });
@@ -127,6 +130,18 @@ public class Erasures {
                             + ". What no key reaches goes only when it is purged.");
         }
         return erasure;
+    }
+
+    private static void dropLargeValues(Connection connection, ErasurePlanner.Plan plan) throws SQLException {
+        var rowIds = new HashSet<UUID>();
+        var wholeTables = new HashSet<Integer>();
+        for (var target : plan.targets()) {
+            target.rows().stretches().forEach(stretch -> rowIds.add(stretch.rowId()));
+            if (target.allRows()) {
+                wholeTables.add(target.rows().table().id());
+            }
+        }
+        LargeValues.dropUnused(connection, rowIds, wholeTables);
     }
 
     private void deleteReplacedFiles(ErasurePlanner.Plan plan) {

@@ -3,6 +3,7 @@ package dev.tidemark.capture.seal;
 import dev.tidemark.capture.intake.Backlog;
 import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Epoch;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -40,8 +41,7 @@ record IntakeProbe(
     private static final String QUERY = "with bounds as " + Backlog.BOUNDS + """
             select pg_current_snapshot()::text as snapshot, transaction_timestamp() as started_at,
                    pg_postmaster_start_time() as server_started_at,
-                   (select concat_ws(' ', id, extract(epoch from pg_postmaster_start_time()), 'tidemark.intake'::regclass::oid)
-                      from tidemark.boot) as incarnation,
+                   %s as incarnation,
                    %s as backlog_rows,
                    coalesce(head.version, 0) as version, coalesce(head.committed_at, 'epoch') as committed_at,
                    (select sum(value) from tidemark.generation) as generation,
@@ -52,7 +52,7 @@ record IntakeProbe(
 
     /** Not serializable, whatever the database's default: that could make writers fail against our read. */
     private static final String GLANCE = "start transaction isolation level read committed, read only;" + SETTINGS
-            + QUERY.formatted(Backlog.count(1)) + "; commit";
+            + QUERY.formatted(Epoch.INCARNATION, Backlog.count(1)) + "; commit";
 
     /** The idle timeout frees the lock of a replica that froze between statements. */
     private static final String ROUND_SETTINGS = SETTINGS + """
@@ -64,11 +64,11 @@ record IntakeProbe(
      * Nothing before the lock may take a snapshot. A commit that is lost after clients saw it would break their tokens,
      * so it must be synchronous.
      */
-    private static final String OPEN_ROUND =
-            ROUND_SETTINGS + """
+    private static final String OPEN_ROUND = ROUND_SETTINGS + """
             lock table tidemark.round_lock in exclusive mode;
             select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local');
-            """ + QUERY.formatted(Backlog.count(Slicer.ROWS)) + "; set local lock_timeout = 0";
+            """
+            + QUERY.formatted(Epoch.INCARNATION, Backlog.count(Slicer.ROWS)) + "; set local lock_timeout = 0";
 
     boolean backlog() {
         return backlogRows > 0;

@@ -5,20 +5,17 @@ import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.archive.ArchiveEdit;
 import dev.tidemark.log.archive.file.ArchivedEntry;
-import dev.tidemark.log.write.LargeValues;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +39,6 @@ final class Blanking {
     private final ArchiveEdit files;
     private final EntryHasher hasher = new EntryHasher();
     private final Map<String, List<Object[]>> batches = new LinkedHashMap<>();
-    private final Set<UUID> rewrittenRows = new HashSet<>();
 
     Blanking(Connection connection, long link, ArchiveEdit files) {
         this.connection = connection;
@@ -99,9 +95,6 @@ final class Blanking {
                 rewrite(entry.place, cells, listed);
             }
             bareUpdates += cells != null && cells.changesOnly(listed) ? 1 : 0;
-            if (rewritesImages && entry.rowId != null) {
-                rewrittenRows.add(ArchivedEntry.rowIdOf(entry.rowId));
-            }
         }
     }
 
@@ -118,8 +111,6 @@ final class Blanking {
             }
         }
         batches.clear();
-        LargeValues.dropUnused(connection, rewrittenRows);
-        rewrittenRows.clear();
         files.flushIfLarge();
     }
 

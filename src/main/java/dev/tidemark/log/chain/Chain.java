@@ -141,8 +141,9 @@ public class Chain {
             return false;
         }
         Entry last = run.entries().get(Block.MAX_ENTRIES - 1);
-        // After a failover that the sealer has yet to notice, the log may never have had these entries.
-        if (!store.hasCommit(last.mark())) {
+        // After a failover that the sealer has yet to notice, the log may never have had these entries. Or they were
+        // sealed anew, the last at its old time and others not.
+        if (!store.hasCommit(run.incarnation(), last.mark())) {
             unchained.dropAll();
             return false;
         } else if (run.after().isAfter(after.max(Position.ORIGIN))) {

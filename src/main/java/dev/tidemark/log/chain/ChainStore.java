@@ -2,6 +2,7 @@ package dev.tidemark.log.chain;
 
 import dev.tidemark.db.Sha256;
 import dev.tidemark.db.Sql;
+import dev.tidemark.log.Epoch;
 import dev.tidemark.log.Mark;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.Times;
@@ -47,13 +48,15 @@ final class ChainStore {
                 .orElse(Block.START);
     }
 
-    boolean hasCommit(Mark mark) throws SQLException {
+    boolean hasCommit(String incarnation, Mark mark) throws SQLException {
         return Sql.one(
                 connection,
-                "select exists (select from tidemark.commit where version = ? and committed_at = ?)",
+                "select exists (select from tidemark.commit where version = ? and committed_at = ? and "
+                        + Epoch.INCARNATION + " = ?)",
                 row -> row.getBoolean(1),
                 mark.version(),
-                mark.committedAt());
+                mark.committedAt(),
+                incarnation);
     }
 
     /** The block that covers a place. */

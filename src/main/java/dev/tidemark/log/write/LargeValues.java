@@ -53,24 +53,26 @@ public final class LargeValues {
     }
 
     /**
-     * After an erasure from these rows' entries, deletes the values that none holds any longer. The
-     * test of the version spares one that the sealer has just used again, in an entry that the caller cannot see.
+     * After an erasure from these rows and whole tables, deletes the values that no entry holds any longer. The test of
+     * the version spares one that the sealer has just used again, in an entry that the caller cannot see. The sealer
+     * waits for the caller if it needs one of them, so call this last, and wait for no round afterwards.
      */
-    public static void dropUnused(Connection connection, Collection<UUID> rowIds) throws SQLException {
-        if (!rowIds.isEmpty()) {
-            UUID[] ids = rowIds.toArray(UUID[]::new);
-            Sql.update(connection, """
-                    delete from tidemark.log_value
-                     where id = any (array(
-                             select id from tidemark.log_value where row_id = any (?::uuid[])
-                             except
-                             select (cut ->> 1)::uuid
-                               from tidemark.log, jsonb_array_elements(
-                                      coalesce(large_parts -> 'before', '[]') || coalesce(large_parts -> 'after', '[]')) cut
-                              where row_id = any (?::uuid[]) and row_id is not null and large_parts is not null
-                                and exists (select from tidemark.log_value where row_id = any (?::uuid[]))))
-                       and last_version <= (select max(version) from tidemark.commit)""", ids, ids, ids);
-        }
+    public static void dropUnused(Connection connection, Collection<UUID> rowIds, Collection<Integer> tableIds)
+            throws SQLException {
+        Sql.update(connection, """
+                with stored as (select id, row_id from tidemark.log_value where row_id = any (?::uuid[])
+                                union
+                                select id, row_id from tidemark.log_value where table_id = any (?::integer[]))
+                delete from tidemark.log_value
+                 where id = any (array(
+                         select id from stored
+                         except
+                         select (cut ->> 1)::uuid
+                           from tidemark.log, jsonb_array_elements(
+                                  coalesce(large_parts -> 'before', '[]') || coalesce(large_parts -> 'after', '[]')) cut
+                          where row_id = any (array(select distinct row_id from stored))
+                            and row_id is not null and large_parts is not null))
+                   and last_version <= (select max(version) from tidemark.commit)""", rowIds.toArray(UUID[]::new), tableIds.toArray(Integer[]::new));
     }
 
     /** A row without a key has nothing to tie its values to. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class UnchainedEntries {
     /** All the entries from just after a position on, up to the last in the list. */
-    public record Run(Position after, List<Entry> entries) {}
+    public record Run(String incarnation, Position after, List<Entry> entries) {}
 
     private static final long MAX_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 32, 32 << 20);
 
@@ -60,9 +60,12 @@ public class UnchainedEntries {
             bytes -= chained.size();
             after = chained.at();
         }
-        return entries.size() < count
+        return epoch == null || entries.size() < count
                 ? Optional.empty()
-                : Optional.of(new Run(after, entries.stream().limit(count).toList()));
+                : Optional.of(new Run(
+                        epoch.incarnation(),
+                        after,
+                        entries.stream().limit(count).toList()));
     }
 
     public synchronized void dropAll() {

@@ -69,7 +69,14 @@ public class LiveClients {
             });
             return null;
         });
-        dispatcher.execute(() -> admit(waiter));
+        dispatcher.execute(() -> {
+            try {
+                admit(waiter);
+            } catch (RuntimeException | Error failure) {
+                waiter.woken.completeExceptionally(failure);
+                startOver(failure);
+            }
+        });
         return waiter.woken;
     }
 
@@ -124,13 +131,28 @@ public class LiveClients {
         var unused = awaited.thenAcceptAsync(
                 next -> {
                     if (awaited == nextTail) {
-                        wakeConcerned(tail.head(), next);
-                        follow(next);
-                        restIfIdle();
+                        try {
+                            wakeConcerned(tail.head(), next);
+                            follow(next);
+                            restIfIdle();
+                        } catch (RuntimeException | Error failure) {
+                            startOver(failure);
+                        }
                     }
                 },
                 dispatcher);
         return tail;
+    }
+
+    /** Each check asks for the next, so one that fails would be the last for as long as any client waits. */
+    private void startOver(Throwable failure) {
+        checked = null;
+        if (nextTail != null) {
+            nextTail.cancel(false);
+            nextTail = null;
+        }
+        wake(index.all(), 0);
+        LOG.error("Waiting clients could not be served, so they read for themselves.", failure);
     }
 
     private void restIfIdle() {

@@ -42,6 +42,8 @@ final class WaiterIndex {
 
     void add(Waiter waiter) {
         var joined = new ArrayList<Audience>();
+        // First, so that a waiter can be removed even if the rest fails.
+        all.put(waiter, joined);
         waiter.interests.forEach((tableId, interest) -> {
             join(byTable, tableId, waiter);
             interest.cover(this::crowding)
@@ -49,7 +51,6 @@ final class WaiterIndex {
                             topics -> topics.forEach(topic -> joined.add(listen(waiter, topic))),
                             () -> join(ofEveryRow, tableId, waiter));
         });
-        all.put(waiter, joined);
     }
 
     void remove(Waiter waiter) {
