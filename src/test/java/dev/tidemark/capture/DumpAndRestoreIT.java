@@ -3,6 +3,7 @@ package dev.tidemark.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testing.ServiceProcess;
+import dev.tidemark.testing.SyncClient;
 import dev.tidemark.testing.SystemPostgres;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ class DumpAndRestoreIT {
         String dump = scratch.resolve("dump").toString();
         String beforeDump;
         String lost;
+        SyncClient holdsLostTable;
         try (var cluster = SystemPostgres.create(scratch, Map.of());
                 var db = cluster.database()) {
             db.execute(APPLICATION);
@@ -39,6 +41,9 @@ class DumpAndRestoreIT {
                 }
                 db.execute("insert into t values (100)");
                 lost = service.api().readerFromNow().token();
+                db.execute("create table later (id int primary key)");
+                holdsLostTable = new SyncClient(service.api(), "schema", "public");
+                holdsLostTable.sync();
             }
         }
 
@@ -55,6 +60,12 @@ class DumpAndRestoreIT {
                 assertThat(entries.get(5).get("after")).hasToString("{\"id\":5,\"m\":\"ok\",\"filled\":7}");
                 assertThat(entries.toString()).doesNotContain("hunter");
                 service.api().get("/v1/changes", "since", lost).assertProblem(410, "token_diverged");
+
+                // Once the log has passed the device's version, only that commit's time tells the histories apart.
+                for (int id = 0; id < holdsLostTable.version(); id++) {
+                    db.execute("insert into p values (?)", 1000 + id);
+                }
+                holdsLostTable.through(service.api()).request().assertProblem(410, "token_diverged");
             }
         }
     }

@@ -66,6 +66,20 @@ class ValueIndexTest extends WorkspaceFixture {
     }
 
     @Test
+    void aMemberOfNothingReadsNoneOfTheOthersEntriesAndStillGetsWhatItJoins() {
+        app.define(rule("docs", IN_PROJECT));
+        var ann = app.synced("ann");
+        long start = version();
+        writeAndIndex("insert into $.docs values (10, 1);" + OTHERS);
+
+        assertThat(entriesRead(Interest.noRow(), start)).isZero();
+        assertThat(ann.sync()).isEmpty();
+
+        writeAndIndex("insert into $.members values ('ann', 1); update $.todos set title = 'x'");
+        assertThat(summary(ann.sync())).containsExactly("upsert 10");
+    }
+
+    @Test
     void aRowThatMovesLeavesOneOwnerAndReachesTheOther() {
         app.run("insert into $.todos values (1, 'ann'), (2, 'ann')");
         var ann = app.synced("ann");
@@ -247,18 +261,18 @@ class ValueIndexTest extends WorkspaceFixture {
 
     private int entriesRead(String owner, long afterVersion) {
         int tableId = todosId();
-        var sources = new Sources(
-                services, services.recent().upTo(services.sealer().awaitFresh()).join(), 0);
-        var column = collections.await(sources.head()).topicColumns().values().stream()
+        var column = collections.await(services.sealer().awaitFresh()).topicColumns().values().stream()
                 .filter(indexed -> indexed.tableId() == tableId)
                 .findFirst()
                 .orElseThrow();
+        return entriesRead(new Interest.Topic(column, GrowingMap.ofKeys(Set.of(owner))), afterVersion);
+    }
+
+    private int entriesRead(Interest inTodos, long afterVersion) {
+        var sources = new Sources(
+                services, services.recent().upTo(services.sealer().awaitFresh()).join(), 0);
         var read = new ArrayList<>();
-        sources.entries(
-                Map.of(tableId, new Interest.Topic(column, GrowingMap.ofKeys(Set.of(owner)))),
-                Position.endOf(afterVersion),
-                sources.end(),
-                read::add);
+        sources.entries(Map.of(todosId(), inTodos), Position.endOf(afterVersion), sources.end(), read::add);
         return read.size();
     }
 }

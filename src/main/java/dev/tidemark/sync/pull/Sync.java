@@ -74,8 +74,7 @@ public class Sync {
                     : resume(request, view, Token.parse("since", since), connected, sources);
             boolean wasCaughtUp = progress.isCaughtUp() && progress.hasParamsOf(view);
             var pull = new Pull(services, sources, view, progress, request);
-            var items = pull.fill();
-            sources.finish();
+            var items = sources.ofKnownToken(pull::fill);
             var page = new SyncPage(
                     items,
                     tokens.write(request, view, progress, sources),

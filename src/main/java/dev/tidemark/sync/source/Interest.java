@@ -32,6 +32,11 @@ public sealed interface Interest {
     /** Takes the entry's old or new row. */
     boolean admits(EntryValues values, @Nullable JsonRow row);
 
+    /** As for a user who is a member of nothing. */
+    default boolean admitsNothing() {
+        return cover(topic -> UNUSABLE).isPresent();
+    }
+
     /** If true, the entry is found through any {@link #cover}. */
     default boolean includes(Entry entry) {
         var values = EntryValues.of(entry);

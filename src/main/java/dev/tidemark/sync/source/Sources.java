@@ -3,6 +3,7 @@ package dev.tidemark.sync.source;
 import dev.tidemark.capture.seal.Sealer;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.catalog.Shapes;
+import dev.tidemark.db.DatabaseException;
 import dev.tidemark.db.Work;
 import dev.tidemark.delivery.page.PageBudget;
 import dev.tidemark.log.Entry;
@@ -30,6 +31,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,7 +108,7 @@ public final class Sources {
 
     /**
      * Takes the mark of the client's token. If memory cannot tell that it is in this history, the next query checks that
-     * too, which spares a transaction. {@link #finish} makes sure that one does.
+     * too, which spares a transaction. {@link #ofKnownToken} makes sure that one does.
      */
     public void resumeFrom(Mark mark) {
         if (mark.version() > head.version()) {
@@ -116,11 +118,24 @@ public final class Sources {
         unchecked = tail.knows(mark) ? null : mark;
     }
 
-    /** Call it before anything is answered. */
-    public void finish() {
-        if (unchecked != null) {
-            checked((connection, history) -> true);
+    /**
+     * Runs a pull, and answers for it only once its token is known to be of this history. That goes for a failure too: a
+     * token from before a restore may name a table or a shape that is gone, and its client must be told to start again.
+     */
+    public <T> T ofKnownToken(Supplier<T> pull) {
+        T result;
+        try {
+            result = pull.get();
+        } catch (RuntimeException failure) {
+            // A second query would only add to the load of a database that is busy or away.
+            if (!(failure instanceof DatabaseException database
+                    && database.code().retryable())) {
+                checkToken();
+            }
+            throw failure;
         }
+        checkToken();
+        return result;
     }
 
     public LiveRows liveRows() {
@@ -267,6 +282,12 @@ public final class Sources {
             }
             return work.run(connection);
         });
+    }
+
+    private void checkToken() {
+        if (unchecked != null) {
+            checked((connection, history) -> true);
+        }
     }
 
     private <T> T checked(CheckedWork<T> work) {

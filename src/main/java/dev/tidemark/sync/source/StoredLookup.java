@@ -46,7 +46,13 @@ final class StoredLookup {
 
     /** Returns whether the visitor took them all. */
     boolean run(Connection connection) throws SQLException {
-        var tableIds = List.copyOf(interests.keySet());
+        var tableIds = interests.entrySet().stream()
+                .filter(table -> !table.getValue().admitsNothing())
+                .map(Map.Entry::getKey)
+                .toList();
+        if (tableIds.isEmpty()) {
+            return true;
+        }
         var topics = interests.values().stream().flatMap(Interest::topics).toList();
         if (topics.isEmpty()) {
             return log.open(connection, LogQuery.of(tableIds, visited, until).inDatabase())
