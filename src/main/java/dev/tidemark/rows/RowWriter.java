@@ -108,9 +108,10 @@ public final class RowWriter {
         return queue(insertSql(values) + " returning ", wanted, "", params(values));
     }
 
-    /** An insert that needs no right to select its row. */
-    public void insertUnseen(Map<String, String> values) throws SQLException {
-        pipeline.execute(marked(insertSql(values)), params(values).toArray());
+    /** An insert that needs no right to select its row. It is sent at once, and false if a trigger skipped it. */
+    public boolean insertUnseen(Map<String, String> values) throws SQLException {
+        String sql = marked(insertSql(values) + " returning true");
+        return pipeline.query(sql, row -> true, params(values)).first().isPresent();
     }
 
     /** Sets the values, and adds the amounts to number columns. A null there counts as zero. */

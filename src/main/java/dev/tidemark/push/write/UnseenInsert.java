@@ -17,9 +17,11 @@ import java.util.Map;
 record UnseenInsert(Pipeline pipeline, RunAs runAs) {
     private record Default(String expression, boolean identity) {}
 
-    /** Keeps an older row from passing for this one, should a trigger skip the insert or change its key. */
+    /** Keeps an older row from passing for this one, should a trigger change its key. */
     private static final RowFilter JUST_WRITTEN =
             new RowFilter("pg_catalog.age(" + RowFilter.ALIAS + ".xmin) operator(pg_catalog.<=) 0", List.of());
+
+    private static final RowFilter NO_ROW = new RowFilter("false", List.of());
 
     /** A key that only a trigger makes cannot be known beforehand. That row is inserted in the usual way. */
     Pipeline.Result<LiveRow> queue(Target target, Map<String, String> given) throws SQLException {
@@ -42,9 +44,9 @@ record UnseenInsert(Pipeline pipeline, RunAs runAs) {
             }
         }
         runAs.collectionRole();
-        writer.insertUnseen(row);
+        boolean inserted = writer.insertUnseen(row);
         runAs.service();
-        return writer.read(row, target.tested(), JUST_WRITTEN);
+        return writer.read(row, target.tested(), inserted ? JUST_WRITTEN : NO_ROW);
     }
 
     private Pipeline.Result<Default> defaultOf(Target target, Column column) throws SQLException {
