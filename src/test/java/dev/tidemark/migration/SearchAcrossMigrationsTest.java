@@ -92,6 +92,17 @@ class SearchAcrossMigrationsTest extends MigrationCase {
                 .containsExactly(json("{'note': '[ 1 ]'}"), null);
     }
 
+    @Test // G7
+    void theDefaultOfAColumnThatWasExcludedLaterIsNotShownEither() {
+        var t = track("create table @t (id int primary key); insert into @t values (1)");
+        t.run("alter table @t add pay text default 'hush'; alter table @t add price numeric default 1.50");
+        api.track(t.table, json("{'excludeColumns': ['pay']}").toString());
+
+        var found = t.get("/v1/changes", "dbUser", db.string("select session_user"), "op", "ddl");
+
+        assertThat(found.body()).contains("add pay text default ?", "1.50").doesNotContain("hush");
+    }
+
     @Test
     void anErasureReachesTheColumnThatOneOfItsNameReplaced() {
         var t = track("create table @t (id int primary key, email text)");

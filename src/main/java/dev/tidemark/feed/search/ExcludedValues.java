@@ -4,6 +4,7 @@ import dev.tidemark.catalog.Catalog;
 import dev.tidemark.catalog.Column;
 import dev.tidemark.catalog.Shape;
 import dev.tidemark.log.Entry;
+import dev.tidemark.log.Op;
 import dev.tidemark.value.json.JsonBuffer;
 import dev.tidemark.value.json.JsonRow;
 import java.util.Arrays;
@@ -64,7 +65,7 @@ final class ExcludedValues {
                 0,
                 withoutOrNull(shape, entry.before()),
                 withoutOrNull(shape, entry.after()),
-                entry.op().changesOneRow() ? oldTextsWithout(shape, entry.detail()) : entry.detail(),
+                detailWithout(entry),
                 entry.erased(),
                 entry.actor(),
                 entry.context(),
@@ -79,6 +80,18 @@ final class ExcludedValues {
 
     private byte @Nullable [] withoutOrNull(Shape shape, byte @Nullable [] row) {
         return row == null ? null : without(shape, row);
+    }
+
+    private byte @Nullable [] detailWithout(Entry entry) {
+        Shape shape = entry.shape();
+        byte[] detail = entry.detail();
+        if (detail != null && entry.op() == Op.DDL) {
+            var excluded = shape.columns().stream()
+                    .filter(column -> namesIn(shape).contains(column.name()))
+                    .toList();
+            return MaskedDdl.of(detail, excluded);
+        }
+        return entry.op().changesOneRow() ? oldTextsWithout(shape, detail) : detail;
     }
 
     /** A row's detail is its {@code beforeText}, which holds some of its old values a second time. */
