@@ -171,14 +171,23 @@ class ArchiveRemovalsIT extends DirectoryArchive {
         var table = tables.create(COLUMNS);
         tables.write(table, "insert into % values (1, 'private'), (2, 'public')");
         CompletableFuture<Void> archiving;
+        CompletableFuture<?> erasing;
         try (var holder = db.begin()) {
             holder.execute("select from tidemark.cleanup_lock for update");
             archiving = CompletableFuture.runAsync(() -> tables.archive(table));
             tables.awaitBlocked("select from tidemark.cleanup_lock");
             assertThat(textInFiles(table)).contains("private");
-            api.post("/v1/erasures", Map.of("table", table.toString(), "key", Map.of("id", 1), "columns", List.of("v")))
-                    .ok();
+            var uploaded = filesOf(table).get(0);
+            erasing = CompletableFuture.runAsync(() -> {
+                api.post(
+                                "/v1/erasures",
+                                Map.of("table", table.toString(), "key", Map.of("id", 1), "columns", List.of("v")))
+                        .ok();
+                assertThat(uploaded).doesNotExist();
+            });
+            tables.awaitBlocked("insert into tidemark.archive_turn");
         }
+        erasing.join();
         archiving.join();
 
         assertThat(filesOf(table)).hasSize(1);

@@ -121,7 +121,7 @@ final class Seaweed implements AutoCloseable {
     List<String> files() {
         return client.listObjectsV2Paginator(list -> list.bucket(BUCKET).prefix(PREFIX)).contents().stream()
                 .map(S3Object::key)
-                .filter(key -> !key.endsWith("/"))
+                .filter(key -> !key.endsWith("/") && !key.startsWith(PREFIX + ".owner/"))
                 .map(key -> key.substring(PREFIX.length()))
                 .toList();
     }

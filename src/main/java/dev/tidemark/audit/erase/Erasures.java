@@ -11,6 +11,7 @@ import dev.tidemark.catalog.StoredJson;
 import dev.tidemark.catalog.Table;
 import dev.tidemark.db.Database;
 import dev.tidemark.log.archive.ArchiveEdit;
+import dev.tidemark.log.archive.StrayFiles;
 import dev.tidemark.log.chain.Chain;
 import dev.tidemark.log.chain.Redactor;
 import dev.tidemark.log.lineage.FoundRows;
@@ -57,6 +58,7 @@ public class Erasures {
     private final Shapes shapes;
     private final Chain chain;
     private final ArchiveEdit.Editor archive;
+    private final StrayFiles strays;
     private final ErasurePlanner planner;
     private final LiveRows liveRows;
     private final AdminEvents adminEvents;
@@ -69,6 +71,7 @@ public class Erasures {
             Shapes shapes,
             Chain chain,
             ArchiveEdit.Editor archive,
+            StrayFiles strays,
             ErasurePlanner planner,
             LiveRows liveRows,
             AdminEvents adminEvents,
@@ -79,6 +82,7 @@ public class Erasures {
         this.shapes = shapes;
         this.chain = chain;
         this.archive = archive;
+        this.strays = strays;
         this.planner = planner;
         this.liveRows = liveRows;
         this.adminEvents = adminEvents;
@@ -120,6 +124,7 @@ public class Erasures {
             sealer.awaitFresh();
             deleteReplacedFiles(plan);
         }
+        plan.tables().forEach(table -> warnings.addAll(strays.warnings(table.id())));
         var erasure =
                 describe(plan, done, live, warnings.stream().limit(MAX_WARNINGS).toList(), dryRun);
         if (!dryRun && !warnings.isEmpty()) {

@@ -36,7 +36,7 @@ public final class ArchiveEdit {
 
         /** After the commit, while the files that were replaced still hold the values. */
         public void deleteReplaced(Collection<Integer> tableIds) {
-            litter.clearOf(tableIds);
+            litter.clearAfterErasure(tableIds);
         }
     }
 

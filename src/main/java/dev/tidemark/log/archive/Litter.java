@@ -51,6 +51,41 @@ public class Litter {
         clear("table_id = any (?::integer[])", (Object) tableIds.toArray(Integer[]::new));
     }
 
+    /**
+     * A step of archiving that read the table before the erasure committed will be undone, but not before it has uploaded
+     * the erased values. So this waits for that step, and for any replica that is deleting its files.
+     */
+    void clearAfterErasure(Collection<Integer> tableIds) {
+        for (int tableId : tableIds) {
+            List<String> uploads = database.autoCommit(connection -> {
+                takeTurn(connection, tableId);
+                return Sql.list(
+                        connection,
+                        "select path from tidemark.archive_litter where upload and table_id = ?",
+                        row -> row.getString(1),
+                        tableId);
+            });
+            // One at a time, since to wait for one lock while holding another could deadlock with an uploader.
+            for (String path : uploads) {
+                database.transaction(connection -> delete(
+                        connection,
+                        Sql.list(
+                                connection,
+                                "select path from tidemark.archive_litter where path = ? and upload for update",
+                                row -> row.getString(1),
+                                path)));
+            }
+        }
+        clearOf(tableIds);
+    }
+
+    /** For a transaction that is about to read the table's entries and upload them. */
+    public static void takeTurn(Connection connection, int tableId) throws SQLException {
+        Sql.update(connection, """
+                insert into tidemark.archive_turn values (?)
+                on conflict (table_id) do update set table_id = excluded.table_id where false""", tableId);
+    }
+
     /** Refuses a store that is not the one with the listed files, as on a replica with a directory of its own. */
     public void requireRightStore(Connection connection) throws SQLException {
         var known = ArchiveIndex.oldestAndNewest(connection);
@@ -68,6 +103,7 @@ public class Litter {
      * the note, and the caller's deletes it. That locks it until then, and brings it back after a crash or a rollback.
      */
     String reserve(Connection connection, Upload upload) throws SQLException {
+        Ownership.require(connection, store);
         while (true) {
             String path = String.format(
                     Locale.ROOT, "%s/%012d-%s.parquet", upload.folder(), upload.firstVersion(), UUID.randomUUID());
@@ -105,6 +141,7 @@ public class Litter {
             return 0;
         }
         requireRightStore(connection);
+        Ownership.require(connection, store);
         var unwanted = new ArrayList<>(paths);
         unwanted.removeAll(spareLastCopies(connection, paths));
         unwanted.forEach(store::delete);

@@ -85,6 +85,7 @@ public class Archiver {
             }
             LogStore.useIndexes(connection);
             litter.requireRightStore(connection);
+            Litter.takeTurn(connection, tableId);
             long removal = Chain.lastRemoval(connection, tableId);
             long start = Sql.one(
                     connection,

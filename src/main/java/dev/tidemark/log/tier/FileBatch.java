@@ -7,13 +7,11 @@ import dev.tidemark.log.Mark;
 import dev.tidemark.log.Op;
 import dev.tidemark.log.Position;
 import dev.tidemark.log.archive.ArchiveFiles;
+import dev.tidemark.log.archive.Folders;
 import dev.tidemark.log.archive.file.ArchivedEntry;
 import dev.tidemark.log.archive.file.FileEncoder;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -31,9 +29,6 @@ final class FileBatch {
 
     /** A full file takes this much more to finish its transaction. */
     private static final double OVERFULL = 1.3;
-
-    /** A file's name may have 255 bytes. */
-    private static final int MAX_NAME_LENGTH = 200;
 
     private final Connection connection;
     private final ArchiveFiles store;
@@ -69,7 +64,7 @@ final class FileBatch {
                     && dayOf(next) == day
                     && next.shape().name().equals(name)
                     && (fullness(file) < 1 || isInLastVersion(next)));
-            var outline = store.add(connection, tableId, folder(name, day), start.version(), file);
+            var outline = store.add(connection, tableId, Folders.of(name, day), start.version(), file);
             files.add(new Written(start.previous(), outline.last(), outline.entries()));
             if (overfull) {
                 advance();
@@ -111,17 +106,5 @@ final class FileBatch {
 
     private static long dayOf(Entry entry) {
         return Math.floorDiv(entry.committedMicros(), TimeUnit.DAYS.toMicros(1));
-    }
-
-    /** As Hive lays out partitions, which query engines turn into columns. */
-    private static String folder(TableName name, long day) {
-        String escaped = URLEncoder.encode(name.toString(), StandardCharsets.UTF_8)
-                .replace("+", "%20")
-                .replace("*", "%2A");
-        if (escaped.length() > MAX_NAME_LENGTH) {
-            // Cut before a whole character: its first escape is not one of UTF-8's following bytes, %80 to %BF.
-            escaped = escaped.substring(0, MAX_NAME_LENGTH).replaceFirst("%[^89AB%]?[^%]?(%[89AB]?.?)*$", "");
-        }
-        return "table_name=" + escaped + "/day=" + LocalDate.ofEpochDay(day);
     }
 }

@@ -14,6 +14,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -94,6 +95,10 @@ public class ArchiveStore {
             throw DamagedFile.edited(path);
         }
         return stamp;
+    }
+
+    public List<String> list(String folder) {
+        return call(folder, store -> store.list(folder));
     }
 
     public void delete(String path) {

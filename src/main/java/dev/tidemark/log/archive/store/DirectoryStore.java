@@ -10,7 +10,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /** Files under a directory. */
@@ -60,6 +62,22 @@ final class DirectoryStore implements ObjectStore {
     public Stamp stamp(String path) throws IOException {
         var file = Files.readAttributes(resolve(path), BasicFileAttributes.class);
         return new Stamp(file.size(), file.lastModifiedTime().toString());
+    }
+
+    @Override
+    public List<String> list(String folder) throws IOException {
+        var paths = new ArrayList<String>();
+        Path directory = resolve(folder);
+        // Files.walk fails if a file is deleted while it runs.
+        try (var children = Files.newDirectoryStream(directory, "[!.]*")) {
+            for (Path child : children) {
+                String path = folder + "/" + child.getFileName();
+                paths.addAll(Files.isDirectory(child) ? list(path) : List.of(path));
+            }
+        } catch (NoSuchFileException absent) {
+            return List.of();
+        }
+        return paths;
     }
 
     @Override

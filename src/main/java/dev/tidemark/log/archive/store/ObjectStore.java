@@ -3,6 +3,7 @@ package dev.tidemark.log.archive.store;
 import dev.tidemark.problem.StartupRefusal;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 
 /** Whole files by their path, which is ASCII with slashes. A missing one is a {@link NoSuchFileException}. */
 interface ObjectStore {
@@ -13,6 +14,9 @@ interface ObjectStore {
     byte[] get(String path, long offset, int length) throws IOException;
 
     Stamp stamp(String path) throws IOException;
+
+    /** The paths of the files under a folder, at any depth. A folder that is not there has none. */
+    List<String> list(String folder) throws IOException;
 
     /** A file that is not there counts as deleted. */
     void delete(String path) throws IOException;

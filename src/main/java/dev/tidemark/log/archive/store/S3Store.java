@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -100,6 +101,21 @@ final class S3Store implements ObjectStore {
         var object =
                 call(path, () -> client.headObject(head -> head.bucket(bucket).key(prefix + path)));
         return new Stamp(object.contentLength(), object.eTag());
+    }
+
+    @Override
+    public List<String> list(String folder) throws IOException {
+        return call(
+                folder,
+                () ->
+                        client
+                                .listObjectsV2Paginator(
+                                        list -> list.bucket(bucket).prefix(prefix + folder + "/"))
+                                .contents()
+                                .stream()
+                                .map(object -> object.key().substring(prefix.length()))
+                                .filter(path -> !path.endsWith("/"))
+                                .toList());
     }
 
     @Override
