@@ -1,10 +1,13 @@
 package dev.tidemark.delivery.page;
 
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 
 /** The thread that serves one request's connection. */
 public record EventLoop(Context context) implements Executor {
@@ -30,6 +33,19 @@ public record EventLoop(Context context) implements Executor {
 
     /** Runs work that blocks on a worker thread, and completes back on this one. */
     public <T> CompletableFuture<T> blocking(Callable<T> work) {
-        return context.executeBlocking(work, false).toCompletionStage().toCompletableFuture();
+        return onWorker(work, task -> context.executeBlocking(task, false));
+    }
+
+    /**
+     * An idle worker holds on to its last task, and with it to that task's result. With a page on each of many workers
+     * that fills the heap, so the result goes by way of a box that is emptied.
+     */
+    public static <T> CompletableFuture<T> onWorker(
+            Callable<T> work, Function<Callable<Boolean>, Future<Boolean>> pool) {
+        var box = new AtomicReference<T>();
+        return pool.apply(() -> box.compareAndSet(null, work.call()))
+                .map(done -> box.getAndSet(null))
+                .toCompletionStage()
+                .toCompletableFuture();
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.sync.live;
 
 import dev.tidemark.capture.seal.LargeRound;
+import dev.tidemark.delivery.page.EventLoop;
 import dev.tidemark.log.Head;
 import dev.tidemark.log.Position;
 import dev.tidemark.sync.source.Interest;
@@ -85,7 +86,7 @@ public class LiveClients {
      * shared workers all other clients would queue behind them. Call it on an event loop, on which it completes.
      */
     <T> CompletableFuture<T> inTurn(Callable<T> pull) {
-        return afterBulk.executeBlocking(pull, false).toCompletionStage().toCompletableFuture();
+        return EventLoop.onWorker(pull, task -> afterBulk.executeBlocking(task, false));
     }
 
     @Scheduled(every = "1s")
