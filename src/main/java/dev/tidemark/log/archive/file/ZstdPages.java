@@ -16,13 +16,10 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 enum ZstdPages implements CompressionCodecFactory, BytesInputCompressor, BytesInputDecompressor {
     CODEC;
 
-    /** Files are written once and kept for years, so they get more effort than the default of 3. */
-    private static final int LEVEL = 6;
-
     @Override
     public BytesInput compress(BytesInput page) throws IOException {
         var compressed = new MemoryFile();
-        try (var out = new ZstdOutputStreamNoFinalizer(compressed, RecyclingBufferPool.INSTANCE, LEVEL)) {
+        try (var out = new ZstdOutputStreamNoFinalizer(compressed, RecyclingBufferPool.INSTANCE)) {
             page.writeAllTo(out);
         }
         return compressed.asPage();
